@@ -1,0 +1,50 @@
+// Package environ is a process environment as a value, so that nothing below
+// main has to read or change the real one.
+package environ
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Env is a list of NAME=value entries in the form of os.Environ.
+type Env []string
+
+// Get returns the value of name, or "" if it is not set. The last entry wins.
+func (e Env) Get(name string) string {
+	for _, entry := range slices.Backward(e) {
+		if key, value, _ := strings.Cut(entry, "="); sameName(key, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+// With returns a copy of e with the NAME=value entries added.
+func (e Env) With(entries ...string) Env {
+	return slices.Concat(e, entries)
+}
+
+// Without returns a copy of e that lacks the named variables.
+func (e Env) Without(names ...string) Env {
+	return slices.DeleteFunc(slices.Clone(e), func(entry string) bool {
+		key, _, _ := strings.Cut(entry, "=")
+		return slices.ContainsFunc(names, func(name string) bool { return sameName(key, name) })
+	})
+}
+
+// Home returns the user's home directory, or "" if e does not name one.
+func (e Env) Home() string {
+	if runtime.GOOS == "windows" {
+		return e.Get("USERPROFILE")
+	}
+	return e.Get("HOME")
+}
+
+func sameName(a, b string) bool {
+	if runtime.GOOS == "windows" {
+		return strings.EqualFold(a, b)
+	}
+	return a == b
+}
