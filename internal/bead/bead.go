@@ -1,0 +1,102 @@
+// Package bead is the vocabulary of the program: what a bead is, what its
+// edges mean, how a short id resolves and what counts as a change. Each of
+// those rules lives here and nowhere else.
+package bead
+
+import (
+	"strings"
+	"time"
+)
+
+// The statuses that carry a rule. A store may use any other.
+const (
+	Open       = "open"
+	InProgress = "in_progress"
+	Deferred   = "deferred"
+	Closed     = "closed"
+	Pinned     = "pinned"
+	Tombstone  = "tombstone"
+)
+
+// The types that carry a rule. A memory is held as a bead of type Memory whose
+// id is MemoryPrefix and its key, whose title is the key and whose description
+// is the value.
+const (
+	Epic         = "epic"
+	Memory       = "memory"
+	MemoryPrefix = "mem:"
+)
+
+// Card is a bead without its prose: what a list or a graph needs of it.
+type Card struct {
+	ID, Title    string
+	Status, Type string
+	Priority     int
+	// Pinned is bd's flag of that name, which is not the status.
+	Pinned, Ephemeral bool
+	// A time that the export lacks is zero.
+	Created, Updated, DeferUntil time.Time
+	Edges                        []Edge
+}
+
+// Live reports whether the bead can still block others, by bd's rule.
+func (c *Card) Live() bool {
+	return c.Status != Closed && c.Status != Pinned && c.Status != Tombstone
+}
+
+// IsMemory reports whether the card stands for a memory.
+func (c *Card) IsMemory() bool {
+	return c.Type == Memory && strings.HasPrefix(c.ID, MemoryPrefix)
+}
+
+// Touched is when the bead was last written, as far as the export says.
+func (c *Card) Touched() time.Time {
+	if c.Updated.IsZero() {
+		return c.Created
+	}
+	return c.Updated
+}
+
+// Bead is one line of an export.
+type Bead struct {
+	Card
+	Description, Design, Acceptance, Notes, CloseReason string
+
+	Assignee string
+	Labels   []string
+	Comments []Comment
+	ClosedAt time.Time
+	// Compacted is set once bd has replaced the prose with a summary.
+	Compacted bool
+	// Extra holds the line's other members, in their order.
+	Extra []Member
+}
+
+// Comment is one comment on a bead.
+type Comment struct {
+	Author, Text string
+	Created      time.Time
+}
+
+// Member is a key of an export line with its value as JSON text.
+type Member struct{ Key, JSON string }
+
+// Key is the form in which statuses, types, labels and assignees are compared:
+// case and the choice of hyphen or underscore do not matter.
+func Key(value string) string {
+	return strings.ReplaceAll(strings.ToLower(value), "-", "_")
+}
+
+// Statuses lists the statuses that bd has built in.
+func Statuses() []string {
+	return []string{Open, InProgress, "blocked", Deferred, Closed, Pinned, "hooked", Tombstone}
+}
+
+// Types lists the types that bd and br have, or once had, built in.
+func Types() []string {
+	return []string{
+		"bug", "feature", "task", Epic, "chore", "decision", "spike", "story", "milestone", "message",
+		"molecule", "gate", "event", "merge-request", "agent", "role", "rig", "convoy", "slot", "docs",
+		"question", Memory,
+	}
+}

@@ -1,0 +1,82 @@
+package bead
+
+import "iter"
+
+// Field names a part of a bead that holds searchable text.
+type Field uint8
+
+// The fields. The index stores sets of them as bit masks, so those that hold
+// most text come first.
+const (
+	FieldDescription Field = iota
+	FieldTitle
+	FieldNotes
+	FieldComments
+	FieldCloseReason
+	FieldDesign
+	FieldAcceptance
+	FieldLabels
+	FieldID
+	NumFields
+)
+
+// String returns the field's key in an export.
+func (f Field) String() string {
+	return [NumFields]string{
+		"description", "title", "notes", "comments", "close_reason", "design", "acceptance_criteria", "labels", "id",
+	}[f]
+}
+
+// Fields is a set of fields.
+type Fields uint16
+
+// AllFields holds every field, and ProseFields those in which beads cite one another.
+const (
+	AllFields   Fields = 1<<NumFields - 1
+	ProseFields        = AllFields &^ (1<<FieldLabels | 1<<FieldID)
+)
+
+// Set returns the set that holds f alone.
+func (f Field) Set() Fields { return 1 << f }
+
+// Has reports whether f is in the set.
+func (s Fields) Has(f Field) bool { return s&f.Set() != 0 }
+
+// Text is one piece of a bead's text.
+type Text struct {
+	Field Field
+	Body  string
+	// Comment is set when Field is FieldComments.
+	Comment *Comment
+}
+
+// Texts yields the bead's non-empty texts in reading order.
+func (b *Bead) Texts() iter.Seq[Text] {
+	return func(yield func(Text) bool) {
+		for _, t := range [...]Text{
+			{Field: FieldID, Body: b.ID},
+			{Field: FieldTitle, Body: b.Title},
+			{Field: FieldDescription, Body: b.Description},
+			{Field: FieldDesign, Body: b.Design},
+			{Field: FieldAcceptance, Body: b.Acceptance},
+			{Field: FieldNotes, Body: b.Notes},
+		} {
+			if t.Body != "" && !yield(t) {
+				return
+			}
+		}
+		for i := range b.Comments {
+			if c := &b.Comments[i]; c.Text != "" && !yield(Text{Field: FieldComments, Body: c.Text, Comment: c}) {
+				return
+			}
+		}
+		if b.CloseReason != "" && !yield(Text{Field: FieldCloseReason, Body: b.CloseReason}) {
+			return
+		}
+		for _, label := range b.Labels {
+			if !yield(Text{Field: FieldLabels, Body: label}) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"bd-explore/internal/plain"
+	"bd-explore/query/answer"
+)
+
+// indent precedes all text from the store, so that it cannot pass for ours.
+const indent = "    "
+
+// page is text being written, one line at a time.
+type page struct{ strings.Builder }
+
+// linef writes one line. Whatever the arguments hold, it stays one harmless line.
+func (p *page) linef(format string, args ...any) {
+	p.WriteString(plain.Line(fmt.Sprintf(format, args...)))
+	p.WriteByte('\n')
+}
+
+// quote writes text from the store, each of its lines after prefix.
+func (p *page) quote(prefix, text string) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, "\r\n"); line != "" {
+			p.WriteString(prefix)
+			p.WriteString(plain.Line(line))
+		}
+		p.WriteByte('\n')
+	}
+}
+
+// size measures text as the budget does.
+func size(text string) int { return utf8.RuneCountInString(text) }
+
+// fit returns draw(n) for the largest n in [0, most] that is within budget, and
+// whether there was one. draw must grow with n, which is how many entries of
+// each list it may show. The search doubles n before it bisects, so its cost
+// follows the budget and not the length of the lists.
+func fit(budget, most int, draw func(n int) string) (string, bool) {
+	best, low, high := "", -1, most+1 // draw(low) fits and draw(high) does not
+	for n := min(most, 64); high-low > 1; {
+		if text := draw(n); size(text) <= budget {
+			best, low = text, n
+		} else {
+			high = n
+		}
+		if n = (low + high) / 2; high > most {
+			n = min(2*low+1, most)
+		}
+	}
+	return best, low >= 0
+}
+
+// fitText is fit for an answer in text: if not even draw(0) fits, it is clipped.
+func fitText(budget, most int, draw func(n int) string) string {
+	if text, ok := fit(budget, most, draw); ok {
+		return text
+	}
+	return clipAnswer(draw(0), budget)
+}
+
+// clipAnswer cuts an answer to budget. The last line, which says what the
+// answer reflects, is kept if half the budget holds it.
+func clipAnswer(text string, budget int) string {
+	if size(text) <= budget {
+		return text
+	}
+	text = strings.TrimSuffix(text, "\n")
+	body, last := text, ""
+	if i := strings.LastIndexByte(text, '\n'); i >= 0 && size(text[i:]) <= budget/2 {
+		body, last = strings.TrimRight(text[:i], "\n"), text[i:]
+	}
+	return clip(body, budget-size(last)-1) + last + "\n"
+}
+
+// clip cuts text to at most n characters, the last of which marks the cut.
+func clip(text string, n int) string {
+	if size(text) <= n {
+		return text
+	}
+	end := 0
+	for range n - 1 {
+		_, width := utf8.DecodeRuneInString(text[end:])
+		end += width
+	}
+	return text[:end] + "…"
+}
+
+// count writes a number with its noun: "1 bead", "2 beads".
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
+
+func day(t time.Time) string { return t.Format(time.DateOnly) }
+
+func short(commit string) string { return commit[:min(len(commit), 7)] }
+
+// reflects says which state of the store an answer is about. It ends the last
+// line of every answer.
+func reflects(s *answer.Snapshot) string {
+	switch {
+	case s.Source == answer.FromDatabase:
+		return "now (bd's database)"
+	case s.Source == answer.FromFile:
+		return "now (the export file)"
+	case s.History:
+		return fmt.Sprintf("all history up to commit %s (%s)", short(*s.Commit), day(s.Date))
+	}
+	text := fmt.Sprintf("commit %s (%s)", short(*s.Commit), day(s.Date))
+	if s.Uncommitted > 0 {
+		text += " · " + count(s.Uncommitted, "bead", "beads") + " uncommitted (see --at now)"
+	}
+	return text
+}
