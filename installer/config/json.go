@@ -1,0 +1,183 @@
+package config
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// JSON is a JSON document, which may hold comments and trailing commas.
+// Blank text counts as an empty object.
+type JSON struct {
+	Text string
+
+	// Empty holds the text of each object or list that was found empty and has
+	// been added to, by its path. Nothing in the document tells such a container
+	// from one that was created on the way to a value, and removal must restore
+	// the first and prune the second. It must not be nil.
+	Empty map[string]string
+}
+
+// Has reports whether there is a value at path.
+func (d *JSON) Has(path []string) bool {
+	trail, err := d.walk(path)
+	return err == nil && len(trail) > len(path)
+}
+
+// Set puts value at path, creating the objects that lead to it.
+func (d *JSON) Set(path []string, value Value) error {
+	if isBlank(d.Text) {
+		d.Text = "{" + sole(path, value, layout{"\n", "", "  "}) + "}\n"
+		return nil
+	}
+	trail, err := d.walk(path)
+	if err != nil {
+		return err
+	}
+	found, depth := trail[len(trail)-1], len(trail)-1
+	switch {
+	case depth == len(path):
+		if !holds(found, value) {
+			d.splice(found.StartOffset, found.EndOffset, string(value))
+		}
+	case found.Value.Kind() == '{':
+		d.insert(found, path[:depth], path[depth:], value)
+	default:
+		return fmt.Errorf("%s is not an object", describe(path[:depth]))
+	}
+	return nil
+}
+
+// Add makes the list at path contain element, creating the list if need be.
+func (d *JSON) Add(path []string, element string) error {
+	trail, err := d.walk(path)
+	if err != nil {
+		return err
+	}
+	if len(trail) <= len(path) {
+		return d.Set(path, List(element))
+	}
+	list := trail[len(path)]
+	if list.Value.Kind() != '[' {
+		return fmt.Errorf("%s is not a list", describe(path))
+	}
+	if indexOf(list, element) < 0 {
+		d.insert(list, path, nil, String(element))
+	}
+	return nil
+}
+
+// Delete removes the value at path, and the containers that held nothing
+// else. If that is the whole document, Text becomes "".
+func (d *JSON) Delete(path []string) error {
+	maps.DeleteFunc(d.Empty, func(key, _ string) bool { return strings.HasPrefix(key, pointer(path)) })
+	parent, name := path[:len(path)-1], path[len(path)-1]
+	return d.removeAll(parent, '{', name)
+}
+
+// Drop removes element from the list at path, and prunes as Delete does.
+func (d *JSON) Drop(path []string, element string) error {
+	return d.removeAll(path, '[', element)
+}
+
+// removeAll removes every item called name from the container at path.
+func (d *JSON) removeAll(path []string, kind hujson.Kind, name string) error {
+	for {
+		trail, err := d.walk(path)
+		if err != nil || len(trail) <= len(path) {
+			return err
+		}
+		container := trail[len(path)]
+		i := indexOf(container, name)
+		if i < 0 || container.Value.Kind() != kind {
+			return nil
+		}
+		d.remove(trail, path, i)
+	}
+}
+
+// remove takes item i out of the container at the end of trail.
+func (d *JSON) remove(trail []*hujson.Value, path []string, i int) {
+	container := trail[len(path)]
+	start, end := container.StartOffset, container.EndOffset
+	all := items(container)
+	rest := d.Text[start+1:all[i].start] + d.Text[max(all[i].end, all[i].comma+1):end-1]
+	original, wasEmpty := d.Empty[pointer(path)]
+	switch {
+	case !isBlank(rest):
+		d.cut(all, i)
+	case wasEmpty:
+		d.splice(start, end, original)
+		delete(d.Empty, pointer(path))
+	case len(path) > 0:
+		up := len(path) - 1
+		d.remove(trail, path[:up], indexOf(trail[up], path[up]))
+	case isBlank(d.Text[:start] + d.Text[end:]):
+		d.Text = ""
+	default:
+		d.splice(start, end, "{}")
+	}
+}
+
+// walk returns the root and then the value of each leading part of path that
+// exists. A blank document has no root.
+func (d *JSON) walk(path []string) ([]*hujson.Value, error) {
+	if isBlank(d.Text) {
+		return nil, nil
+	}
+	// Spaces keep the offsets true; the final newline ends a last-line comment.
+	source := d.Text + "\n"
+	if rest, ok := strings.CutPrefix(source, bom); ok {
+		source = strings.Repeat(" ", len(bom)) + rest
+	}
+	root, err := hujson.Parse([]byte(source))
+	if err != nil {
+		return nil, fmt.Errorf("not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	trail := []*hujson.Value{&root}
+	for at := &root; len(trail) <= len(path); trail = append(trail, at) {
+		object, ok := at.Value.(*hujson.Object)
+		i := indexOf(at, path[len(trail)-1])
+		if !ok || i < 0 {
+			break
+		}
+		at = &object.Members[i].Value
+	}
+	return trail, nil
+}
+
+// indexOf finds a member of an object by name, or a string in a list. Of
+// several it takes the last, which is the one that JSON parsers keep.
+func indexOf(container *hujson.Value, name string) int {
+	for i, it := range slices.Backward(items(container)) {
+		if it.name.Kind() == '"' && it.name.String() == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// holds reports whether v means the same as want, however it is spelled.
+func holds(v *hujson.Value, want Value) bool {
+	plain := v.Clone()
+	plain.Minimize()
+	var a, b any
+	return json.Unmarshal(plain.Pack(), &a) == nil && json.Unmarshal([]byte(want), &b) == nil && reflect.DeepEqual(a, b)
+}
+
+// pointer is the key of a container in JSON.Empty.
+func pointer(path []string) string {
+	return strings.Join(slices.Concat([]string{""}, path, []string{""}), "/")
+}
+
+func describe(path []string) string {
+	if len(path) == 0 {
+		return "the document"
+	}
+	return string(String(strings.Join(path, ".")))
+}
