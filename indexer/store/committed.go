@@ -1,0 +1,210 @@
+package store
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"bd-explore/internal/gitrepo"
+)
+
+// Export is the export as one commit has it.
+type Export struct {
+	Path string // from the root of the work tree, with slashes
+	Blob gitrepo.ID
+}
+
+// ExportAt returns the export of a commit, under whichever name it had then.
+// The error is [ErrNoExport] if there is none, and a [*gitrepo.MissingError]
+// if this clone cannot tell.
+func (s *Store) ExportAt(ctx context.Context, commit gitrepo.ID) (Export, error) {
+	if s.Repo == nil {
+		return Export{}, s.errNoHistory()
+	}
+	c, err := s.Repo.Commit(ctx, commit)
+	if err != nil {
+		return Export{}, err
+	}
+	exports, err := s.ExportsAt(ctx, []gitrepo.Commit{c})
+	if err != nil {
+		return Export{}, err
+	}
+	if exports[0].Blob == "" {
+		return Export{}, fmt.Errorf("%w in commit %s", ErrNoExport, commit.Short())
+	}
+	return exports[0], nil
+}
+
+func (s *Store) errNoHistory() error {
+	return fmt.Errorf("%s has no history: it is %w", s.CacheKey(), gitrepo.ErrNoRepository)
+}
+
+// ExportsAt returns the export of each commit, the zero Export where there is
+// none. It descends to the store one level at a time for all commits at once,
+// and reads each distinct tree once.
+func (s *Store) ExportsAt(ctx context.Context, commits []gitrepo.Commit) ([]Export, error) {
+	if s.Repo == nil {
+		return nil, s.errNoHistory()
+	}
+	entries := make([]gitrepo.Entry, len(commits))
+	for i, c := range commits {
+		entries[i] = gitrepo.Root(c)
+	}
+	for part := range strings.SplitSeq(s.Rel, "/") {
+		if part == "." {
+			continue
+		}
+		children := map[gitrepo.ID]gitrepo.Entry{}
+		err := s.Repo.Dirs(ctx, distinctDirs(entries), func(tree gitrepo.ID, dir gitrepo.Dir) error {
+			children[tree], _ = dir.Entry(part)
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		for i, entry := range entries {
+			if !entry.IsSymlink() {
+				entries[i] = children[entry.ID]
+			}
+		}
+	}
+
+	c := chooser{Store: s, parsed: map[[2]gitrepo.ID]settings{}}
+	chosen := map[gitrepo.ID]Export{} // by the store's tree, where that alone decides
+	err := s.Repo.Dirs(ctx, distinctDirs(entries), func(tree gitrepo.ID, dir gitrepo.Dir) error {
+		selfContained := true
+		export, err := c.choose(ctx, func(name string) (gitrepo.Entry, string, error) {
+			entry, _ := dir.Entry(name)
+			selfContained = selfContained && !entry.IsSymlink() && !strings.Contains(name, "/")
+			return entry, path.Join(s.Rel, name), nil
+		})
+		if selfContained {
+			chosen[tree] = export
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	exports := make([]Export, len(commits))
+	for i, entry := range entries {
+		var decided bool
+		if exports[i], decided = chosen[entry.ID]; decided || !entry.IsDir() && !entry.IsSymlink() {
+			continue
+		}
+		exports[i], err = c.choose(ctx, func(name string) (gitrepo.Entry, string, error) {
+			return s.Repo.Follow(ctx, commits[i].Tree, s.Rel+"/"+name)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return exports, nil
+}
+
+func distinctDirs(entries []gitrepo.Entry) []gitrepo.ID {
+	var trees []gitrepo.ID
+	seen := map[gitrepo.ID]bool{}
+	// Newest first is the order in which a pack's deltas are cheapest to undo.
+	for _, entry := range slices.Backward(entries) {
+		if entry.IsDir() && !seen[entry.ID] {
+			seen[entry.ID], trees = true, append(trees, entry.ID)
+		}
+	}
+	return trees
+}
+
+// A chooser applies WorkingExport's rule to committed files.
+type chooser struct {
+	*Store
+	parsed map[[2]gitrepo.ID]settings // by the blobs of metadata.json and config.yaml
+	blanks []gitrepo.ID
+}
+
+// A lookup returns the entry for a name in the store's directory, and its path.
+type lookup func(name string) (gitrepo.Entry, string, error)
+
+func (c *chooser) choose(ctx context.Context, find lookup) (Export, error) {
+	config, err := c.settingsIn(ctx, find)
+	if err != nil {
+		return Export{}, err
+	}
+	var files []Export
+	for _, name := range c.exportNames(config) {
+		entry, path, err := find(name)
+		if err != nil {
+			return Export{}, err
+		}
+		if entry.IsFile() {
+			files = append(files, Export{path, entry.ID})
+		}
+	}
+	if len(files) == 0 {
+		return Export{}, nil
+	}
+	if len(files) > 1 {
+		if i := slices.IndexFunc(files, func(e Export) bool { return !c.isBlank(e.Blob) }); i >= 0 {
+			return files[i], nil
+		}
+	}
+	return files[0], nil
+}
+
+// isBlank knows an empty blob by its id, so it needs no read and works in a partial clone.
+func (c *chooser) isBlank(blob gitrepo.ID) bool {
+	if c.blanks == nil {
+		for _, blank := range blanks() {
+			h := gitrepo.BlobHasher(c.Repo, int64(len(blank)))
+			h.Write([]byte(blank))
+			c.blanks = append(c.blanks, gitrepo.ID(hex.EncodeToString(h.Sum(nil))))
+		}
+	}
+	return slices.Contains(c.blanks, blob)
+}
+
+func (c *chooser) settingsIn(ctx context.Context, find lookup) (settings, error) {
+	var blobs [2]gitrepo.ID
+	for i, name := range []string{metadataFile, configFile} {
+		entry, _, err := find(name)
+		if err != nil {
+			return settings{}, err
+		}
+		if entry.IsFile() {
+			blobs[i] = entry.ID
+		}
+	}
+	if config, ok := c.parsed[blobs]; ok {
+		return config, nil
+	}
+	metadata, err := c.readBlob(ctx, blobs[0])
+	if err != nil {
+		return settings{}, err
+	}
+	config, err := c.readBlob(ctx, blobs[1])
+	if err != nil {
+		return settings{}, err
+	}
+	c.parsed[blobs] = parseSettings(metadata, config)
+	return c.parsed[blobs], nil
+}
+
+// readBlob is readFile for a committed file.
+func (c *chooser) readBlob(ctx context.Context, id gitrepo.ID) ([]byte, error) {
+	if id == "" {
+		return nil, nil
+	}
+	blob, size, err := c.Repo.Blob(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	defer blob.Close()
+	if size > largestSettings {
+		return nil, nil
+	}
+	return io.ReadAll(blob)
+}

@@ -1,0 +1,97 @@
+// Package bdcli finds and runs the real bd.
+//
+// Arguments reach bd as arguments, never through a shell. Every run has a time
+// limit, no input, and bd's usage metrics switched off.
+package bdcli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"bd-explore/internal/environ"
+	"bd-explore/internal/gitrepo"
+)
+
+// Client runs one bd program.
+type Client struct {
+	Path    string        // absolute
+	Timeout time.Duration // for each run
+
+	env environ.Env
+}
+
+func newClient(path string, env environ.Env) *Client {
+	// Generous, because runs queue on the database's lock and a large import holds it long.
+	return &Client{Path: path, Timeout: 2 * time.Minute, env: env}
+}
+
+// Error is a failed run of bd.
+type Error struct {
+	Args   []string
+	Stderr string // what bd said; its standard output if it said nothing there
+	Err    error
+}
+
+func (e *Error) Error() string {
+	command := "bd"
+	for _, arg := range e.Args {
+		if !strings.HasPrefix(arg, "-") {
+			command += " " + arg
+			break
+		}
+	}
+	return fmt.Sprintf("%s failed: %s", command, cmp.Or(e.Stderr, e.Err.Error()))
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// With returns a client whose runs also have the given NAME=value variables.
+func (c *Client) With(entries ...string) *Client {
+	with := *c
+	with.env = c.env.With(entries...)
+	return &with
+}
+
+// Run runs bd in dir and returns its standard output. A failure is an [*Error].
+func (c *Client) Run(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	var stdout bytes.Buffer
+	err := c.run(ctx, dir, &stdout, args...)
+	if failed, ok := errors.AsType[*Error](err); ok && failed.Stderr == "" {
+		failed.Stderr = strings.TrimSpace(stdout.String()) // where --json puts it
+	}
+	return stdout.Bytes(), err
+}
+
+func (c *Client) run(ctx context.Context, dir string, stdout io.Writer, args ...string) error {
+	if ext := strings.ToLower(filepath.Ext(c.Path)); ext == ".cmd" || ext == ".bat" {
+		return fmt.Errorf("%s would pass its arguments through a shell; set BEADS_PATH to bd.exe", c.Path)
+	}
+	limited, cancel := context.WithTimeout(ctx, c.Timeout)
+	defer cancel()
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(limited, c.Path, args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, stdout, &stderr
+	cmd.Env = gitrepo.CleanEnv(c.env).Without("BD_GIT_HOOK", "PWD").With(
+		"BD_DISABLE_METRICS=1", "BD_DISABLE_EVENT_FLUSH=1", "DO_NOT_TRACK=1", "BD_NON_INTERACTIVE=1", "NO_COLOR=1",
+	)
+	cmd.WaitDelay = time.Second // a daemon that bd starts may keep the pipes open
+
+	switch err := cmd.Run(); {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case limited.Err() != nil:
+		return &Error{args, fmt.Sprintf("no answer in %s; another bd may be holding the database", c.Timeout), limited.Err()}
+	default:
+		return &Error{args, strings.TrimSpace(stderr.String()), err}
+	}
+}

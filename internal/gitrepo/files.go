@@ -1,0 +1,82 @@
+package gitrepo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+)
+
+// Files returns the sorted paths that each commit added, changed or removed
+// against its first parent. Commits that a shallow or partial clone cannot
+// compare are left out, and the rest come with a [*MissingError].
+func (r *Repo) Files(ctx context.Context, commits []ID) (map[ID][]string, error) {
+	files := make(map[ID][]string, len(commits))
+	var incomplete error
+	for _, id := range commits {
+		paths, err := r.touched(ctx, id)
+		if _, missing := errors.AsType[*MissingError](err); missing {
+			incomplete = cmp.Or(incomplete, err)
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		slices.Sort(paths)
+		files[id] = paths
+	}
+	return files, incomplete
+}
+
+func (r *Repo) touched(ctx context.Context, id ID) ([]string, error) {
+	c, err := r.Commit(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if c.Cut {
+		return nil, &MissingError{Shallow: true}
+	}
+	var parent Commit
+	if len(c.Parents) > 0 {
+		if parent, err = r.Commit(ctx, c.Parents[0]); err != nil {
+			return nil, err
+		}
+	}
+	return r.diffTrees(ctx, nil, "", [2]ID{parent.Tree, c.Tree})
+}
+
+// diffTrees appends the paths that differ between two trees; "" is an empty tree.
+func (r *Repo) diffTrees(ctx context.Context, paths []string, prefix string, trees [2]ID) ([]string, error) {
+	// A file and a directory of the same name are different things, so a directory's key ends in a slash.
+	pairs := map[string][2]Entry{}
+	for side, tree := range trees {
+		if tree == "" {
+			continue
+		}
+		dir, err := r.Dir(ctx, tree)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range dir.Entries() {
+			key := entry.Name
+			if entry.IsDir() {
+				key += "/"
+			}
+			pair := pairs[key]
+			pair[side] = entry
+			pairs[key] = pair
+		}
+	}
+	for key, pair := range pairs {
+		switch {
+		case pair[0] == pair[1]:
+		case pair[0].IsDir() || pair[1].IsDir():
+			var err error
+			if paths, err = r.diffTrees(ctx, paths, prefix+key, [2]ID{pair[0].ID, pair[1].ID}); err != nil {
+				return nil, err
+			}
+		default:
+			paths = append(paths, prefix+key)
+		}
+	}
+	return paths, nil
+}

@@ -1,0 +1,152 @@
+package gitrepo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/objfile"
+	"github.com/go-git/go-git/v5/utils/ioutil"
+)
+
+// errDeclined is the in-process backend's answer to work it leaves to git.
+var errDeclined = errors.New("left to the git program")
+
+// native is the in-process backend. It uses go-git's decoders but not its
+// storage layer, which costs start-up time, loads every pack index whole,
+// overlooks some packs and alternates, and rejects valid configurations.
+type native struct {
+	gitDir, commonDir string
+
+	mu    sync.Mutex
+	packs []*pack
+	bases baseCache
+}
+
+// smallObjects is the in-process backend, declining large packed objects.
+type smallObjects struct{ *native }
+
+func (s smallObjects) open(_ context.Context, id ID) (*object, error) {
+	const limit = 256 << 10 // about what inflates in the time git takes to start
+	return s.openUpTo(id, limit)
+}
+
+func (n *native) open(_ context.Context, id ID) (*object, error) {
+	return n.openUpTo(id, math.MaxInt64)
+}
+
+func (n *native) openUpTo(id ID, limit int64) (*object, error) {
+	if !plumbing.IsHash(string(id)) {
+		return nil, errDeclined // SHA-256
+	}
+	hash := plumbing.NewHash(string(id))
+	if o, err := n.openPacked(hash, limit); !errors.Is(err, errNoObject) {
+		return o, err
+	}
+	// Loose objects are looked for before new packs, so that one which git is
+	// packing right now is found in one place or the other.
+	own := filepath.Join(n.commonDir, "objects")
+	if o, err := openLoose(own, id); !errors.Is(err, errNoObject) {
+		return o, err
+	}
+	dirs := withAlternates(nil, own)
+	for _, dir := range dirs[1:] {
+		if o, err := openLoose(dir, id); !errors.Is(err, errNoObject) {
+			return o, err
+		}
+	}
+	n.addPacks(dirs)
+	return n.openPacked(hash, limit)
+}
+
+func openLoose(objects string, id ID) (*object, error) {
+	f, err := os.Open(filepath.Join(objects, string(id[:2]), string(id[2:])))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errNoObject
+	} else if err != nil {
+		return nil, err
+	}
+	content, err := objfile.NewReader(f)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", f.Name(), err), f.Close())
+	}
+	o := &object{ReadCloser: ioutil.NewReadCloserWithCloser(content, f.Close)}
+	if o.kind, o.size, err = content.Header(); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", f.Name(), err), o.Close())
+	}
+	return o, nil
+}
+
+// withAlternates adds to dirs an object directory and those it borrows from.
+func withAlternates(dirs []string, objects string) []string {
+	const most = 64 // ends a cycle that goes through symlinks
+	if slices.Contains(dirs, objects) || len(dirs) == most {
+		return dirs
+	}
+	dirs = append(dirs, objects)
+	list, _ := os.ReadFile(filepath.Join(objects, "info", "alternates"))
+	for line := range strings.Lines(string(list)) {
+		other := strings.TrimRight(line, "\r\n")
+		if other == "" || other[0] == '#' {
+			continue
+		}
+		if !filepath.IsAbs(other) {
+			other = filepath.Join(objects, other)
+		}
+		dirs = withAlternates(dirs, other)
+	}
+	return dirs
+}
+
+// addPacks opens the packs that have appeared since the last call. One that
+// cannot be opened is being written or removed, and is left out.
+func (n *native) addPacks(objectDirs []string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, dir := range objectDirs {
+		files, _ := os.ReadDir(filepath.Join(dir, "pack"))
+		for _, file := range files {
+			stem, ok := strings.CutSuffix(filepath.Join(dir, "pack", file.Name()), ".idx")
+			if !ok || slices.ContainsFunc(n.packs, func(p *pack) bool { return p.stem == stem }) {
+				continue
+			}
+			if p, err := openPack(stem); err == nil {
+				n.packs = append(n.packs, p)
+			}
+		}
+	}
+}
+
+func (n *native) openPacked(hash plumbing.Hash, limit int64) (*object, error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, p := range n.packs {
+		offset, err := p.find(hash)
+		if errors.Is(err, errNoObject) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		return p.open(offset, limit, &n.bases)
+	}
+	return nil, errNoObject
+}
+
+func (n *native) close() error {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	var err error
+	for _, p := range n.packs {
+		err = errors.Join(err, p.close())
+	}
+	n.packs, n.bases = nil, baseCache{}
+	return err
+}

@@ -1,0 +1,149 @@
+package gitrepo
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"bd-explore/internal/environ"
+)
+
+// CleanEnv returns env without the variables by which git tells its hooks
+// about their repository. They would override a child's working directory.
+func CleanEnv(env environ.Env) environ.Env {
+	return env.Without(
+		// What `git rev-parse --local-env-vars` prints.
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_COMMON_DIR", "GIT_CONFIG", "GIT_CONFIG_COUNT",
+		"GIT_CONFIG_PARAMETERS", "GIT_DIR", "GIT_GRAFT_FILE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE",
+		"GIT_INTERNAL_SUPER_PREFIX", "GIT_NO_REPLACE_OBJECTS", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX",
+		"GIT_REPLACE_REF_BASE", "GIT_SHALLOW_FILE", "GIT_WORK_TREE",
+		// The rest of the caller's context.
+		"GIT_NAMESPACE", "GIT_QUARANTINE_PATH", "GIT_REFLOG_ACTION",
+	)
+}
+
+// program is the backend that runs git.
+type program struct {
+	dir  string
+	env  environ.Env
+	path func() (string, error)
+
+	mu      sync.Mutex
+	idle    *catFile
+	lineage string // fingerprint of the lineage that a process may have loaded
+	closed  bool
+}
+
+func newProgram(workTree, gitDir string, env environ.Env) *program {
+	// Git finds the repository from its directory. Naming it with --git-dir
+	// would switch off git's refusal to trust another user's configuration.
+	return &program{dir: cmp.Or(workTree, gitDir), env: env, path: sync.OnceValues(func() (string, error) {
+		for _, dir := range filepath.SplitList(env.Get("PATH")) {
+			if path, err := exec.LookPath(filepath.Join(dir, "git")); err == nil && filepath.IsAbs(dir) {
+				return path, nil
+			}
+		}
+		return "", ErrNoGit
+	})}
+}
+
+func (p *program) command(ctx context.Context, args ...string) (*exec.Cmd, error) {
+	path, err := p.path()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Dir = p.dir
+	cmd.Env = CleanEnv(p.env).Without("GIT_FLUSH").With(
+		"LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0",
+		// The second keeps a git that is too old for the first off the network.
+		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
+	)
+	return cmd, nil
+}
+
+// run returns git's output without its last newline.
+func (p *program) run(ctx context.Context, stdin string, args ...string) (string, error) {
+	cmd, err := p.command(ctx, args...)
+	if err != nil {
+		return "", err
+	}
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	if stdin != "" {
+		cmd.Stdin = strings.NewReader(stdin)
+	}
+	out, err := cmd.Output()
+	if err != nil {
+		return "", cmp.Or[error](ctx.Err(), &CommandError{args, strings.TrimSpace(stderr.String()), err})
+	}
+	return strings.TrimSuffix(string(out), "\n"), nil
+}
+
+// CommandError is a failed run of git. It wraps the [exec.ExitError].
+type CommandError struct {
+	Args   []string
+	Stderr string
+	Err    error
+}
+
+func (e *CommandError) Error() string {
+	return fmt.Sprintf("git %s: %s", strings.Join(e.Args, " "), cmp.Or(e.Stderr, e.Err.Error()))
+}
+
+func (e *CommandError) Unwrap() error { return e.Err }
+
+// revParse returns what rev-parse prints for one revision, "" if git knows
+// none such. The caller has checked that rev is not an option.
+func (p *program) revParse(ctx context.Context, rev string, options ...string) (string, error) {
+	out, err := p.run(ctx, "", slices.Concat([]string{
+		"-c", "core.disambiguate=committish", "-c", "core.warnAmbiguousRefs=false",
+		"-c", "core.fsmonitor=false", // ":path" reads the index, which would start the monitor
+		"rev-parse", "--verify", "--quiet",
+	}, options, []string{rev})...)
+	if failed, ok := errors.AsType[*CommandError](err); ok {
+		// With --quiet, a revision beyond a reflog's end dies without a word.
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() && (exit.ExitCode() == 1 || failed.Stderr == "") {
+			return "", nil
+		}
+	}
+	return out, err
+}
+
+func (p *program) ref(ctx context.Context, name string) (ID, error) {
+	if name != "HEAD" { // any other name could also be the start of a hash
+		if full, err := p.revParse(ctx, name, "--symbolic-full-name"); full == "" {
+			return "", err
+		}
+	}
+	id, err := p.revParse(ctx, name)
+	return ID(id), err
+}
+
+func (p *program) replaceRefs(ctx context.Context) (string, error) {
+	return p.run(ctx, "", "for-each-ref", "--format=%(objectname) %(refname)", "refs/replace/")
+}
+
+// ancestors lists the commits reachable from tip and from none of exclude.
+func (p *program) ancestors(ctx context.Context, tip ID, exclude []ID) ([]ID, error) {
+	var revisions strings.Builder
+	fmt.Fprintln(&revisions, tip)
+	for _, id := range exclude {
+		fmt.Fprintf(&revisions, "^%s\n", id)
+	}
+	out, err := p.run(ctx, revisions.String(), "rev-list", "--ignore-missing", "--stdin")
+	return parseIDs(out), err
+}
+
+// Git runs git at the root of the work tree with a clean environment, and
+// returns its output without the last newline. A failure is a [*CommandError].
+func (r *Repo) Git(ctx context.Context, args ...string) (string, error) {
+	return r.program.run(ctx, "", args...)
+}

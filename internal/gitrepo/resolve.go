@@ -1,0 +1,167 @@
+package gitrepo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+)
+
+// Head returns the commit that is checked out, or [ErrUnborn]. It is read afresh on every call.
+func (r *Repo) Head(ctx context.Context) (ID, error) {
+	r.lineage.Store(nil) // whatever moved HEAD may also have deepened the clone
+	id, err := r.ref(ctx, "HEAD")
+	if err == nil && id == "" {
+		return "", ErrUnborn
+	}
+	return id, err
+}
+
+// HasRef reports whether name is a branch, a tag or another ref, as opposed to
+// a hash or an expression.
+func (r *Repo) HasRef(ctx context.Context, name string) bool {
+	id, _ := r.ref(ctx, name)
+	return id != ""
+}
+
+// ref returns what a ref points to, "" if name is not one.
+func (r *Repo) ref(ctx context.Context, name string) (ID, error) {
+	if !isRefName(name) {
+		return "", nil
+	}
+	id, err := r.native.ref(ctx, name)
+	if err == nil {
+		return id, nil
+	}
+	id, gitErr := r.program.ref(ctx, name)
+	if id == "" && !errors.Is(err, errDeclined) {
+		return "", err // git takes a damaged ref for an absent one
+	}
+	return id, gitErr
+}
+
+// Resolve returns the commit that rev names, in any form of gitrevisions(7).
+// If there is none the error is [ErrUnknownRevision]; it is also a
+// [*MissingError] if the commit may lie beyond the edge of a shallow clone.
+func (r *Repo) Resolve(ctx context.Context, rev string) (ID, error) {
+	if rev == "" || rev[0] == '-' || rev[0] == '^' || strings.ContainsAny(rev, "\x00\n") {
+		return "", fmt.Errorf("%w %q", ErrUnknownRevision, rev)
+	}
+	id, err := r.resolveSimple(ctx, rev)
+	if errors.Is(err, errDeclined) {
+		id, err = r.resolveWithGit(ctx, rev)
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case id != "":
+		return id, nil
+	case r.Shallow() && (isHex(rev) || !isRefName(rev)):
+		return "", fmt.Errorf("%w %q: %w", ErrUnknownRevision, rev, &MissingError{Shallow: true})
+	}
+	return "", fmt.Errorf("%w %q", ErrUnknownRevision, rev)
+}
+
+func (r *Repo) resolveWithGit(ctx context.Context, rev string) (ID, error) {
+	out, err := r.program.revParse(ctx, rev)
+	if failed, ok := errors.AsType[*CommandError](err); ok {
+		return "", fmt.Errorf("%w %q: %s", ErrUnknownRevision, rev, strings.TrimPrefix(failed.Stderr, "fatal: "))
+	} else if err != nil {
+		return "", fmt.Errorf("resolve %q: %w", rev, err)
+	}
+	return r.peel(ctx, ID(out))
+}
+
+// resolveSimple resolves a ref or a full hash followed by ~N and ^N steps, and
+// declines any other form. It returns "" if there is no such commit.
+func (r *Repo) resolveSimple(ctx context.Context, rev string) (ID, error) {
+	name, rest := rev, ""
+	if i := strings.IndexAny(rev, "~^"); i >= 0 {
+		name, rest = rev[:i], rev[i:]
+	}
+	if name == "@" {
+		name = "HEAD"
+	}
+	steps, ok := parseSteps(rest)
+	if !ok || !isRefName(name) {
+		return "", errDeclined
+	}
+	const fasterInGit = 200
+	if len(steps) > fasterInGit {
+		if _, err := r.program.path(); err == nil {
+			return "", errDeclined
+		}
+	}
+
+	id, err := ID(name), error(nil)
+	if !id.valid() || r.isSHA256() != (len(id) > 2*hashSize) {
+		if id, err = r.ref(ctx, name); err != nil {
+			return "", err
+		}
+		// An abbreviated hash, alone or at the end of what git describe prints.
+		if last := name[strings.LastIndex(name, "g")+1:]; id == "" && len(last) >= 4 && isHex(strings.ToLower(last)) {
+			return "", errDeclined
+		}
+	}
+	if id, err = r.peel(ctx, id); id == "" {
+		return "", err
+	}
+	for _, parent := range steps {
+		c, err := r.Commit(ctx, id)
+		if err != nil || parent >= len(c.Parents) {
+			return "", err
+		}
+		id = c.Parents[parent]
+	}
+	return id, nil
+}
+
+// parseSteps turns "~2^2" into the index of the parent taken at each step: 0, 0, 1.
+func parseSteps(text string) (steps []int, ok bool) {
+	const most = 1 << 20
+	for text != "" {
+		operator, rest := text[0], strings.TrimLeft(text[1:], "0123456789")
+		n, err := 1, error(nil)
+		if digits := text[1 : len(text)-len(rest)]; digits != "" {
+			n, err = strconv.Atoi(digits)
+		}
+		switch {
+		case err != nil || n > most-len(steps) || operator != '~' && operator != '^':
+			return nil, false
+		case operator == '~':
+			steps = append(steps, make([]int, n)...)
+		case n > 0:
+			steps = append(steps, n-1)
+		}
+		text = rest
+	}
+	return steps, true
+}
+
+// peel follows annotated tags to a commit. It returns "" if id leads to none.
+func (r *Repo) peel(ctx context.Context, id ID) (ID, error) {
+	for id.valid() {
+		o, err := r.open(ctx, id)
+		if _, missing := errors.AsType[*MissingError](err); missing {
+			break // any 40 digits parse as a revision
+		} else if err != nil {
+			return "", err
+		}
+		var tag []byte
+		if o.kind == plumbing.TagObject {
+			tag, err = o.readAll()
+		}
+		if err = errors.Join(err, o.Close()); err != nil {
+			return "", err
+		}
+		if o.kind == plumbing.CommitObject {
+			return id, nil
+		}
+		target, _, _ := strings.Cut(strings.TrimPrefix(string(tag), "object "), "\n")
+		id = ID(target)
+	}
+	return "", nil
+}
