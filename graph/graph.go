@@ -1,0 +1,181 @@
+// Package graph answers questions about the edges between beads: what is ready
+// or blocked, what a bead comes before and after, and what to work on next.
+//
+// Readiness is bd 1.3.0's rule, written once in ready.go. A Graph reads only the
+// beads that a question reaches, and each of them once. No function recurses,
+// so depth costs no stack; any walk may meet a cycle; and every result is in a
+// fixed order, with ties broken by id.
+package graph
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"bd-explore/internal/bead"
+)
+
+// Source is a snapshot of a store. It holds no tombstones and no memories.
+type Source interface {
+	// Card returns the bead with exactly this id.
+	Card(id string) (*bead.Card, bool)
+	// Dependents returns the beads that hold any edge to id, sorted by id.
+	Dependents(id string) []*bead.Card
+	// Unclosed returns the beads whose status is not closed, sorted by id.
+	Unclosed() []*bead.Card
+}
+
+// Graph remembers what it has read from a Source. It serves one request, on
+// one goroutine.
+type Graph struct {
+	src   Source
+	today time.Time
+
+	nodes    map[string]*node // nil for an id that no bead has
+	incoming map[string][]link
+	gates    map[gateKey]*node
+	unclosed []*node
+	ranking  *ranking
+}
+
+// New returns the graph of src as of today, which decides what is deferred and
+// what is stale. It reads nothing.
+func New(src Source, today time.Time) *Graph {
+	return &Graph{
+		src: src, today: today,
+		nodes: map[string]*node{}, incoming: map[string][]link{}, gates: map[gateKey]*node{},
+	}
+}
+
+// node is a bead, or a gate: the children of a bead, taken together.
+type node struct {
+	*bead.Card
+	gate gateKind
+
+	// filed is set once the node's edges are in Graph.incoming, and gathered
+	// once every edge to the node is.
+	filed, gathered bool
+	// Once settled, holds is what keeps the node blocked.
+	settled bool
+	holds   []link
+}
+
+// link is an edge with the node at its far end.
+type link struct {
+	*node
+	edge bead.Edge
+}
+
+// Ref is what a list says of a bead.
+type Ref struct {
+	ID       string `json:"id"`
+	Title    string `json:"title"`
+	Status   string `json:"status"`
+	Priority int    `json:"priority"`
+	Type     string `json:"issue_type"`
+	// Edges lets a diagram join the beads it shows.
+	Edges []bead.Edge `json:"-"`
+}
+
+func (n *node) ref() Ref {
+	return Ref{ID: n.ID, Title: n.Title, Status: n.Status, Priority: n.Priority, Type: n.Type, Edges: n.Edges}
+}
+
+func byID(a, b link) int { return strings.Compare(a.ID, b.ID) }
+
+func ids(nodes []*node) []string {
+	list := make([]string, len(nodes))
+	for i, n := range nodes {
+		list[i] = n.ID
+	}
+	return list
+}
+
+// find returns the bead with this id, or nil.
+func (g *Graph) find(id string) *node {
+	n, known := g.nodes[id]
+	if !known {
+		if card, ok := g.src.Card(id); ok {
+			n = &node{Card: card}
+		}
+		g.nodes[id] = n
+	}
+	return n
+}
+
+// intern returns the one node of a card's bead.
+func (g *Graph) intern(card *bead.Card) *node {
+	n := g.nodes[card.ID]
+	if n == nil {
+		n = &node{Card: card}
+		g.nodes[card.ID] = n
+	}
+	return n
+}
+
+// allUnclosed returns the beads that are not closed, by id.
+func (g *Graph) allUnclosed() []*node {
+	if g.unclosed == nil {
+		cards := g.src.Unclosed()
+		g.unclosed = make([]*node, len(cards))
+		for i, card := range cards {
+			g.unclosed[i] = g.intern(card)
+		}
+	}
+	return g.unclosed
+}
+
+// targets returns the edges of n that want accepts and that lead to a bead, by id.
+func (g *Graph) targets(n *node, want func(bead.Edge) bool) []link {
+	var links []link
+	for _, e := range n.Edges {
+		if !want(e) {
+			continue
+		}
+		if to := g.find(e.To); to != nil {
+			links = append(links, link{to, e})
+		}
+	}
+	slices.SortStableFunc(links, byID)
+	return links
+}
+
+// sources returns the edges to n that want accepts, by id.
+func (g *Graph) sources(n *node, want func(bead.Edge) bool) []link {
+	if !n.gathered {
+		n.gathered = true
+		for _, card := range g.src.Dependents(n.ID) {
+			// Filing all of a bead's edges at once spares a search through them
+			// for each of its targets.
+			if from := g.intern(card); !from.filed {
+				from.filed = true
+				for _, e := range from.Edges {
+					g.incoming[e.To] = append(g.incoming[e.To], link{from, e})
+				}
+			}
+		}
+		slices.SortStableFunc(g.incoming[n.ID], byID)
+	}
+	var links []link
+	for _, l := range g.incoming[n.ID] {
+		if want(l.edge) {
+			links = append(links, l)
+		}
+	}
+	return links
+}
+
+// reachable returns the nodes that next leads to from start, nearest first.
+// start is not among them, even in a cycle.
+func reachable(start *node, next func(*node) []link) []*node {
+	queue, seen := []*node{start}, map[*node]bool{start: true}
+	for i := 0; i < len(queue); i++ {
+		for _, l := range next(queue[i]) {
+			if !seen[l.node] {
+				seen[l.node] = true
+				queue = append(queue, l.node)
+			}
+		}
+	}
+	return queue[1:]
+}

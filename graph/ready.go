@@ -1,0 +1,178 @@
+package graph
+
+import (
+	"slices"
+	"time"
+
+	"bd-explore/internal/bead"
+)
+
+// StaleDays is how long work may go untouched before it is stale.
+const StaleDays = 30
+
+// Ready returns the beads that `bd ready` lists, in triage order.
+func (g *Graph) Ready() []string {
+	ready := g.rank().ready
+	list := make([]string, len(ready))
+	for i, c := range ready {
+		list[i] = c.ID
+	}
+	return list
+}
+
+// Blocked returns the beads that are blocked by bd's rule, by id.
+func (g *Graph) Blocked() []string {
+	return ids(slices.DeleteFunc(slices.Clone(g.allUnclosed()), func(n *node) bool { return !g.blocked(n) }))
+}
+
+// Stale returns the beads that `bd stale` lists, longest untouched first.
+func (g *Graph) Stale() []string { return ids(g.stale()) }
+
+func (g *Graph) stale() []*node {
+	cutoff := g.today.Add(-StaleDays * 24 * time.Hour)
+	var stale []*node
+	for _, n := range g.allUnclosed() {
+		active := n.Status == bead.Open || n.Status == bead.InProgress
+		if active && !n.Ephemeral && !n.Touched().IsZero() && n.Touched().Before(cutoff) {
+			stale = append(stale, n)
+		}
+	}
+	slices.SortStableFunc(stale, func(a, b *node) int { return a.Touched().Compare(b.Touched()) })
+	return stale
+}
+
+// obstacle says why n is not ready, or returns "" if it is.
+func (g *Graph) obstacle(n *node) string {
+	// bd reopens a deferred bead once its date has come.
+	woken := n.Status == bead.Deferred && !n.DeferUntil.IsZero()
+	switch {
+	case g.blocked(n):
+		return "it is blocked"
+	case n.Status != bead.Open && !woken:
+		return "its status is " + n.Status
+	case n.DeferUntil.After(g.today):
+		return "it is deferred until " + n.DeferUntil.UTC().Format(time.DateOnly)
+	case n.Pinned:
+		return "it is pinned"
+	case n.Ephemeral:
+		return "it is ephemeral"
+	}
+	switch n.Type {
+	case "gate", "molecule", "message", "agent", "role", "rig", "merge-request":
+		return "its type is " + n.Type
+	}
+	for _, parent := range g.targets(n, inherits) {
+		if parent.DeferUntil.After(g.today) {
+			return "its parent " + parent.ID + " is deferred until " + parent.DeferUntil.UTC().Format(time.DateOnly)
+		}
+	}
+	return ""
+}
+
+// inherits, waitsFor and blocks match edge types to the letter, as bd does.
+func inherits(e bead.Edge) bool { return e.Type == bead.ParentChild }
+
+func waitsFor(e bead.Edge) bool { return e.Type == bead.WaitsFor }
+
+func blocks(e bead.Edge) bool {
+	return e.Type == bead.Blocks || e.Type == bead.ConditionalBlocks || waitsFor(e)
+}
+
+func (g *Graph) blocked(n *node) bool { return len(g.holds(n)) > 0 }
+
+// holds returns what keeps n blocked: live blockers, shut gates and blocked
+// parents. What holds a gate is its live children.
+//
+// It settles n together with its unsettled ancestors: first what each waits for
+// itself, then downward from those found blocked. So a bead is settled once
+// however deep it lies, and a ring of parents does not block itself.
+func (g *Graph) holds(n *node) []link {
+	if n.settled || !n.Live() {
+		return n.holds
+	}
+	n.settled = true
+	var (
+		heirs   map[*node][]link
+		blocked []*node
+	)
+	for todo := []*node{n}; len(todo) > 0; todo = todo[1:] {
+		child := todo[0]
+		if child.holds = g.ownHolds(child); len(child.holds) > 0 {
+			blocked = append(blocked, child)
+		}
+		for _, parent := range g.targets(child, inherits) {
+			if !parent.Live() {
+				continue
+			}
+			if heirs == nil {
+				heirs = map[*node][]link{}
+			}
+			heirs[parent.node] = append(heirs[parent.node], link{child, parent.edge})
+			if !parent.settled {
+				parent.settled = true
+				todo = append(todo, parent.node)
+			} else if len(parent.holds) > 0 {
+				blocked = append(blocked, parent.node)
+			}
+		}
+	}
+	for ; len(blocked) > 0; blocked = blocked[1:] {
+		parent := blocked[0]
+		for _, child := range heirs[parent] {
+			child.holds = append(child.holds, link{parent, child.edge})
+			blocked = append(blocked, child.node)
+		}
+		delete(heirs, parent)
+	}
+	return n.holds
+}
+
+// ownHolds returns what n waits for through its own edges.
+func (g *Graph) ownHolds(n *node) []link {
+	var holds []link
+	for _, l := range g.targets(n, blocks) {
+		waits := waitsFor(l.edge)
+		if l.Live() && (!waits || l.edge.AlsoBlocks) {
+			holds = append(holds, l)
+		}
+		if waits {
+			if gate := g.gate(l.node, l.edge); len(gate.holds) > 0 {
+				holds = append(holds, link{gate, l.edge})
+			}
+		}
+	}
+	return holds
+}
+
+// gateKind says when a gate opens. It is zero for a bead.
+type gateKind uint8
+
+const (
+	allChildren gateKind = iota + 1
+	anyChild
+)
+
+type gateKey struct {
+	parent *node
+	kind   gateKind
+}
+
+// gate returns the node that stands for the children of parent, as a waits-for
+// edge sees them. Waiters share it, so w beads that wait for c children make
+// w+c links and not w×c.
+func (g *Graph) gate(parent *node, e bead.Edge) *node {
+	key := gateKey{parent, allChildren}
+	if e.AnyChildren {
+		key.kind = anyChild
+	}
+	gate := g.gates[key]
+	if gate == nil {
+		gate = &node{Card: parent.Card, gate: key.kind, settled: true}
+		g.gates[key] = gate
+		children := g.sources(parent, inherits)
+		if key.kind == allChildren || !slices.ContainsFunc(children, func(c link) bool { return c.Status == bead.Closed }) {
+			gate.holds = slices.DeleteFunc(children, func(c link) bool { return !c.Live() })
+		}
+	}
+	return gate
+}
