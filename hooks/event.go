@@ -1,0 +1,81 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bd-explore/indexer/store"
+	"bd-explore/internal/gitrepo"
+)
+
+// Event is one call of a hook by git.
+type Event struct {
+	Name string
+	Args []string // git's arguments to the hook
+}
+
+// Handle does what the event calls for in the store that at names, with
+// catchUp to bring the index to HEAD. at.Dir and at.Env are the hook's own.
+func (e Event) Handle(ctx context.Context, at store.Options, catchUp CatchUp) error {
+	if !slices.Contains(allEvents(), e.Name) {
+		return fmt.Errorf("no hook handles %q; run `bd-explore hooks install` again", e.Name)
+	}
+	// A checkout of files leaves HEAD alone, and post-commit has seen an amend.
+	if e.Name == postCheckout && e.arg(2) == "0" || e.Name == postRewrite && e.arg(0) == "amend" {
+		return nil
+	}
+	st, err := store.Find(at)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil // this branch has none
+	} else if err != nil {
+		return err
+	}
+	defer st.Close()
+	if !inWorkTree(st) || e.Name != postRewrite && e.midRebase(st) {
+		return nil
+	}
+	if e.Name == preCommit {
+		return newSite(st, "").stageExport(ctx, at.Dir, at.Env)
+	}
+	return Warm(ctx, st, catchUp)
+}
+
+// CatchUp brings a store's index to HEAD.
+type CatchUp func(context.Context, *store.Store) error
+
+// Warm calls catchUp, and counts it no failure that there is nothing to index yet.
+func Warm(ctx context.Context, st *store.Store, catchUp CatchUp) error {
+	if err := catchUp(ctx, st); !errors.Is(err, gitrepo.ErrUnborn) && !errors.Is(err, store.ErrNoExport) {
+		return err
+	}
+	return nil
+}
+
+func (e Event) arg(i int) string {
+	if i >= len(e.Args) {
+		return ""
+	}
+	return e.Args[i]
+}
+
+// midRebase reports whether a rebase has further to go, and so will end in
+// post-rewrite. One with nothing to replay ends at its first checkout.
+func (e Event) midRebase(st *store.Store) bool {
+	if !st.Repo.Rebasing() {
+		return false
+	}
+	if e.Name != postCheckout {
+		return true
+	}
+	todo := readScript(filepath.Join(st.Repo.GitDir, "rebase-merge", "git-rebase-todo"))
+	for line := range strings.Lines(string(todo)) {
+		if line = strings.TrimSpace(line); line != "" && line != "noop" && line[0] != '#' {
+			return true
+		}
+	}
+	return false
+}

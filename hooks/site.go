@@ -1,0 +1,178 @@
+package hooks
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode"
+
+	"bd-explore/indexer/store"
+)
+
+// ErrNoWorkTree means that the store is not in a git checkout, and so can have no hooks.
+var ErrNoWorkTree = errors.New("hooks need a git repository with a work tree")
+
+// A site is a store's repository, seen as a place for hooks.
+type site struct {
+	*store.Store
+	blocks
+	dir string // where git looks for hooks
+}
+
+// locate asks git where the hooks are.
+func locate(ctx context.Context, st *store.Store) (site, error) {
+	if !inWorkTree(st) {
+		return site{}, fmt.Errorf("%w, and %s is in none; run `git init` first", ErrNoWorkTree, st.Dir)
+	}
+	if strings.ContainsFunc(st.Rel, unicode.IsControl) {
+		return site{}, fmt.Errorf("a hook cannot name %q; rename the folder", st.Rel)
+	}
+	dir, err := st.Repo.Git(ctx, "rev-parse", "--git-path", "hooks")
+	if err != nil {
+		return site{}, fmt.Errorf("find the hooks directory: %w", err)
+	}
+	return newSite(st, dir), nil
+}
+
+func newSite(st *store.Store, dir string) site {
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(st.Repo.WorkTree, dir)
+	}
+	return site{st, blocks(st.Rel), filepath.Clean(dir)}
+}
+
+func inWorkTree(st *store.Store) bool { return st.Repo != nil && st.Repo.WorkTree != "" }
+
+// shared reports whether other repositories may use the hooks directory too.
+func (s site) shared(ctx context.Context) bool {
+	// A home directory can itself be a repository, and then holds the global hooks.
+	setting, _ := s.Repo.Git(ctx, "config", "--show-scope", "--type=path", "--get", "core.hooksPath")
+	scope, value, _ := strings.Cut(setting, "\t")
+	return (scope == "global" || scope == "system") && filepath.IsAbs(value) || !s.owns(s.dir)
+}
+
+// owns reports whether path, which need not exist, is in the repository once links are followed.
+func (s site) owns(path string) bool {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		parent := filepath.Dir(path)
+		return !isSymlink(path) && parent != path && s.owns(parent)
+	}
+	return slices.ContainsFunc([]string{s.Repo.CommonDir, s.Repo.WorkTree, s.Repo.MainWorkTree()}, func(root string) bool {
+		rel, err := filepath.Rel(root, resolved)
+		return err == nil && filepath.IsLocal(rel)
+	})
+}
+
+// show returns path as the user would type it at the root of the work tree.
+func (s site) show(path string) string {
+	if rel, err := filepath.Rel(s.Repo.WorkTree, path); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	return path
+}
+
+// A hook is what runs for one event.
+type hook struct {
+	event   string
+	entry   string // the file that git runs
+	path    string // the script where our block belongs: entry, or one that entry calls
+	script  []byte // nil if there is none
+	manager manager
+}
+
+func (s site) hook(event string) hook {
+	entry := filepath.Join(s.dir, event)
+	h := hook{event: event, entry: entry, path: entry, script: readScript(entry)}
+	h.manager = managerOf(s.dir, h.script)
+	switch h.manager {
+	case husky:
+		h.path = filepath.Join(filepath.Dir(s.dir), event)
+	case preCommitTool:
+		h.path += ".legacy"
+	default:
+		return h
+	}
+	h.script = readScript(h.path)
+	return h
+}
+
+// calls reports whether the hook has our block, or a line that the user added in its stead.
+func (s site) calls(h hook) bool {
+	text := h.script
+	if h.manager == lefthook {
+		text = lefthookConfig(s.Repo.WorkTree)
+	}
+	for line := range bytes.Lines(text) {
+		if line = bytes.TrimSpace(line); !bytes.HasPrefix(line, []byte("#")) && bytes.Contains(line, []byte(s.arguments(h.event))) {
+			return true
+		}
+	}
+	return false
+}
+
+// disabled returns the file whose absence or mode keeps the hook from running, if any.
+func (h hook) disabled() string {
+	switch {
+	case !isExecutable(h.entry):
+		return h.entry
+	case h.manager == preCommitTool && !isExecutable(h.path):
+		return h.path
+	}
+	return ""
+}
+
+func (s site) runs(h hook) bool { return s.calls(h) && h.disabled() == "" }
+
+// copies lists the files that hold our block for an event, running or not. Other
+// tools rename hooks, copy them, and point git at another directory.
+func (s site) copies(event string) []string {
+	dirs := []string{s.dir, filepath.Dir(s.hook(event).path), filepath.Join(s.Repo.CommonDir, "hooks"), filepath.Join(s.Dir, "hooks")}
+	for _, name := range []string{".beads-hooks", ".husky"} {
+		dirs = append(dirs, filepath.Join(s.Repo.WorkTree, name))
+	}
+	var (
+		paths []string
+		seen  []fs.FileInfo
+	)
+	for _, dir := range dirs {
+		for _, suffix := range []string{"", ".old", ".backup", ".legacy"} {
+			path := filepath.Join(dir, event+suffix)
+			info, err := os.Lstat(path)
+			if err != nil || !info.Mode().IsRegular() || slices.ContainsFunc(seen, func(i fs.FileInfo) bool { return os.SameFile(i, info) }) {
+				continue
+			}
+			seen = append(seen, info)
+			if script, marks := readScript(path), s.markers(); bytes.Contains(script, []byte(marks.Start)) || bytes.Contains(script, []byte(marks.End)) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// readScript returns nil for anything but a readable file.
+func readScript(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	script, _ := os.ReadFile(path)
+	return script
+}
+
+func isSymlink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+func isExecutable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && (runtime.GOOS == "windows" || info.Mode()&0o111 != 0)
+}
