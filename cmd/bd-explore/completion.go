@@ -1,0 +1,192 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"bd-explore/installer"
+)
+
+type completionCmd struct {
+	Shell string `arg:"" enum:"bash,zsh,fish,powershell" help:"One of ${enum}."`
+}
+
+func (c *completionCmd) Run(_ context.Context, a *app) error {
+	cmds := commands()
+	parser, err := grammar(a, cmds)
+	if err != nil {
+		return err
+	}
+	script, row := shellSyntax(c.Shell)
+	var rows []string
+	for _, m := range menus(parser.Model.Node, cmds[0].name) {
+		rows = append(rows, fmt.Sprintf(row, m.key, strings.Join(m.words, " ")))
+	}
+	_, err = io.WriteString(a.stdout, strings.NewReplacer("@MENUS@", strings.Join(rows, "\n"), "@DEFAULT@", cmds[0].name).Replace(script))
+	return err
+}
+
+// A menu is what may follow a command ("install") or one of its flags
+// ("install --location"). The key "-" is the start of the line. A flag's menu
+// without words asks for a file name. Keys and words hold nothing that any
+// shell would have to escape, so the scripts share this one table.
+type menu struct {
+	key   string
+	words []string
+}
+
+func menus(root *kong.Node, defaultCommand string) []menu {
+	var all []menu
+	first := []string{"--version"}
+	for _, cmd := range root.Children {
+		if cmd.Hidden {
+			continue
+		}
+		flags, valueMenus := flagMenus(cmd)
+		all = append(append(all, menu{cmd.Name, slices.Concat(operands(cmd), flags)}), valueMenus...)
+		if first = append(first, cmd.Name); cmd.Name == defaultCommand {
+			first = append(first, flags...)
+		}
+	}
+	return append(all, menu{"-", first})
+}
+
+// flagMenus returns the flags of cmd and its subcommands, and a menu for each that takes a value.
+func flagMenus(cmd *kong.Node) (flags []string, valueMenus []menu) {
+	all := slices.Concat(cmd.AllFlags(true)...)
+	for _, sub := range cmd.Children {
+		if !sub.Hidden {
+			all = append(all, sub.Flags...)
+		}
+	}
+	for _, f := range all {
+		long := "--" + f.Name
+		if f.Hidden || slices.Contains(flags, long) {
+			continue
+		}
+		flags = append(flags, long)
+		if f.IsBool() {
+			continue
+		}
+		valueMenus = append(valueMenus, menu{cmd.Name + " " + long, choices(f.Value)})
+		if f.Short != 0 {
+			valueMenus = append(valueMenus, menu{cmd.Name + " -" + string(f.Short), choices(f.Value)})
+		}
+	}
+	return flags, valueMenus
+}
+
+func operands(cmd *kong.Node) []string {
+	var words []string
+	for _, sub := range cmd.Children {
+		if !sub.Hidden {
+			words = append(words, sub.Name)
+		}
+	}
+	for _, arg := range cmd.Positional {
+		words = append(words, choices(arg)...)
+	}
+	return words
+}
+
+func choices(v *kong.Value) []string {
+	switch v.Name {
+	case "target", "targets":
+		return installer.Names()
+	case "at":
+		return []string{"now", "all", "HEAD"}
+	}
+	return strings.FieldsFunc(v.Enum, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// shellSyntax returns a shell's script and the format of one menu in it.
+func shellSyntax(shell string) (script, row string) {
+	switch shell {
+	case "bash":
+		return bashScript, "\t'%s') echo '%s' ;;"
+	case "zsh":
+		return zshScript, "\t\t'%s' '%s'"
+	case "fish":
+		return fishScript, "        case '%s'\n            echo '%s'"
+	}
+	return powershellScript, "        '%s' = '%s'"
+}
+
+// No associative array: macOS still ships bash 3.2.
+const bashScript = `_bd_explore_menu() {
+	case $1 in
+@MENUS@
+	*) return 1 ;;
+	esac
+}
+_bd_explore() {
+	local command=${COMP_WORDS[1]} words
+	_bd_explore_menu "$command" >/dev/null || command=@DEFAULT@
+	if ((COMP_CWORD == 1)); then
+		words=$(_bd_explore_menu -)
+	else
+		words=$(_bd_explore_menu "$command $3" || _bd_explore_menu "$command")
+	fi
+	COMPREPLY=($(compgen -W "$words" -- "$2"))
+}
+complete -o default -F _bd_explore bd-explore
+`
+
+const zshScript = `#compdef bd-explore
+_bd-explore() {
+	local -A menus=(
+@MENUS@
+	)
+	local key=$words[2]
+	(( $+menus[$key] )) || key=@DEFAULT@
+	local flag="$key $words[CURRENT-1]"
+	(( $+menus[$flag] )) && key=$flag
+	(( CURRENT == 2 )) && key=-
+	if [[ -n $menus[$key] ]]; then compadd -- ${=menus[$key]}; else _files; fi
+}
+if [[ $funcstack[1] == _bd-explore ]]; then _bd-explore; else compdef _bd-explore bd-explore; fi
+`
+
+const fishScript = `function __bd_explore_menu
+    switch $argv[1]
+@MENUS@
+        case '*'
+            return 1
+    end
+end
+function __bd_explore
+    set -l line (commandline -opc)
+    set -l words (__bd_explore_menu -)
+    if set -q line[2]
+        set -l command $line[2]
+        __bd_explore_menu $command >/dev/null; or set command @DEFAULT@
+        set words (__bd_explore_menu "$command $line[-1]"; or __bd_explore_menu $command)
+    end
+    if test -n "$words"
+        string split ' ' -- $words
+    else
+        __fish_complete_path (commandline -ct)
+    end
+end
+complete -c bd-explore -f -a '(__bd_explore)'
+`
+
+const powershellScript = `Register-ArgumentCompleter -Native -CommandName bd-explore -ScriptBlock {
+    param($word, $ast, $cursor)
+    $menus = @{
+@MENUS@
+    }
+    $line = @($ast.CommandElements | Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { $_.Extent.Text })
+    $key = '-'
+    if ($line.Count -gt 1) {
+        $key = if ($menus.ContainsKey($line[1])) { $line[1] } else { '@DEFAULT@' }
+        if ($menus.ContainsKey("$key $($line[-1])")) { $key = "$key $($line[-1])" }
+    }
+    $menus[$key] -split ' ' | Where-Object { $_ -and $_.StartsWith($word) }
+}
+`

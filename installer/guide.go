@@ -1,0 +1,132 @@
+package installer
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"bd-explore/internal/fence"
+)
+
+const (
+	startMarker = "<!-- BD_EXPLORE_START -->"
+	endMarker   = "<!-- BD_EXPLORE_END -->"
+)
+
+// instructions are in an agent's context for every task, so each line must earn its place.
+const instructions = "## bd-explore\n" +
+	"\n" +
+	"Where a repository has a `.beads` directory, ask bd-explore before you grep the export or page through `bd list`.\n" +
+	"One call searches every issue, comment, close reason and memory, and quotes the parts that answer.\n" +
+	"Use the `bd_explore` MCP tool or the shell:\n" +
+	"\n" +
+	"- `bd-explore \"why was the retry limit raised\"`: decisions and context; narrow with `status:open`, `epic:ID`\n" +
+	"- `bd-explore show ID`: a whole bead; `bd-explore blast ID`: what blocks it and what it blocks\n" +
+	"- `bd-explore similar \"TITLE\"`: duplicates, before you file\n" +
+	"- `bd-explore triage`: what to work on next\n" +
+	"\n" +
+	"Add `--at now` to see uncommitted changes, `--at all` for deleted beads. Make changes with `bd`.\n"
+
+// guide says where a client looks for instructions.
+type guide struct {
+	files    []string // in the client's order of preference; an earlier one may hide a later
+	create   string   // the one to make if there is none
+	hides    string   // a file that some client would stop reading if we made that one
+	header   string   // front matter, for a rule file that bears our name
+	obsolete []string // only cleaned
+}
+
+func only(file, header string) guide {
+	return guide{files: []string{file}, create: file, header: header}
+}
+
+// file returns the file that should hold our block, or "" if none may. The
+// user's own file comes first, since a new one beside it could hide it.
+func (g guide) file() string {
+	if own := firstOr(g.files, hasOwnText, ""); own != "" || hasOwnText(g.hides) {
+		return own
+	}
+	return firstOr(g.files, exists, g.create)
+}
+
+// hasOwnText reports whether a file says anything besides our block.
+func hasOwnText(path string) bool {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return exists(path)
+	}
+	rest, err := markers().Remove(text)
+	return err != nil || !isBlank(string(rest))
+}
+
+func (p *planner) addGuide(g guide) {
+	chosen := g.file()
+	for _, file := range g.files {
+		if file == chosen {
+			p.add(file, 0o644, g.put)
+			return
+		}
+		// A file with only our block in it would hide the chosen one.
+		p.remove(file, g.strip)
+	}
+	if len(g.files) > 0 {
+		p.note(fmt.Sprintf("No instructions for %s: a new %s would hide %s from OpenCode. Create it yourself and run this again.",
+			p.target, g.create, g.hides))
+	}
+}
+
+// removeGuide takes our block out of every file but those in use by the
+// clients that stay installed.
+func (p *planner) removeGuide(g guide, staying []client) {
+	for _, file := range slices.Concat(g.files, g.obsolete) {
+		i := slices.IndexFunc(staying, func(c client) bool { return realPath(c.guide.file()) == realPath(file) })
+		if i < 0 {
+			p.remove(file, g.strip)
+		} else if text, _ := os.ReadFile(file); markers().Has(text) {
+			p.note(fmt.Sprintf("The instructions in %s stay, since %s reads them too.", file, staying[i].title))
+		}
+	}
+}
+
+func (g guide) put(text string, _ map[string]string) (string, error) {
+	if rest, err := g.strip(text, nil); err == nil && rest == "" && g.header != "" {
+		// All of it is ours, and the Python program's front matter was not valid YAML.
+		crlf := strings.Contains(text, "\r\n")
+		if text = g.header; crlf {
+			text = strings.ReplaceAll(text, "\n", "\r\n")
+		}
+	}
+	out, err := markers().Put([]byte(text), []byte(instructions), fence.AtEnd)
+	return string(out), err
+}
+
+func (g guide) strip(text string, _ map[string]string) (string, error) {
+	out, err := markers().Remove([]byte(text))
+	if g.header != "" && isBlank(withoutFrontMatter(string(out))) {
+		return "", err
+	}
+	return string(out), err
+}
+
+// withoutFrontMatter drops a leading section between lines of three dashes.
+func withoutFrontMatter(text string) string {
+	end, fences := 0, 0
+	for line := range strings.Lines(text) {
+		end += len(line)
+		if strings.TrimSpace(line) == "---" {
+			fences++
+		}
+		switch fences {
+		case 0:
+			return text
+		case 2:
+			return text[end:]
+		}
+	}
+	return text
+}
+
+func markers() fence.Markers {
+	return fence.Markers{Start: startMarker, End: endMarker}
+}

@@ -1,0 +1,124 @@
+package installer
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"bd-explore/hooks"
+	"bd-explore/internal/bdcli"
+)
+
+const (
+	memoryKey  = "bd-explore"
+	memoryText = "To recall past work, run `bd-explore \"QUESTION\"` or call the bd_explore tool: " +
+		"one call searches all issues, comments and close reasons, closed ones too. " +
+		"Run `bd-explore similar \"TITLE\"` before filing a bead."
+)
+
+var (
+	errNoStore    = errors.New("there is no beads store here; run this inside one")
+	errNoDatabase = errors.New("memories need the Dolt database of bd 0.58 or later, and this store has none")
+)
+
+// needsExport reports whether git would never see this store's issues without
+// our export step, and may be shown them.
+func (h Host) needsExport() bool {
+	st := h.Store
+	return st != nil && st.Repo != nil && st.Database() != nil &&
+		!st.AutoExport() && !st.Stealth() && !hooks.ExportStepInstalled(st, h.Env)
+}
+
+func (p *planner) addHooks(ctx context.Context) {
+	if p.Store == nil {
+		p.skip(errNoStore)
+		return
+	}
+	plan, err := hooks.PlanInstall(ctx, p.Store, hooks.Options{Export: p.Export})
+	if errors.Is(err, hooks.ErrNoWorkTree) {
+		p.skip(err)
+		return
+	}
+	p.adopt(plan, err)
+}
+
+func (p *planner) removeHooks(ctx context.Context) {
+	if p.Store == nil {
+		return
+	}
+	if plan, err := hooks.PlanUninstall(ctx, p.Store); !errors.Is(err, hooks.ErrNoWorkTree) {
+		p.adopt(plan, err)
+	}
+}
+
+// adopt makes the hooks' plan part of ours.
+func (p *planner) adopt(plan hooks.Plan, err error) {
+	if err != nil {
+		p.fail(err, "")
+		return
+	}
+	for _, edit := range plan.Edits {
+		p.step(action(edit), edit.Path, func(context.Context) error { return edit.Apply() })
+	}
+	for _, note := range plan.Notes {
+		p.note(note)
+	}
+}
+
+func (p *planner) addMemory(ctx context.Context) {
+	switch bd, text, err := p.memory(ctx); {
+	case err != nil:
+		p.skip(err)
+	case text != memoryText:
+		p.runBd(bd, "remember", memoryText, "--key", memoryKey)
+	}
+}
+
+func (p *planner) removeMemory(ctx context.Context) {
+	switch bd, text, err := p.memory(ctx); {
+	case errors.Is(err, errNoStore) || errors.Is(err, errNoDatabase): // nowhere for one to be
+	case err != nil:
+		p.skip(err)
+	case text != "":
+		p.runBd(bd, "forget", memoryKey)
+	}
+}
+
+func (p *planner) runBd(bd *bdcli.Client, args ...string) {
+	p.step(args[0], memoryKey, func(ctx context.Context) error {
+		_, err := bd.Run(ctx, p.Store.Root(), args...)
+		return err
+	})
+}
+
+// memory returns the bd for the store, and what that remembers under our key.
+func (h Host) memory(ctx context.Context) (*bdcli.Client, string, error) {
+	if h.Store == nil {
+		return nil, "", errNoStore
+	}
+	db := h.Store.Database()
+	if db == nil {
+		return nil, "", errNoDatabase
+	}
+	bd, err := bdcli.Find(h.Env.Without("BEADS_DB", "BD_DB").With("BEADS_DIR=" + db.Dir))
+	if err != nil {
+		return nil, "", err
+	}
+	// Without --readonly this command may also rewrite the export.
+	out, err := bd.Run(ctx, h.Store.Root(), "memories", "--json", "--readonly")
+	if err != nil {
+		return nil, "", err
+	}
+	type ours struct {
+		Text string `json:"bd-explore"`
+	}
+	var reply struct {
+		ours
+		Data ours // under BD_JSON_ENVELOPE
+	}
+	if err := json.Unmarshal(out, &reply); err != nil {
+		return nil, "", fmt.Errorf("read bd's memories: %w", err)
+	}
+	return bd, reply.Text + reply.Data.Text, nil
+}

@@ -1,0 +1,155 @@
+package installer
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"bd-explore/installer/shim"
+	"bd-explore/internal/bdcli"
+	"bd-explore/internal/safefile"
+)
+
+// wrapperPaths returns where the wrapper may go: the usual directory, and one
+// of our own for when the real bd lives there.
+func (h Host) wrapperPaths() []string {
+	data := cmp.Or(h.Env.Get("XDG_DATA_HOME"), h.home(".local/share"))
+	return []string{h.home(".local/bin", shim.Name), filepath.Join(data, "bd-explore", "bin", shim.Name)}
+}
+
+// canWrap reports whether there is a bd, and it is not wrapped yet.
+func (h Host) canWrap() bool {
+	first := h.lookPath("bd")
+	return first != "" && !isWrapper(first)
+}
+
+func (p *planner) addWrapper() {
+	if _, err := shim.Real(p.Env); err != nil {
+		p.fail(errors.New("there is no bd on PATH to wrap; install beads first"), "")
+		return
+	}
+	paths := p.wrapperPaths()
+	path := firstOr(paths, isWrapper, firstOr(paths, isFree, ""))
+	if path == "" {
+		p.fail(fmt.Errorf("%s is not ours and will not be replaced; move it and try again", paths[len(paths)-1]), "")
+		return
+	}
+	if self, _ := p.self(); !sameContent(path, self) {
+		p.step("link", path, func(context.Context) error {
+			return p.receipt.create(path, path, func() error { return p.link(self, path) })
+		})
+	}
+	if dir := filepath.Dir(path); p.shadows(dir) {
+		p.note("A shell that has already run bd remembers where it was: run `hash -r` or open a new one.")
+	} else {
+		p.note(fmt.Sprintf("`bd explore` will not work until %s is on PATH ahead of the real bd. %s", dir, p.pathAdvice(dir)))
+	}
+}
+
+func (p *planner) removeWrapper() {
+	for _, path := range p.wrapperPaths() {
+		if isWrapper(path) {
+			p.step("remove", path, func(context.Context) error {
+				defer p.receipt.prune(path)
+				return os.Remove(path)
+			})
+		}
+		p.forgotten = append(p.forgotten, path)
+	}
+}
+
+// link makes path run self. It replaces nothing but an earlier wrapper.
+func (h Host) link(self, path string) error {
+	if isWrapper(path) {
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	if h.OS != "windows" {
+		return os.Symlink(self, path)
+	}
+	// A symbolic link needs a privilege there.
+	program, err := os.ReadFile(self)
+	if err != nil {
+		return err
+	}
+	return safefile.Edit{Path: path, After: program, Perm: 0o755}.Apply()
+}
+
+// shadows reports whether PATH reaches dir before any other bd.
+func (h Host) shadows(dir string) bool {
+	for _, entry := range filepath.SplitList(h.Env.Get("PATH")) {
+		if realPath(entry) == realPath(dir) {
+			return true
+		}
+		if path := programIn(entry, "bd"); path != "" {
+			return isWrapper(path)
+		}
+	}
+	return false
+}
+
+func (h Host) pathAdvice(dir string) string {
+	if h.OS == "windows" {
+		return "Move it to the top of Path in your account's environment variables."
+	}
+	quoted := "'" + strings.ReplaceAll(dir, "'", `'\''`) + "'"
+	return "End your shell's profile with:\n  export PATH=" + quoted + `:"$PATH"`
+}
+
+// self returns the path that others should use for this program, and whether
+// PATH leads to it. The name on PATH is preferred, since a package manager's
+// link outlives the versioned file behind it.
+func (h Host) self() (path string, onPath bool) {
+	if found := h.lookPath("bd-explore"); found != "" && sameContent(found, h.Executable) {
+		return found, true
+	}
+	return h.Executable, false
+}
+
+// lookPath is exec.LookPath for the host's PATH. It returns "" if there is no such program.
+func (h Host) lookPath(name string) string {
+	for _, dir := range filepath.SplitList(h.Env.Get("PATH")) {
+		if path := programIn(dir, name); path != "" {
+			return path
+		}
+	}
+	return ""
+}
+
+func programIn(dir, name string) string {
+	if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {
+		return path
+	}
+	return ""
+}
+
+// isWrapper also knows a link of ours whose program has been deleted.
+func isWrapper(path string) bool {
+	target, _ := os.Readlink(path)
+	return filepath.Base(target) == "bd-explore" || bdcli.IsWrapper(path)
+}
+
+func isFree(path string) bool {
+	_, err := os.Lstat(path)
+	return err != nil
+}
+
+// sameContent reports whether two paths lead to one program, or to copies of it.
+func sameContent(a, b string) bool {
+	if realPath(a) == realPath(b) {
+		return true
+	}
+	first, errA := os.ReadFile(a)
+	second, errB := os.ReadFile(b)
+	return errA == nil && errB == nil && bytes.Equal(first, second)
+}
