@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"syscall"
 )
 
 // usualNames lists the names that bd has given the export, in order of preference.
@@ -67,7 +68,7 @@ func (s *Store) WorkingExport() (string, fs.FileInfo, error) {
 		switch info, err := s.stat(name); {
 		case errors.Is(err, errEscapes):
 			refused = cmp.Or(refused, err)
-		case errors.Is(err, fs.ErrNotExist):
+		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		case err != nil:
 			return "", nil, err
 		case !isBlankFile(path, info.Size()):

@@ -67,11 +67,14 @@ func (f finder) absolute(dir, path string) string {
 func (f finder) named(path string) (*Store, error) {
 	// A .beads that is a symlink must be seen as one, so only its parent is resolved.
 	if parent, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && filepath.Base(path) == dirName {
-		if s := f.nearest(parent, false); s != nil {
-			if exists(path) || s.Root() == parent {
-				return s, nil
-			}
-			_ = s.Close() // a store further up is not the one that was named
+		dir := filepath.Join(parent, dirName)
+		repo, _ := gitrepo.Find(parent, f.env)
+		s := f.onDisk(dir, repo)
+		if s == nil && repo != nil {
+			s = f.offDisk([]string{dir}, repo, false)
+		}
+		if s != nil {
+			return s, nil
 		}
 	}
 	resolved, err := filepath.EvalSymlinks(path)
@@ -118,37 +121,40 @@ func (f finder) file(path, resolved string) (*Store, error) {
 	return s, nil
 }
 
-// nearest searches dir and the directories above it: first within its
-// repository, then, if allowed, beyond. The slowest search comes last.
+// nearest searches dir and the directories above it in its repository, and if
+// beyond is set, those outside too.
 func (f finder) nearest(dir string, beyond bool) *Store {
 	repo, _ := gitrepo.Find(dir, f.env)
-	var inside []string // where a .beads could be in the repository, nearest first
-	for more := true; more; {
-		candidate := filepath.Join(dir, dirName)
-		if s := f.onDisk(candidate, repo); s != nil {
+	var places []string
+	for ; ; dir = filepath.Dir(dir) {
+		place := filepath.Join(dir, dirName)
+		if s := f.onDisk(place, repo); s != nil {
 			return s
 		}
-		inside = append(inside, candidate)
-		more = dir != filepath.Dir(dir) && (repo == nil && beyond || repo != nil && dir != top(repo))
-		if more {
-			dir = filepath.Dir(dir)
+		places = append(places, place)
+		if repo != nil && dir == top(repo) {
+			return f.offDisk(places, repo, beyond)
+		}
+		if dir == filepath.Dir(dir) || repo == nil && !beyond {
+			return nil
 		}
 	}
-	if repo == nil {
-		return nil
-	}
+}
 
-	ctx := context.Background()
-	candidates := make([]*Store, len(inside))
-	for i, dir := range inside {
+// offDisk finds the store of a checkout that has none at any of the places,
+// which are listed nearest first. The slowest search comes last.
+func (f finder) offDisk(places []string, repo *gitrepo.Repo, beyond bool) *Store {
+	candidates := make([]*Store, len(places))
+	for i, dir := range places {
 		candidates[i] = newStore(dir, repo, f.env)
 	}
-	s := committedAtHead(ctx, candidates)
+	ctx := context.Background()
+	s := committedAt(ctx, candidates, "HEAD") // a sparse checkout, or a bare repository
 	if s == nil {
 		s = f.inMainCheckout(candidates)
 	}
-	if s == nil && beyond && dir != filepath.Dir(dir) {
-		s = f.nearest(filepath.Dir(dir), true)
+	if above := filepath.Dir(top(repo)); s == nil && beyond && above != top(repo) {
+		s = f.nearest(above, true)
 	}
 	if s == nil {
 		s = everCommitted(ctx, candidates)
@@ -167,7 +173,8 @@ func (f finder) onDisk(dir string, repo *gitrepo.Repo) *Store {
 	}
 	s := newStore(dir, repo, f.env)
 	if info.Mode()&fs.ModeSymlink != 0 {
-		if _, s.refused = s.resolve(dir); errors.Is(s.refused, errEscapes) {
+		if _, err := s.resolve(dir); errors.Is(err, errEscapes) {
+			s.refused = err
 			return s // its history is still there to read
 		}
 		target, err := filepath.EvalSymlinks(dir)
@@ -187,6 +194,9 @@ func (f finder) onDisk(dir string, repo *gitrepo.Repo) *Store {
 	}
 	if !isStore(dir) {
 		return nil
+	}
+	if exists(dir, ".git") { // a submodule, or issues kept in a repository of their own
+		return s.moveTo(f.open(dir))
 	}
 	return s
 }

@@ -7,13 +7,8 @@ import (
 	"bd-explore/internal/gitrepo"
 )
 
-// committedAtHead finds a store that is committed but not checked out, as in
-// a sparse checkout or a bare repository. The candidates share one repository.
-func committedAtHead(ctx context.Context, candidates []*Store) *Store {
-	return committedAt(ctx, candidates, "HEAD")
-}
-
 // everCommitted finds a store that lives on another branch or has been deleted.
+// The candidates share one repository.
 func everCommitted(ctx context.Context, candidates []*Store) *Store {
 	if s := committedAt(ctx, candidates, "beads-sync", "origin/beads-sync"); s != nil {
 		return s

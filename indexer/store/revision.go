@@ -26,10 +26,12 @@ func (s *Store) ResolveCommit(ctx context.Context, text string, now time.Time) (
 	if !errors.Is(err, gitrepo.ErrUnknownRevision) {
 		return id, err
 	}
-	if _, err := s.Repo.Head(ctx); errors.Is(err, gitrepo.ErrUnborn) && isAboutHead(text) {
-		return "", err
-	}
-	if !isAboutHead(text) {
+	switch name := startOf(text); {
+	case name == "HEAD":
+		if _, err := s.Repo.Head(ctx); err != nil {
+			return "", err
+		}
+	case name != "" && !s.Repo.HasRef(ctx, name):
 		if id, err := s.Repo.Resolve(ctx, "origin/"+text); err == nil {
 			return id, nil
 		}
@@ -43,13 +45,15 @@ func (s *Store) ResolveCommit(ctx context.Context, text string, now time.Time) (
 	return "", fmt.Errorf("%w; give a commit, a branch, a tag, or a date such as 2026-01-14 or 3d", err)
 }
 
-// isAboutHead reports whether a revision starts from HEAD, which origin/HEAD must not stand in for.
-func isAboutHead(rev string) bool {
-	name := rev
-	if i := strings.IndexAny(rev, "~^@:"); i >= 0 {
-		name = rev[:i]
+// startOf returns the name that a revision starts from: main, in main@{1}~2.
+func startOf(rev string) string {
+	if strings.HasPrefix(rev, "@") {
+		return "HEAD"
 	}
-	return name == "HEAD" || strings.HasPrefix(rev, "@")
+	if i := strings.IndexAny(rev, "~^@:"); i >= 0 {
+		return rev[:i]
+	}
+	return rev
 }
 
 // commitAsOf returns the last commit on HEAD's first-parent line that is dated at or before t.

@@ -49,7 +49,7 @@ func (s *Store) resolve(path string) (string, error) {
 			continue
 		}
 		if links = append(links, next); len(links) > mostLinks {
-			return "", fmt.Errorf("%s: too many levels of symlinks", path)
+			return "", fmt.Errorf("%s: too many levels of symlinks: %w", path, fs.ErrNotExist)
 		}
 		if filepath.IsAbs(target) {
 			at, target = splitRoot(target)

@@ -184,9 +184,6 @@ type loan struct {
 }
 
 func (l *loan) Read(p []byte) (int, error) {
-	if l.process == nil {
-		return 0, os.ErrClosed
-	}
 	n, err := l.process.Read(p)
 	if err != nil {
 		err = cmp.Or(l.ctx.Err(), err)
@@ -196,9 +193,7 @@ func (l *loan) Read(p []byte) (int, error) {
 
 func (l *loan) Close() error {
 	const worthDraining = 1 << 20 // beyond it, a new process is quicker
-	if c := l.process; c != nil {
-		l.end(c.unread <= worthDraining && c.finish() == nil)
-	}
+	l.end(l.process.unread <= worthDraining && l.process.finish() == nil)
 	return nil
 }
 
@@ -207,7 +202,6 @@ func (l *loan) end(reusable bool) {
 		l.process.stop()
 	}
 	l.owner.release(l.process)
-	l.process = nil
 }
 
 // stream visits objects through a process of its own, which is sent all the

@@ -31,12 +31,19 @@ type native struct {
 	bases baseCache
 }
 
-// smallObjects is the in-process backend, declining large packed objects.
+// smallObjects is the in-process backend, declining large objects and those it does not find.
 type smallObjects struct{ *native }
 
 func (s smallObjects) open(_ context.Context, id ID) (*object, error) {
 	const limit = 256 << 10 // about what inflates in the time git takes to start
-	return s.openUpTo(id, limit)
+	o, err := s.openUpTo(id, limit)
+	switch {
+	case errors.Is(err, errNoObject):
+		return nil, errDeclined
+	case err == nil && o.size > limit:
+		return nil, errors.Join(errDeclined, o.Close())
+	}
+	return o, err
 }
 
 func (n *native) open(_ context.Context, id ID) (*object, error) {
@@ -63,8 +70,12 @@ func (n *native) openUpTo(id ID, limit int64) (*object, error) {
 			return o, err
 		}
 	}
-	n.addPacks(dirs)
-	return n.openPacked(hash, limit)
+	complete := n.addPacks(dirs)
+	o, err := n.openPacked(hash, limit)
+	if errors.Is(err, errNoObject) && !complete {
+		return nil, errDeclined
+	}
+	return o, err
 }
 
 func openLoose(objects string, id ID) (*object, error) {
@@ -106,11 +117,12 @@ func withAlternates(dirs []string, objects string) []string {
 	return dirs
 }
 
-// addPacks opens the packs that have appeared since the last call. One that
-// cannot be opened is being written or removed, and is left out.
-func (n *native) addPacks(objectDirs []string) {
+// addPacks opens the packs that have appeared since the last call, and reports
+// whether it could open them all.
+func (n *native) addPacks(objectDirs []string) bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	complete := true
 	for _, dir := range objectDirs {
 		files, _ := os.ReadDir(filepath.Join(dir, "pack"))
 		for _, file := range files {
@@ -120,9 +132,12 @@ func (n *native) addPacks(objectDirs []string) {
 			}
 			if p, err := openPack(stem); err == nil {
 				n.packs = append(n.packs, p)
+			} else {
+				complete = false
 			}
 		}
 	}
+	return complete
 }
 
 func (n *native) openPacked(hash plumbing.Hash, limit int64) (*object, error) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"io/fs"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -59,6 +60,18 @@ type object struct {
 	size int64
 }
 
+// Close may be called again. The decoders' may not: they return their state to a pool.
+func (o *object) Close() error {
+	content := o.ReadCloser
+	o.ReadCloser = closed{}
+	return content.Close()
+}
+
+type closed struct{}
+
+func (closed) Read([]byte) (int, error) { return 0, fs.ErrClosed }
+func (closed) Close() error             { return nil }
+
 // readAll returns the content of o.
 func (o *object) readAll() ([]byte, error) {
 	const trusted = 1 << 26 // a damaged header may claim any size
@@ -84,7 +97,7 @@ func (r *Repo) open(ctx context.Context, id ID) (*object, error) {
 		return nil, fmt.Errorf("%q is not an object id", id)
 	}
 	var failure error
-	for i, b := range r.objectBackends() {
+	for _, b := range r.objectBackends() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -92,7 +105,7 @@ func (r *Repo) open(ctx context.Context, id ID) (*object, error) {
 		switch {
 		case err == nil:
 			return o, nil
-		case errors.Is(err, errNoObject) && (i > 0 || b == backend(r.program)):
+		case errors.Is(err, errNoObject):
 			return nil, &MissingError{ID: id}
 		case failure == nil || !errors.Is(err, errDeclined):
 			failure = err
@@ -103,6 +116,9 @@ func (r *Repo) open(ctx context.Context, id ID) (*object, error) {
 
 func (r *Repo) openKind(ctx context.Context, id ID, kind plumbing.ObjectType) (*object, error) {
 	o, err := r.open(ctx, id)
+	if missing, ok := errors.AsType[*MissingError](err); ok {
+		missing.Shallow = kind == plumbing.CommitObject && r.Shallow()
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -56,9 +56,13 @@ func (n *native) fullRef(name string) (ID, error) {
 	const deepest = 5 // git's own bound
 	for range deepest {
 		data, err := os.ReadFile(filepath.Join(n.refHome(name), name))
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.EISDIR) || errors.Is(err, syscall.ENOTDIR) {
+		switch {
+		case err != nil && name == "HEAD":
+			return "", errDeclined // core.preferSymlinkRefs makes it a link, which dangles once the branch is packed
+		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.EISDIR),
+			errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG):
 			return n.packedRef(name)
-		} else if err != nil {
+		case err != nil:
 			return "", err
 		}
 		// FETCH_HEAD has more after the id.

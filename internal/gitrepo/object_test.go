@@ -1,0 +1,224 @@
+package gitrepo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"bd-explore/internal/gitrepo/gittest"
+)
+
+// tangle imports n commits with merges and wrong clocks, each with its own
+// version of one file, and returns their ids in the order they were made.
+func tangle(t testing.TB, n int, initOptions ...string) (gittest.Repo, []ID) {
+	t.Helper()
+	g := gittest.New(t, initOptions...)
+	random := rand.New(rand.NewPCG(1, 2))
+	var stream strings.Builder
+	for i := 1; i <= n; i++ {
+		fmt.Fprintf(&stream, "commit refs/heads/main\nmark :%d\ncommitter c <c@example.com> %d +0000\ndata <<END\n%d\nEND\n", i, 1e9+i/2+random.IntN(9), i)
+		if i > 4 {
+			fmt.Fprintf(&stream, "from :%d\n", i-1-random.IntN(3))
+		}
+		if i > 4 && random.IntN(2) == 0 {
+			fmt.Fprintf(&stream, "merge :%d\n", i-4)
+		}
+		fmt.Fprintf(&stream, "M 644 inline file\ndata <<END\n%sEND\nget-mark :%d\n", version(i), i)
+	}
+	return g, parseIDs(g.Feed(stream.String(), "fast-import", "--quiet"))
+}
+
+func version(i int) string { return strings.Repeat("the same line\n", 100) + fmt.Sprintln(i) }
+
+func idsOf(commits []Commit) (ids []ID) {
+	for _, c := range commits {
+		ids = append(ids, c.ID)
+	}
+	return ids
+}
+
+func TestLog(t *testing.T) {
+	t.Parallel()
+	g, made := tangle(t, 300)
+	r, alone := find(t, g), find(t, g.With(noGit))
+	gone := ID(strings.Repeat("1", 40))
+	for _, exclude := range [][]ID{nil, {made[100]}, {made[250], gone, made[251]}, {made[299]}} {
+		commits := must(r.Log(t.Context(), made[299], exclude))
+		got := idsOf(commits)
+		for i, c := range commits {
+			if slices.ContainsFunc(c.Parents, func(p ID) bool { return slices.Contains(got[i:], p) }) {
+				t.Fatalf("%s comes before its parent", c.ID)
+			}
+		}
+		if !slices.Equal(got, idsOf(must(alone.Log(t.Context(), made[299], exclude)))) {
+			t.Errorf("excluding %v: another result without git", exclude)
+		}
+		args := []string{"rev-list", "--ignore-missing", string(made[299]), "--not"}
+		for _, id := range exclude {
+			args = append(args, string(id))
+		}
+		if want := parseIDs(g.Git(args...)); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+			t.Errorf("excluding %v: got %d commits, want %d", exclude, len(got), len(want))
+		}
+	}
+	if _, err := r.Log(t.Context(), gone, nil); !errors.As(err, new(*MissingError)) {
+		t.Errorf("a missing tip: got %v", err)
+	}
+}
+
+func blobsOf(t testing.TB, r *Repo, commits []ID) (blobs []ID) {
+	t.Helper()
+	for _, id := range commits {
+		entry, _ := must(r.Dir(t.Context(), must(r.Commit(t.Context(), id)).Tree)).Entry("file")
+		blobs = append(blobs, entry.ID)
+	}
+	return blobs
+}
+
+func TestBlobs(t *testing.T) {
+	t.Parallel()
+	for name, kind := range map[string]struct{ init, env string }{
+		"git": {"-q", "A=b"}, "sha256": {"--object-format=sha256", "A=b"}, "no git": {"-q", noGit},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			g, commits := tangle(t, 150, kind.init)
+			r := find(t, g.With(kind.env))
+			blobs := blobsOf(t, r, commits)
+
+			var readers sync.WaitGroup
+			for range 3 {
+				readers.Go(func() {
+					visited := 0
+					err := r.Blobs(t.Context(), blobs, func(id ID, size int64, content io.Reader) error {
+						visited++
+						want := version(visited)
+						got := string(must(io.ReadAll(io.LimitReader(content, int64(visited%3)*size))))
+						if id != blobs[visited-1] || int(size) != len(want) || got != want && visited%3 != 0 {
+							return fmt.Errorf("blob %d is wrong", visited)
+						}
+						_, err := r.Commit(t.Context(), commits[0]) // a visitor may use the repository
+						return err
+					})
+					if err != nil || visited != len(blobs) {
+						t.Errorf("visited %d: %v", visited, err)
+					}
+				})
+			}
+			readers.Wait()
+
+			ctx, cancel := context.WithCancel(t.Context())
+			if err := r.Blobs(ctx, blobs, func(ID, int64, io.Reader) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
+				t.Errorf("cancelled: got %v", err)
+			}
+			cancel()
+			if err := r.Blobs(t.Context(), blobs, func(ID, int64, io.Reader) error { return io.ErrShortWrite }); !errors.Is(err, io.ErrShortWrite) {
+				t.Errorf("the visitor's error: got %v", err)
+			}
+			if err := r.Blobs(t.Context(), commits, nil); err == nil || !strings.Contains(err.Error(), "not a blob") {
+				t.Errorf("commits as blobs: got %v", err)
+			}
+			blobs[100] = ID(strings.Repeat("1", len(blobs[0])))
+			visited := 0
+			err := r.Blobs(t.Context(), blobs, func(ID, int64, io.Reader) error { visited++; return nil })
+			if missing, ok := errors.AsType[*MissingError](err); !ok || missing.ID != blobs[100] || visited != 100 {
+				t.Errorf("a missing blob: visited %d, then %v", visited, err)
+			}
+		})
+	}
+}
+
+func TestLargeBlobsMayBeOpenTogetherAndClosedEarly(t *testing.T) {
+	t.Parallel()
+	g := gittest.New(t)
+	content := strings.Repeat("0123456789abcdef", 600_000)
+	commit := ID(g.Commit("large", "file", content))
+	for _, command := range []string{"status", "gc"} {
+		g.Git(command)
+		for _, r := range []*Repo{find(t, g), find(t, g.With(noGit))} {
+			id := blobsOf(t, r, []ID{commit})[0]
+			var open []io.ReadCloser
+			for range 3 {
+				blob, _, err := r.Blob(t.Context(), id)
+				g.Check(err)
+				open = append(open, blob)
+			}
+			g.Check(errors.Join(open[0].Close(), open[0].Close()))
+			for _, blob := range open[1:] {
+				if string(must(io.ReadAll(blob))) != content {
+					t.Errorf("after git %s the content is wrong", command)
+				}
+				g.Check(blob.Close())
+			}
+		}
+	}
+}
+
+func TestADamagedObjectIsAnError(t *testing.T) {
+	t.Parallel()
+	g := history(t)
+	id := g.Git("rev-parse", "HEAD")
+	g.Write(".git/objects/"+id[:2]+"/"+id[2:], "not zlib")
+	for _, r := range []*Repo{find(t, g), find(t, g.With(noGit))} {
+		if _, err := r.Commit(t.Context(), ID(id)); err == nil || !strings.Contains(err.Error(), id[:7]) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestCommitText(t *testing.T) {
+	t.Parallel()
+	g := history(t)
+	id := g.Feed("tree "+g.Git("rev-parse", "HEAD^{tree}")+"\nauthor Andr\xe9 <a@example.com> 1700000000 -0330\n"+
+		"committer c <c@example.com> 1700000060 +0000\nencoding ISO-8859-1\ngpgsig begin\n parent x\n \n end\n\nCaf\xe9\nau lait\n\nbody\n",
+		"hash-object", "-w", "-t", "commit", "--stdin")
+	c := must(find(t, g).Commit(t.Context(), ID(id)))
+	got := fmt.Sprint(c.Author, "|", c.AuthorTime.Format("15:04 -0700"), "|", c.Time.Unix(), "|", c.Subject(), "|", c.Parents)
+	if want := "André|18:43 -0330|1700000060|Café au lait|[]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestFilesAgreeWithGit(t *testing.T) {
+	t.Parallel()
+	g := history(t)
+	g.Git("checkout", "-qb", "side", "HEAD~1")
+	g.Commit("directory to file", "dir", "file now", "odd\tname é", "x", "a/b/c", "deep", "link", "-> dir")
+	g.Git("checkout", "-q", "main")
+	g.Git("merge", "-q", "-s", "ours", "side", "--no-commit")
+	g.Git("mv", "other0", "moved")
+	g.Commit("merge")
+	g.Commit("empty")
+	commits := parseIDs(g.Git("rev-list", "HEAD"))
+	files := must(find(t, g.With(noGit)).Files(t.Context(), commits))
+	for _, id := range commits {
+		listed := g.Git("show", "--format=", "--name-only", "--no-renames", "--diff-merges=first-parent", "-z", string(id))
+		want := slices.Sorted(strings.FieldsFuncSeq(listed, func(c rune) bool { return c == 0 }))
+		if !slices.Equal(files[id], want) {
+			t.Errorf("%s: got %q, want %q", id, files[id], want)
+		}
+	}
+}
+
+func TestFollowStaysInTheTree(t *testing.T) {
+	t.Parallel()
+	g := gittest.New(t)
+	id := g.Commit("links", "data/file", "x", "data/up", "-> ../top", "top", "y", "a/dir", "-> ../data/", "a/chain", "-> dir/up",
+		"absolute", "-> "+g.Path("top"), "outside", "-> ../my repo/top", "loop", "-> loop", "dangling", "-> nothing")
+	r := find(t, g)
+	root := must(r.Commit(t.Context(), ID(id))).Tree
+	for name, want := range map[string]string{
+		"top": "top", "a/dir/file": "data/file", "a/chain": "top", "a/dir/../top": "top",
+		"absolute": "", "outside": "", "loop": "", "dangling": "", "top/x": "", "../top": "",
+	} {
+		if entry, got, err := r.Follow(t.Context(), root, name); got != want || entry.IsFile() != (want != "") || err != nil {
+			t.Errorf("%s: got %q, %v; want %q", name, got, err, want)
+		}
+	}
+}
