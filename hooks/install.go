@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"bd-explore/indexer/store"
 	"bd-explore/internal/safefile"
@@ -115,7 +114,7 @@ func PlanUninstall(ctx context.Context, st *store.Store) (Plan, error) {
 
 // noteWorkTreeEdits explains the changes that git status is about to show.
 func (s site) noteWorkTreeEdits(plan *Plan) {
-	if slices.ContainsFunc(plan.Edits, func(e safefile.Edit) bool { return !strings.HasPrefix(e.Path, s.Repo.CommonDir) }) {
+	if slices.ContainsFunc(plan.Edits, func(e safefile.Edit) bool { return !within(s.Repo.CommonDir, e.Path) }) {
 		plan.Notes = append(plan.Notes, "these hooks are in the work tree; commit the change, or a checkout may undo it")
 	}
 }

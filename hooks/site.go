@@ -65,10 +65,12 @@ func (s site) owns(path string) bool {
 		parent := filepath.Dir(path)
 		return !isSymlink(path) && parent != path && s.owns(parent)
 	}
-	return slices.ContainsFunc([]string{s.Repo.CommonDir, s.Repo.WorkTree, s.Repo.MainWorkTree()}, func(root string) bool {
-		rel, err := filepath.Rel(root, resolved)
-		return err == nil && filepath.IsLocal(rel)
-	})
+	return within(s.Repo.CommonDir, resolved) || within(s.Repo.WorkTree, resolved) || within(s.Repo.MainWorkTree(), resolved)
+}
+
+func within(root, path string) bool {
+	rel, err := filepath.Rel(root, path)
+	return err == nil && filepath.IsLocal(rel)
 }
 
 // show returns path as the user would type it at the root of the work tree.
