@@ -98,6 +98,7 @@ func (s *Store) tracks(link string) bool {
 	if s.entryAt(ctx, "HEAD", rel).IsSymlink() {
 		return true
 	}
-	staged, _ := s.Repo.Git(ctx, "-c", "core.fsmonitor=false", "--literal-pathspecs", "ls-files", "--stage", "--", rel)
+	// On many file systems a link committed as .Beads answers to .beads.
+	staged, _ := s.Repo.Git(ctx, "-c", "core.fsmonitor=false", "ls-files", "--stage", "--", ":(literal,icase)"+rel)
 	return strings.Contains("\n"+staged, "\n120000 ")
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -26,7 +27,7 @@ func (r *Repo) Log(ctx context.Context, tip ID, exclude []ID) ([]Commit, error) 
 	}
 	commits, lineage := make([]Commit, 0, len(ids)), r.currentLineage()
 	err = r.each(ctx, ids, plumbing.CommitObject, func(id ID, o *object) error {
-		data, err := o.readAll()
+		data, err := io.ReadAll(o)
 		if err != nil {
 			return err
 		}

@@ -72,17 +72,6 @@ type closed struct{}
 func (closed) Read([]byte) (int, error) { return 0, fs.ErrClosed }
 func (closed) Close() error             { return nil }
 
-// readAll returns the content of o.
-func (o *object) readAll() ([]byte, error) {
-	const trusted = 1 << 26 // a damaged header may claim any size
-	if o.size < 0 || o.size > trusted {
-		return io.ReadAll(o)
-	}
-	data := make([]byte, o.size)
-	_, err := io.ReadFull(o, data)
-	return data, err
-}
-
 // objectBackends lists who may read objects, in the order they are asked.
 func (r *Repo) objectBackends() []backend {
 	if r.currentLineage().replaced {
@@ -141,7 +130,7 @@ func (r *Repo) read(ctx context.Context, id ID, kind plumbing.ObjectType) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	data, err := o.readAll()
+	data, err := io.ReadAll(o)
 	if err = errors.Join(err, o.Close()); err != nil {
 		return nil, fmt.Errorf("read %s %s: %w", kind, id.Short(), err)
 	}

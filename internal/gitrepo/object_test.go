@@ -6,10 +6,15 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/go-git/go-git/v5/plumbing"
 
 	"bd-explore/internal/gitrepo/gittest"
 )
@@ -170,6 +175,56 @@ func TestADamagedObjectIsAnError(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
+}
+
+func TestADamagedPackNeverGivesOtherContent(t *testing.T) {
+	t.Parallel()
+	g, commits := tangle(t, 40)
+	blobs := blobsOf(t, find(t, g), commits)
+	pack := must(filepath.Rel(g.Dir, must(filepath.Glob(g.Path(".git/objects/pack/*.pack")))[0]))
+	sound := must(os.ReadFile(g.Path(pack)))
+	random, failures := rand.New(rand.NewPCG(3, 4)), 0
+	for range 200 {
+		damaged := slices.Clone(sound)
+		damaged[random.IntN(len(damaged))] ^= 1 << random.IntN(8)
+		g.Write(pack, string(damaged))
+		r := must(Find(g.Dir, g.Env.With(noGit)))
+		for i, id := range blobs {
+			if data, err := r.read(t.Context(), id, plumbing.BlobObject); err != nil {
+				failures++
+			} else if string(data) != version(i+1) {
+				t.Fatalf("blob %d reads as something else", i+1)
+			}
+		}
+		g.Check(r.Close())
+	}
+	if failures == 0 {
+		t.Error("no damage reached a blob")
+	}
+}
+
+func FuzzParsers(f *testing.F) {
+	id := strings.Repeat("a", 40)
+	for _, seed := range []string{"~2^^0~", "refs/heads/a.b", "100644 name\x00" + id, "tree " + id + "\nauthor a <b> 1 +0100\n\ns\n"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if isRefName(text) && (text[0] == '-' || path.Clean("/"+text) != "/"+text) {
+			t.Errorf("%q passes for a ref", text)
+		}
+		if steps, _ := parseSteps(text); len(steps) > 0 && slices.Min(steps) < 0 {
+			t.Errorf("%q has a negative step", text)
+		}
+		if c, err := parseCommit("", text, &lineage{}); err == nil && strings.Contains(c.Subject(), "\n") {
+			t.Errorf("%q has a subject of several lines", text)
+		}
+		dir := Dir{[]byte(text), hashSize}
+		for _, entry := range dir.Entries() {
+			if !entry.ID.valid() {
+				t.Errorf("%q has an entry with the id %q", text, entry.ID)
+			}
+		}
+	})
 }
 
 func TestCommitText(t *testing.T) {

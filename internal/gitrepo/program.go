@@ -61,7 +61,7 @@ func (p *program) command(ctx context.Context, args ...string) (*exec.Cmd, error
 	}
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.Dir = p.dir
-	cmd.Env = CleanEnv(p.env).Without("GIT_FLUSH").With(
+	cmd.Env = CleanEnv(p.env).Without("GIT_FLUSH", "GIT_LITERAL_PATHSPECS").With(
 		"LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0",
 		// The second keeps a git that is too old for the first off the network.
 		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 
@@ -152,7 +153,7 @@ func (r *Repo) peel(ctx context.Context, id ID) (ID, error) {
 		}
 		var tag []byte
 		if o.kind == plumbing.TagObject {
-			tag, err = o.readAll()
+			tag, err = io.ReadAll(o)
 		}
 		if err = errors.Join(err, o.Close()); err != nil {
 			return "", err

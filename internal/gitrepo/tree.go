@@ -88,7 +88,7 @@ func (r *Repo) Dir(ctx context.Context, tree ID) (Dir, error) {
 // Dirs is Dir for many trees, which it visits in order.
 func (r *Repo) Dirs(ctx context.Context, trees []ID, visit func(tree ID, dir Dir) error) error {
 	return r.each(ctx, trees, plumbing.TreeObject, func(id ID, o *object) error {
-		data, err := o.readAll()
+		data, err := io.ReadAll(o)
 		if err != nil {
 			return fmt.Errorf("read tree %s: %w", id.Short(), err)
 		}
@@ -99,7 +99,7 @@ func (r *Repo) Dirs(ctx context.Context, trees []ID, visit func(tree ID, dir Dir
 // Lookup returns the entry at a slash-separated path below the tree root, and
 // whether there is one. It follows no symlink.
 func (r *Repo) Lookup(ctx context.Context, root ID, name string) (Entry, bool, error) {
-	entry, ok := Entry{Mode: filemode.Dir, ID: root}, true
+	entry := Entry{Mode: filemode.Dir, ID: root}
 	for part := range strings.SplitSeq(name, "/") {
 		if part == "." {
 			continue
@@ -108,9 +108,11 @@ func (r *Repo) Lookup(ctx context.Context, root ID, name string) (Entry, bool, e
 			return Entry{}, false, nil
 		}
 		dir, err := r.Dir(ctx, entry.ID)
-		if entry, ok = dir.Entry(part); !ok || err != nil {
+		child, ok := dir.Entry(part)
+		if !ok || err != nil {
 			return Entry{}, false, err
 		}
+		entry = child
 	}
 	return entry, true, nil
 }

@@ -33,6 +33,8 @@ func Scratch(t testing.TB) Repo {
 	}}
 	r.Check(err)
 	r.Check(os.Mkdir(r.Dir, 0o700))
+	// Maintenance in the background would outlive the test.
+	r.Write("../.gitconfig", "[maintenance]\n\tauto = false\n[gc]\n\tauto = 0\n")
 	return r
 }
 
