@@ -110,4 +110,3 @@ func (g *Graph) comesAfter(n *node) []link {
 	}
 	return append(g.targets(n, bead.Edge.IsBlocker), g.holds(n)...)
 }
-

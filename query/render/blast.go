@@ -1,0 +1,237 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"bd-explore/graph"
+	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
+)
+
+const (
+	// treeLevels is how deep a tree is indented. Deeper beads say where they hang.
+	treeLevels = 8
+	// listedTitle caps a title in a list, and namedIDs the ids on one line.
+	listedTitle = 120
+	namedIDs    = 25
+)
+
+// blastText says whether the bead is blocked, then draws what it comes after
+// and before.
+func blastText(b *answer.Blast, budget int) string {
+	up, down := splitSide(b.Upstream), splitSide(b.Downstream)
+	return fitText(budget, blastEntries(b), func(n int) string {
+		var p page
+		p.linef("%s", verdict(b, n))
+		p.linef("%s%s", indent, epicLine(b.Root))
+		past := pastEntries(n, up, down)
+		p.tree("upstream", b.Root.ID, up.live, n)
+		p.tree("downstream", b.Root.ID, down.live, n)
+		p.cycles(b.Cycles, n)
+		listSection(&p, "ancestors", b.Ancestors, len(b.Ancestors), n, func(_ int, e graph.Epic) {
+			p.linef("%s%s", indent, epicLine(e))
+		})
+		p.tree("upstream, closed or behind closed beads", b.Root.ID, up.past, past)
+		p.tree("downstream, closed or behind closed beads", b.Root.ID, down.past, past)
+		p.linef("")
+		p.linef("%d upstream · %d downstream · %s", len(b.Upstream), len(b.Downstream), reflects(b.Snapshot))
+		return p.String()
+	})
+}
+
+// side is one of a blast's trees.
+type side struct{ live, past []graph.Step }
+
+func splitSide(steps []graph.Step) side {
+	i := slices.IndexFunc(steps, func(s graph.Step) bool { return s.Past })
+	if i < 0 {
+		return side{live: steps}
+	}
+	return side{steps[:i], steps[i:]}
+}
+
+// pastEntries is how many past beads each side shows if a list may have n
+// entries: none until all live work is shown.
+func pastEntries(n int, up, down side) int { return max(0, n-max(len(up.live), len(down.live))) }
+
+// blastEntries is a number of entries to a list at which nothing is left out.
+func blastEntries(b *answer.Blast) int {
+	return len(b.Upstream) + len(b.Downstream) + len(b.Ancestors) + len(b.Breaks) + namedIDs
+}
+
+func verdict(b *answer.Blast, n int) string {
+	switch {
+	case b.Ready:
+		return fmt.Sprintf("ready: %s is not blocked", b.Root.ID)
+	case !b.Blocked:
+		return fmt.Sprintf("not blocked: %s is not ready either, as %s", b.Root.ID, b.NotReady)
+	}
+	return fmt.Sprintf("blocked: %s waits for %s", b.Root.ID, enumerate(b.BlockedBy, ", ", n, func(s graph.Step) string {
+		return s.ID + aside(stepNotes(s)...)
+	}))
+}
+
+// enumerate names up to n items on a line, but at least one, and counts the rest.
+func enumerate[T any](items []T, separator string, n int, name func(T) string) string {
+	names := make([]string, min(max(n, 1), namedIDs, len(items)))
+	for i := range names {
+		names[i] = name(items[i])
+	}
+	if rest := len(items) - len(names); rest > 0 {
+		names = append(names, fmt.Sprintf("… %d more", rest))
+	}
+	return strings.Join(names, separator)
+}
+
+func enumerateIDs(ids []string, separator string, n int) string {
+	return enumerate(ids, separator, n, func(id string) string { return id })
+}
+
+// aside puts notes in brackets, to follow other text.
+func aside(notes ...string) string {
+	if len(notes) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(notes, "; ") + ")"
+}
+
+func refLine(r graph.Ref) string {
+	return fmt.Sprintf("%s [%s · P%d · %s] %s", r.ID, r.Status, r.Priority, r.Type, clip(r.Title, listedTitle))
+}
+
+func epicLine(e graph.Epic) string {
+	if e.Total == 0 {
+		return refLine(e.Ref)
+	}
+	return refLine(e.Ref) + aside(epicProgress(e))
+}
+
+func epicProgress(e graph.Epic) string { return fmt.Sprintf("%d of %d closed", e.Closed, e.Total) }
+
+// stepNotes explains a step that is not a plain blocks edge.
+func stepNotes(s graph.Step) []string {
+	var notes []string
+	switch edge := (bead.Edge{Type: s.Edge}); {
+	case edge.IsParent() && s.Through != "":
+		notes = append(notes, "awaited child of "+s.Through)
+	case edge.IsParent():
+		notes = append(notes, "inherits as a child")
+	case s.Through != "":
+		notes = append(notes, "through parent "+s.Through)
+	}
+	switch s.Edge {
+	case bead.Blocks, bead.ParentChild:
+	case bead.ConditionalBlocks, bead.WaitsFor:
+		notes = append(notes, s.Edge)
+	default:
+		notes = append(notes, s.Edge+", which bd ignores")
+	}
+	return notes
+}
+
+// listSection writes a heading and the first n items, of total in all. An empty
+// list gets no section.
+func listSection[T any](p *page, heading string, items []T, total, n int, write func(int, T)) {
+	if total == 0 {
+		return
+	}
+	items = items[:min(max(n, 0), len(items))]
+	p.linef("")
+	p.linef("%s (%d):", heading, total)
+	for i, item := range items {
+		write(i, item)
+	}
+	if rest := total - len(items); rest > 0 {
+		p.linef("%s… %d more", indent, rest)
+	}
+}
+
+// tree draws the n nearest steps, each under the one it is reached via and after
+// its depth.
+func (p *page) tree(heading, root string, steps []graph.Step, n int) {
+	rows := treeRows(root, steps[:min(n, len(steps))])
+	width := 0
+	for _, r := range rows {
+		width = max(width, len(fmt.Sprint(r.Depth)))
+	}
+	listSection(p, heading, rows, len(steps), n, func(_ int, r treeRow) {
+		notes := stepNotes(*r.Step)
+		if r.adrift {
+			notes = append(notes, "via "+r.Via)
+		}
+		p.linef("%s%*d %s%s%s", indent, width, r.Depth, r.branch, refLine(r.Ref), aside(notes...))
+	})
+}
+
+type treeRow struct {
+	*graph.Step
+	// branch is drawn before the row, and trunk before the rows under it.
+	branch, trunk string
+	level         int
+	// adrift is set if the drawing does not show what the step is reached via.
+	adrift bool
+}
+
+// treeRows orders steps depth first.
+func treeRows(root string, steps []graph.Step) []treeRow {
+	var tops []*graph.Step
+	under, shown := map[string][]*graph.Step{}, map[string]bool{}
+	for i := range steps {
+		s := &steps[i]
+		if shown[s.Via] {
+			under[s.Via] = append(under[s.Via], s)
+		} else {
+			tops = append(tops, s)
+		}
+		shown[s.ID] = true
+	}
+	var rows, stack []treeRow
+	for _, s := range slices.Backward(tops) {
+		stack = append(stack, treeRow{Step: s, adrift: s.Via != root})
+	}
+	for len(stack) > 0 {
+		parent := stack[len(stack)-1]
+		rows, stack = append(rows, parent), stack[:len(stack)-1]
+		for i, s := range slices.Backward(under[parent.ID]) {
+			row := treeRow{s, parent.trunk + "├ ", parent.trunk + "│ ", parent.level + 1, false}
+			if row.level > treeLevels {
+				row.branch, row.trunk, row.adrift = parent.trunk+"┊ ", parent.trunk, true
+			} else if i == len(under[parent.ID])-1 {
+				row.branch, row.trunk = parent.trunk+"└ ", parent.trunk+"  "
+			}
+			stack = append(stack, row)
+		}
+	}
+	return rows
+}
+
+// cycles names each cycle and the command that breaks it.
+func (p *page) cycles(c graph.Cycles, n int) {
+	listSection(p, "cycles, each bead waiting for the next", c.Cycles, len(c.Cycles), n, func(i int, ring []string) {
+		cut := c.Breaks[i]
+		notes := []string{cut.Type}
+		if cut.Tangle > len(ring) {
+			notes = append(notes, fmt.Sprintf("%d beads are tangled, so others may remain", cut.Tangle))
+		}
+		p.linef("%s%s → %s", indent, enumerateIDs(ring, " → ", n), ring[0])
+		p.linef("%s  to break it%s: %s", indent, aside(notes...), bdCommand("dep remove", cut.From, cut.To))
+	})
+}
+
+// bdCommand spells a call of bd for a POSIX shell, in which ids stay ids.
+func bdCommand(command string, ids ...string) string {
+	words := []string{"bd", command}
+	if slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, "-") }) {
+		words = append(words, "--")
+	}
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
+	for _, id := range ids {
+		if strings.Trim(id, safe) != "" {
+			id = "'" + strings.ReplaceAll(id, "'", `'\''`) + "'"
+		}
+		words = append(words, id)
+	}
+	return strings.Join(words, " ")
+}
