@@ -20,8 +20,8 @@ type measures struct {
 
 const (
 	damping = 0.85
-	// cycleRounds takes the error of PageRank on a cycle below damping^60 < 1e-4.
-	cycleRounds = 60
+	// cycleRounds makes PageRank on a cycle converge: damping^100 is below 1e-7.
+	cycleRounds = 100
 )
 
 // measureRank computes PageRank, which flows from each bead to those that hold
@@ -30,7 +30,7 @@ const (
 func measureRank(components [][]*vertex) {
 	for _, members := range components {
 		rounds := 1
-		if len(members) > 1 {
+		if cyclic(members) {
 			rounds = cycleRounds
 		}
 		for range rounds {
@@ -52,13 +52,15 @@ func measureRank(components [][]*vertex) {
 func measureChains(components [][]*vertex) {
 	for _, members := range components {
 		for _, v := range members {
-			v.chain = 1
+			if v.gate == 0 {
+				v.chain = 1
+			}
 			for _, a := range v.after {
 				length := a.chain
 				if v.precedes(a) {
 					length++
 				}
-				if a.component != v.component && (length > v.chain || v.gate != 0 && v.onward.vertex == nil) {
+				if a.component != v.component && length > v.chain {
 					v.chain, v.onward = length, a
 				}
 			}

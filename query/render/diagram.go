@@ -227,7 +227,8 @@ func (d *diagram) mermaid() string {
 // reads HTML, Markdown, icons, mathematics and directives inside a label.
 func escapeMermaid(text string) string {
 	var out strings.Builder
-	for _, r := range text {
+	// It looks for $$ after decoding entities, so a word joiner has to part them.
+	for _, r := range strings.ReplaceAll(text, "$$", "$\u2060$\u2060") {
 		if unicode.IsLetter(r) && r <= 0xffff || unicode.IsDigit(r) || strings.ContainsRune(" -.,/'?()[]…", r) {
 			out.WriteRune(r)
 		} else {
