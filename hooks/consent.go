@@ -18,7 +18,7 @@ import (
 
 func (s site) attributes() string { return filepath.Join(s.Repo.CommonDir, "info", "attributes") }
 
-func (s site) consented() bool { return s.markers().Has(readScript(s.attributes())) }
+func (s site) consented() bool { return s.markers().Has(readFile(s.attributes())) }
 
 func (s site) planConsent(ctx context.Context) (safefile.Edit, error) {
 	export, err := s.publishable()

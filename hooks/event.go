@@ -71,7 +71,7 @@ func (e Event) midRebase(st *store.Store) bool {
 	if e.Name != postCheckout {
 		return true
 	}
-	todo := readScript(filepath.Join(st.Repo.GitDir, "rebase-merge", "git-rebase-todo"))
+	todo := readFile(filepath.Join(st.Repo.GitDir, "rebase-merge", "git-rebase-todo"))
 	for line := range strings.Lines(string(todo)) {
 		if line = strings.TrimSpace(line); line != "" && line != "noop" && line[0] != '#' {
 			return true

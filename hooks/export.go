@@ -17,16 +17,14 @@ import (
 	"bd-explore/internal/safefile"
 )
 
-// mostLookups bounds how long a commit waits for bd's history, at 0.2 s a bead.
-const mostLookups = 10
-
-var errNoDatabase = errors.New("this clone has no Dolt database; `bd bootstrap` makes one from the export")
+var errNoDatabase = errors.New("this clone has no Dolt database to export; `bd bootstrap` makes one, and a SQLite bd needs no such step")
 
 // An exporter has all that the export step needs.
 type exporter struct {
 	bd       *bdcli.Client
 	database string // the .beads directory that holds it
 	path     string // of the export, in the work tree
+	facts    string // the file that records what the database has held
 }
 
 func (s site) exporter(env environ.Env) (exporter, error) {
@@ -42,7 +40,7 @@ func (s site) exporter(env environ.Env) (exporter, error) {
 	if err != nil {
 		return exporter{}, err
 	}
-	return exporter{bd.With("BEADS_DIR=" + db.Dir), db.Dir, path}, nil
+	return exporter{bd.With("BEADS_DIR=" + db.Dir), db.Dir, path, s.factsFile()}, nil
 }
 
 // stageExport adds bd's beads to the commit being made in dir.
@@ -55,22 +53,26 @@ func (s site) stageExport(ctx context.Context, dir string, env environ.Env) erro
 	if errors.Is(err, errNoDatabase) {
 		return nil
 	}
-	var kept int
+	var ahead int
 	if err == nil {
-		kept, err = x.stage(ctx, pending{s.Repo, env})
+		ahead, err = x.stage(ctx, pending{s.Repo, env})
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return fmt.Errorf("the export was not refreshed: %w", err)
-	case kept > 0:
-		return fmt.Errorf("kept %d beads in the export that bd's database lacks; `bd import %s` takes them in, "+
-			"or if you deleted them, `bd export -o %[2]s` and `git add` it", kept, shellWord(x.path))
 	}
-	return nil
+	if ahead == 0 {
+		return nil
+	}
+	fetch := "bd import " + shellWord(x.path)
+	if s.SyncRemote() != "" {
+		fetch = "bd dolt pull"
+	}
+	return fmt.Errorf("kept what bd's database lacks (beads: %d); take it in with `%s`, or drop it with `bd export -o %s` and `git add`",
+		ahead, fetch, shellWord(x.path))
 }
 
-// stage writes and stages the export. It returns how many of its beads the database lacks.
-func (x exporter) stage(ctx context.Context, commit pending) (kept int, err error) {
+// stage writes and stages the export. It returns on how many beads that is ahead of the database.
+func (x exporter) stage(ctx context.Context, commit pending) (ahead int, err error) {
 	staged, removed, err := commit.read(ctx, x.path)
 	if err != nil || removed {
 		return 0, err
@@ -79,19 +81,14 @@ func (x exporter) stage(ctx context.Context, commit pending) (kept int, err erro
 	if err := x.bd.Export(ctx, x.database, &database); err != nil {
 		return 0, err
 	}
+	held := parseFacts(readFile(x.facts))
 	edit, err := safefile.Plan(filepath.Join(commit.repo.WorkTree, x.path), 0o644, func(working []byte) ([]byte, error) {
-		u, err := unite(database.Bytes(), staged, working)
+		u, err := unite(database.Bytes(), staged, working, held)
 		if err != nil {
 			return nil, err
 		}
-		if strangers := u.strangers(); len(strangers) <= mostLookups {
-			for _, id := range strangers {
-				if x.onceHeld(ctx, id) {
-					u.drop(id)
-				}
-			}
-		}
-		kept = len(u.strangers())
+		u.dropDeleted(func(id string) bool { return x.inHistory(ctx, id) })
+		ahead = u.ahead()
 		if text := u.text(); len(text) > 0 || working != nil {
 			return text, nil
 		}
@@ -103,11 +100,11 @@ func (x exporter) stage(ctx context.Context, commit pending) (kept int, err erro
 	if err != nil || edit.After == nil {
 		return 0, err
 	}
-	return kept, commit.add(ctx, x.path)
+	return ahead, errors.Join(commit.add(ctx, x.path), safefile.Write(x.facts, held.text(), 0o644))
 }
 
-// onceHeld tells a bead that was deleted here from one that was never imported.
-func (x exporter) onceHeld(ctx context.Context, id string) bool {
+// inHistory reports whether the database ever had the bead.
+func (x exporter) inHistory(ctx context.Context, id string) bool {
 	out, err := x.bd.Run(ctx, filepath.Dir(x.database), "history", "--json", "--readonly", "--limit=1", "--", id)
 	var versions []struct{ Issue struct{ ID string } }
 	// bd also takes the start of an id for the whole, so the id is compared.

@@ -49,7 +49,7 @@ func must(t testing.TB, err error) {
 }
 
 func (f *fixture) path(name string) string { return filepath.Join(f.dir, name) }
-func (f *fixture) read(name string) string { return string(readScript(f.path(name))) }
+func (f *fixture) read(name string) string { return string(readFile(f.path(name))) }
 
 // write leaves the writing to a child. Were this process to hold a script open
 // while a parallel test forks, running the script would fail as "text file busy".
@@ -110,7 +110,7 @@ func (f *fixture) files() map[string]string {
 	files := map[string]string{}
 	must(f.t, filepath.Walk(f.home, func(path string, info fs.FileInfo, err error) error {
 		if err == nil && !info.IsDir() {
-			files[path] = info.Mode().String() + string(readScript(path))
+			files[path] = info.Mode().String() + string(readFile(path))
 		}
 		return err
 	}))

@@ -101,12 +101,18 @@ func PlanUninstall(ctx context.Context, st *store.Store) (Plan, error) {
 			byHand = byHand && path != h.path
 		}
 		if byHand {
-			plan.Notes = append(plan.Notes, fmt.Sprintf("%s still runs `%s %s`, through a line that is yours to remove",
-				s.show(h.path), program, s.arguments(event)))
+			file := s.show(h.path)
+			if h.manager == lefthook {
+				file = "lefthook's configuration"
+			}
+			plan.Notes = append(plan.Notes, fmt.Sprintf("%s still runs `%s %s`; remove that line by hand", file, program, s.arguments(event)))
 		}
 	}
-	if err := plan.add(s.planWithdrawal()); err != nil {
-		return Plan{}, err
+	if s.consented() {
+		forget := func([]byte) ([]byte, error) { return nil, nil }
+		if err := errors.Join(plan.add(s.planWithdrawal()), plan.add(safefile.Plan(s.factsFile(), 0, forget))); err != nil {
+			return Plan{}, err
+		}
 	}
 	s.noteWorkTreeEdits(&plan)
 	return plan, nil

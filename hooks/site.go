@@ -92,7 +92,7 @@ type hook struct {
 
 func (s site) hook(event string) hook {
 	entry := filepath.Join(s.dir, event)
-	h := hook{event: event, entry: entry, path: entry, script: readScript(entry)}
+	h := hook{event: event, entry: entry, path: entry, script: readFile(entry)}
 	h.manager = managerOf(s.dir, h.script)
 	switch h.manager {
 	case husky:
@@ -102,7 +102,7 @@ func (s site) hook(event string) hook {
 	default:
 		return h
 	}
-	h.script = readScript(h.path)
+	h.script = readFile(h.path)
 	return h
 }
 
@@ -152,7 +152,7 @@ func (s site) copies(event string) []string {
 				continue
 			}
 			seen = append(seen, info)
-			if script, marks := readScript(path), s.markers(); bytes.Contains(script, []byte(marks.Start)) || bytes.Contains(script, []byte(marks.End)) {
+			if script, marks := readFile(path), s.markers(); bytes.Contains(script, []byte(marks.Start)) || bytes.Contains(script, []byte(marks.End)) {
 				paths = append(paths, path)
 			}
 		}
@@ -160,8 +160,8 @@ func (s site) copies(event string) []string {
 	return paths
 }
 
-// readScript returns nil for anything but a readable file.
-func readScript(path string) []byte {
+// readFile returns nil for anything but a readable file.
+func readFile(path string) []byte {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}

@@ -13,7 +13,8 @@ import (
 
 // A union is the export to commit. The database alone will not do: bd imports
 // nothing in a clone without its hooks or with a Dolt remote, and it skips a
-// bead edited here, along with the comments that others added to it. So
+// bead edited here, along with whatever others attached to it. Comments, labels
+// and edges leave updated_at alone, so they are united apart from the rest:
 //
 //	database    a (Tue)              b (Mon)
 //	file        a (Mon, comment)     b (Tue)     c
@@ -24,6 +25,7 @@ type union struct {
 	beads []*version // in the database's order, then the files'
 	byID  map[string]*version
 	other [][]byte // staged lines that are no bead
+	held  facts    // what the database holds or is known to have held
 }
 
 // A version is a line of an export, with the little of it that decides a merge.
@@ -34,9 +36,16 @@ type version struct {
 	UpdatedAt instant   `json:"updated_at"`
 	Ephemeral bool      `json:"ephemeral"`
 	Comments  []comment `json:"comments"`
+	Labels    []string  `json:"labels"`
+	Edges     []edge    `json:"dependencies"`
 
-	line       []byte
-	inDatabase bool
+	line     []byte
+	database []byte // the database's line for this bead, if it has one
+}
+
+// An edge is known by its target, as bd allows one for each pair.
+type edge struct {
+	To string `json:"depends_on_id"`
 }
 
 type comment struct {
@@ -56,9 +65,10 @@ func (i *instant) UnmarshalJSON(text []byte) error {
 }
 
 // unite merges bd's export with the staged and the working file. Of lines that
-// are no bead, such as memories, it keeps only those that the user staged.
-func unite(database, staged, working []byte) (*union, error) {
-	u := &union{byID: map[string]*version{}}
+// are no bead, such as memories, it keeps only those that the user staged. It adds
+// the database's facts to held.
+func unite(database, staged, working []byte, held facts) (*union, error) {
+	u := &union{byID: map[string]*version{}, held: held}
 	if bytes.Equal(working, staged) {
 		working = nil
 	}
@@ -77,13 +87,18 @@ func unite(database, staged, working []byte) (*union, error) {
 			if line = bytes.TrimSpace(line); len(line) == 0 || isConflictMarker(line) {
 				continue
 			}
-			v := &version{line: line, inDatabase: source.database}
+			v := &version{line: line}
 			if err := json.Unmarshal(line, v); err != nil {
 				return nil, fmt.Errorf("line %d of %s is no bead (%w); mend or delete it", number, source.name, err)
 			}
-			if v.ID != "" && (v.Kind == "" || v.Kind == "issue") {
+			switch isBead := v.ID != "" && (v.Kind == "" || v.Kind == "issue"); {
+			case isBead && source.database:
+				v.database = line
+				held.learn(v)
 				u.add(v)
-			} else if source.staged {
+			case isBead:
+				u.add(v)
+			case source.staged:
 				u.other = append(u.other, line)
 			}
 		}
@@ -95,64 +110,104 @@ func isConflictMarker(line []byte) bool {
 	return bytes.ContainsAny(line[:1], "<|=>") && bytes.HasPrefix(line, bytes.Repeat(line[:1], 7))
 }
 
-// add keeps the later of two versions, the first on a tie, with the comments of both.
+// add keeps the later of two versions, the first on a tie, with what is attached to either.
 func (u *union) add(v *version) {
 	have := u.byID[v.ID]
 	if have == nil {
 		// bd would not import these, so they could never leave the export.
-		if v.inDatabase || v.Status != "tombstone" && !v.Ephemeral {
+		if v.database != nil || v.Status != "tombstone" && !v.Ephemeral {
 			u.beads, u.byID[v.ID] = append(u.beads, v), v
 		}
 		return
 	}
+	// What only a file has, and the database once had, was removed here.
+	removed := func(fact string) bool { return u.held[fact] }
 	// An import rounds times to the second, which makes no version newer.
 	if v.UpdatedAt.Sub(have.UpdatedAt.Time) >= time.Second {
-		v.inDatabase = have.inDatabase
+		v.database, removed = have.database, func(string) bool { return false }
 		*have, *v = *v, *have
 	}
-	have.adoptComments(v)
-}
-
-// adoptComments adds the comments that only other has. Their ids do not
-// survive every import, so comments are compared by content.
-func (v *version) adoptComments(other *version) {
-	for i, c := range other.Comments {
-		if slices.ContainsFunc(v.Comments, func(own comment) bool {
-			return own.Author == c.Author && own.Text == c.Text && own.CreatedAt.Sub(c.CreatedAt.Time).Abs() < time.Second
-		}) {
-			continue
+	for i, label := range v.Labels {
+		if !slices.Contains(have.Labels, label) && !removed(labelFact(v.ID, label)) {
+			have.Labels = append(have.Labels, label)
+			have.adopt(v, "labels", i)
 		}
-		line, err := fastjson.ParseBytes(v.line)
-		from, fromErr := fastjson.ParseBytes(other.line)
-		if err != nil || fromErr != nil {
-			return // nested deeper than any bead
+	}
+	for i, e := range v.Edges {
+		if !slices.Contains(have.Edges, e) && !removed(edgeFact(v.ID, e)) {
+			have.Edges = append(have.Edges, e)
+			have.adopt(v, "dependencies", i)
 		}
-		var arena fastjson.Arena
-		if len(v.Comments) == 0 {
-			line.Set("comments", arena.NewArray())
+	}
+	for i, c := range v.Comments {
+		if !slices.ContainsFunc(have.Comments, c.same) {
+			have.Comments = append(have.Comments, c)
+			have.adopt(v, "comments", i)
 		}
-		line.Get("comments").SetArrayItem(len(v.Comments), from.Get("comments", strconv.Itoa(i)))
-		v.Comments = append(v.Comments, c)
-		if line.Exists("comment_count") {
-			line.Set("comment_count", arena.NewNumberInt(len(v.Comments)))
-		}
-		v.line = line.MarshalTo(nil)
 	}
 }
 
-// strangers returns the ids of the beads that the database lacks.
-func (u *union) strangers() []string {
-	var ids []string
+// same compares by content, since a comment's id does not survive every import.
+func (c comment) same(other comment) bool {
+	return c.Author == other.Author && c.Text == other.Text && c.CreatedAt.Sub(other.CreatedAt.Time).Abs() < time.Second
+}
+
+// adopt copies one item of a list from other's line to v's, whose keys and text stay as they are.
+func (v *version) adopt(other *version, list string, i int) {
+	line, err := fastjson.ParseBytes(v.line)
+	from, fromErr := fastjson.ParseBytes(other.line)
+	if err != nil || fromErr != nil {
+		return // nested deeper than any bead
+	}
+	var arena fastjson.Arena
+	length := len(line.GetArray(list))
+	if length == 0 {
+		line.Set(list, arena.NewArray())
+	}
+	line.Get(list).SetArrayItem(length, from.Get(list, strconv.Itoa(i)))
+	if line.Exists("comment_count") {
+		line.Set("comment_count", arena.NewNumberInt(len(v.Comments)))
+	}
+	v.line = line.MarshalTo(nil)
+}
+
+// dropDeleted removes the beads that the database lacks because they were
+// deleted from it. inHistory asks bd whether it ever had one, which is slow.
+func (u *union) dropDeleted(inHistory func(id string) bool) {
+	const mostLookups = 5
+	var held, strangers []string
 	for _, v := range u.beads {
-		if !v.inDatabase {
-			ids = append(ids, v.ID)
+		if v.database == nil && u.held[beadFact(v.ID)] {
+			held = append(held, v.ID)
+		} else if v.database == nil {
+			strangers = append(strangers, v.ID)
 		}
 	}
-	return ids
+	deleted := map[string]bool{}
+	// One lookup shows that this is still the database that held them, not a new one in its place.
+	if len(held) > 0 && inHistory(held[0]) {
+		for _, id := range held {
+			deleted[id] = true
+		}
+	}
+	// A bead may have come and gone between two commits. Many strangers mean a database that is behind.
+	if len(strangers) <= mostLookups {
+		for _, id := range strangers {
+			deleted[id] = inHistory(id)
+		}
+	}
+	u.beads = slices.DeleteFunc(u.beads, func(v *version) bool { return deleted[v.ID] })
 }
 
-func (u *union) drop(id string) {
-	u.beads = slices.DeleteFunc(u.beads, func(v *version) bool { return v.ID == id })
+// ahead counts the beads of which the union knows more than the database.
+func (u *union) ahead() int {
+	count := 0
+	for _, v := range u.beads {
+		if !bytes.Equal(v.line, v.database) {
+			count++
+		}
+	}
+	return count
 }
 
 func (u *union) text() []byte {
