@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -59,6 +60,15 @@ func (m *machine) put(files map[string]string) {
 			m.must(os.WriteFile(m.path(name), []byte(text), 0o640))
 		}
 	}
+}
+
+// git runs git in the project, and leaves it on PATH.
+func (m *machine) git(args ...string) {
+	m.t.Helper()
+	cmd := exec.Command("git", args...)
+	m.Env = m.Env.With("PATH="+m.path("bin")+string(os.PathListSeparator)+filepath.Dir(cmd.Path), "GIT_CONFIG_NOSYSTEM=1")
+	cmd.Dir, cmd.Env = m.Dir, m.Env
+	m.must(cmd.Run())
 }
 
 // tree returns the mode and content of everything under the root.
@@ -255,6 +265,28 @@ func TestBrokenFilesAreLeftAlone(t *testing.T) {
 		t.Errorf("uninstall failures: %v", plan.Failures)
 	}
 	m.wantTree(before)
+}
+
+func TestTrackedLinksDoNotLeadOutOfTheProject(t *testing.T) {
+	m := newMachine(t, map[string]string{
+		"home/notes": "Mine.\n", "home/dir/": "", "repo/docs/rules.md": "Ours.\n",
+		"repo/GEMINI.md": "-> ../home/notes", "repo/.mcp.json": "-> ../home/new", "repo/.gemini": "-> ../home/dir",
+		"repo/CLAUDE.md": "-> docs/rules.md",
+	})
+	m.git("init", "-q")
+	m.git("add", "-A")
+	plan, err := m.PlanInstall(t.Context(), project("claude", "gemini"))
+	m.must(err)
+	m.must(plan.Apply(t.Context()))
+	if len(plan.Failures) != 3 || m.read("home/notes") != "Mine.\n" {
+		t.Errorf("failures: %v; the file outside: %q", plan.Failures, m.read("home/notes"))
+	}
+	m.wantAbsent("home/new", "home/dir/settings.json")
+	m.wantIn("repo/docs/rules.md", instructions)
+
+	m.git("rm", "-q", "--cached", "GEMINI.md", ".gemini")
+	m.install(project("gemini"))
+	m.wantIn("home/notes", instructions)
 }
 
 func TestFileChangedAfterPlanningIsNotOverwritten(t *testing.T) {

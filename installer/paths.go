@@ -1,10 +1,15 @@
 package installer
 
 import (
+	"context"
+	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"bd-explore/internal/gitrepo"
 )
 
 func (h Host) home(names ...string) string {
@@ -16,7 +21,7 @@ func (h Host) home(names ...string) string {
 // though bd and dotfile managers leave both there.
 func (h Host) projectRoot() string {
 	for dir := range ancestors(h.Dir) {
-		if dir == h.home() {
+		if realPath(dir) == realPath(h.home()) {
 			break
 		}
 		if exists(filepath.Join(dir, ".beads")) || exists(filepath.Join(dir, ".git")) {
@@ -24,6 +29,37 @@ func (h Host) projectRoot() string {
 		}
 	}
 	return h.Dir
+}
+
+// checkLinks refuses a project file that a tracked symlink carries out of the
+// work tree. The user's own links may lead anywhere, but one that came with a
+// clone could aim our edit at any file of theirs.
+func (p places) checkLinks(path string) error {
+	if p.project == "" {
+		return nil
+	}
+	repo, err := gitrepo.Find(p.project, p.Env)
+	if err != nil {
+		return nil //nolint:nilerr // Without a repository nothing is tracked.
+	}
+	defer repo.Close()
+	inside := func(path string) (string, bool) {
+		rel, err := filepath.Rel(repo.WorkTree, path)
+		return rel, err == nil && filepath.IsLocal(rel) && !strings.HasPrefix(strings.ToLower(filepath.ToSlash(rel))+"/", ".git/")
+	}
+	for link := range ancestors(path) {
+		rel, trackable := inside(filepath.Join(realPath(filepath.Dir(link)), filepath.Base(link)))
+		if _, err := os.Readlink(link); err != nil || !trackable {
+			continue
+		}
+		if _, stays := inside(realPath(link)); stays && exists(link) {
+			continue
+		}
+		if listed, err := repo.Git(context.Background(), "ls-files", "--", ":(literal,icase)"+filepath.ToSlash(rel)); err != nil || listed != "" {
+			return fmt.Errorf("%s is a symlink that git tracks and that leads to no file of the project, so it is not followed", link)
+		}
+	}
+	return nil
 }
 
 // ancestors yields dir and each directory above it.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -80,11 +81,7 @@ type rewrite func(text string, containers map[string]string) (string, error)
 // add plans to put our text in a file. If that cannot be done, the user is
 // shown what the rewrite makes of an empty one.
 func (p *planner) add(path string, perm fs.FileMode, change rewrite) {
-	d, err := p.draft(path, perm)
-	if err == nil {
-		err = d.rewrite(change)
-	}
-	if err != nil {
+	if err := p.edit(path, perm, change); err != nil {
 		snippet, _ := change("", map[string]string{})
 		p.fail(err, snippet)
 	}
@@ -92,24 +89,29 @@ func (p *planner) add(path string, perm fs.FileMode, change rewrite) {
 
 // remove plans to take our text out of a file.
 func (p *planner) remove(path string, change rewrite) {
-	var d *draft
-	var err error
-	if exists(path) {
-		d, err = p.draft(path, 0)
-	}
 	// Other people's broken files are no concern of ours unless we are in them.
-	if d != nil && mentionsUs(string(d.After)) {
-		err = d.rewrite(change)
-	}
-	if err != nil {
-		p.fail(err, "")
-		return
+	if text, err := os.ReadFile(path); mentionsUs(string(text)) || err != nil && exists(path) {
+		if err := p.edit(path, 0o644, change); err != nil {
+			p.fail(err, "")
+			return
+		}
 	}
 	p.forgotten = append(p.forgotten, realPath(path))
 }
 
 func mentionsUs(text string) bool {
 	return strings.Contains(text, serverName) || strings.Contains(text, startMarker) || strings.Contains(text, endMarker)
+}
+
+func (p *planner) edit(path string, perm fs.FileMode, change rewrite) error {
+	if err := p.checkLinks(path); err != nil {
+		return err
+	}
+	d, err := p.draft(path, perm)
+	if err != nil {
+		return err
+	}
+	return d.rewrite(change)
 }
 
 func (p *planner) draft(path string, perm fs.FileMode) (*draft, error) {

@@ -2,8 +2,6 @@ package installer
 
 import (
 	"errors"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -49,10 +47,7 @@ func TestExportIsOfferedInADoltOnlyStore(t *testing.T) {
 				"repo/.beads/metadata.json":                      `{"backend": "dolt", "dolt_mode": "embedded", "dolt_database": "t"}`,
 				"repo/.beads/embeddeddolt/t/.dolt/noms/manifest": "1",
 			})
-			m.Env = m.Env.With("PATH="+os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1")
-			git := exec.Command("git", "init", "-q", m.Dir)
-			git.Env = m.Env
-			m.must(git.Run())
+			m.git("init", "-q")
 			var err error
 			m.Store, err = store.Find(store.Options{Dir: m.Dir, Env: m.Env})
 			m.must(err)
