@@ -1,0 +1,44 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"bd-explore/graph"
+	"bd-explore/query/answer"
+)
+
+// Blast finds everything upstream and downstream of a bead, and its epics.
+func (s *Service) Blast(ctx context.Context, req BeadRequest) (*answer.Blast, error) {
+	return ask(ctx, s, req.Scope, func(v *view) (*answer.Blast, error) {
+		id, err := v.resolve(req.ID)
+		if err != nil {
+			return nil, err
+		}
+		blast, ok := v.graph().Blast(id)
+		if !ok {
+			return nil, fmt.Errorf("%s is deleted or a memory, so it has no place in the graph; `show` prints it", id)
+		}
+		return &answer.Blast{Blast: *blast}, nil
+	})
+}
+
+// Triage says what to resume, what to pick next and why.
+func (s *Service) Triage(ctx context.Context, req TriageRequest) (*answer.Triage, error) {
+	if req.Limit < 0 {
+		return nil, Usagef("the limit must be at least 1")
+	}
+	return ask(ctx, s, req.Scope, func(v *view) (*answer.Triage, error) {
+		keep, err := v.narrow(req)
+		if err != nil {
+			return nil, err
+		}
+		t := v.graph().Triage(graph.TriageOptions{Keep: keep, Limit: cmp.Or(req.Limit, defaultLimit)})
+		for i := range t.Recommendations {
+			pick := &t.Recommendations[i]
+			pick.Labels = append(pick.Labels, v.labels(pick.ID)...)
+		}
+		return &answer.Triage{Triage: answer.Plan{Triage: *t, ByStatus: v.statusCounts()}, Explain: req.Explain}, nil
+	})
+}
