@@ -71,7 +71,7 @@ func (s *Store) commitAsOf(ctx context.Context, t time.Time) (gitrepo.ID, error)
 		case c.Cut:
 			return "", fmt.Errorf("no commit as old as %s: %w", t.Format(time.DateTime), &gitrepo.MissingError{Shallow: true})
 		case len(c.Parents) == 0:
-			return "", fmt.Errorf("no commit as old as %s; the history begins at %s (%s)",
+			return "", fmt.Errorf("%w as %s; the history begins at %s (%s)", ErrTooEarly,
 				t.Format(time.DateTime), c.Time.In(t.Location()).Format(time.DateTime), id.Short())
 		default:
 			id = c.Parents[0]

@@ -37,6 +37,9 @@ func TestResolveCommit(t *testing.T) {
 	if got, _ := find(t, g, "").ResolveCommit(t.Context(), "1d", now); string(got) != side {
 		t.Errorf("a branch named like an age: got %s", got)
 	}
+	if _, err := s.ResolveCommit(t.Context(), "2025-12", now); !errors.Is(err, ErrTooEarly) {
+		t.Errorf("before the first commit: got %v, want ErrTooEarly", err)
+	}
 	for text, want := range map[string]string{
 		"2025-12-31": "the history begins at 2026-01-05 14:00:00", "120d": "no commit as old as",
 		"--all": "unknown revision", "nonsense": "or a date such as", "": "unknown revision",
