@@ -205,7 +205,7 @@ func TestSettings(t *testing.T) {
 	t.Parallel()
 	for config, want := range map[string]settings{
 		"# export:\n#   auto: true\n":                           {},
-		"export.auto: true\nimport:\n    auto: false\n":         {autoExport: true, noAutoImport: true},
+		"export.auto: true\nimport:\n    auto: false\n":         {autoExport: true},
 		"\uFEFFexport:\r\n  # why\r\n  auto: \"true\" # on\r\n": {autoExport: true},
 		"export: {auto: false, path: out.jsonl}":                {exportPath: "out.jsonl"},
 		"other:\n  export:\n    auto: true\n":                   {},

@@ -21,7 +21,6 @@ const (
 type settings struct {
 	exportPath, jsonlExport   string // the export's name in new and in old bd
 	autoExport, stealth       bool
-	noAutoImport              bool
 	syncRemote, syncBranch    string
 	doltMode, doltDB, doltDir string
 }
@@ -57,7 +56,7 @@ func (s *settings) readConfig(data []byte) {
 			active = append(active, line...)
 		}
 	}
-	for _, word := range []string{"export", "import", "sync", "no-git-ops", "dolt"} {
+	for _, word := range []string{"export", "sync", "no-git-ops", "dolt"} {
 		if !bytes.Contains(active, []byte(word)) {
 			continue
 		}
@@ -83,8 +82,6 @@ func (s *settings) readMapping(prefix string, node *yaml.Node) {
 			s.exportPath = filepath.ToSlash(value.Value)
 		case "export.auto":
 			s.autoExport = on
-		case "import.auto":
-			s.noAutoImport = !on
 		case "no-git-ops":
 			s.stealth = on
 		case "sync.remote":
@@ -99,10 +96,6 @@ func (s *settings) readMapping(prefix string, node *yaml.Node) {
 
 // AutoExport reports whether bd keeps the export current (export.auto).
 func (s *Store) AutoExport() bool { return s.settings().autoExport }
-
-// AutoImport reports whether bd's hooks import the export after a merge or a
-// checkout. They do unless import.auto is false or sync.remote is set.
-func (s *Store) AutoImport() bool { return !s.settings().noAutoImport && s.SyncRemote() == "" }
 
 // SyncRemote returns the Dolt remote that bd syncs with (sync.remote), if any.
 func (s *Store) SyncRemote() string { return s.settings().syncRemote }
