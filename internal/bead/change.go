@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zeebo/xxh3"
+	"github.com/cespare/xxhash/v2"
 )
 
 // Change is a real difference between two versions of a bead. In a list (labels,
@@ -96,10 +96,10 @@ func (m Member) value() string {
 
 // Digest is equal for two versions of a bead when Changes finds nothing.
 func (b *Bead) Digest() uint64 {
-	sum := xxh3.HashString(b.ID)
+	sum := hash(0, b.ID)
 	b.facts(func(f fact) {
 		// A sum does not depend on the order of its terms.
-		sum += xxh3.HashStringSeed(f.value, xxh3.HashString(f.field))
+		sum += hash(hash(0, f.field), f.value)
 	})
 	return sum
 }
@@ -109,10 +109,17 @@ func (b *Bead) TextDigest() uint64 {
 	var sum uint64
 	for t := range b.Texts() {
 		if ProseFields.Has(t.Field) {
-			sum = xxh3.HashStringSeed(t.Body, sum+uint64(t.Field))
+			sum = hash(sum+uint64(t.Field), t.Body)
 		}
 	}
 	return sum
+}
+
+func hash(seed uint64, text string) uint64 {
+	var d xxhash.Digest
+	d.ResetWithSeed(seed)
+	_, _ = d.WriteString(text)
+	return d.Sum64()
 }
 
 // Changes lists what differs between two versions of a bead. Either may be nil.

@@ -2,7 +2,10 @@
 // cannot move the cursor, start a line or reorder what stands beside it.
 package plain
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Line returns text as one harmless line, with as many characters as it had.
 // Tabs stay. Other control characters become their Unicode pictures (␛, ␊), and
@@ -21,6 +24,19 @@ func Text(text string) string {
 	}, text)
 }
 
+// JSON escapes the unsafe characters that encoding/json leaves as they are.
+func JSON(encoded string) string {
+	var out strings.Builder
+	done := 0
+	for i, r := range encoded {
+		if r >= 0x7f && harmless(r) != r {
+			fmt.Fprintf(&out, `%s\u%04x`, encoded[done:i], r)
+			done = i + len(string(r))
+		}
+	}
+	return out.String() + encoded[done:]
+}
+
 func harmless(r rune) rune {
 	switch {
 	case r == '\t', ' ' <= r && r < 0x7f:
@@ -35,4 +51,13 @@ func harmless(r rune) rune {
 		return '\ufffd'
 	}
 	return r
+}
+
+// ShellWord returns text as one word of a POSIX shell's command line.
+func ShellWord(text string) string {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:"
+	if text != "" && strings.Trim(text, safe) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -22,29 +22,18 @@ func (p *page) linef(format string, args ...any) {
 	p.WriteByte('\n')
 }
 
-// quote writes text from the store, each of its lines after prefix.
-func (p *page) quote(prefix, text string) {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, "\r\n"); line != "" {
-			p.WriteString(prefix)
-			p.WriteString(plain.Line(line))
-		}
-		p.WriteByte('\n')
-	}
-}
-
 // size measures text as the budget does.
 func size(text string) int { return utf8.RuneCountInString(text) }
 
-// fit returns draw(n) for the largest n in [0, most] that is within budget, and
-// whether there was one. draw must grow with n, which is how many entries of
-// each list it may show. The search doubles n before it bisects, so its cost
-// follows the budget and not the length of the lists.
-func fit(budget, most int, draw func(n int) string) (string, bool) {
-	best, low, high := "", -1, most+1 // draw(low) fits and draw(high) does not
+// largest returns the largest n in [0, most] for which draw(n) is within budget,
+// or -1. draw must grow with n, which as a rule is how many entries of each list
+// it may show. The search doubles n before it bisects, so its cost follows the
+// budget and not the length of the lists.
+func largest(budget, most int, draw func(n int) string) int {
+	low, high := -1, most+1 // draw(low) fits and draw(high) does not
 	for n := min(most, 64); high-low > 1; {
-		if text := draw(n); size(text) <= budget {
-			best, low = text, n
+		if size(draw(n)) <= budget {
+			low = n
 		} else {
 			high = n
 		}
@@ -52,7 +41,19 @@ func fit(budget, most int, draw func(n int) string) (string, bool) {
 			n = min(2*low+1, most)
 		}
 	}
-	return best, low >= 0
+	return low
+}
+
+// fit returns the largest drawing that is within budget, and whether there is one.
+func fit(budget, most int, draw func(n int) string) (best string, ok bool) {
+	largest(budget, most, func(n int) string {
+		text := draw(n)
+		if size(text) <= budget {
+			best, ok = text, true
+		}
+		return text
+	})
+	return best, ok
 }
 
 // fitText is fit for an answer in text: if not even draw(0) fits, it is clipped.
@@ -118,4 +119,12 @@ func reflects(s *answer.Snapshot) string {
 		text += " · " + count(s.Uncommitted, "bead", "beads") + " uncommitted (see --at now)"
 	}
 	return text
+}
+
+// briefly is reflects in as few words as name the snapshot.
+func briefly(s *answer.Snapshot) string {
+	if s.Commit == nil {
+		return "now"
+	}
+	return "commit " + short(*s.Commit)
 }

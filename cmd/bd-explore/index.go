@@ -1,0 +1,25 @@
+package main
+
+import (
+	"context"
+
+	"bd-explore/query"
+	"bd-explore/query/render"
+)
+
+type indexCmd struct {
+	storeFlags
+	All     bool `help:"Cover the whole history too, now and from now on."`
+	Rebuild bool `help:"Throw the store's index away first."`
+}
+
+func (c *indexCmd) Run(ctx context.Context, a *app) error {
+	scope := query.Scope{Store: c.Store, Rebuild: c.Rebuild, Progress: a.progress()}
+	return a.printer(render.Options{JSON: c.JSON})(a.service().Index(ctx, scope, c.All))
+}
+
+type statusCmd struct{ storeFlags }
+
+func (c *statusCmd) Run(ctx context.Context, a *app) error {
+	return a.printer(render.Options{JSON: c.JSON})(a.service().Status(ctx, query.Scope{Store: c.Store}))
+}

@@ -1,0 +1,184 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"bd-explore/query"
+	"bd-explore/query/answer"
+	"bd-explore/query/render"
+)
+
+// storeFlags belong to every command that looks at a store.
+type storeFlags struct {
+	Store string `placeholder:"PATH" help:"A repository, a .beads directory or a .jsonl file."`
+	JSON  bool   `name:"json" help:"Print one JSON document."`
+}
+
+// readFlags belong to every reading command.
+type readFlags struct {
+	storeFlags
+	At      string `placeholder:"WHEN" help:"A git revision, a date (2026-01-14, 3d), now, or all."`
+	Limit   *int   `short:"n" placeholder:"N" help:"Hits to show (5)."`
+	Budget  *int   `placeholder:"CHARS" help:"Cap on the output, in characters (24000)."`
+	Rebuild bool   `help:"Throw the store's index away first."`
+	Explain bool   `help:"Say why each hit ranks where it does."`
+}
+
+// Validate is called by kong.
+func (f *readFlags) Validate() error {
+	if f.Limit != nil && *f.Limit < 1 {
+		return query.Usagef("the limit must be at least 1")
+	} else if f.Budget != nil {
+		return render.CheckBudget(*f.Budget)
+	}
+	return nil
+}
+
+func orZero(n *int) int {
+	if n == nil {
+		return 0
+	}
+	return *n
+}
+
+func (f *readFlags) scope(a *app) query.Scope {
+	return query.Scope{Store: f.Store, At: f.At, Rebuild: f.Rebuild, Progress: a.progress()}
+}
+
+func (f *readFlags) question(a *app, words []string) query.SearchRequest {
+	return query.SearchRequest{
+		Scope: f.scope(a), Question: strings.Join(words, " "),
+		Limit: orZero(f.Limit), Explain: f.Explain, KeepTwins: f.JSON, Budget: orZero(f.Budget),
+	}
+}
+
+// printer returns a function that prints an answer, or passes on the error that came instead.
+func (f *readFlags) printer(a *app, diagram string) func(answer.Answer, error) error {
+	return a.printer(render.Options{Budget: orZero(f.Budget), JSON: f.JSON, Diagram: diagram})
+}
+
+type searchCmd struct {
+	readFlags
+	Words []string `arg:"" optional:"" name:"question" help:"Words, \"phrases\", prefix* and filters such as status:open."`
+
+	// Other commands, under the spellings that older programs use.
+	Blast         string `placeholder:"ID" help:"As the command blast."`
+	Format        string `enum:"text,mermaid,dot" default:"text" placeholder:"FORM" help:"With --blast: text, mermaid or dot."`
+	MCP           bool   `name:"mcp" help:"As serve --mcp."`
+	Tools         string `enum:"explore,beads" default:"explore" hidden:""`
+	RobotTriage   bool   `xor:"robot" help:"Triage of the store as it now is, in bv's JSON."`
+	RobotNext     bool   `xor:"robot" help:"Its first pick, in bv's JSON."`
+	RobotInsights bool   `xor:"robot" help:"Its cycles and measures, in bv's JSON."`
+	Label         string `help:"With a --robot flag: pick only beads with this label."`
+}
+
+func (c *searchCmd) Run(ctx context.Context, a *app) error {
+	robot := ""
+	for kind, set := range map[string]bool{"triage": c.RobotTriage, "next": c.RobotNext, "insights": c.RobotInsights} {
+		if set {
+			robot = kind
+		}
+	}
+	switch {
+	case len(c.Words) > 0 && (c.Blast != "" || c.MCP || robot != ""):
+		return query.Usagef("a question cannot go with --blast, --mcp or a --robot flag")
+	case c.Label != "" && robot == "":
+		return query.Usagef("--label goes with triage and the --robot flags; in a question, write label:%s", c.Label)
+	case c.Format != "text" && c.Blast == "":
+		return query.Usagef("--format goes with blast")
+	case c.Blast != "":
+		return (&blastCmd{readFlags: c.readFlags, ID: c.Blast, Format: c.Format}).Run(ctx, a)
+	case c.MCP:
+		return (&serveCmd{MCP: true, Store: c.Store, Tools: c.Tools}).Run(ctx, a)
+	case robot != "":
+		return c.robot(ctx, a, robot)
+	case len(c.Words) == 0 && c.Rebuild:
+		return (&indexCmd{storeFlags: c.storeFlags, Rebuild: true}).Run(ctx, a)
+	}
+	return c.printer(a, "")(a.service().Search(ctx, c.question(a, c.Words)))
+}
+
+// robot answers as bv would. Its callers close beads without committing, so it reads now.
+func (c *searchCmd) robot(ctx context.Context, a *app, kind string) error {
+	const bvPicks = 10
+	req := query.TriageRequest{Scope: c.scope(a), Label: c.Label, Limit: cmp.Or(orZero(c.Limit), bvPicks)}
+	req.At = cmp.Or(req.At, "now")
+	plan, err := a.service().Triage(ctx, req)
+	if err != nil {
+		return err
+	}
+	text, err := render.Robot(plan, kind, time.Now())
+	if err != nil {
+		return err
+	}
+	return a.print(text, plan)
+}
+
+type showCmd struct {
+	readFlags
+	IDs    []string `arg:"" name:"id" help:"An id, or a unique part of one."`
+	Offset int      `placeholder:"CHARS" help:"Continue where a budget cut the bead off."`
+}
+
+func (c *showCmd) Run(ctx context.Context, a *app) error {
+	return c.printer(a, "")(a.service().Show(ctx, query.ShowRequest{Scope: c.scope(a), IDs: c.IDs, Offset: c.Offset}))
+}
+
+type similarCmd struct {
+	readFlags
+	Words []string `arg:"" name:"id-or-text" help:"A bead, or the title and description of one about to be filed."`
+}
+
+func (c *similarCmd) Run(ctx context.Context, a *app) error {
+	return c.printer(a, "")(a.service().Similar(ctx, c.question(a, c.Words)))
+}
+
+type blastCmd struct {
+	readFlags
+	ID     string `arg:"" help:"An id, or a unique part of one."`
+	Format string `enum:"text,mermaid,dot" default:"text" placeholder:"FORM" help:"text, mermaid or dot."`
+}
+
+func (c *blastCmd) Run(ctx context.Context, a *app) error {
+	diagram := strings.TrimPrefix(c.Format, "text")
+	if diagram != "" && c.JSON {
+		return query.Usagef("choose --json or --format %s", diagram)
+	}
+	return c.printer(a, diagram)(a.service().Blast(ctx, query.BeadRequest{Scope: c.scope(a), ID: c.ID}))
+}
+
+type historyCmd struct {
+	readFlags
+	ID string `arg:"" help:"An id, or a unique part of one. The bead may have been deleted."`
+}
+
+func (c *historyCmd) Run(ctx context.Context, a *app) error {
+	return c.printer(a, "")(a.service().History(ctx, query.BeadRequest{Scope: c.scope(a), ID: c.ID}))
+}
+
+type diffCmd struct {
+	readFlags
+	From string `arg:"" help:"A revision, a date or now."`
+	To   string `arg:"" optional:"" help:"Likewise; HEAD by default."`
+}
+
+func (c *diffCmd) Run(ctx context.Context, a *app) error {
+	return c.printer(a, "")(a.service().Diff(ctx, query.DiffRequest{Scope: c.scope(a), From: c.From, To: c.To}))
+}
+
+type triageCmd struct {
+	readFlags
+	Filters []string `arg:"" optional:"" name:"filter" help:"Filters that narrow the picks, such as type:bug."`
+	Label   string   `help:"Pick only beads with this label."`
+	Epic    string   `placeholder:"ID" help:"Pick only beads under this epic."`
+}
+
+func (c *triageCmd) Run(ctx context.Context, a *app) error {
+	return c.printer(a, "")(a.service().Triage(ctx, query.TriageRequest{
+		Scope: c.scope(a), Label: c.Label, Epic: c.Epic, Filters: strings.Join(c.Filters, " "),
+		Limit: orZero(c.Limit), Explain: c.Explain,
+	}))
+}

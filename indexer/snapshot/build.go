@@ -1,0 +1,135 @@
+package snapshot
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"unicode/utf8"
+
+	seg "github.com/blugelabs/bluge_segment_api"
+	"github.com/blugelabs/ice"
+	"github.com/cespare/xxhash/v2"
+	"github.com/klauspost/compress/s2"
+
+	"bd-explore/indexer/analysis"
+	"bd-explore/indexer/export"
+	"bd-explore/internal/bead"
+)
+
+// batch is the lines of one future segment.
+type batch struct {
+	text []byte
+	ends []int
+}
+
+func (b *batch) add(line []byte) {
+	b.text = append(b.text, line...)
+	b.ends = append(b.ends, len(b.text))
+}
+
+func (b *batch) line(i int) []byte {
+	if i == 0 {
+		return b.text[:b.ends[0]]
+	}
+	return b.text[b.ends[i-1]:b.ends[i]]
+}
+
+// dictionary samples the lines evenly. It is nil if they are too few to gain by one.
+func (b *batch) dictionary() *s2.Dict {
+	const (
+		size  = 32 << 10
+		piece = 1 << 10
+	)
+	if len(b.text) < 4*size {
+		return nil
+	}
+	sample := make([]byte, 0, size+piece)
+	for i := range size / piece {
+		sample = append(sample, b.text[i*(len(b.text)/(size/piece)):][:piece]...)
+	}
+	return s2.MakeDict(sample, nil)
+}
+
+// builder makes segments. It keeps its buffers and its vocabulary from one to
+// the next, so it serves one goroutine.
+type builder struct {
+	decoder  export.Decoder
+	analyser analyser
+	sections [numSections][]byte
+	scratch  []byte
+}
+
+// build returns the content of the segment file for the lines of b.
+func (u *builder) build(b *batch) ([]byte, error) {
+	for i := range u.sections {
+		u.sections[i] = u.sections[i][:0]
+	}
+	u.analyser.reset()
+	encode := s2.Encode
+	if dictionary := b.dictionary(); dictionary != nil {
+		encode, u.sections[secDictionary] = dictionary.Encode, dictionary.Bytes()
+	}
+	for i := range b.ends {
+		line := b.line(i)
+		u.addVersion(line)
+		u.scratch = slices.Grow(u.scratch[:0], s2.MaxEncodedLen(len(line)))
+		u.addValue(colLines, append(u.sections[colLines], encode(u.scratch[:cap(u.scratch)], line)...))
+	}
+
+	// Lengths are in the shape column, so ice's norms stay empty.
+	var terms seg.Segment
+	terms, termsSize, err := ice.New(u.analyser.documents(), func(string, int) float32 { return 0 })
+	if err != nil {
+		return nil, err
+	}
+	size := int(termsSize) + 1<<10
+	for _, section := range u.sections {
+		size += len(section)
+	}
+	file, ends := bytes.NewBuffer(make([]byte, 0, size)), []byte(nil)
+	for i, content := range u.sections {
+		file.Write(content)
+		if section(i) == secTerms {
+			if _, err := terms.WriteTo(file, nil); err != nil {
+				return nil, err
+			}
+		}
+		ends = binary.LittleEndian.AppendUint64(ends, uint64(file.Len()))
+	}
+	return append(file.Bytes(), ends...), nil
+}
+
+// addVersion fills one row of every column but the line's.
+func (u *builder) addVersion(line []byte) {
+	b, err := u.decoder.Decode(line)
+	var shape Shape
+	if err != nil {
+		b, shape = &bead.Bead{Card: bead.Card{Title: err.Error()}}, isBroken
+	} else if shape = u.analyser.add(b); !utf8.Valid(line) {
+		shape |= isMangled
+	}
+	u.analyser.endDocument()
+
+	for column, n := range [...]uint64{
+		colHash: xxhash.Sum64(line), colDigest: b.Digest(), colTextDigest: b.TextDigest(),
+		colCreated: nanoseconds(b.Created), colUpdated: nanoseconds(b.Updated), colClosed: nanoseconds(b.ClosedAt),
+	} {
+		u.sections[column] = binary.LittleEndian.AppendUint64(u.sections[column], n)
+	}
+	u.addWord(colShape, uint32(shape))
+	u.addWord(colTitleHash, titleHash(b.Title))
+	u.addValue(colIDs, append(u.sections[colIDs], b.ID...))
+	u.addValue(colCards, appendCard(u.sections[colCards], &b.Card))
+}
+
+func (u *builder) addWord(column section, n uint32) {
+	u.sections[column] = binary.LittleEndian.AppendUint32(u.sections[column], n)
+}
+
+// addValue takes a column that has grown by one value.
+func (u *builder) addValue(column section, grown []byte) {
+	u.sections[column] = grown
+	u.addWord(column-1, uint32(len(grown)))
+}
+
+func titleHash(title string) uint32 { return uint32(xxhash.Sum64String(analysis.TitleKey(title))) }

@@ -1,0 +1,102 @@
+package snapshot
+
+import (
+	"math"
+	"time"
+
+	"bd-explore/internal/bead"
+	"bd-explore/internal/wire"
+)
+
+// Shape is what ranking needs to know of every version it meets: the number of
+// words outside its title (16 bits) and in it (8 bits), and some flags.
+type Shape uint32
+
+const (
+	isClosed Shape = 1 << (24 + iota)
+	isTombstone
+	isMemory
+	// isBroken marks a line that is no bead. Its card holds the reason.
+	isBroken
+	// isMangled marks a line that was not UTF-8.
+	isMangled
+)
+
+func newShape(b *bead.Bead, bodyWords, titleWords int) Shape {
+	shape := Shape(min(bodyWords, math.MaxUint16) | min(titleWords, math.MaxUint8)<<16)
+	switch {
+	case b.Status == bead.Closed:
+		shape |= isClosed
+	case b.Status == bead.Tombstone:
+		shape |= isTombstone
+	case b.IsMemory():
+		shape |= isMemory
+	}
+	return shape
+}
+
+// BodyWords is the number of words outside the title and id.
+func (s Shape) BodyWords() int { return int(uint16(s)) }
+
+// TitleWords is the number of words in the title.
+func (s Shape) TitleWords() int { return int(uint8(s >> 16)) }
+
+// Closed reports whether the status is closed.
+func (s Shape) Closed() bool { return s&isClosed != 0 }
+
+// Tombstone reports whether the status is tombstone.
+func (s Shape) Tombstone() bool { return s&isTombstone != 0 }
+
+// Memory reports whether the version is a memory.
+func (s Shape) Memory() bool { return s&isMemory != 0 }
+
+// appendCard encodes the parts of a card that have no column of their own.
+func appendCard(w wire.Writer, c *bead.Card) wire.Writer {
+	w.Text(c.Title)
+	w.Text(c.Status)
+	w.Text(c.Type)
+	w.Int(c.Priority)
+	w.Bool(c.Pinned)
+	w.Bool(c.Ephemeral)
+	w.Time(c.DeferUntil)
+	w.Int(len(c.Edges))
+	for _, e := range c.Edges {
+		w.Text(e.To)
+		w.Text(e.Type)
+		w.Bool(e.AnyChildren)
+		w.Bool(e.AlsoBlocks)
+	}
+	return w
+}
+
+func (s *segment) card(row int) *bead.Card {
+	r := wire.NewReader(s.value(colCards, row))
+	c := &bead.Card{
+		ID: string(s.value(colIDs, row)), Created: s.instant(colCreated, row), Updated: s.instant(colUpdated, row),
+		Title: r.Text(), Status: r.Text(), Type: r.Text(), Priority: r.Int(),
+		Pinned: r.Bool(), Ephemeral: r.Bool(), DeferUntil: r.Time(),
+	}
+	if n := r.Len(); n > 0 {
+		c.Edges = make([]bead.Edge, n)
+	}
+	for i := range c.Edges {
+		c.Edges[i] = bead.Edge{To: r.Text(), Type: r.Text(), AnyChildren: r.Bool(), AlsoBlocks: r.Bool()}
+	}
+	return must(c, r.Err())
+}
+
+// nanoseconds is a time as a column holds it. Sub saturates, so a time beyond
+// the range of the column keeps its side of every other.
+func nanoseconds(t time.Time) uint64 {
+	if t.IsZero() {
+		return 0
+	}
+	return uint64(t.Sub(time.Unix(0, 0)))
+}
+
+func (s *segment) instant(column section, row int) time.Time {
+	if n := s.number(column, row); n != 0 {
+		return time.Unix(0, int64(n)).UTC()
+	}
+	return time.Time{}
+}

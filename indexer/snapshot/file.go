@@ -1,0 +1,65 @@
+package snapshot
+
+import (
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	manifestName  = "manifest"
+	lockName      = "lock"
+	noteSuffix    = ".note"
+	partSuffix    = ".part"
+	recordSuffix  = ".snap"
+	segmentSuffix = ".seg"
+	tempSuffix    = ".tmp"
+)
+
+func checksum(data []byte) uint32 {
+	return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli))
+}
+
+func randomName() string { return strings.ToLower(rand.Text()[:12]) }
+
+// readChecked returns what writeChecked put at path, unless it is missing or damaged.
+func readChecked(path string) ([]byte, bool) {
+	data, err := os.ReadFile(path)
+	end := len(data) - crc32.Size
+	if err != nil || end < 1 || binary.LittleEndian.Uint32(data[end:]) != checksum(data[:end]) {
+		return nil, false
+	}
+	return data[:end], true
+}
+
+// writeChecked replaces the file at path with data, which is not empty, and its checksum.
+func writeChecked(path string, data []byte) error {
+	return replace(path, binary.LittleEndian.AppendUint32(data, checksum(data)), false)
+}
+
+// replace gives path the content data in one step, readable by the owner alone.
+func replace(path string, data []byte, sync bool) error {
+	temp := path + "." + randomName() + tempSuffix
+	create := func() (*os.File, error) { return os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600) }
+	f, err := create()
+	if errors.Is(err, os.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		f, err = create()
+	}
+	if err != nil {
+		return err
+	}
+	if _, err = f.Write(data); err == nil && sync {
+		err = f.Sync()
+	}
+	if err = errors.Join(err, f.Close()); err == nil {
+		err = os.Rename(temp, path)
+	}
+	if err != nil {
+		_ = os.Remove(temp)
+	}
+	return err
+}

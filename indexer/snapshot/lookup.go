@@ -1,0 +1,106 @@
+package snapshot
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"sort"
+	"strings"
+
+	"bd-explore/indexer/analysis"
+	"bd-explore/internal/bead"
+)
+
+// Versions returns the versions that have exactly this id.
+func (s *Snapshot) Versions(id string) []Doc {
+	return slices.DeleteFunc(s.Named(analysis.IDTerm(id)), func(doc Doc) bool { return string(s.id(doc)) != id })
+}
+
+// Named returns the versions whose id has term among its own.
+func (s *Snapshot) Named(term string) []Doc { return s.holding(term, bead.FieldID.Set()) }
+
+// Pointing returns the versions with an edge to id, or to an id with its IDTerm.
+func (s *Snapshot) Pointing(id string) []Doc { return s.holding(analysis.IDTerm(id), edgeTarget) }
+
+func (s *Snapshot) holding(term string, fields bead.Fields) (docs []Doc) {
+	s.postings(term, func(p Posting) bool {
+		if p.Fields&fields != 0 {
+			docs = append(docs, p.Doc)
+		}
+		return true
+	})
+	return docs
+}
+
+// Unclosed returns the versions whose status is not closed.
+func (s *Snapshot) Unclosed() (docs []Doc) {
+	for _, seg := range s.ready().segments {
+		for row := range int(seg.count) {
+			if doc := seg.base + Doc(row); !seg.shape(row).Closed() && s.present.Test(uint(doc)) {
+				docs = append(docs, doc)
+			}
+		}
+	}
+	return docs
+}
+
+// Containing returns the versions whose id contains text, in any case.
+func (s *Snapshot) Containing(text string) *Set {
+	found, needle := s.NewSet(), []byte(strings.ToLower(text))
+	for _, seg := range s.ready().segments {
+		ids := seg.sections[colIDs]
+		if !analysis.IsASCII(text) {
+			// Lowering other letters can change their length, and so the offsets.
+			for row := range int(seg.count) {
+				if bytes.Contains(bytes.ToLower(seg.value(colIDs, row)), needle) {
+					found.Set(uint(seg.base) + uint(row))
+				}
+			}
+			continue
+		}
+		find(lowerASCII(ids), needle, func(offset int) {
+			row := sort.Search(int(seg.count), func(i int) bool { return int(seg.word(colIDEnds, i)) > offset })
+			if offset+len(needle) <= int(seg.word(colIDEnds, row)) {
+				found.Set(uint(seg.base) + uint(row))
+			}
+		})
+	}
+	found.InPlaceIntersection(s.present)
+	return found
+}
+
+func lowerASCII(text []byte) []byte {
+	lower := bytes.Clone(text)
+	for i, c := range lower {
+		if c-'A' < 26 {
+			lower[i] = c + 'a' - 'A'
+		}
+	}
+	return lower
+}
+
+// Titled returns the versions whose title is the given one, but for case and spacing.
+func (s *Snapshot) Titled(title string) (docs []Doc) {
+	key, needle := analysis.TitleKey(title), binary.LittleEndian.AppendUint32(nil, titleHash(title))
+	for _, seg := range s.ready().segments {
+		find(seg.sections[colTitleHash], needle, func(offset int) {
+			doc := seg.base + Doc(offset/4)
+			if offset%4 == 0 && s.present.Test(uint(doc)) && analysis.TitleKey(seg.card(offset/4).Title) == key {
+				docs = append(docs, doc)
+			}
+		})
+	}
+	return docs
+}
+
+// find calls visit with the offset of each occurrence of needle in data.
+func find(data, needle []byte, visit func(offset int)) {
+	for start := 0; start < len(data); start++ {
+		i := bytes.Index(data[start:], needle)
+		if i < 0 {
+			return
+		}
+		start += i
+		visit(start)
+	}
+}

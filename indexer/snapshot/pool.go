@@ -1,0 +1,101 @@
+package snapshot
+
+import (
+	"cmp"
+	"path/filepath"
+	"runtime"
+	"sync"
+)
+
+// Building a segment takes many times the memory of its lines, so these two
+// bound the memory of any build.
+const (
+	maxBatch   = 6 << 20
+	maxWorkers = 4
+)
+
+// minBatch keeps a small store from being split over many segments.
+const minBatch = 256 << 10
+
+// pool numbers lines and builds them into segments, on all cores.
+type pool struct {
+	// dir is where segments are saved; "" keeps them in memory.
+	dir       string
+	next      Doc
+	batchSize int
+	current   *batch
+	// idle holds the builders that have no work.
+	idle    chan *builder
+	running sync.WaitGroup
+	jobs    []*job
+	// unsaved is why a finished segment is in memory although dir is set.
+	unsaved error
+}
+
+type job struct {
+	segment         *segment
+	failed, unsaved error
+}
+
+// start readies the pool for about expected bytes of lines, numbered from next.
+func (p *pool) start(dir string, next Doc, expected int64) {
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
+	p.dir, p.next, p.idle = dir, next, make(chan *builder, workers)
+	for range workers {
+		p.idle <- &builder{}
+	}
+	// Equal batches, as many as fill whole rounds, end at the same time.
+	batches := (expected/int64(workers*maxBatch) + 1) * int64(workers)
+	p.batchSize = int(max(expected/batches+1, minBatch))
+}
+
+// add copies a line and returns its number.
+func (p *pool) add(line []byte) Doc {
+	if p.current == nil {
+		p.current = &batch{}
+	}
+	if b := p.current; len(b.text)+len(line) > cap(b.text) && len(b.text) > minBatch/8 {
+		// This is no small update, so the batch will probably fill.
+		b.text = append(make([]byte, 0, max(p.batchSize+p.batchSize/16, len(b.text)+len(line))), b.text...)
+	}
+	p.current.add(line)
+	if p.next++; len(p.current.text) >= p.batchSize {
+		p.dispatch()
+	}
+	return p.next - 1
+}
+
+// dispatch hands the current batch to a builder, waiting for one to be idle.
+func (p *pool) dispatch() {
+	b := p.current
+	if b == nil {
+		return
+	}
+	count := Doc(len(b.ends))
+	j := &job{segment: &segment{base: p.next - count, count: count}}
+	p.current, p.jobs = nil, append(p.jobs, j)
+	u := <-p.idle
+	p.running.Go(func() {
+		j.failed = guard(func() (err error) {
+			j.segment.data, err = u.build(b)
+			return err
+		})
+		p.idle <- u
+		if j.segment.size = len(j.segment.data); j.failed == nil && p.dir != "" {
+			j.unsaved = j.segment.save(filepath.Join(p.dir, randomName()+segmentSuffix))
+		}
+	})
+}
+
+func (p *pool) wait() { p.running.Wait() }
+
+// finish returns the segments of all lines added since it was last called.
+func (p *pool) finish() (built []*segment, err error) {
+	p.dispatch()
+	p.wait()
+	for _, j := range p.jobs {
+		built, err, p.unsaved = append(built, j.segment), cmp.Or(err, j.failed), cmp.Or(p.unsaved, j.unsaved)
+	}
+	p.jobs = nil
+	return built, err
+}

@@ -1,0 +1,176 @@
+package snapshot
+
+import (
+	"bytes"
+	"cmp"
+	"time"
+
+	"github.com/RoaringBitmap/roaring"
+	"github.com/bits-and-blooms/bitset"
+	"github.com/cespare/xxhash/v2"
+
+	"bd-explore/internal/bead"
+)
+
+// Set is a set of Docs that is quick to test and to combine.
+type Set = bitset.BitSet
+
+// Snapshot is a set of versions: as a rule, those of one export.
+type Snapshot struct {
+	key string
+	*record
+	all []*segment
+	// segments, those of all that hold one of the versions, and present are set
+	// by ready. Many snapshots are only compared, and need neither.
+	segments []*segment
+	present  *Set
+	reader   reader
+}
+
+// Snapshot returns the snapshot of key, or nil if the index has none.
+func (ix *Index) Snapshot(key string) *Snapshot {
+	if s, ok := ix.snapshots[key]; ok {
+		return s
+	}
+	r := ix.record(key)
+	if r == nil {
+		return nil
+	}
+	ix.snapshots[key] = &Snapshot{key: key, record: r, all: ix.segments}
+	return ix.snapshots[key]
+}
+
+func (ix *Index) record(key string) *record {
+	data, _ := ix.read(ix.generation, key+recordSuffix)
+	if r, err := decodeRecord(ix.unbind(data)); err == nil {
+		return r
+	}
+	return nil
+}
+
+// Compose returns a snapshot of the given versions, which may include several
+// of one bead. It has no key and is not stored.
+func (ix *Index) Compose(docs *roaring.Bitmap, warnings []string) *Snapshot {
+	r := newRecord(ix.segments, docs)
+	r.warnings = warnings
+	return &Snapshot{record: r, all: ix.segments}
+}
+
+// Digest returns the bead.Digest of any version.
+func (ix *Index) Digest(doc Doc) uint64 {
+	seg, row := locate(ix.segments, doc)
+	return seg.number(colDigest, row)
+}
+
+func (s *Snapshot) ready() *Snapshot {
+	if s.present != nil {
+		return s
+	}
+	for _, seg := range s.all {
+		if s.docs.IntersectsWithInterval(uint64(seg.base), uint64(seg.end())) {
+			s.segments = append(s.segments, seg.open())
+		}
+	}
+	s.present = s.docs.ToBitSet()
+	return s
+}
+
+// Key is the key that the snapshot is stored under.
+func (s *Snapshot) Key() string { return s.key }
+
+// Warnings lists what was wrong with lines of the export.
+func (s *Snapshot) Warnings() []string { return s.warnings }
+
+// Unreadable says why no line of the export is a bead, or is "".
+func (s *Snapshot) Unreadable() string { return s.unreadable }
+
+// Docs returns all versions, tombstones included. The caller must not change it.
+func (s *Snapshot) Docs() *roaring.Bitmap { return s.docs }
+
+// Memories returns the versions that are memories. The caller must not change it.
+func (s *Snapshot) Memories() *roaring.Bitmap { return s.memories }
+
+// Size counts the beads and memories, without tombstones.
+func (s *Snapshot) Size() int { return int(s.docs.GetCardinality() - s.hidden.GetCardinality()) }
+
+// Words counts the words in titles and outside them, without tombstones.
+func (s *Snapshot) Words() (title, body int) { return s.titleWords, s.bodyWords }
+
+// Span is more than any Doc of the snapshot.
+func (s *Snapshot) Span() int { return int(s.count()) }
+
+// NewSet returns an empty set with room for the snapshot's versions.
+func (s *Snapshot) NewSet() *Set { return bitset.New(uint(s.count())) }
+
+// All returns a new set of all versions, tombstones included.
+func (s *Snapshot) All() *Set { return s.ready().present.Clone() }
+
+// Tombstones returns a new set of the versions that are tombstones.
+func (s *Snapshot) Tombstones() *Set { return s.hidden.ToBitSet() }
+
+// Each calls visit with each Doc in set.
+func Each(set *Set, visit func(Doc)) {
+	for i, ok := set.NextSet(0); ok; i, ok = set.NextSet(i + 1) {
+		visit(Doc(i))
+	}
+}
+
+// ID returns a version's id.
+func (s *Snapshot) ID(doc Doc) string { return string(s.id(doc)) }
+
+func (s *Snapshot) id(doc Doc) []byte {
+	seg, row := locate(s.all, doc)
+	return seg.value(colIDs, row)
+}
+
+// IDHash is equal for the versions of one bead.
+func (s *Snapshot) IDHash(doc Doc) uint64 { return xxhash.Sum64(s.id(doc)) }
+
+// CountBeads counts the beads that docs are versions of.
+func (s *Snapshot) CountBeads(docs *Set) int {
+	ids := make(map[uint64]struct{}, docs.Count()/2)
+	Each(docs, func(doc Doc) { ids[s.IDHash(doc)] = struct{}{} })
+	return len(ids)
+}
+
+// CompareIDs orders two versions by their ids.
+func (s *Snapshot) CompareIDs(a, b Doc) int { return bytes.Compare(s.id(a), s.id(b)) }
+
+// Shape returns a version's shape.
+func (s *Snapshot) Shape(doc Doc) Shape {
+	seg, row := locate(s.all, doc)
+	return seg.shape(row)
+}
+
+// Card returns a version's card. Its times are in UTC.
+func (s *Snapshot) Card(doc Doc) *bead.Card {
+	seg, row := locate(s.all, doc)
+	return seg.card(row)
+}
+
+// Digest returns the version's bead.Digest.
+func (s *Snapshot) Digest(doc Doc) uint64 { return s.number(colDigest, doc) }
+
+// TextDigest returns the version's bead.TextDigest.
+func (s *Snapshot) TextDigest(doc Doc) uint64 { return s.number(colTextDigest, doc) }
+
+func (s *Snapshot) number(column section, doc Doc) uint64 {
+	seg, row := locate(s.all, doc)
+	return seg.number(column, row)
+}
+
+// Created returns when the bead was created, or the zero time.
+func (s *Snapshot) Created(doc Doc) time.Time { return s.instant(colCreated, doc) }
+
+// Updated returns when the bead was last updated, else created, or the zero time.
+func (s *Snapshot) Updated(doc Doc) time.Time {
+	return cmp.Or(s.instant(colUpdated, doc), s.instant(colCreated, doc))
+}
+
+// Closed returns when the bead was closed, or the zero time.
+func (s *Snapshot) Closed(doc Doc) time.Time { return s.instant(colClosed, doc) }
+
+func (s *Snapshot) instant(column section, doc Doc) time.Time {
+	seg, row := locate(s.all, doc)
+	return seg.instant(column, row)
+}

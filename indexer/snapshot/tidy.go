@@ -1,0 +1,264 @@
+package snapshot
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/RoaringBitmap/roaring"
+	"github.com/klauspost/compress/s2"
+)
+
+const (
+	// maxSmallSegments is how many small segments may trail the others. Each one
+	// costs a query some tens of microseconds.
+	maxSmallSegments = 6
+	// recentSnapshots is how many snapshots stay although no one asks to keep them.
+	recentSnapshots = 8
+	// slack is the waste, in versions, that is never worth a compaction.
+	slack = 16
+)
+
+// Untidy reports whether enough has been added since the last Tidy to call it again.
+func (ix *Index) Untidy() bool {
+	return ix.unsaved == nil && (ix.fragmented() || ix.count()-ix.tidied > ix.tidied/4+4*slack)
+}
+
+func (ix *Index) fragmented() bool { return len(ix.segments)-ix.smallTail() > maxSmallSegments }
+
+// smallTail returns the index of the first of the trailing small segments.
+func (ix *Index) smallTail() int {
+	i := len(ix.segments)
+	for i > 0 && ix.segments[i-1].size < largeSegment/4 {
+		i--
+	}
+	return i
+}
+
+// Tidy bounds the index. It keeps the snapshots in hot, which questions are
+// about to use, those in cold, and the most recent others; drops the versions
+// that only the rest held, once they are worth it; and merges small segments.
+// Docs and snapshots obtained before are void afterwards.
+func (w *Writer) Tidy(hot, cold []string) error {
+	ix := w.ix
+	if ix.unsaved != nil || ix.published == nil {
+		return nil
+	}
+	records := ix.retained(slices.Concat(hot, cold))
+	union := func(keys []string) *roaring.Bitmap {
+		var sets []*roaring.Bitmap
+		for _, key := range keys {
+			if r := records[key]; r != nil {
+				sets = append(sets, r.docs)
+			}
+		}
+		return roaring.FastOr(sets...)
+	}
+	first, kept := union(hot), union(slices.Collect(maps.Keys(records)))
+
+	// A question reads past every version in the segments that it has to open.
+	scanned := 0
+	for _, seg := range ix.segments {
+		if first.IntersectsWithInterval(uint64(seg.base), uint64(seg.end())) {
+			scanned += int(seg.count)
+		}
+	}
+	wasteful := func(all int, used *roaring.Bitmap, share int) bool {
+		n := int(used.GetCardinality())
+		return all-n > n/share+slack
+	}
+	var err error
+	if wasteful(int(ix.count()), kept, 4) || wasteful(scanned, first, 1) {
+		err = ix.compact(records, first, roaring.AndNot(kept, first))
+	} else {
+		err = ix.mergeTail()
+	}
+	if err != nil {
+		ix.unsaved = err
+		return err
+	}
+	ix.sweep(records)
+	clear(ix.snapshots)
+	return nil
+}
+
+// retained reads the records of the given keys and of the most recent others.
+func (ix *Index) retained(keys []string) map[string]*record {
+	records := map[string]*record{}
+	add := func(key string) {
+		if r := ix.record(key); r != nil {
+			records[key] = r
+		}
+	}
+	for _, key := range keys {
+		if records[key] == nil {
+			add(key)
+		}
+	}
+	var others []fs.FileInfo
+	entries, _ := os.ReadDir(ix.path(ix.generation))
+	for _, entry := range entries {
+		if key, ok := strings.CutSuffix(entry.Name(), recordSuffix); ok && records[key] == nil {
+			if info, err := entry.Info(); err == nil {
+				others = append(others, info)
+			}
+		}
+	}
+	slices.SortFunc(others, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, info := range others[:min(len(others), recentSnapshots)] {
+		add(strings.TrimSuffix(info.Name(), recordSuffix))
+	}
+	return records
+}
+
+// rebuild makes new segments in dir of the given versions, numbered from base.
+// It analyses their lines again: that takes no longer than ice's own merge and
+// leaves one way of writing a segment.
+func (ix *Index) rebuild(dir string, base Doc, docs []Doc) ([]*segment, error) {
+	rows, line := cursor{segments: ix.segments}, []byte(nil)
+	var size int64
+	for _, doc := range docs {
+		seg, row := rows.at(doc)
+		size += int64(must(s2.DecodedLen(seg.value(colLines, row))))
+	}
+	var p pool
+	p.start(dir, base, size)
+	p.batchSize = max(p.batchSize, min(int(size)+1, maxBatch)) // few segments matter more here than haste
+	defer p.wait()
+	for _, doc := range docs {
+		seg, row := rows.at(doc)
+		line = seg.line(row, line)
+		p.add(line)
+	}
+	built, err := p.finish()
+	return built, cmp.Or(err, p.unsaved)
+}
+
+// mergeTail merges the trailing small segments, which leaves all numbers as they are.
+func (ix *Index) mergeTail() error {
+	changed := ix.tidied != ix.count()
+	ix.tidied = ix.count()
+	if from := ix.smallTail(); ix.fragmented() {
+		base := ix.segments[from].base
+		docs := roaring.New()
+		docs.AddRange(uint64(base), uint64(ix.count()))
+		built, err := ix.rebuild(ix.path(ix.generation), base, docs.ToArray())
+		if err != nil {
+			return err
+		}
+		ix.retired = append(ix.retired, ix.segments[from:]...)
+		ix.segments, changed = slices.Concat(ix.segments[:from], built), true
+	}
+	// A cache that was copied or restored has new stamps. Opening checks the content.
+	for _, seg := range ix.segments {
+		if seg.size >= largeSegment && !seg.sealed() {
+			seg.close()
+			seg.stamp, changed = seg.open().currentStamp(), true
+		}
+	}
+	if !changed {
+		return nil
+	}
+	return ix.publish()
+}
+
+// compact starts a generation that holds the given groups of versions, each in
+// segments of its own, and the given records.
+func (ix *Index) compact(records map[string]*record, groups ...*roaring.Bitmap) error {
+	next, renumbered := manifest{generation: randomName()}, make([]Doc, ix.count())
+	for _, group := range groups {
+		docs := group.ToArray()
+		for i, doc := range docs {
+			renumbered[doc] = next.count() + Doc(i)
+		}
+		built, err := ix.rebuild(ix.path(next.generation), next.count(), docs)
+		if err != nil {
+			return errors.Join(err, os.RemoveAll(ix.path(next.generation)))
+		}
+		next.segments = append(next.segments, built...)
+	}
+	next.tidied = next.count()
+	ix.retired, ix.manifest = append(ix.retired, ix.segments...), next
+	for key, old := range records {
+		docs := old.docs.ToArray()
+		for i := range docs {
+			docs[i] = renumbered[docs[i]]
+		}
+		slices.Sort(docs)
+		r := newRecord(ix.segments, roaring.BitmapOf(docs...))
+		r.warnings, r.unreadable = old.warnings, old.unreadable
+		if err := ix.writeRecord(key, r); err != nil {
+			return err
+		}
+	}
+	return ix.publish()
+}
+
+// sweep removes the files that neither the manifest nor records names.
+func (ix *Index) sweep(records map[string]*record) {
+	ix.removeOtherGenerations()
+	removeIn(ix.path(ix.generation), func(entry fs.DirEntry) bool {
+		name := entry.Name()
+		switch filepath.Ext(name) {
+		case partSuffix:
+			return false
+		case recordSuffix:
+			return records[strings.TrimSuffix(name, recordSuffix)] == nil
+		}
+		return !slices.ContainsFunc(ix.segments, func(s *segment) bool { return filepath.Base(s.path) == name })
+	})
+	// Notes are written without the lock, so a temporary file may be in use.
+	removeIn(ix.dir, func(entry fs.DirEntry) bool {
+		info, err := entry.Info()
+		return filepath.Ext(entry.Name()) == tempSuffix && err == nil && time.Since(info.ModTime()) > time.Minute
+	})
+}
+
+func (ix *Index) removeOtherGenerations() {
+	removeIn(ix.dir, func(entry fs.DirEntry) bool { return entry.IsDir() && entry.Name() != ix.generation })
+}
+
+// removeIn removes the chosen entries of dir. What cannot go now, such as a file
+// that a reader on Windows has open, goes next time.
+func removeIn(dir string, chosen func(fs.DirEntry) bool) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if chosen(entry) {
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+// Notes lists the names of the notes.
+func (ix *Index) Notes() (names []string) {
+	entries, _ := os.ReadDir(ix.dir)
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), noteSuffix); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// RemoveNote removes a note, if it can.
+func (ix *Index) RemoveNote(name string) { _ = os.Remove(ix.path(name + noteSuffix)) }
+
+// Clear throws the whole index away, waiting for any writer. It is called
+// outside Use. An index that cannot be removed is ignored from then on.
+func (ix *Index) Clear() {
+	if unlock, err := ix.lock(true); err == nil {
+		_ = os.Remove(ix.path(manifestName)) // first, so that no reader finds it naming nothing
+		removeIn(ix.dir, func(entry fs.DirEntry) bool { return entry.Name() != lockName })
+		unlock()
+	}
+	if ix.readManifest() != nil {
+		ix.dir = ""
+	}
+	ix.Close()
+}

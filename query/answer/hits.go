@@ -1,0 +1,103 @@
+package answer
+
+import (
+	"time"
+
+	"bd-explore/internal/bead"
+	"bd-explore/query/passage"
+	"bd-explore/query/rank"
+)
+
+// Purpose is the kind of request that Hits answers.
+type Purpose int
+
+// The purposes.
+const (
+	// Ranked hits are the best for a question, or the most like a bead.
+	Ranked Purpose = iota
+	// Listed hits are those that pass some filters.
+	Listed
+	// Shown hits were asked for by id, to be read from Offset on.
+	Shown
+)
+
+// Hits answers search, similar and show.
+type Hits struct {
+	// Total counts the beads that match.
+	Total int `json:"total"`
+	// Hits is left to the renderer, since a budget may shorten their prose.
+	Hits []Hit `json:"-"`
+	// Filtered and Tombstones count the matches that the filters, and the rule
+	// on tombstones, hid.
+	Filtered   int `json:"filtered_out"`
+	Tombstones int `json:"tombstones_hidden"`
+	// Weak is set if the store seems not to cover the subject.
+	Weak bool `json:"weak"`
+	// Unknown lists the question's words that are nowhere in the store.
+	Unknown []string      `json:"unknown_words"`
+	Repairs []rank.Repair `json:"repairs"`
+	Meta
+
+	Purpose Purpose `json:"-"`
+	// Weights holds the weight of each of the question's words. See passage.Match.
+	Weights []float64 `json:"-"`
+	// More continues a listing after Hits.
+	More   []*bead.Card `json:"-"`
+	Offset int          `json:"-"`
+}
+
+// Hit is a bead and what the answer says of it. Its JSON keys join the bead's own.
+type Hit struct {
+	Bead    *bead.Bead      `json:"-"`
+	Matches []passage.Match `json:"-"`
+	// Named is set if the question has its id or its title.
+	Named bool `json:"-"`
+
+	Score     float64    `json:"score"`
+	Neighbors []Neighbor `json:"neighbors"`
+	// Twins names the first of the TwinCount other beads with the same text.
+	Twins     []Neighbor `json:"-"`
+	TwinCount int        `json:"-"`
+	// Progress is set for an epic.
+	Progress *Progress `json:"progress,omitempty"`
+	// Uncommitted is set if the bead has changed since the snapshot's commit.
+	Uncommitted bool `json:"uncommitted,omitempty"`
+	// Held is set under --at all.
+	*Held
+	Why []rank.Reason `json:"explain,omitempty"`
+}
+
+// Neighbor is something that a hit is linked to.
+type Neighbor struct {
+	ID       string `json:"id"`
+	Relation string `json:"relation"`
+	// Title and Status are empty for what is not a bead of the snapshot.
+	Title  string `json:"title,omitempty"`
+	Status string `json:"status,omitempty"`
+}
+
+// The relations that are mined from prose.
+const (
+	Mentions    = "mentions"
+	MentionedBy = "mentioned by"
+	GitHubRefs  = "github refs"
+)
+
+// Held says where in the history a version was found.
+type Held struct {
+	// Commit is the last that held it.
+	Commit string    `json:"commit"`
+	Date   time.Time `json:"commit_date"`
+	Fate   Fate      `json:"fate"`
+}
+
+// Fate is what has become of a version.
+type Fate string
+
+// The fates.
+const (
+	Current   Fate = "current"
+	Changed   Fate = "since changed"
+	Compacted Fate = "compacted"
+	Deleted   Fate = "deleted"
+)

@@ -1,0 +1,42 @@
+package answer
+
+import "bd-explore/hooks"
+
+// Indexed is the result of bringing the index up to date.
+type Indexed struct {
+	// Commit is nil if the store has no committed export that speaks for it.
+	Commit *string `json:"commit"`
+	// Beads counts the beads and memories, without tombstones.
+	Beads int `json:"beads"`
+	// Analysed counts the lines that were new to the index.
+	Analysed int `json:"indexed"`
+	// Commits is the length of the history, if that is indexed.
+	Commits int `json:"commits,omitempty"`
+	Meta
+}
+
+// Status is the state of a store and its index.
+type Status struct {
+	Store string  `json:"store"`
+	Head  *string `json:"head"`
+	// Reads is what a question reads by default.
+	Reads Source       `json:"reads"`
+	Index *IndexStatus `json:"index"`
+	Hooks hooks.Status `json:"hooks"`
+	// Uncommitted is nil if counting the beads would need indexing.
+	Uncommitted *int   `json:"uncommitted"`
+	Cache       string `json:"cache"`
+	CacheBytes  int64  `json:"cache_bytes"`
+	// Problems lists what is amiss, each with its fix.
+	Problems []string `json:"problems"`
+	Meta
+}
+
+// IndexStatus is what the index reflects.
+type IndexStatus struct {
+	// Commit is nil if it reflects the store as it now is.
+	Commit *string `json:"commit"`
+	Beads  int     `json:"beads"`
+	// History is the commit up to which the history is indexed, if it is.
+	History *string `json:"history"`
+}

@@ -1,0 +1,99 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"iter"
+
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
+	"bd-explore/query/rank"
+	"bd-explore/query/syntax"
+)
+
+// list answers a question that has no words to rank by.
+func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s *selection) (*answer.Hits, error) {
+	docs := rank.Restrict(v.snap, s.allowed, q, s.fields)
+	if s.fields != bead.AllFields {
+		docs = v.snap.Where(docs, func(b *bead.Bead) bool {
+			for t := range b.Texts() {
+				if s.fields.Has(t.Field) {
+					return true
+				}
+			}
+			return false
+		})
+	}
+	shown := docs.Difference(v.snap.Tombstones().Difference(s.unburied))
+	a := newHits(answer.Listed, int(shown.Count()))
+	if a.Tombstones = int(docs.Count()) - a.Total; v.past != nil {
+		a.Total = v.snap.CountBeads(shown)
+		a.Tombstones = v.snap.CountBeads(docs) - a.Total
+	}
+
+	// Without a limit the listing goes on, a line to a bead, while the budget lasts.
+	const shortestLine, usualBudget = 30, 24000
+	limit, more := cmp.Or(req.Limit, defaultLimit), 0
+	if req.Limit == 0 && !req.KeepTwins {
+		more = cmp.Or(req.Budget, usualBudget) / shortestLine
+	}
+	for doc := range v.inOrder(shown, s.order) {
+		if len(a.Hits) < limit {
+			hit, err := v.hit(ctx, doc, v.snap.Bead(doc))
+			if err != nil {
+				return nil, err
+			}
+			a.Hits = append(a.Hits, hit)
+		} else if len(a.More) < more {
+			a.More = append(a.More, v.snap.Card(doc))
+		} else {
+			break
+		}
+	}
+	return a, nil
+}
+
+// inOrder yields docs in the order of ids, or if that is nil, the most recently
+// updated first. Of several versions of a bead it yields the one held last.
+func (v *view) inOrder(docs *snapshot.Set, ids []string) iter.Seq[snapshot.Doc] {
+	return func(yield func(snapshot.Doc) bool) {
+		for _, id := range ids {
+			if doc, _ := v.find(id); docs.Test(uint(doc)) && !yield(doc) {
+				return
+			}
+		}
+		if ids != nil {
+			return
+		}
+		type dated struct {
+			doc snapshot.Doc
+			at  int64
+		}
+		list, places := make([]dated, 0, docs.Count()), map[uint64]int{}
+		snapshot.Each(docs, func(doc snapshot.Doc) {
+			entry := dated{doc, v.snap.Updated(doc).UnixMicro()}
+			if v.past != nil {
+				id := v.snap.IDHash(doc)
+				if i, seen := places[id]; seen {
+					if v.compareVersions(doc, list[i].doc) > 0 {
+						list[i] = entry
+					}
+					return
+				}
+				places[id] = len(list)
+			}
+			list = append(list, entry)
+		})
+		for entry := range rank.Ordered(list, func(a, b dated) int {
+			if a.at != b.at {
+				return cmp.Compare(b.at, a.at)
+			}
+			return v.snap.CompareIDs(a.doc, b.doc)
+		}) {
+			if !yield(entry.doc) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
+	"bd-explore/query/rank"
+)
+
+// neighbors lists what b is linked to, in both directions: by edges, then by
+// mentions. Within a relation, live beads come first.
+func (v *view) neighbors(b *bead.Bead) []answer.Neighbor {
+	src, list := source{v}, []answer.Neighbor{}
+	add := func(relation string, c *bead.Card) {
+		list = append(list, answer.Neighbor{ID: c.ID, Relation: relation, Title: c.Title, Status: c.Status})
+	}
+	for _, e := range b.Edges {
+		c, ok := src.Card(e.To)
+		if !ok {
+			c = &bead.Card{ID: e.To}
+		}
+		out, _ := e.Relations()
+		add(out, c)
+	}
+	for _, c := range src.Dependents(b.ID) {
+		for _, e := range c.Edges {
+			if _, in := e.Relations(); e.To == b.ID {
+				add(in, c)
+			}
+		}
+	}
+	mention := func(relation string, doc snapshot.Doc) {
+		if c := v.snap.Card(doc); c.ID != b.ID && c.Status != bead.Tombstone {
+			add(relation, c)
+		}
+	}
+	for t := range b.Texts() {
+		if bead.ProseFields.Has(t.Field) {
+			for _, doc := range rank.Cited(v.snap, t.Body) {
+				mention(answer.Mentions, doc)
+			}
+			for _, ref := range rank.Refs(t.Body) {
+				add(answer.GitHubRefs, &bead.Card{ID: ref})
+			}
+		}
+	}
+	if !b.IsMemory() {
+		snapshot.Each(rank.Citing(v.snap, b.ID), func(doc snapshot.Doc) { mention(answer.MentionedBy, doc) })
+	}
+
+	slices.SortFunc(list, func(a, b answer.Neighbor) int {
+		return cmp.Or(
+			cmp.Compare(relationOrder(a.Relation), relationOrder(b.Relation)), strings.Compare(a.Relation, b.Relation),
+			cmp.Compare(statusOrder(a.Status), statusOrder(b.Status)), strings.Compare(a.ID, b.ID),
+		)
+	})
+	return slices.Compact(list)
+}
+
+// relationOrder puts first what most affects the work, and prose last.
+func relationOrder(relation string) int {
+	switch relation {
+	case "blocked by":
+		return 0
+	case "blocks":
+		return 1
+	case "child of":
+		return 2
+	case "children":
+		return 3
+	case answer.Mentions:
+		return 5
+	case answer.MentionedBy:
+		return 6
+	case answer.GitHubRefs:
+		return 7
+	}
+	return 4
+}
+
+func statusOrder(status string) int {
+	switch status {
+	case bead.Closed:
+		return 1
+	case "":
+		return 2
+	}
+	return 0
+}

@@ -1,0 +1,33 @@
+package passage
+
+import "unicode/utf8"
+
+// From returns the spans of texts, read as one, that start offset characters in
+// and take at most room. It also returns the room that is left.
+func From(texts []Text, offset, room int, layout Layout) (spans [][]Span, left int) {
+	spans = make([][]Span, len(texts))
+	for t, text := range texts {
+		span, cost := Span{Start: len(text.Body)}, text.Heading
+		for at, opensLine := 0, true; at < len(text.Body); {
+			r, width := utf8.DecodeRuneInString(text.Body[at:])
+			if at += width; offset > 0 {
+				offset--
+				continue
+			}
+			if cost++; opensLine {
+				cost += layout.Line
+			}
+			if cost > room {
+				if span.End > 0 {
+					spans[t] = []Span{span}
+				}
+				return spans, 0
+			}
+			span, opensLine = Span{min(span.Start, at-width), at}, r == '\n'
+		}
+		if span.End > 0 {
+			spans[t], room = []Span{span}, room-cost
+		}
+	}
+	return spans, room
+}

@@ -1,0 +1,268 @@
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"bd-explore/indexer/analysis"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
+)
+
+// concept is one thing that a question asks for: as a rule a word, with the
+// other spellings that stand for it.
+type concept struct {
+	word  string
+	terms []string
+	// halves holds the first halves of the word, where a text may have it split.
+	halves   []string
+	postings []snapshot.Posting
+	// emphasis is how much the question stresses it, and rarity its idf.
+	emphasis, rarity float64
+	// extra is set for a whole whose parts are concepts too. It adds to a score,
+	// but a bead without it has not missed any of the question.
+	extra bool
+	// repaired is set if terms holds the repair of a typo.
+	repaired bool
+}
+
+func (c *concept) weight() float64 { return c.emphasis * c.rarity }
+
+// known reports whether a bead that is no tombstone has the concept.
+func (c *concept) known() bool {
+	return slices.ContainsFunc(c.postings, func(p snapshot.Posting) bool { return !p.Shape.Tombstone() })
+}
+
+// vocabulary finds the concepts of a question in a snapshot.
+type vocabulary struct {
+	snap   *snapshot.Snapshot
+	fields bead.Fields
+	// concepts is in the question's order, each once.
+	concepts []*concept
+	byTerm   map[string]*concept
+	// pairs lists the concepts that follow one another in the question.
+	pairs [][2]*concept
+	last  *concept
+	// guesses is how many more unknown words may be split or repaired.
+	guesses int
+}
+
+// word is a Word of a question with the tokens that overlap it.
+type word struct {
+	analysis.Token
+	parts []analysis.Token
+}
+
+// addText adds the concepts of prose. ids holds the compounds that are ids of
+// beads, which stand only for themselves.
+func (v *vocabulary) addText(text string, emphasis float64, ids []string) {
+	var words []word
+	var wholes []analysis.Token
+	analysis.Scan(text, func(t analysis.Token) {
+		switch {
+		case t.IsWord():
+			words = append(words, word{Token: t})
+		case t.Kind == analysis.Part:
+			words[t.Pos].parts = append(words[t.Pos].parts, t)
+		default:
+			wholes = append(wholes, t)
+		}
+	})
+	folded := func(t analysis.Token) string { return analysis.Fold(text[t.Start:t.End]) }
+
+	// Some tokens replace the words under them; the others add to those.
+	replaced := make([]bool, len(words))
+	for _, t := range wholes {
+		term := analysis.Term(text[t.Start:t.End], t.Kind)
+		replaces := t.Kind == analysis.Pair || slices.Contains(ids, term) || t.Kind == analysis.Ref && v.snap.Knows(term)
+		for i := t.Pos; replaces && i < len(words) && words[i].End <= t.End; i++ {
+			replaced[i] = true
+		}
+		switch {
+		case replaces:
+			v.follow(v.add(text[t.Start:t.End], term, emphasis))
+		case t.Kind == analysis.Flag && v.snap.Knows(term):
+			v.add(term, term, emphasis)
+		default:
+			v.addExtra(term, term, emphasis)
+		}
+	}
+
+	isStopWord := func(w word) bool { return len(w.parts) == 0 && isStop(folded(w.Token)) }
+	keepStops := len(v.concepts) == 0 && !slices.ContainsFunc(words, func(w word) bool { return !isStopWord(w) })
+	v.last = nil
+	for i, w := range words {
+		switch {
+		case replaced[i] || isStopWord(w) && !keepStops:
+		case len(w.parts) > 1:
+			v.addCamel(folded(w.Token), w.parts, folded, emphasis)
+		default:
+			v.addWord(folded(w.Token), emphasis)
+		}
+		if i > 0 && w.Kind == analysis.Word && !replaced[i] && w.Start-words[i-1].End == 1 && v.guesses > 0 {
+			v.join(folded(words[i-1].Token), folded(w.Token))
+		}
+	}
+}
+
+// add returns the concept of term, making it if it is new.
+func (v *vocabulary) add(word, term string, emphasis float64) *concept {
+	c := v.byTerm[term]
+	if c == nil {
+		c = &concept{word: word, terms: []string{term}, postings: v.snap.Postings(term, v.fields)}
+		v.byTerm[term], v.concepts = c, append(v.concepts, c)
+	}
+	c.emphasis, c.extra = max(c.emphasis, emphasis), false
+	return c
+}
+
+func (v *vocabulary) addExtra(word, term string, emphasis float64) {
+	if v.byTerm[term] == nil && v.snap.Knows(term) {
+		v.add(word, term, emphasis*wholeWeight).extra = true
+	}
+}
+
+// follow records that c comes next in the question.
+func (v *vocabulary) follow(c *concept) {
+	if v.last != nil && v.last != c {
+		v.pairs = append(v.pairs, [2]*concept{v.last, c})
+	}
+	v.last = c
+}
+
+// addCamel adds a word such as WriteLedger: its parts, and itself as an extra.
+func (v *vocabulary) addCamel(whole string, parts []analysis.Token, folded func(analysis.Token) string, emphasis float64) {
+	term, added := analysis.Stem(whole), false
+	for _, t := range parts {
+		if part := folded(t); !isStop(part) {
+			c := v.addWord(part, emphasis)
+			// GitHub in the question is github in a text.
+			v.widen(c, term, v.snap.Postings(term, v.fields))
+			added = true
+		}
+	}
+	if added {
+		v.addExtra(whole, term, emphasis)
+	} else {
+		v.addWord(whole, emphasis)
+	}
+}
+
+// addWord adds a folded word, or the two that it runs together, or the one
+// that it misspells. It returns the last concept that it added.
+func (v *vocabulary) addWord(word string, emphasis float64) *concept {
+	term := analysis.Stem(word)
+	if v.byTerm[term] != nil || v.guesses <= 0 {
+		v.follow(v.add(word, term, emphasis))
+		return v.last
+	}
+	if v.snap.Knows(term) {
+		v.follow(v.add(word, term, emphasis))
+		v.findSplit(v.last)
+		return v.last
+	}
+	v.guesses--
+	head, tail, splits := v.split(word)
+	repair, repairs := "", false
+	if !splits {
+		repair, repairs = v.repair(word)
+	}
+	switch {
+	case splits:
+		v.follow(v.add(head, analysis.Stem(head), emphasis))
+		v.follow(v.add(tail, analysis.Stem(tail), emphasis))
+	case repairs && v.byTerm[repair] == nil:
+		v.follow(v.add(word, repair, emphasis*repairWeight))
+		v.last.repaired = true
+	case repairs:
+		v.follow(v.byTerm[repair])
+	default:
+		v.follow(v.add(word, term, emphasis))
+	}
+	return v.last
+}
+
+// join lets "work tree" match worktree.
+func (v *vocabulary) join(first, second string) {
+	if isStop(first) && isStop(second) || len(first) < 2 || len(second) < 2 && second[0] > '9' {
+		return
+	}
+	term := analysis.Stem(first + second)
+	if term == analysis.Stem(first) || !v.snap.Knows(term) {
+		return
+	}
+	postings := v.snap.Postings(term, v.fields)
+	for _, half := range [...]string{first, second} {
+		if c := v.byTerm[analysis.Stem(half)]; c != nil {
+			v.widen(c, term, postings)
+		}
+	}
+}
+
+// addPrefix adds one concept for all the words that start with prefix.
+func (v *vocabulary) addPrefix(prefix string) {
+	prefix = analysis.Fold(prefix)
+	c := &concept{word: prefix + "*", emphasis: 1}
+	if v.byTerm[c.word] != nil {
+		return
+	}
+	v.byTerm[c.word], v.concepts = c, append(v.concepts, c)
+	c.terms = v.snap.Terms(prefix)
+	lists := make([][]snapshot.Posting, len(c.terms))
+	for i, term := range c.terms {
+		lists[i] = v.snap.Postings(term, v.fields)
+	}
+	c.postings = mergePostings(lists...)
+
+	// The index holds stems, and that of "migration" is shorter than migrati*.
+	// Only the text can tell whether a bead with such a stem has the prefix.
+	const longestEnding = 8
+	for end := len(prefix) - 1; end >= max(3, len(prefix)-longestEnding); end-- {
+		for _, stem := range [...]string{prefix[:end], prefix[:end] + "i"} {
+			if utf8.ValidString(stem) && (len(stem) == end || prefix[end] == 'y') {
+				v.widen(c, stem, v.verified(v.snap.Postings(stem, v.fields), func(b *bead.Bead) bool {
+					return hasWord(b, v.fields, func(word string) bool { return strings.HasPrefix(word, prefix) })
+				}))
+			}
+		}
+	}
+}
+
+// verified keeps the postings whose bead passes test.
+func (v *vocabulary) verified(postings []snapshot.Posting, test func(*bead.Bead) bool) []snapshot.Posting {
+	if len(postings) == 0 {
+		return nil
+	}
+	passed := v.snap.Where(docsOf(v.snap, postings), test)
+	return slices.DeleteFunc(postings, func(p snapshot.Posting) bool { return !passed.Test(uint(p.Doc)) })
+}
+
+// widen lets another term, with the given postings, stand for c.
+func (v *vocabulary) widen(c *concept, term string, postings []snapshot.Posting) {
+	if len(postings) > 0 && !slices.Contains(c.terms, term) {
+		c.terms, c.postings = append(c.terms, term), mergePostings(c.postings, postings)
+	}
+}
+
+// weigh sets each concept's rarity, and keeps the limit that weigh most.
+func (v *vocabulary) weigh(limit int) {
+	beads := float64(v.snap.Size())
+	for _, c := range v.concepts {
+		n := 0.0
+		for _, p := range c.postings {
+			if !p.Shape.Tombstone() {
+				n++
+			}
+		}
+		c.rarity = math.Log(1 + (beads-n+0.5)/(n+0.5))
+	}
+	if len(v.concepts) > limit {
+		// An unknown word is the rarest of all, and finds nothing.
+		worth := func(c *concept) float64 { return c.weight() * float64(min(len(c.postings), 1)) }
+		slices.SortStableFunc(v.concepts, func(a, b *concept) int { return cmp.Compare(worth(b), worth(a)) })
+		v.concepts = v.concepts[:limit]
+	}
+}

@@ -1,0 +1,103 @@
+package rank
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"bd-explore/indexer/analysis"
+	"bd-explore/internal/bead"
+	"bd-explore/query/passage"
+)
+
+// matcher finds a question's concepts in the text of a bead. It serves one goroutine.
+type matcher struct {
+	fields bead.Fields
+	// byTerm gives the concepts of each term, as bits by their index.
+	byTerm map[string]uint64
+	// starts holds, for each ASCII letter or sign, how the words of the terms that
+	// begin with it must begin. Few words pass, and only those are stemmed.
+	starts *[utf8.RuneSelf][]string
+	halves map[string]bool
+	// seen remembers the concepts of the tokens that passed.
+	seen map[string]uint64
+}
+
+func newMatcher(concepts []*concept, fields bead.Fields) *matcher {
+	m := &matcher{fields: fields, byTerm: map[string]uint64{}, starts: new([utf8.RuneSelf][]string), halves: map[string]bool{}}
+	starts := func(start string) {
+		if c := start[0]; c < utf8.RuneSelf && (len(m.starts[c]) == 0 || !strings.HasPrefix(start, m.starts[c][len(m.starts[c])-1])) {
+			m.starts[c] = append(m.starts[c], start)
+		}
+	}
+	for i, c := range concepts {
+		for _, term := range c.terms {
+			m.byTerm[term] |= 1 << i
+			starts(term[:max(1, len(term)-2)]) // see analysis.Stem
+		}
+		for _, half := range c.halves {
+			m.halves[half] = true
+		}
+	}
+	return m
+}
+
+// fork returns a matcher for another goroutine.
+func (m *matcher) fork() *matcher {
+	c := *m
+	c.seen = map[string]uint64{}
+	return &c
+}
+
+// find returns the matches in b, in the order of b.Texts.
+func (m *matcher) find(b *bead.Bead) (matches []passage.Match) {
+	index := -1
+	for t := range b.Texts() {
+		if index++; !m.fields.Has(t.Field) {
+			continue
+		}
+		text, ascii := t.Body, analysis.IsASCII(t.Body)
+		var previous analysis.Token
+		analysis.Scan(text, func(token analysis.Token) {
+			surface := text[token.Start:token.End]
+			if token.Kind == analysis.Ref || m.mayMatch(surface) || !ascii && !analysis.IsASCII(surface) {
+				if concepts := m.conceptsOf(surface, token.Kind); concepts != 0 {
+					matches = append(matches, passage.Match{Text: index, Start: token.Start, End: token.End, Pos: token.Pos, Words: concepts})
+				}
+			}
+			if len(m.halves) > 0 && token.Kind == analysis.Word {
+				if head := strings.ToLower(text[previous.Start:previous.End]); m.halves[head] {
+					if concepts := m.conceptsOf(head+surface, token.Kind); concepts != 0 {
+						matches = append(matches, passage.Match{Text: index, Start: previous.Start, End: token.End, Pos: token.Pos, Words: concepts})
+					}
+				}
+				previous = token
+			}
+		})
+	}
+	return matches
+}
+
+func (m *matcher) mayMatch(surface string) bool {
+	c := surface[0]
+	if c-'A' < 26 {
+		c += 'a' - 'A'
+	}
+	for _, start := range m.starts[c%utf8.RuneSelf] {
+		if len(surface) >= len(start) && strings.EqualFold(surface[:len(start)], start) {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *matcher) conceptsOf(surface string, kind analysis.Kind) uint64 {
+	if kind == analysis.Ref {
+		return m.byTerm[analysis.Term(surface, kind)]
+	}
+	concepts, ok := m.seen[surface]
+	if !ok {
+		concepts = m.byTerm[analysis.Term(surface, kind)]
+		m.seen[surface] = concepts
+	}
+	return concepts
+}

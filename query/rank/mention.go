@@ -1,0 +1,96 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"bd-explore/indexer/analysis"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
+)
+
+// Mentions resolve against a snapshot when they are asked for, and not when a
+// text is indexed: the bead they name may arrive in a later commit.
+
+// Cited returns the versions whose whole id stands in text, in any case.
+func Cited(snap *snapshot.Snapshot, text string) (docs []snapshot.Doc) {
+	looked := map[string]bool{}
+	eachID(text, func(term, upTo string) {
+		if looked[term] {
+			return
+		}
+		looked[term] = true
+		for _, doc := range snap.Named(term) {
+			if id := snap.ID(doc); endsWithID(upTo, id) {
+				docs = append(docs, doc)
+			} else if analysis.IDTerm(id) == term {
+				delete(looked, term) // the words before it may differ next time
+			}
+		}
+	})
+	slices.Sort(docs)
+	return slices.Compact(docs)
+}
+
+// Citing returns the versions whose prose mentions id, which may also be a
+// GitHub reference such as #12.
+func Citing(snap *snapshot.Snapshot, id string) *snapshot.Set {
+	docs := docsOf(snap, snap.Postings(analysis.IDTerm(id), bead.ProseFields))
+	if !strings.Contains(id, " ") && strings.ContainsAny(id, "-#") {
+		return docs
+	}
+	return snap.Where(docs, func(b *bead.Bead) bool {
+		for t := range b.Texts() {
+			if bead.ProseFields.Has(t.Field) && Mentions(t.Body, id) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// Mentions reports whether the whole of id stands in text, in any case.
+func Mentions(text, id string) (found bool) {
+	want := analysis.IDTerm(id)
+	eachID(text, func(term, upTo string) { found = found || term == want && endsWithID(upTo, id) })
+	return found
+}
+
+// Refs returns the GitHub references in text, as #12.
+func Refs(text string) (refs []string) {
+	if !strings.Contains(text, "#") && !strings.Contains(text, "GH-") && !strings.Contains(text, "github.com/") {
+		return nil
+	}
+	analysis.Scan(text, func(t analysis.Token) {
+		if t.Kind == analysis.Ref {
+			refs = append(refs, analysis.Term(text[t.Start:t.End], t.Kind))
+		}
+	})
+	return refs
+}
+
+// eachID calls visit with the term of each token that could end an id, and the
+// text up to the token's end.
+func eachID(text string, visit func(term, upTo string)) {
+	// Only the words around a hyphen need scanning.
+	for from := 0; ; {
+		i := strings.IndexByte(text[from:], '-')
+		if i < 0 {
+			return
+		}
+		start, end := from+strings.LastIndexAny(text[from:from+i], " \n")+1, len(text)
+		if n := strings.IndexAny(text[from+i:], " \n"); n >= 0 {
+			end = from + i + n
+		}
+		analysis.Scan(text[start:end], func(t analysis.Token) {
+			if token := text[start+t.Start : start+t.End]; t.Kind == analysis.Compound && strings.Contains(token, "-") {
+				visit(analysis.Term(token, t.Kind), text[:start+t.End])
+			}
+		})
+		from = end
+	}
+}
+
+func endsWithID(text, id string) bool {
+	return len(text) >= len(id) && strings.EqualFold(text[len(text)-len(id):], id)
+}

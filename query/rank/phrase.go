@@ -1,0 +1,69 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"bd-explore/indexer/analysis"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
+)
+
+// withPhrase returns those of docs that hold the words of phrase in a row, in
+// any case and with any punctuation between them. A phrase without a word is
+// looked for as it is.
+func withPhrase(snap *snapshot.Snapshot, docs *snapshot.Set, phrase string, fields bead.Fields) *snapshot.Set {
+	var words []string
+	docs = docs.Clone()
+	analysis.Scan(phrase, func(t analysis.Token) {
+		token := phrase[t.Start:t.End]
+		if t.IsWord() {
+			words = append(words, analysis.Fold(token))
+		}
+		if t.Kind == analysis.Pair || t.IsWord() && len(words) <= maxConcepts {
+			holders := docsOf(snap, snap.Postings(analysis.Term(token, t.Kind), fields))
+			docs.InPlaceIntersection(holders)
+		}
+	})
+	return snap.Where(docs, func(b *bead.Bead) bool {
+		for t := range b.Texts() {
+			if fields.Has(t.Field) && (len(words) == 0 && strings.Contains(t.Body, phrase) || holdsWords(t.Body, words)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func holdsWords(text string, words []string) (found bool) {
+	// open holds the lengths of the matches that are under way.
+	var open []int
+	ascii := analysis.IsASCII(text)
+	analysis.Scan(text, func(t analysis.Token) {
+		if found || !t.IsWord() || len(words) == 0 {
+			return
+		}
+		word := text[t.Start:t.End]
+		if !ascii && !analysis.IsASCII(word) {
+			word = analysis.Fold(word)
+		}
+		open = slices.DeleteFunc(append(open, 0), func(n int) bool { return len(word) != len(words[n]) || !strings.EqualFold(word, words[n]) })
+		for i := range open {
+			open[i]++
+			found = found || open[i] == len(words)
+		}
+	})
+	return found
+}
+
+// hasWord reports whether a word in one of fields, folded, passes test.
+func hasWord(b *bead.Bead, fields bead.Fields, test func(word string) bool) (found bool) {
+	for t := range b.Texts() {
+		if fields.Has(t.Field) && !found {
+			analysis.Scan(t.Body, func(token analysis.Token) {
+				found = found || test(analysis.Fold(t.Body[token.Start:token.End]))
+			})
+		}
+	}
+	return found
+}

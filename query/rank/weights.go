@@ -1,0 +1,40 @@
+package rank
+
+// The weights of ranking. docs/ranking.md says how they were chosen and checked.
+var (
+	// BM25F. saturation is k1: how quickly repeats of a word stop counting.
+	saturation = 1.2
+	// A word in the title counts as this many in the body.
+	titleWeight = 3.0
+	// How much a long body, and a long title, dilute a word (BM25's b).
+	bodyDilution  = 0.75
+	titleDilution = 0.4
+
+	// An identifier or file name that matches whole adds to its parts.
+	wholeWeight = 0.6
+	// A repaired typo may have been repaired wrongly.
+	repairWeight = 0.8
+	// A bead with most of the question's words beats one that repeats a few:
+	// its score is multiplied by 1 + coverageWeight × the share that it has.
+	coverageWeight = 0.5
+
+	// The best window of windowWords words adds the weight of the words in it.
+	windowWords  = 30.0
+	windowWeight = 0.5
+	// Two words that follow each other in the question and in the text, with at
+	// most pairGap others between them, add the weight of the commoner.
+	pairGap    = 2.0
+	pairWeight = 0.3
+
+	// A closed bead ranks below an open one that is as relevant, and no further.
+	closedFactor = 0.97
+
+	// An answer is weak if no hit has this share of the question. See weak.go.
+	weakShare = 0.3
+)
+
+// rereadCount is how many of the best beads are read for evidence of nearness.
+var rereadCount = 16
+
+// maxConcepts is how many of a question's words count: the most telling ones.
+const maxConcepts = 64

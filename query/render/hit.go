@@ -1,0 +1,254 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bd-explore/internal/bead"
+	"bd-explore/internal/plain"
+	"bd-explore/query/answer"
+	"bd-explore/query/passage"
+)
+
+// block is one hit on its way to the page.
+type block struct {
+	*answer.Hit
+	title passage.Text
+	// texts is its prose, with where each piece is from.
+	texts   []passage.Text
+	sources []bead.Text
+	// spans is what is shown of each text.
+	spans [][]passage.Span
+	// neighborhood is how much is shown of its neighbours.
+	neighborhood detail
+	// marginal is set if it matches too poorly to be worth more than the lines that do.
+	marginal bool
+}
+
+// detail is a way of showing a neighbourhood.
+type detail int
+
+const (
+	counted detail = iota
+	named
+	titled
+)
+
+// maxTitle is where a title is cut, should someone have put a report in it.
+const maxTitle = 500
+
+// prior is how much more often a field holds the answer than a description does,
+// character for character.
+func prior(field bead.Field) float64 {
+	switch field {
+	case bead.FieldCloseReason:
+		return closePrior
+	case bead.FieldNotes, bead.FieldComments:
+		return notesPrior
+	case bead.FieldDesign, bead.FieldAcceptance:
+		return designPrior
+	}
+	return 1
+}
+
+var (
+	closePrior  = 2.0
+	notesPrior  = 1.2
+	designPrior = 0.7
+)
+
+func newBlock(h *answer.Hit) *block {
+	b, index, matches := &block{Hit: h}, -1, h.Matches
+	for t := range h.Bead.Texts() {
+		index++
+		n := 0
+		for n < len(matches) && matches[n].Text == index {
+			n++
+		}
+		text := passage.Text{Body: t.Body, Matches: matches[:n], Prior: prior(t.Field)}
+		switch matches = matches[n:]; t.Field {
+		case bead.FieldTitle:
+			b.title = text
+		case bead.FieldID, bead.FieldLabels:
+		default:
+			if heading := heading(t); heading != "" {
+				text.Heading = len(indent) + size(heading) + 1
+			}
+			b.texts, b.sources = append(b.texts, text), append(b.sources, t)
+		}
+	}
+	b.spans = make([][]passage.Span, len(b.texts))
+	return b
+}
+
+// heading introduces a text. The description has none: it follows the title.
+func heading(t bead.Text) string {
+	switch {
+	case t.Field == bead.FieldDescription:
+		return ""
+	case t.Comment == nil:
+		return strings.ToUpper(strings.ReplaceAll(t.Field.String(), "_", " ")) + ":"
+	case t.Comment.Created.IsZero():
+		return "COMMENT (" + cmp.Or(clip(t.Comment.Author, listedTitle), "unknown") + "):"
+	}
+	return "COMMENT (" + strings.TrimSpace(clip(t.Comment.Author, listedTitle)+" "+day(t.Comment.Created)) + "):"
+}
+
+// length returns the size of the prose, and of the part of it that is shown.
+func (b *block) length() (all, shown int) {
+	for i, t := range b.texts {
+		all += size(t.Body)
+		for _, s := range b.spans[i] {
+			shown += size(t.Body[s.Start:s.End])
+		}
+	}
+	return all, shown
+}
+
+// head writes the stamp and what else is shown of every hit.
+func (b *block) head(p *page, colors palette) {
+	p.WriteString("═══ " + colors.paint(idStyle, plain.Line(b.Bead.ID)) + " " + colors.paint(statusStyle(b.Bead.Status), plain.Line(stamp(&b.Bead.Card))))
+	for _, remark := range b.remarks() {
+		p.WriteString(" · " + plain.Line(remark))
+	}
+	p.WriteByte('\n')
+	if !b.Bead.IsMemory() {
+		title := b.title
+		title.Body = clip(title.Body, maxTitle)
+		p.quote(title, passage.Span{End: len(title.Body)}, colors)
+	}
+	if b.TwinCount > 0 {
+		const shown = 5
+		twins := make([]string, min(shown, len(b.Twins)))
+		for i := range twins {
+			twins[i] = b.Twins[i].ID + " [" + b.Twins[i].Status + "]"
+		}
+		p.linef("%ssame text: %s%s", indent, strings.Join(twins, ", "), more(b.TwinCount, len(twins)))
+	}
+	if b.Why != nil {
+		p.linef("%s── score %.2f ──", indent, b.Score)
+		for _, reason := range b.Why {
+			p.linef("%s%+7.2f %s", indent, reason.Score, reason.What)
+		}
+		p.linef("%s── text ──", indent)
+	}
+}
+
+func stamp(c *bead.Card) string {
+	if c.IsMemory() {
+		return "[MEMORY]"
+	}
+	text := "[" + strings.ToUpper(c.Status) + " · P" + strconv.Itoa(c.Priority)
+	if c.Type != "" {
+		text += " · " + c.Type
+	}
+	if touched := c.Touched(); !touched.IsZero() {
+		text += " · updated " + day(touched)
+	}
+	return text + "]"
+}
+
+func (b *block) remarks() (remarks []string) {
+	if b.Progress != nil {
+		remarks = append(remarks, fmt.Sprintf("%d of %d closed", b.Progress.Closed, b.Progress.Total))
+	}
+	if b.Uncommitted {
+		remarks = append(remarks, "has uncommitted changes")
+	}
+	if b.Held != nil && b.Fate != answer.Current {
+		remarks = append(remarks, fmt.Sprintf("%s, last in %s (%s)", b.Fate, short(b.Commit), day(b.Date)))
+	}
+	return remarks
+}
+
+// more ends a list of which shown entries are shown.
+func more(total, shown int) string {
+	if total == shown {
+		return ""
+	}
+	return fmt.Sprintf(" … %d in all", total)
+}
+
+// gap marks a cut, and is all that marks the cuts of a hit that shows only its title.
+const gap = indent + "…\n"
+
+// layout is what prose adds to the characters that it quotes.
+func layout() passage.Layout { return passage.Layout{Line: len(indent) + 1, Gap: size(gap)} }
+
+// prose writes the selected spans. Each cut is marked, and the last by lastMark.
+func (b *block) prose(p *page, colors palette, lastMark string) {
+	type part struct {
+		text int
+		span passage.Span
+	}
+	var pieces []part // with text -1 for a cut
+	cut := func() {
+		if n := len(pieces); n == 0 || pieces[n-1].text >= 0 {
+			pieces = append(pieces, part{text: -1})
+		}
+	}
+	for i, t := range b.texts {
+		at := 0
+		for _, s := range b.spans[i] {
+			if at == 0 && t.Heading > 0 {
+				pieces = append(pieces, part{text: i})
+			}
+			if s.Start > at {
+				cut()
+			}
+			pieces, at = append(pieces, part{i, s}), s.End
+		}
+		if at < len(t.Body) {
+			cut()
+		}
+	}
+	for i, piece := range pieces {
+		switch {
+		case piece.text >= 0 && piece.span.End == 0:
+			p.WriteString(indent + colors.paint(bold, plain.Line(heading(b.sources[piece.text]))) + "\n")
+		case piece.text >= 0:
+			p.quote(b.texts[piece.text], piece.span, colors)
+		case slices.ContainsFunc(pieces[i+1:], func(later part) bool { return later.text < 0 }):
+			p.WriteString(gap)
+		default:
+			p.WriteString(colors.paint(faint, lastMark))
+		}
+	}
+}
+
+// omitted is the mark that counts all that was cut from a hit. If offset is not
+// 0, show continues there.
+func (b *block) omitted(n, offset int) string {
+	command := "show " + plain.ShellWord(b.Bead.ID)
+	if offset > 0 {
+		command += " --offset " + strconv.Itoa(offset)
+	}
+	if b.Held != nil && b.Fate != answer.Current {
+		command += " --at " + short(b.Commit)
+	}
+	return indent + plain.Line("… "+count(n, "character", "characters")+" omitted ("+command+")") + "\n"
+}
+
+// quote writes a span of a text, indented, with its matches highlighted.
+func (p *page) quote(t passage.Text, s passage.Span, colors palette) {
+	at, matches := s.Start, t.Matches
+	for line := range strings.Lines(t.Body[s.Start:s.End]) {
+		next, end := at+len(line), at+len(strings.TrimRight(line, "\r\n"))
+		if at < end {
+			p.WriteString(indent)
+		}
+		for ; colors && len(matches) > 0 && matches[0].End <= end; matches = matches[1:] {
+			if m := matches[0]; m.End > at {
+				start := max(at, m.Start)
+				p.WriteString(plain.Line(t.Body[at:start]) + colors.paint(highlight, plain.Line(t.Body[start:m.End])))
+				at = m.End
+			}
+		}
+		p.WriteString(plain.Line(t.Body[at:end]))
+		p.WriteByte('\n')
+		at = next
+	}
+}

@@ -1,0 +1,95 @@
+package render
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"bd-explore/internal/plain"
+	"bd-explore/query/answer"
+)
+
+// writeJSON returns an answer as one line of JSON. With a budget, hits lose
+// prose, and then every list loses its end.
+func writeJSON(a answer.Answer, budget int) (string, error) {
+	var value any = a
+	if hits, ok := a.(*answer.Hits); ok {
+		value = fitHits(hits, budget)
+	}
+	text, err := marshal(value)
+	if err != nil || budget == 0 || size(text) <= budget {
+		return text, err
+	}
+	tree, err := hujson.Parse([]byte(text))
+	if err != nil {
+		return "", err
+	}
+	text, fits := fit(budget, len(text), func(n int) string {
+		var out strings.Builder
+		writeCapped(&out, tree.Value, n)
+		return out.String() + "\n"
+	})
+	if fits {
+		return text, nil
+	}
+	// Not even the keys fit. Those that do are kept.
+	text = `{"truncated":true`
+	for _, member := range tree.Value.(*hujson.Object).Members {
+		var out strings.Builder
+		fmt.Fprintf(&out, ",%s:", member.Name.Value)
+		if writeCapped(&out, member.Value.Value, 0); size(text)+size(out.String())+len("}\n") <= budget {
+			text += out.String()
+		}
+	}
+	return text + "}\n", nil
+}
+
+// writeCapped writes a value with at most n entries in each list. Beside a list
+// "x" that was cut, "x_omitted" counts what it lost.
+func writeCapped(out *strings.Builder, value hujson.ValueTrimmed, n int) {
+	separate := func(i int) {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+	}
+	switch value := value.(type) {
+	case hujson.Literal:
+		out.Write(value)
+	case *hujson.Array:
+		out.WriteByte('[')
+		for i, element := range value.Elements[:min(n, len(value.Elements))] {
+			separate(i)
+			if inner, ok := element.Value.(*hujson.Array); ok {
+				out.Write(hujson.Value{Value: inner}.Pack()) // a cycle is one entry
+			} else {
+				writeCapped(out, element.Value, n)
+			}
+		}
+		out.WriteByte(']')
+	case *hujson.Object:
+		out.WriteByte('{')
+		for i, member := range value.Members {
+			name := member.Name.Value.(hujson.Literal)
+			separate(i)
+			out.Write(name)
+			out.WriteByte(':')
+			writeCapped(out, member.Value.Value, n)
+			if list, ok := member.Value.Value.(*hujson.Array); ok && len(list.Elements) > n {
+				fmt.Fprintf(out, `,%s_omitted":%d`, name[:len(name)-1], len(list.Elements)-n)
+			}
+		}
+		out.WriteByte('}')
+	}
+}
+
+// marshal returns value as a line of JSON that is safe to print on a terminal.
+func marshal(value any) (string, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return plain.JSON(out.String()), err
+}

@@ -1,0 +1,64 @@
+package render
+
+import (
+	"fmt"
+
+	"bd-explore/query/answer"
+)
+
+func indexedText(a *answer.Indexed) string {
+	var p page
+	text := fmt.Sprintf("%s · %d newly analysed", count(a.Beads, "bead", "beads"), a.Analysed)
+	if a.Commits > 0 {
+		text += " · history of " + count(a.Commits, "commit", "commits")
+	}
+	if a.Snapshot != nil {
+		text += " · " + reflects(a.Snapshot)
+	}
+	p.linef("indexed %s", text)
+	return p.String()
+}
+
+func statusText(a *answer.Status) string {
+	var p page
+	row := func(name, format string, args ...any) {
+		p.linef("%-12s "+format, append([]any{name + ":"}, args...)...)
+	}
+	row("store", "%s", a.Store)
+	if a.Head != nil {
+		row("head", "%s", short(*a.Head))
+	}
+	row("reads", "%s", map[answer.Source]string{
+		answer.FromCommit: "the export committed at HEAD", answer.FromFile: "the export file", answer.FromDatabase: "bd's database",
+	}[a.Reads])
+	switch index := a.Index; {
+	case index == nil:
+		row("index", "none yet")
+	case index.Commit == nil:
+		row("index", "%s, as they now are", count(index.Beads, "bead", "beads"))
+	default:
+		row("index", "%s at commit %s", count(index.Beads, "bead", "beads"), short(*index.Commit))
+	}
+	if a.Index != nil && a.Index.History != nil {
+		row("history", "indexed up to commit %s", short(*a.Index.History))
+	}
+	if a.Uncommitted == nil {
+		row("uncommitted", "not counted yet")
+	} else if a.Reads == answer.FromCommit {
+		row("uncommitted", "%s", count(*a.Uncommitted, "bead", "beads"))
+	}
+	if a.Hooks.Export {
+		row("hooks", "%s, with the export step", a.Hooks.State)
+	} else {
+		row("hooks", "%s", a.Hooks.State)
+	}
+	if a.Cache == "" {
+		row("cache", "none: set HOME or XDG_CACHE_HOME to keep an index")
+	} else {
+		row("cache", "%.1f MB in %s", float64(a.CacheBytes)/1e6, a.Cache)
+	}
+	for _, problem := range a.Problems {
+		row("to fix", "%s", problem)
+	}
+	return p.String()
+}

@@ -1,0 +1,135 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
+)
+
+// fitDetail fits an answer whose entries can be told at several levels of
+// detail, each the most characters shown of one change. Detail goes before any
+// entry does.
+func fitDetail(budget, entries int, draw func(n, detail int) string) string {
+	for _, detail := range [...]int{budget, 1200, 400, 120} {
+		if entries*len(indent) < budget { // else not even empty lines would fit
+			if text := draw(entries, detail); size(text) <= budget {
+				return text
+			}
+		}
+	}
+	return fitText(budget, entries, func(n int) string { return draw(n, 0) })
+}
+
+// historyText tells a bead's life. If it must leave events out, it keeps the
+// first and the latest.
+func historyText(h *answer.History, budget int) string {
+	return fitDetail(budget, max(len(h.Events), len(h.Commits)), func(n, detail int) string {
+		var p page
+		p.linef("history of %s: %s", h.ID, clip(h.Title, listedTitle))
+		skipped := max(0, len(h.Events)-n)
+		for i, e := range h.Events {
+			if first := min(1, n/2); i < first || i >= first+skipped {
+				p.event(e, detail)
+			} else if i == first {
+				p.linef("… %s omitted", count(skipped, "event", "events"))
+			}
+		}
+		listSection(&p, "commits that cite it", h.Commits[max(0, len(h.Commits)-n):], len(h.Commits), n, func(_ int, c answer.Citation) {
+			p.linef("%s%s %s %s: %s", indent, day(c.Date), short(c.Commit), c.Author, clip(c.Subject, listedTitle))
+			if files := c.Files[:min(len(c.Files), max(3, detail/40))]; len(files) > 0 {
+				p.linef("%s%s%s%s", indent, indent, strings.Join(files, ", "), more(len(c.Files), len(files)))
+			}
+		})
+		p.linef("")
+		p.linef("%s · %s", count(len(h.Events), "event", "events"), reflects(h.Snapshot))
+		return p.String()
+	})
+}
+
+func (p *page) event(e answer.Event, detail int) {
+	where := "uncommitted"
+	if e.Commit != nil {
+		where = e.Date.Format(time.DateOnly+" 15:04") + " " + short(*e.Commit) + " " + e.Author
+	}
+	if detail > 0 {
+		p.linef("")
+	}
+	switch e.Kind {
+	case answer.KindDeleted:
+		p.linef("%s: %s", where, e.Kind)
+	case answer.KindCreated, answer.KindFirstSeen:
+		// The plain values of a new bead go on its line, and its texts below.
+		var values []string
+		rest := slices.DeleteFunc(slices.Clone(e.Changes), func(c bead.Change) bool {
+			if !isProse(c.Field) && c.Field != "dependencies" {
+				values = append(values, c.Field+" "+clip(c.New, listedTitle))
+				return true
+			}
+			return false
+		})
+		p.linef("%s: %s%s", where, e.Kind, aside(enumerateIDs(values, ", ", len(values))))
+		p.changes(indent, rest, detail)
+	default:
+		p.linef("%s: %s%s", where, e.Kind, summary(e.Changes, detail))
+		p.changes(indent, e.Changes, detail)
+	}
+}
+
+// diffText gives the counts, then the beads by what happened to them.
+func diffText(d *answer.Diff, budget int) string {
+	of := func(kinds ...answer.Kind) []answer.Entry {
+		return slices.DeleteFunc(slices.Clone(d.Changed), func(e answer.Entry) bool { return !slices.Contains(kinds, e.Kind) })
+	}
+	sections := []struct {
+		heading string
+		entries []answer.Entry
+	}{
+		{"added", d.Added},
+		{"closed", of(answer.KindClosed)},
+		{"reopened", of(answer.KindReopened)},
+		{"changed", of(answer.KindChanged, answer.KindCompacted)},
+		{"removed", d.Removed},
+	}
+	counts := make([]string, len(sections))
+	for i, s := range sections {
+		counts[i] = fmt.Sprintf("%d %s", len(s.entries), s.heading)
+	}
+	from := "the start"
+	if d.Ends[0] != nil {
+		from = briefly(d.Ends[0])
+	}
+	return fitDetail(budget, max(len(d.Added), len(d.Changed), len(d.Removed)), func(n, detail int) string {
+		var p page
+		p.linef("%s", strings.Join(counts, " · "))
+		for _, s := range sections {
+			listSection(&p, s.heading, s.entries, len(s.entries), n, func(_ int, e answer.Entry) {
+				p.linef("%s%s%s", indent, refLine(e.Ref), summary(e.Changes, detail))
+				p.changes(indent+indent, e.Changes, detail)
+			})
+		}
+		p.linef("")
+		p.linef("%s → %s", from, reflects(d.Ends[1]))
+		return p.String()
+	})
+}
+
+// summary names the changed fields, where there is no room for the changes.
+func summary(changes []bead.Change, detail int) string {
+	if detail > 0 || len(changes) == 0 {
+		return ""
+	}
+	var fields []string
+	for _, c := range changes {
+		if c.Field == "status" {
+			fields = append(fields, cmp.Or(c.Old, "none")+" → "+c.New)
+		} else {
+			fields = append(fields, c.Field)
+		}
+	}
+	return aside(strings.Join(slices.Compact(fields), ", "))
+}

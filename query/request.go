@@ -1,0 +1,68 @@
+package query
+
+import "fmt"
+
+// Scope says which snapshot of which store a request is about.
+type Scope struct {
+	// Store is a repository, a .beads directory or an export; "" looks for one.
+	Store string
+	// At is a revision, a date, "now" or "all"; "" is the committed store.
+	At string
+	// Rebuild throws the store's index away first.
+	Rebuild bool
+	// Progress, if set, is told how far a long indexing has come.
+	Progress func(done, total int64)
+}
+
+// SearchRequest asks a question, or, for Similar, names an id or gives a text.
+type SearchRequest struct {
+	Scope
+	Question string
+	// Limit is the number of hits; 0 is the default.
+	Limit   int
+	Explain bool
+	// KeepTwins makes each of several beads with the same text a hit of its own.
+	KeepTwins bool
+	// Budget, if it is not the default, lets a listing go on for as long as it lasts.
+	Budget int
+}
+
+// ShowRequest asks for whole beads.
+type ShowRequest struct {
+	Scope
+	IDs []string
+	// Offset skips that many characters of each bead's prose.
+	Offset int
+}
+
+// BeadRequest asks about one bead: its blast radius or its history.
+type BeadRequest struct {
+	Scope
+	ID string
+}
+
+// DiffRequest compares two snapshots. From may also be "FROM..TO".
+type DiffRequest struct {
+	Scope
+	From, To string
+}
+
+// TriageRequest asks what to work on.
+type TriageRequest struct {
+	Scope
+	// Label and Epic narrow the picks but not the graph, and so do the filters in Filters.
+	Label, Epic, Filters string
+	// Limit is the number of picks; 0 is the default.
+	Limit   int
+	Explain bool
+}
+
+// UsageError is a mistake in a request, as opposed to a failure to answer it.
+type UsageError struct{ message string }
+
+func (e *UsageError) Error() string { return e.message }
+
+// Usagef returns a UsageError.
+func Usagef(format string, args ...any) error {
+	return &UsageError{fmt.Sprintf(format, args...)}
+}
