@@ -11,14 +11,10 @@ import (
 	"bd-explore/query/answer"
 )
 
-// RobotLimit is the limit of the triage to give Robot: bv's longest list.
-const RobotLimit = 50
-
-// The lengths of bv's other lists.
+// The lengths of bv's lists, other than the recommendations.
 const (
-	robotTopPicks        = 3
-	robotShortList       = 5
-	robotRecommendations = 10
+	robotTopPicks  = 3
+	robotShortList = 5
 )
 
 // Robot writes a triage in the JSON shape of bv's --robot-KIND, where kind is
@@ -120,7 +116,7 @@ func robotTriage(head robotHead, t *answer.Plan) any {
 		Triage report `json:"triage"`
 	}{head, report{
 		QuickRef: quickRef{t.Counts, convertFirst(t.Recommendations, robotTopPicks, newRobotPick)},
-		Recommendations: convertFirst(t.Recommendations, robotRecommendations, func(p graph.Pick) robotRecommendation {
+		Recommendations: convertFirst(t.Recommendations, len(t.Recommendations), func(p graph.Pick) robotRecommendation {
 			b := p.Breakdown
 			return robotRecommendation{p, p.Type, robotBreakdown{
 				PageRank: b.PageRank, Betweenness: b.Downstream, BlockerRatio: b.Unblocks,
