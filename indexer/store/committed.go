@@ -202,7 +202,7 @@ func (c *chooser) readBlob(ctx context.Context, id gitrepo.ID) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer blob.Close()
+	defer func() { _ = blob.Close() }()
 	if size > largestSettings {
 		return nil, nil
 	}

@@ -33,7 +33,7 @@ func (s *Store) Database() *Database {
 		return db
 	}
 	if main := s.mainStore(); main != nil {
-		defer main.Close()
+		defer func() { _ = main.Close() }()
 		if main.refused == nil {
 			return main.ownDatabase()
 		}

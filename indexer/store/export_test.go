@@ -27,7 +27,7 @@ func committed(t *testing.T, s *Store, rev string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer blob.Close()
+	defer func() { _ = blob.Close() }()
 	data, err := io.ReadAll(blob)
 	return string(data), err
 }

@@ -34,7 +34,7 @@ func (c *Client) exportOld(ctx context.Context, root string, w io.Writer) error 
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }()
 	file := filepath.Join(scratch, "export.jsonl")
 	// --sandbox stops the daemon, the import of a newer file and the flush.
 	if err := c.run(ctx, root, io.Discard, "export", "--sandbox", "--output", file); err != nil {
@@ -44,7 +44,7 @@ func (c *Client) exportOld(ctx context.Context, root string, w io.Writer) error 
 	if err != nil {
 		return err
 	}
-	defer f.Close()
+	defer func() { _ = f.Close() }()
 	_, err = io.Copy(w, f)
 	return err
 }

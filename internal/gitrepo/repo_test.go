@@ -55,7 +55,7 @@ func readFile(t testing.TB, r *Repo, c Commit, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer blob.Close()
+	defer func() { _ = blob.Close() }()
 	data, err := io.ReadAll(blob)
 	h := BlobHasher(r, size)
 	h.Write(data)
