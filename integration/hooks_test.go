@@ -1,0 +1,150 @@
+package integration
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+type hooksStatus struct {
+	State    string
+	Export   bool
+	Problems []string
+}
+
+func (s *sandbox) hooksStatus() hooksStatus {
+	s.t.Helper()
+	return decode[struct{ Hooks hooksStatus }](s, "status").Hooks
+}
+
+// quietly runs git, which with its hooks has to succeed without a word, and returns HEAD.
+func (s *sandbox) quietly(args ...string) string {
+	s.t.Helper()
+	if r := s.exec("git", args...); r != (result{}) {
+		s.t.Fatalf("git %q: %+v", args, r)
+	}
+	return s.git("rev-parse", "HEAD")
+}
+
+// titled returns an export with one bead for each title.
+func titled(titles ...string) []byte {
+	var issues []issue
+	for _, title := range titles {
+		issues = append(issues, issue{ID: "t-" + title, Title: title})
+	}
+	return jsonl(issues...)
+}
+
+func TestHooksFollowHead(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	first := s.commit(titled("ant"), "first")
+	s.git("clone", "-q", ".", "../clone")
+	clone := s.in("../clone")
+	for _, place := range []*sandbox{s, clone} {
+		place.text("hooks", "install")
+		place.awaitIndexed(first)
+	}
+	s.write(exportPath, titled("ant", "bee"))
+	s.awaitIndexed(s.quietly("commit", "-qam", "second"))
+	s.awaitIndexed(s.quietly("commit", "-q", "--amend", "-m", "amended"))
+	clone.awaitIndexed(clone.quietly("pull", "-q"))
+
+	s.quietly("switch", "-qc", "side", first)
+	s.awaitIndexed(first)
+	s.awaitIndexed(s.quietly("rebase", "-q", "main")) // only fast-forwards
+
+	s.quietly("worktree", "add", "-q", "../linked", "main")
+	linked := s.in("../linked")
+	linked.write(exportPath, titled("ant", "bee", "cat"))
+	linked.awaitIndexed(linked.quietly("commit", "-qam", "third"))
+}
+
+func TestHooksIndexARebaseOnce(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.commit(titled("ant"), "base")
+	s.git("switch", "-qc", "side")
+	s.commit(titled("ant", "passing"), "on the way")
+	s.commit(titled("ant", "bee"), "at the end")
+	s.git("switch", "-q", "main")
+	s.write("code", nil)
+	s.commit(nil, "code")
+	s.git("switch", "-q", "side")
+	s.text("hooks", "install")
+	s.awaitIndexed(s.git("rev-parse", "HEAD"))
+
+	s.awaitIndexed(s.quietly("rebase", "-q", "main"))
+	s.git("reset", "-q", "--hard", "HEAD~1") // fires no hook
+	if got := decode[struct{ Indexed int }](s, "index").Indexed; got != 1 {
+		t.Errorf("the commit on the way had %d beads left to index, want its new one", got)
+	}
+}
+
+func TestHooksServeAStoreInASubfolderFromABarePath(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.commit(nil, "before the store")
+	s.write("apps/my app/"+exportPath, titled("ant"))
+	app := s.in("apps/my app")
+	app.text("hooks", "install")
+
+	local := filepath.Join(s.home, ".local", "bin")
+	check(t, os.MkdirAll(filepath.Dir(local), 0o755))
+	check(t, os.Rename(s.bin, local))
+	s.git("add", "-A")
+	app.awaitIndexed(s.with("BEADS_DIR=/elsewhere").quietly("commit", "-qm", "store"))
+	s.quietly("switch", "-q", "--detach", "HEAD~1")
+}
+
+func TestHooksDetachALargeBuildOfTheRightCheckout(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.write("app/"+exportPath, titled("ant"))
+	s.commit(nil, "small")
+	s.in("app").text("hooks", "install")
+	s.git("worktree", "add", "-q", "../linked")
+	app := s.in("../linked/app")
+	issues := make([]issue, 20_000)
+	for i := range issues {
+		issues[i] = issue{ID: "t-" + strconv.Itoa(i), Title: "one of many", Description: strings.Repeat("long enough to take a while ", 20)}
+	}
+	app.write(exportPath, jsonl(issues...))
+	app.awaitIndexed(app.quietly("commit", "-qam", "large"))
+}
+
+func TestHooksNeverFail(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.commit(titled("ant"), "first")
+	s.text("hooks", "install", "--export")
+	s.write(exportPath, []byte("version https://git-lfs.github.com/spec/v1\n"))
+	for _, args := range [][]string{{"commit", "-qam", "unreadable"}, {"switch", "-qc", "side"}} {
+		if r := s.exec("git", args...); r.status != 0 || r.stdout != "" || strings.Count(r.stderr, "\n") > 1 {
+			t.Errorf("git %q: %+v", args, r)
+		}
+	}
+	check(t, os.RemoveAll(s.bin))
+	s.quietly("switch", "-q", "main")
+	s.quietly("commit", "-q", "--allow-empty", "-m", "without the binary")
+}
+
+func TestStatusNoticesStoppedHooks(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.commit(titled("ant"), "first")
+	var states []string
+	for _, step := range [][]string{
+		{"true"},
+		{binary, "hooks", "install"},
+		{"git", "config", "core.hooksPath", ".githooks"},
+		{binary, "hooks", "install"},
+		{binary, "hooks", "uninstall"},
+	} {
+		s.must(step[0], step[1:]...)
+		states = append(states, s.hooksStatus().State)
+	}
+	wantEqual(t, "states", states, "missing", "installed", "stopped", "installed", "missing")
+}
