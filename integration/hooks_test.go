@@ -104,10 +104,11 @@ func TestHooksDetachALargeBuildOfTheRightCheckout(t *testing.T) {
 	s := newSandbox(t)
 	s.write("app/"+exportPath, titled("ant"))
 	s.commit(nil, "small")
-	s.in("app").text("hooks", "install")
 	s.git("worktree", "add", "-q", "../linked")
+	s.in("app").text("hooks", "install")
+	check(t, os.RemoveAll(s.cache)) // a first build is detached at a far smaller size than an update
 	app := s.in("../linked/app")
-	issues := make([]issue, 20_000)
+	issues := make([]issue, 2_000)
 	for i := range issues {
 		issues[i] = issue{ID: "t-" + strconv.Itoa(i), Title: "one of many", Description: strings.Repeat("long enough to take a while ", 20)}
 	}
