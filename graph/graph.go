@@ -19,7 +19,8 @@ import (
 type Source interface {
 	// Card returns the bead with exactly this id.
 	Card(id string) (*bead.Card, bool)
-	// Dependents returns the beads that hold any edge to id, sorted by id.
+	// Dependents returns the beads that hold any edge to id. It may add others,
+	// and may leave out those that it has returned before, for whichever id.
 	Dependents(id string) []*bead.Card
 	// Unclosed returns the beads whose status is not closed, sorted by id.
 	Unclosed() []*bead.Card

@@ -166,6 +166,16 @@ func TestDeepChainStaysWithinTheBudget(t *testing.T) {
 	}
 }
 
+func TestBlastListsAJoinOnce(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.commit(jsonl(linked("j-0", "Start"), linked("j-a", "A", "blocks j-0", "related j-0"), linked("j-b", "B", "blocks j-0"),
+		linked("j-end", "End", "related j-0", "related j-a", "blocks j-b")), "Plan")
+	// j-end is first met through edges that blast does not follow.
+	got := decode[struct{ Downstream []struct{ ID, Via string } }](s, "blast", "j-0")
+	wantText(t, fmt.Sprint(got.Downstream), "[{j-a j-0} {j-b j-0} {j-end j-b}]")
+}
+
 // randomGraph returns a few issues that exercise every clause of the readiness
 // rule. Edges lead only to earlier issues, since bd refuses cycles.
 func randomGraph(seed uint64) []issue {

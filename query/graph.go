@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"bd-explore/graph"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 )
 
@@ -16,12 +18,30 @@ func (s *Service) Blast(ctx context.Context, req BeadRequest) (*answer.Blast, er
 		if err != nil {
 			return nil, err
 		}
-		blast, ok := v.graph().Blast(id)
+		blast, ok := graph.New(onceSource{source{v}, map[snapshot.Doc]bool{}}, v.today).Blast(id)
 		if !ok {
 			return nil, fmt.Errorf("%s is deleted or a memory, so it has no place in the graph; `show` prints it", id)
 		}
 		return &answer.Blast{Blast: *blast}, nil
 	})
+}
+
+// onceSource gives each dependent once. A blast asks for the dependents of every
+// bead it reaches, and would otherwise decode a bead of n edges n times.
+type onceSource struct {
+	source
+	given map[snapshot.Doc]bool
+}
+
+func (s onceSource) Dependents(id string) []*bead.Card {
+	var docs []snapshot.Doc
+	for _, doc := range s.snap.Pointing(id) {
+		if !s.given[doc] {
+			s.given[doc] = true
+			docs = append(docs, doc)
+		}
+	}
+	return s.cards(docs)
 }
 
 // Triage says what to resume, what to pick next and why.

@@ -36,7 +36,11 @@ func blastText(b *answer.Blast, budget int) string {
 		p.tree("upstream, closed or behind closed beads", b.Root.ID, up.past, past)
 		p.tree("downstream, closed or behind closed beads", b.Root.ID, down.past, past)
 		p.linef("")
-		p.linef("%d upstream · %d downstream · %s", len(b.Upstream), len(b.Downstream), reflects(b.Snapshot))
+		if n == 0 { // the least budget has room for the snapshot alone
+			p.linef("%s", reflects(b.Snapshot))
+		} else {
+			p.linef("%d upstream · %d downstream · %s", len(b.Upstream), len(b.Downstream), reflects(b.Snapshot))
+		}
 		return p.String()
 	})
 }
@@ -137,7 +141,7 @@ func listSection[T any](p *page, heading string, items []T, total, n int, write 
 	if total == 0 {
 		return
 	}
-	items = items[:min(max(n, 0), len(items))]
+	items = items[:min(n, len(items))]
 	p.linef("")
 	p.linef("%s (%d):", heading, total)
 	for i, item := range items {

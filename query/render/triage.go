@@ -15,6 +15,8 @@ const (
 	pickLead = 3
 	// resumed caps the work in progress, which stands before the picks.
 	resumed = 10
+	// notedIDs caps the ids in a note on a bead.
+	notedIDs = 3
 )
 
 // triageText says what to resume and what to pick, then surveys the rest.
@@ -23,45 +25,54 @@ func triageText(a *answer.Triage, budget int) string {
 	most := max(len(t.Recommendations), len(t.Blockers), len(t.Stale), len(t.Breaks), namedIDs) + pickLead
 	return fitText(budget, most, func(n int) string {
 		var p page
-		entry := func(r graph.Ref, notes ...string) { p.linef("%s%s%s", indent, refLine(r), aside(notes...)) }
-		work := func(_ int, w graph.Work) {
-			entry(w.Ref, append([]string{"idle " + count(w.IdleDays, "day", "days")}, blockedNote(w, n)...)...)
-		}
 		p.linef("%s · %d ready · %d blocked · %d in progress · %d not closed",
 			nextPick(t), t.Counts.Ready, t.Counts.Blocked, t.Counts.InProgress, t.Counts.Open)
 		listSection(&p, "in progress, to resume", t.InProgress, len(t.InProgress),
-			min(n, max(resumed, len(t.Recommendations))), work)
+			min(n, max(resumed, len(t.Recommendations))), p.work)
 		listSection(&p, "ready, best first", t.Recommendations, t.Totals.Recommendations, n, func(_ int, pick graph.Pick) {
-			entry(pick.Ref)
+			p.entry(pick.Ref)
 			p.linef("%s  score %.2f: %s", indent, pick.Score, strings.Join(pick.Reasons, "; "))
 			if b := pick.Breakdown; a.Explain {
 				p.linef("%s  %.4f = priority %.4f + unblocks %.4f + downstream %.4f + pagerank %.4f + critical path %.4f",
 					indent, pick.Score, b.Priority, b.Unblocks, b.Downstream, b.PageRank, b.CriticalPath)
 			}
 		})
-
-		rest := n - pickLead
-		listSection(&p, "quick wins", t.QuickWins, t.Totals.QuickWins, rest, func(_ int, w graph.QuickWin) {
-			entry(w.Ref, "unblocks "+effectNote(w.Effect))
-		})
-		listSection(&p, "blockers to clear", t.Blockers, t.Totals.Blockers, rest, func(_ int, b graph.Blocker) {
-			note := "unblocks " + effectNote(b.Effect)
-			if b.Unblocks == 0 {
-				note = "one of several blockers"
-			}
-			entry(b.Ref, append([]string{note}, blockedNote(b.Work, n)...)...)
-		})
-		if len(t.CriticalPath) > 0 {
+		if n > pickLead {
+			p.survey(t, n-pickLead)
+		} else if t.Totals.Blockers+len(t.Breaks)+t.Totals.Stale > 0 {
 			p.linef("")
-			p.linef("critical path, first to last (%d):", len(t.CriticalPath))
-			p.linef("%s%s", indent, enumerateIDs(t.CriticalPath, " → ", n))
+			p.linef("… not shown: %s, %s, %d stale",
+				count(t.Totals.Blockers, "blocker", "blockers"), count(len(t.Breaks), "cycle", "cycles"), t.Totals.Stale)
 		}
-		p.cycles(t.Cycles, n)
-		listSection(&p, fmt.Sprintf("stale, untouched for %d days", graph.StaleDays), t.Stale, t.Totals.Stale, rest, work)
 		p.linef("")
 		p.linef("%s · %s", statusLine(t.ByStatus, n), reflects(a.Snapshot))
 		return p.String()
 	})
+}
+
+// survey writes the sections after the picks, with n entries to a list.
+func (p *page) survey(t *answer.Plan, n int) {
+	listSection(p, "quick wins", t.QuickWins, t.Totals.QuickWins, n, func(_ int, w graph.QuickWin) {
+		p.entry(w.Ref, effectNote(w.Effect))
+	})
+	listSection(p, "blockers to clear", t.Blockers, t.Totals.Blockers, n, func(_ int, b graph.Blocker) {
+		p.entry(b.Ref, append([]string{effectNote(b.Effect)}, blockedNote(b.Work)...)...)
+	})
+	if len(t.CriticalPath) > 0 {
+		p.linef("")
+		p.linef("critical path, first to last (%d):", len(t.CriticalPath))
+		p.linef("%s%s", indent, enumerateIDs(t.CriticalPath, " → ", n))
+	}
+	p.cycles(t.Cycles, n)
+	listSection(p, fmt.Sprintf("stale, untouched for %d days", graph.StaleDays), t.Stale, t.Totals.Stale, n, p.work)
+}
+
+func (p *page) entry(r graph.Ref, notes ...string) {
+	p.linef("%s%s%s", indent, refLine(r), aside(notes...))
+}
+
+func (p *page) work(_ int, w graph.Work) {
+	p.entry(w.Ref, append([]string{"idle " + count(w.IdleDays, "day", "days")}, blockedNote(w)...)...)
 }
 
 func nextPick(t *answer.Plan) string {
@@ -75,19 +86,20 @@ func nextPick(t *answer.Plan) string {
 }
 
 func effectNote(e graph.Effect) string {
-	const named = 3
-	if e.Unblocks > named {
-		return count(e.Unblocks, "bead", "beads")
+	switch {
+	case e.Unblocks == 0:
+		return "one of several blockers"
+	case e.Unblocks > notedIDs:
+		return fmt.Sprintf("unblocks %d beads", e.Unblocks)
 	}
-	return strings.Join(e.UnblocksIDs, ", ")
+	return "unblocks " + strings.Join(e.UnblocksIDs, ", ")
 }
 
-func blockedNote(w graph.Work, n int) []string {
-	const named = 3
+func blockedNote(w graph.Work) []string {
 	if len(w.BlockedBy) == 0 {
 		return nil
 	}
-	return []string{"blocked by " + enumerateIDs(w.BlockedBy, ", ", min(n, named))}
+	return []string{"blocked by " + enumerateIDs(w.BlockedBy, ", ", notedIDs)}
 }
 
 // statusLine counts the store's beads, and by status if a list may have entries.
