@@ -209,10 +209,8 @@ func (v *view) state(value string) ([]string, error) {
 	i := slices.Index(states, bead.Key(value))
 	if i < 0 {
 		return nil, badValue("is", value, states)
-	} else if v.past != nil {
-		return nil, Usagef("is:%s is about one moment, which --at all is not; name a commit or a date", value)
 	}
-	g := v.graph()
+	g := v.present().graph()
 	return [...]func() []string{g.Ready, g.Blocked, g.Stale}[i](), nil
 }
 

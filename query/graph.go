@@ -18,6 +18,12 @@ func (s *Service) Blast(ctx context.Context, req BeadRequest) (*answer.Blast, er
 		if err != nil {
 			return nil, err
 		}
+		doc, _ := v.find(id)
+		holder, err := v.holder(ctx, doc)
+		if err != nil {
+			return nil, err
+		}
+		v.become(holder)
 		blast, ok := graph.New(onceSource{source{v}, map[snapshot.Doc]bool{}}, v.today).Blast(id)
 		if !ok {
 			return nil, fmt.Errorf("%s is deleted or a memory, so it has no place in the graph; `show` prints it", id)
@@ -50,6 +56,7 @@ func (s *Service) Triage(ctx context.Context, req TriageRequest) (*answer.Triage
 		return nil, Usagef("the limit must be at least 1")
 	}
 	return ask(ctx, s, req.Scope, func(v *view) (*answer.Triage, error) {
+		v.become(v.present())
 		keep, err := v.narrow(req)
 		if err != nil {
 			return nil, err

@@ -26,7 +26,7 @@ func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s
 		})
 	}
 	shown := docs.Difference(v.snap.Tombstones().Difference(s.unburied))
-	a := newHits(answer.Listed, int(shown.Count()))
+	a := &answer.Hits{Purpose: answer.Listed, Total: int(shown.Count())}
 	if a.Tombstones = int(docs.Count()) - a.Total; v.past != nil {
 		a.Total = v.snap.CountBeads(shown)
 		a.Tombstones = v.snap.CountBeads(docs) - a.Total

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
+
+	"github.com/RoaringBitmap/roaring"
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
@@ -16,6 +19,8 @@ import (
 // past is what a view of a whole history has besides its snapshot.
 type past struct {
 	*timeline.Past
+	// tip is the view of its last commit.
+	tip *view
 	// holders keeps the views of the commits that hits were found in.
 	holders map[gitrepo.ID]*view
 }
@@ -40,7 +45,7 @@ func openPast(ctx context.Context, x *indexer.Indexer, now time.Time) (*view, er
 	if p.Docs.IsEmpty() {
 		return nil, errNoHistory(x, p.Warnings)
 	}
-	return pastView(x, p, now), nil
+	return pastView(ctx, x, p, now)
 }
 
 // errNoHistory says that no commit has a bead, and why that may be.
@@ -54,23 +59,53 @@ func errNoHistory(x *indexer.Indexer, warnings []string) error {
 	return fmt.Errorf("no commit of this history has an export with beads; %s", advice)
 }
 
-func pastView(x *indexer.Indexer, p *timeline.Past, now time.Time) *view {
+func pastView(ctx context.Context, x *indexer.Indexer, p *timeline.Past, now time.Time) (_ *view, err error) {
 	about := committed(indexer.Commit{ID: p.Tip().Commit, Time: p.Tip().Time})
 	about.History = true
 	v := newView(x, x.Index.Compose(p.Docs, p.Warnings), now, about)
 	v.past = &past{Past: p, holders: map[gitrepo.ID]*view{}}
-	return v
+	if p.Tip().Key == "" {
+		about.History = false
+		v.past.tip = newView(x, x.Index.Compose(roaring.New(), nil), p.Tip().Time, about)
+		return v, nil
+	}
+	v.past.tip, err = v.openHolder(ctx, p.Tip())
+	return v, err
 }
 
-// compareVersions orders the versions of one bead by age, with tombstones first.
-func (v *view) compareVersions(a, b snapshot.Doc) int {
-	if buried := v.snap.Shape(a).Tombstone(); buried != v.snap.Shape(b).Tombstone() {
-		if buried {
-			return -1
-		}
-		return 1
+// present returns the view in which to ask what is ready, blocked or stale. In
+// a history that is the tip's, for work that was deleted is none of those.
+func (v *view) present() *view {
+	if v.past == nil {
+		return v
 	}
-	return cmp.Compare(v.past.Recency(a), v.past.Recency(b))
+	tip := *v.past.tip
+	tip.today = v.today
+	return &tip
+}
+
+// become makes v a view of one of the commits of its history.
+func (v *view) become(commit *view) {
+	if v.past != nil {
+		warnings := v.meta.Warnings
+		*v = *commit
+		v.meta.Warnings = slices.Concat(warnings, commit.meta.Warnings)
+	}
+}
+
+// compareVersions orders the versions of one bead by how well they stand for
+// it: a tombstone least, then a summary left by compaction, and then by age.
+func (v *view) compareVersions(a, b snapshot.Doc) int {
+	wholeness := func(doc snapshot.Doc) int {
+		switch shape := v.snap.Shape(doc); {
+		case shape.Tombstone():
+			return 0
+		case shape.Compacted():
+			return 1
+		}
+		return 2
+	}
+	return cmp.Or(cmp.Compare(wholeness(a), wholeness(b)), cmp.Compare(v.past.Recency(a), v.past.Recency(b)))
 }
 
 // holder returns the view in which a version's neighbours are to be found: in a
@@ -90,24 +125,17 @@ func (v *view) openHolder(ctx context.Context, h timeline.Holder) (_ *view, err 
 }
 
 // held says when a version of the history was last held, and what became of it.
-func (v *view) held(ctx context.Context, doc snapshot.Doc, compacted bool) (*answer.Held, error) {
-	h := v.past.Holder(doc)
+func (v *view) held(doc snapshot.Doc) *answer.Held {
+	h, tip := v.past.Holder(doc), v.past.tip
 	held := &answer.Held{Commit: string(h.Commit), Date: h.Time, Fate: answer.Deleted}
-	if v.past.Tip().Key == "" {
-		return held, nil
-	}
-	tip, err := v.openHolder(ctx, v.past.Tip())
-	if err != nil {
-		return nil, err
-	}
 	switch present, ok := tip.find(v.snap.ID(doc)); {
 	case !ok || tip.snap.Shape(present).Tombstone():
 	case tip.snap.Digest(present) == v.snap.Digest(doc):
 		held.Fate = answer.Current
-	case !compacted && tip.snap.Bead(present).Compacted:
+	case !v.snap.Shape(doc).Compacted() && tip.snap.Shape(present).Compacted():
 		held.Fate = answer.Compacted
 	default:
 		held.Fate = answer.Changed
 	}
-	return held, nil
+	return held
 }

@@ -48,7 +48,7 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 		}
 		result := rank.Search(v.snap, v.query(req, q, selected))
 		if at := s.at(req.Scope); (result.Weak || result.Total == 0) && (at == "" || at == atNow) {
-			v.hintAtPast(req, q)
+			v.hintAtPast(ctx, req, q)
 		}
 		return v.ranked(ctx, result)
 	})
@@ -100,21 +100,25 @@ func (v *view) query(req SearchRequest, q syntax.Question, s *selection) rank.Qu
 		Limit: cmp.Or(req.Limit, defaultLimit), KeepTwins: req.KeepTwins, Explain: req.Explain,
 	}
 	if v.past != nil {
-		query.Recency = v.past.Recency
+		query.Prefer = v.compareVersions
 	}
 	return query
 }
 
 // hintAtPast tells of a good match in the history, if that is indexed.
-func (v *view) hintAtPast(req SearchRequest, q syntax.Question) {
+func (v *view) hintAtPast(ctx context.Context, req SearchRequest, q syntax.Question) {
 	known := v.x.KnownPast()
 	if known == nil {
 		return
 	}
-	all := pastView(v.x, known, v.today)
+	// A hint that cannot be had is no reason to withhold an answer.
+	all, err := pastView(ctx, v.x, known, v.today)
+	if err != nil {
+		return
+	}
 	selected, err := all.filter(q.Filters)
 	if err != nil {
-		return // the filters have no meaning there
+		return
 	}
 	req.Limit = 1
 	if result := rank.Search(all.snap, all.query(req, q, selected)); !result.Weak && len(result.Hits) > 0 {
@@ -126,9 +130,9 @@ func (v *view) hintAtPast(req SearchRequest, q syntax.Question) {
 // ranked turns a ranking into an answer.
 func (v *view) ranked(ctx context.Context, result *rank.Result) (*answer.Hits, error) {
 	const namedTwins = 10
-	a := newHits(answer.Ranked, result.Total)
-	a.Filtered, a.Tombstones, a.Weak, a.Weights = result.Filtered, result.Buried, result.Weak, result.Weights
-	a.Unknown, a.Repairs = append(a.Unknown, result.Unknown...), append(a.Repairs, result.Repairs...)
+	a := &answer.Hits{Purpose: answer.Ranked, Total: result.Total, Weights: result.Weights, Caveats: answer.Caveats{
+		Weak: result.Weak, Filtered: result.Filtered, Tombstones: result.Buried, Unknown: result.Unknown, Repairs: result.Repairs,
+	}}
 	for _, found := range result.Hits {
 		hit, err := v.hit(ctx, found.Doc, found.Bead)
 		if err != nil {
@@ -145,10 +149,6 @@ func (v *view) ranked(ctx context.Context, result *rank.Result) (*answer.Hits, e
 	return a, nil
 }
 
-func newHits(purpose answer.Purpose, total int) *answer.Hits {
-	return &answer.Hits{Purpose: purpose, Total: total, Unknown: []string{}, Repairs: []rank.Repair{}}
-}
-
 // hit puts a version in its surroundings.
 func (v *view) hit(ctx context.Context, doc snapshot.Doc, b *bead.Bead) (answer.Hit, error) {
 	around, err := v.holder(ctx, doc)
@@ -162,9 +162,9 @@ func (v *view) hit(ctx context.Context, doc snapshot.Doc, b *bead.Bead) (answer.
 		}
 	}
 	if v.past != nil {
-		hit.Held, err = v.held(ctx, doc, b.Compacted)
+		hit.Held = v.held(doc)
 	}
-	return hit, err
+	return hit, nil
 }
 
 // Show returns whole beads.
@@ -173,7 +173,7 @@ func (s *Service) Show(ctx context.Context, req ShowRequest) (*answer.Hits, erro
 		return nil, Usagef("show needs an id, and an offset that is not negative")
 	}
 	return ask(ctx, s, req.Scope, func(v *view) (*answer.Hits, error) {
-		a, shown := newHits(answer.Shown, 0), map[string]bool{}
+		a, shown := &answer.Hits{Purpose: answer.Shown}, map[string]bool{}
 		for _, text := range req.IDs {
 			id, err := v.resolve(text)
 			if err != nil {

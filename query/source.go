@@ -12,7 +12,7 @@ import (
 )
 
 // find returns the version of the bead with exactly this id. In a history that
-// is the last one that was no tombstone.
+// is its last whole one.
 func (v *view) find(id string) (snapshot.Doc, bool) {
 	docs := v.snap.Versions(id)
 	if len(docs) == 0 {

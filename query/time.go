@@ -114,7 +114,7 @@ func (s *Service) Diff(ctx context.Context, req DiffRequest) (a *answer.Diff, er
 			return err
 		}
 		from, err := open(ctx, x, req.From, now)
-		if errors.Is(err, store.ErrNoExport) && req.From != atNow {
+		if errors.Is(err, store.ErrNoExport) && req.From != atNow || errors.Is(err, store.ErrTooEarly) {
 			if _, missing := errors.AsType[*gitrepo.MissingError](err); !missing {
 				// "What happened this week?" has an answer in a store that is three days old.
 				from = &view{snap: x.Index.Compose(roaring.New(), nil)}

@@ -81,8 +81,11 @@ func (a *app) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	parsed, err := parser.Parse(withExclusions(args))
+	parsed, err := parser.Parse(wordsLast(parser.Model.Children[0], args))
 	if err != nil {
+		if i == 0 && strings.HasPrefix(err.Error(), "unknown flag") {
+			return query.Usagef("%v; if it is part of the question, put the question after --", err)
+		}
 		return query.Usagef("%v; see bd-explore %s --help", err, cmds[i].name)
 	}
 	selected, ok := parsed.Selected().Target.Addr().Interface().(runner)
@@ -92,24 +95,30 @@ func (a *app) run(ctx context.Context, args []string) error {
 	return selected.Run(ctx, a)
 }
 
-// withExclusions moves arguments such as -status:closed behind a "--", where
-// they are words of the question and not flags.
-func withExclusions(args []string) []string {
-	end := slices.Index(args, "--")
-	if end < 0 {
-		end = len(args)
-	}
-	var exclusions []string
-	rest := slices.DeleteFunc(slices.Clone(args[:end]), func(arg string) bool {
-		name, _, _ := strings.Cut(arg, ":")
-		excludes := strings.HasPrefix(arg, `-"`) || name != arg && strings.HasPrefix(name, "-") && syntax.IsFilter(name[1:])
-		if excludes {
-			exclusions = append(exclusions, arg)
-		}
-		return excludes
-	})
-	if len(exclusions) == 0 {
+// wordsLast gathers the words of a command that takes any number of them behind
+// a "--". kong wants them in one run, and would take -status:closed for a flag.
+func wordsLast(command *kong.Node, args []string) []string {
+	if n := len(command.Positional); n == 0 || !command.Positional[n-1].IsCumulative() {
 		return args
 	}
-	return slices.Concat(rest, []string{"--"}, args[min(end+1, len(args)):], exclusions)
+	flags, words := args[:1:1], []string(nil)
+	for i := 1; i < len(args); i++ {
+		arg := args[i]
+		name, _, isPair := strings.Cut(strings.TrimPrefix(arg, "-"), ":")
+		switch {
+		case arg == "--":
+			words, i = append(words, args[i+1:]...), len(args)
+		case arg == "-" || !strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, `-"`) || isPair && syntax.IsFilter(name):
+			words = append(words, arg)
+		case !slices.ContainsFunc(command.Flags, func(f *kong.Flag) bool {
+			return !f.IsBool() && (arg == "--"+f.Name || arg == "-"+string(f.Short))
+		}):
+			flags = append(flags, arg)
+		case i+1 == len(args):
+			return append(flags, arg) // kong says that the value is missing
+		default:
+			flags, i = append(flags, arg, args[i+1]), i+1
+		}
+	}
+	return slices.Concat(flags, []string{"--"}, words)
 }

@@ -46,15 +46,15 @@ func (a *analyser) reset() {
 
 // add puts b's terms into the current document.
 func (a *analyser) add(b *bead.Bead) Shape {
-	var words [bead.NumFields]int
+	words := 0
 	for t := range b.Texts() {
 		analysis.Scan(t.Body, func(token analysis.Token) {
-			if token.IsWord() {
-				words[t.Field]++
-				// The prefix of an id would match every bead.
-				if t.Field == bead.FieldID && (token.Pos == 0 || b.IsMemory()) {
-					return
-				}
+			switch {
+			case !token.IsWord():
+			case bead.BodyFields.Has(t.Field):
+				words++
+			case t.Field == bead.FieldID && (token.Pos == 0 || b.IsMemory()):
+				return // the prefix of an id would match every bead
 			}
 			a.note(a.ofToken(t.Body[token.Start:token.End], token.Kind), t.Field.Set())
 		})
@@ -64,14 +64,7 @@ func (a *analyser) add(b *bead.Bead) Shape {
 		a.note(a.ofText(analysis.IDTerm(e.To)), edgeTarget)
 	}
 	facets(b, func(term string) { a.note(a.ofText(term), 0) })
-
-	body := 0
-	for field, n := range words {
-		if bead.Field(field) != bead.FieldID && bead.Field(field) != bead.FieldTitle {
-			body += n
-		}
-	}
-	return newShape(b, body, words[bead.FieldTitle])
+	return newShape(b, words)
 }
 
 func (a *analyser) ofToken(token string, kind analysis.Kind) int32 {
@@ -106,8 +99,7 @@ func (a *analyser) note(id int32, field bead.Fields) {
 	}
 	e := &a.entries[t.entry-1]
 	e.fields |= field
-	const counted = bead.AllFields &^ (1<<bead.FieldTitle | 1<<bead.FieldID)
-	if field&counted != 0 && e.count < maxCount {
+	if field&bead.BodyFields != 0 && e.count < maxCount {
 		e.count++
 	}
 }

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"math"
 	"time"
 
 	"bd-explore/internal/bead"
@@ -9,21 +8,24 @@ import (
 )
 
 // Shape is what ranking needs to know of every version it meets: the number of
-// words outside its title (16 bits) and in it (8 bits), and some flags.
+// words in its body, and above that some flags.
 type Shape uint32
 
+const lengthBits = 24
+
 const (
-	isClosed Shape = 1 << (24 + iota)
+	isClosed Shape = 1 << (lengthBits + iota)
 	isTombstone
 	isMemory
+	isCompacted
 	// isBroken marks a line that is no bead. Its card holds the reason.
 	isBroken
 	// isMangled marks a line that was not UTF-8.
 	isMangled
 )
 
-func newShape(b *bead.Bead, bodyWords, titleWords int) Shape {
-	shape := Shape(min(bodyWords, math.MaxUint16) | min(titleWords, math.MaxUint8)<<16)
+func newShape(b *bead.Bead, words int) Shape {
+	shape := Shape(min(words, 1<<lengthBits-1))
 	switch {
 	case b.Status == bead.Closed:
 		shape |= isClosed
@@ -32,20 +34,23 @@ func newShape(b *bead.Bead, bodyWords, titleWords int) Shape {
 	case b.IsMemory():
 		shape |= isMemory
 	}
+	if b.Compacted {
+		shape |= isCompacted
+	}
 	return shape
 }
 
-// BodyWords is the number of words outside the title and id.
-func (s Shape) BodyWords() int { return int(uint16(s)) }
-
-// TitleWords is the number of words in the title.
-func (s Shape) TitleWords() int { return int(uint8(s >> 16)) }
+// Words is the number of words outside the title and id.
+func (s Shape) Words() int { return int(s & (1<<lengthBits - 1)) }
 
 // Closed reports whether the status is closed.
 func (s Shape) Closed() bool { return s&isClosed != 0 }
 
 // Tombstone reports whether the status is tombstone.
 func (s Shape) Tombstone() bool { return s&isTombstone != 0 }
+
+// Compacted reports whether bd has replaced the prose with a summary.
+func (s Shape) Compacted() bool { return s&isCompacted != 0 }
 
 // Memory reports whether the version is a memory.
 func (s Shape) Memory() bool { return s&isMemory != 0 }

@@ -11,9 +11,9 @@ type record struct {
 	// docs holds one version of each bead and memory, and hidden and memories are
 	// those of them that are tombstones and memories.
 	docs, hidden, memories *roaring.Bitmap
-	// The words in all versions but the hidden.
-	bodyWords, titleWords int
-	warnings              []string
+	// words counts those in all versions but the hidden.
+	words    int
+	warnings []string
 	// unreadable says why an export that has lines has no bead.
 	unreadable string
 }
@@ -23,8 +23,7 @@ func (r *record) encode() []byte {
 	for _, set := range []*roaring.Bitmap{r.docs, r.hidden, r.memories} {
 		w.Bytes(EncodeDocs(set))
 	}
-	w.Int(r.bodyWords)
-	w.Int(r.titleWords)
+	w.Int(r.words)
 	w.Texts(r.warnings)
 	w.Text(r.unreadable)
 	return w
@@ -38,7 +37,7 @@ func decodeRecord(data []byte) (*record, error) {
 			return nil, err
 		}
 	}
-	r.bodyWords, r.titleWords, r.warnings, r.unreadable = in.Int(), in.Int(), in.Texts(), in.Text()
+	r.words, r.warnings, r.unreadable = in.Int(), in.Texts(), in.Text()
 	return r, in.Err()
 }
 
@@ -77,8 +76,7 @@ func newRecord(segments []*segment, docs *roaring.Bitmap) *record {
 		if shape.Memory() {
 			r.memories.Add(doc)
 		}
-		r.bodyWords += shape.BodyWords()
-		r.titleWords += shape.TitleWords()
+		r.words += shape.Words()
 	}
 	return r
 }

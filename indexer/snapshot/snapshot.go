@@ -93,8 +93,8 @@ func (s *Snapshot) Memories() *roaring.Bitmap { return s.memories }
 // Size counts the beads and memories, without tombstones.
 func (s *Snapshot) Size() int { return int(s.docs.GetCardinality() - s.hidden.GetCardinality()) }
 
-// Words counts the words in titles and outside them, without tombstones.
-func (s *Snapshot) Words() (title, body int) { return s.titleWords, s.bodyWords }
+// Words sums the Shape.Words of the versions that are not tombstones.
+func (s *Snapshot) Words() int { return s.words }
 
 // Span is more than any Doc of the snapshot.
 func (s *Snapshot) Span() int { return int(s.count()) }

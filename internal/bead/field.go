@@ -30,10 +30,13 @@ func (f Field) String() string {
 // Fields is a set of fields.
 type Fields uint16
 
-// AllFields holds every field, and ProseFields those in which beads cite one another.
+// Some sets of fields.
 const (
-	AllFields   Fields = 1<<NumFields - 1
-	ProseFields        = AllFields &^ (1<<FieldLabels | 1<<FieldID)
+	AllFields Fields = 1<<NumFields - 1
+	// ProseFields are those in which beads cite one another.
+	ProseFields = AllFields &^ (1<<FieldLabels | 1<<FieldID)
+	// BodyFields are all but those that name a bead.
+	BodyFields = AllFields &^ (1<<FieldTitle | 1<<FieldID)
 )
 
 // Set returns the set that holds f alone.

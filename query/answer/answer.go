@@ -13,9 +13,9 @@ type Answer interface {
 
 // Meta says what an answer reflects and what went wrong on the way.
 type Meta struct {
+	Warnings []string `json:"warnings"`
 	// Snapshot is nil for an answer that compares two.
 	Snapshot *Snapshot `json:"snapshot,omitempty"`
-	Warnings []string  `json:"warnings"`
 	// Hints depend on what the cache happens to hold, so they stay off stdout.
 	Hints []string `json:"-"`
 }

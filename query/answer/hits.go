@@ -21,29 +21,34 @@ const (
 	Shown
 )
 
-// Hits answers search, similar and show.
+// Hits answers search, similar and show. Its JSON form is left to the renderer,
+// since a budget may shorten the prose.
 type Hits struct {
 	// Total counts the beads that match.
-	Total int `json:"total"`
-	// Hits is left to the renderer, since a budget may shorten their prose.
-	Hits []Hit `json:"-"`
-	// Filtered and Tombstones count the matches that the filters, and the rule
-	// on tombstones, hid.
-	Filtered   int `json:"filtered_out"`
-	Tombstones int `json:"tombstones_hidden"`
+	Total int
+	Hits  []Hit
+	Meta
+	Caveats
+
+	Purpose Purpose
+	// Weights holds the weight of each of the question's words. See passage.Match.
+	Weights []float64
+	// More continues a listing after Hits.
+	More   []*bead.Card
+	Offset int
+}
+
+// Caveats says how far hits can be trusted to be the whole truth.
+type Caveats struct {
 	// Weak is set if the store seems not to cover the subject.
 	Weak bool `json:"weak"`
+	// Filtered and Tombstones count the matches that the filters, and the rule
+	// on tombstones, hid.
+	Filtered   int `json:"filtered_out,omitempty"`
+	Tombstones int `json:"tombstones_hidden,omitempty"`
 	// Unknown lists the question's words that are nowhere in the store.
-	Unknown []string      `json:"unknown_words"`
-	Repairs []rank.Repair `json:"repairs"`
-	Meta
-
-	Purpose Purpose `json:"-"`
-	// Weights holds the weight of each of the question's words. See passage.Match.
-	Weights []float64 `json:"-"`
-	// More continues a listing after Hits.
-	More   []*bead.Card `json:"-"`
-	Offset int          `json:"-"`
+	Unknown []string      `json:"unknown_words,omitempty"`
+	Repairs []rank.Repair `json:"repairs,omitempty"`
 }
 
 // Hit is a bead and what the answer says of it. Its JSON keys join the bead's own.

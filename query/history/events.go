@@ -29,6 +29,8 @@ type life struct {
 	versions []snapshot.Doc
 	beads    map[snapshot.Doc]*bead.Bead
 	events   []answer.Event
+	// latest is the version after the last event, or before it if that was a deletion.
+	latest snapshot.Doc
 	// steps holds each event's digests before and after.
 	steps [][2]uint64
 }
@@ -40,7 +42,7 @@ type life struct {
 // A change is reported at the commit that made it. A merge is an event only for
 // what none of its parents had, or when it throws a change away.
 func Events(t *timeline.Timeline, all *snapshot.Snapshot, id string, now *snapshot.Snapshot) ([]answer.Event, *bead.Bead) {
-	l := &life{snap: all, beads: map[snapshot.Doc]*bead.Bead{}, events: []answer.Event{}, versions: standing(all, id)}
+	l := &life{snap: all, beads: map[snapshot.Doc]*bead.Bead{}, events: []answer.Event{}, versions: standing(all, id), latest: snapshot.None}
 	states := make([]state, len(t.Commits))
 	for i := range t.Commits {
 		c := &t.Commits[i]
@@ -130,10 +132,16 @@ func (l *life) step(parents []state, doc snapshot.Doc, newEvent func() answer.Ev
 	}
 	if number == len(l.events) {
 		event := newEvent()
+		if from[0].last == snapshot.None && len(from) == 1 && l.latest != snapshot.None {
+			// bd's database outlives branches, so a bead can turn up on one that
+			// never had it. That is no second creation.
+			from = []state{{doc: l.latest, last: l.latest}}
+		}
 		if l.describe(&event, from, doc); len(event.Changes) == 0 {
 			return next
 		}
 		l.events, l.steps = append(l.events, event), append(l.steps, step)
+		l.latest = next.last
 	}
 	next.seen = new(big.Int).SetBit(next.seen, number, 1)
 	return next

@@ -60,39 +60,34 @@ type Layout struct {
 // The weights of evidence. docs/ranking.md says how they were chosen and checked.
 var (
 	// background is the evidence for a unit with no word of the question.
-	background = 0.02
+	background = 0.03
 	// lead is added at the start of a text, and fades over leadLength characters.
-	lead       = 0.1
+	lead       = 0.12
 	leadLength = 200.0
 	// spill is the part of a unit's evidence that passes to the next one, and
 	// backSpill to the one before: the answer often follows the words that find it.
-	spill     = 0.4
-	backSpill = 0.2
+	spill     = 0.25
+	backSpill = 0.1
 	// focus is the power to which a unit's share of the question is raised.
-	focus = 1.3
-	// lengthPenalty is the power of its length by which a unit's evidence is divided.
-	lengthPenalty = 0.5
+	focus = 1.7
 	// spread is how far a long document's chance is thinned over its units.
-	spread = 0.7
+	spread = 0.8
 )
-
-type unit struct {
-	doc, text int
-	Span
-	// size is what it costs when it continues the unit before it.
-	size int
-	// midLine is set if it starts inside a line.
-	midLine bool
-	worth   float64
-	chosen  bool
-}
 
 // Choose returns the spans to show, by document and text. They take at most
 // room. weights holds the weight of each of the question's words.
 func Choose(docs []Document, weights []float64, room int, layout Layout) [][][]Span {
+	spare := room
+	for _, doc := range docs {
+		spare -= doc.size(layout)
+	}
 	var units []unit
 	chosen := make([][][]Span, len(docs))
 	for d, doc := range docs {
+		if spare >= 0 && !doc.Marginal {
+			chosen[d], room = Whole(doc.Texts), room-doc.size(layout)
+			continue
+		}
 		chosen[d] = make([][]Span, len(doc.Texts))
 		first := len(units)
 		for t, text := range doc.Texts {
@@ -100,15 +95,37 @@ func Choose(docs []Document, weights []float64, room int, layout Layout) [][][]S
 		}
 		appraise(units[first:], doc, weights)
 	}
-	order := make([]int32, 0, len(units))
-	for i := range units {
-		if units[i].worth > 0 {
-			order = append(order, int32(i))
+	take(units, docs, room, layout)
+	for _, u := range units {
+		spans := &chosen[u.doc][u.text]
+		if n := len(*spans); u.chosen && n > 0 && (*spans)[n-1].End == u.Start {
+			(*spans)[n-1].End = u.End
+		} else if u.chosen {
+			*spans = append(*spans, u.Span)
 		}
 	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(units[b].worth, units[a].worth), cmp.Compare(a, b)) })
+	return chosen
+}
 
-	opened, headed := make([]bool, len(docs)), map[[2]int]bool{}
+// Whole returns the spans that are all of texts.
+func Whole(texts []Text) [][]Span {
+	spans := make([][]Span, len(texts))
+	for i, t := range texts {
+		spans[i] = []Span{{End: len(t.Body)}}
+	}
+	return spans
+}
+
+// take marks the worthiest units that fit in room as chosen.
+func take(units []unit, docs []Document, room int, layout Layout) {
+	order := make([]int, 0, len(units))
+	for i := range units {
+		if units[i].worth > 0 {
+			order = append(order, i)
+		}
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(units[b].worth, units[a].worth), cmp.Compare(a, b)) })
+
 	// apart is what units[i] costs more when the unit before it is not shown.
 	apart := func(i int) int {
 		switch u := &units[i]; {
@@ -119,21 +136,24 @@ func Choose(docs []Document, weights []float64, room int, layout Layout) [][][]S
 		}
 		return 0
 	}
-	for _, at := range order {
-		i := int(at)
+	opened, headed := make([]bool, len(docs)), map[[2]int]bool{}
+	// There are two rounds, so that a scrap can join lines that were chosen after its turn.
+	for _, i := range slices.Concat(order, order) {
 		u := &units[i]
+		before := i > 0 && units[i-1].chosen && units[i-1].doc == u.doc
+		after := i+1 < len(units) && units[i+1].chosen && units[i+1].doc == u.doc
+		if u.chosen || u.scrap && !after && (!before || u.Start == 0) || u.size > room+layout.Gap+layout.Line {
+			continue
+		}
 		cost := u.size
-		if i == 0 || !units[i-1].chosen {
+		if !before {
 			cost += apart(i)
 		}
-		if i+1 < len(units) && units[i+1].chosen {
+		if after {
 			cost -= apart(i + 1)
 		}
 		if !opened[u.doc] {
 			cost += docs[u.doc].Opening
-		}
-		if cost > room {
-			continue
 		}
 		if !headed[[2]int{u.doc, u.text}] {
 			cost += docs[u.doc].Texts[u.text].Heading
@@ -142,16 +162,14 @@ func Choose(docs []Document, weights []float64, room int, layout Layout) [][][]S
 			room, u.chosen, opened[u.doc], headed[[2]int{u.doc, u.text}] = room-cost, true, true, true
 		}
 	}
-	for _, u := range units {
-		if spans := &chosen[u.doc][u.text]; !u.chosen {
-			continue
-		} else if n := len(*spans); n > 0 && (*spans)[n-1].End == u.Start {
-			(*spans)[n-1].End = u.End
-		} else {
-			*spans = append(*spans, u.Span)
-		}
+}
+
+// size is at least what the whole document costs.
+func (d Document) size(layout Layout) (size int) {
+	for _, t := range d.Texts {
+		size += t.Heading + utf8.RuneCountInString(t.Body) + layout.Line*(strings.Count(t.Body, "\n")+1)
 	}
-	return chosen
+	return size
 }
 
 // appraise sets the worth per character of the units of one document.
@@ -188,11 +206,8 @@ func appraise(units []unit, doc Document, weights []float64) {
 		if u.Start == 0 {
 			carried = 0
 		}
-		own := evidence[i]
-		if own > 0 {
-			own /= math.Pow(float64(max(u.size, shortUnit))/100, lengthPenalty)
-		}
-		u.worth = background + lead/(1+float64(u.Start)/leadLength) + own + carried
+		u.scrap = evidence[i] == 0 && u.End-u.Start < shortUnit*3/4 && u.End-u.Start < len(doc.Texts[u.text].Body)
+		u.worth = background + lead/(1+float64(u.Start)/leadLength) + evidence[i] + carried
 		if i+1 < len(units) && units[i+1].text == u.text {
 			u.worth += backSpill * evidence[i+1]
 		}
@@ -206,56 +221,4 @@ func appraise(units []unit, doc Document, weights []float64) {
 			units[i].worth = 0
 		}
 	}
-}
-
-// A sentence shorter than shortUnit stays with the next, and a longer one than
-// longUnit is cut at a space. Both are in bytes.
-const (
-	shortUnit = 40
-	longUnit  = 360
-)
-
-// cut appends the units of a text. They tile it.
-func cut(units []unit, doc, text int, body string, layout Layout) []unit {
-	for start := 0; start < len(body); {
-		end := start + unitLength(body[start:])
-		u := unit{doc: doc, text: text, Span: Span{start, end}, midLine: start > 0 && body[start-1] != '\n'}
-		if u.size = utf8.RuneCountInString(body[start:end]); !u.midLine {
-			u.size += layout.Line
-		}
-		units, start = append(units, u), end
-	}
-	return units
-}
-
-// unitLength returns the length of the first unit of text.
-func unitLength(text string) int {
-	limit := min(len(text), longUnit)
-	end := strings.IndexByte(text[:limit], '\n')
-	if end >= 0 {
-		limit = end
-	}
-	for i := shortUnit; i < limit-shortUnit/2; i++ {
-		switch c := text[i-1]; {
-		case text[i] == ' ' && (c == '.' || c == '?' || c == '!' || c == ';'):
-			return i + 1
-		case c == 0x82 && strings.HasSuffix(text[:i], "。"), c == 'n' && text[i-2] == '\\':
-			return i
-		}
-	}
-	switch {
-	case end >= 0:
-		// Empty lines stay with the line before them.
-		rest := text[end:min(len(text), end+longUnit)]
-		return end + strings.LastIndexByte(rest[:len(rest)-len(strings.TrimLeft(rest, "\r\n"))], '\n') + 1
-	case limit == len(text):
-		return limit
-	}
-	if space := strings.LastIndexByte(text[:limit], ' '); space > limit/2 {
-		return space + 1
-	}
-	for !utf8.RuneStart(text[limit]) && limit > longUnit-utf8.UTFMax {
-		limit--
-	}
-	return limit
 }

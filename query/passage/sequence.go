@@ -1,6 +1,9 @@
 package passage
 
-import "unicode/utf8"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // From returns the spans of texts, read as one, that start offset characters in
 // and take at most room. It also returns the room that is left.
@@ -19,6 +22,10 @@ func From(texts []Text, offset, room int, layout Layout) (spans [][]Span, left i
 			}
 			if cost > room {
 				if span.End > 0 {
+					// End with a whole word, if one ends nearby.
+					if space := strings.LastIndexAny(text.Body[span.Start:span.End], " \n"); space > 0 && span.End-span.Start-space < shortUnit {
+						span.End = span.Start + space + 1
+					}
 					spans[t] = []Span{span}
 				}
 				return spans, 0

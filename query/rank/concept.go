@@ -2,7 +2,6 @@ package rank
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -25,8 +24,8 @@ type concept struct {
 	// extra is set for a whole whose parts are concepts too. It adds to a score,
 	// but a bead without it has not missed any of the question.
 	extra bool
-	// repaired is set if terms holds the repair of a typo.
-	repaired bool
+	// typed is set to the question's word if that was taken for a typo of this one.
+	typed string
 }
 
 func (c *concept) weight() float64 { return c.emphasis * c.rarity }
@@ -50,10 +49,10 @@ type vocabulary struct {
 	guesses int
 }
 
-// word is a Word of a question with the tokens that overlap it.
+// word is a Word of a question with its Parts, folded.
 type word struct {
 	analysis.Token
-	parts []analysis.Token
+	parts []string
 }
 
 // addText adds the concepts of prose. ids holds the compounds that are ids of
@@ -66,7 +65,7 @@ func (v *vocabulary) addText(text string, emphasis float64, ids []string) {
 		case t.IsWord():
 			words = append(words, word{Token: t})
 		case t.Kind == analysis.Part:
-			words[t.Pos].parts = append(words[t.Pos].parts, t)
+			words[t.Pos].parts = append(words[t.Pos].parts, analysis.Fold(text[t.Start:t.End]))
 		default:
 			wholes = append(wholes, t)
 		}
@@ -98,7 +97,9 @@ func (v *vocabulary) addText(text string, emphasis float64, ids []string) {
 		switch {
 		case replaced[i] || isStopWord(w) && !keepStops:
 		case len(w.parts) > 1:
-			v.addCamel(folded(w.Token), w.parts, folded, emphasis)
+			v.addCamel(folded(w.Token), w.parts, emphasis)
+		case isEveryday(folded(w.Token)):
+			v.follow(v.add(folded(w.Token), analysis.Stem(folded(w.Token)), emphasis*everydayWeight))
 		default:
 			v.addWord(folded(w.Token), emphasis)
 		}
@@ -133,36 +134,34 @@ func (v *vocabulary) follow(c *concept) {
 	v.last = c
 }
 
-// addCamel adds a word such as WriteLedger: its parts, and itself as an extra.
-func (v *vocabulary) addCamel(whole string, parts []analysis.Token, folded func(analysis.Token) string, emphasis float64) {
-	term, added := analysis.Stem(whole), false
-	for _, t := range parts {
-		if part := folded(t); !isStop(part) {
-			c := v.addWord(part, emphasis)
-			// GitHub in the question is github in a text.
-			v.widen(c, term, v.snap.Postings(term, v.fields))
-			added = true
+// addCamel adds a word such as WriteLedger. If the store has it whole, its parts
+// are extras that share the weight of one; if not, they stand for it.
+func (v *vocabulary) addCamel(whole string, parts []string, emphasis float64) {
+	parts = slices.DeleteFunc(parts, isStop)
+	if len(parts) > 0 && !v.snap.Knows(analysis.Stem(whole)) {
+		for _, part := range parts {
+			v.addWord(part, emphasis)
 		}
+		return
 	}
-	if added {
-		v.addExtra(whole, term, emphasis)
-	} else {
-		v.addWord(whole, emphasis)
+	v.follow(v.add(whole, analysis.Stem(whole), emphasis))
+	for _, part := range parts {
+		v.addExtra(part, analysis.Stem(part), emphasis/float64(len(parts)))
 	}
 }
 
 // addWord adds a folded word, or the two that it runs together, or the one
-// that it misspells. It returns the last concept that it added.
-func (v *vocabulary) addWord(word string, emphasis float64) *concept {
+// that it misspells.
+func (v *vocabulary) addWord(word string, emphasis float64) {
 	term := analysis.Stem(word)
 	if v.byTerm[term] != nil || v.guesses <= 0 {
 		v.follow(v.add(word, term, emphasis))
-		return v.last
+		return
 	}
 	if v.snap.Knows(term) {
 		v.follow(v.add(word, term, emphasis))
 		v.findSplit(v.last)
-		return v.last
+		return
 	}
 	v.guesses--
 	head, tail, splits := v.split(word)
@@ -174,15 +173,12 @@ func (v *vocabulary) addWord(word string, emphasis float64) *concept {
 	case splits:
 		v.follow(v.add(head, analysis.Stem(head), emphasis))
 		v.follow(v.add(tail, analysis.Stem(tail), emphasis))
-	case repairs && v.byTerm[repair] == nil:
-		v.follow(v.add(word, repair, emphasis*repairWeight))
-		v.last.repaired = true
 	case repairs:
-		v.follow(v.byTerm[repair])
+		v.follow(v.add(repair, analysis.Stem(repair), emphasis*repairWeight))
+		v.last.typed = word
 	default:
 		v.follow(v.add(word, term, emphasis))
 	}
-	return v.last
 }
 
 // join lets "work tree" match worktree.
@@ -249,15 +245,14 @@ func (v *vocabulary) widen(c *concept, term string, postings []snapshot.Posting)
 
 // weigh sets each concept's rarity, and keeps the limit that weigh most.
 func (v *vocabulary) weigh(limit int) {
-	beads := float64(v.snap.Size())
 	for _, c := range v.concepts {
-		n := 0.0
+		n := 0
 		for _, p := range c.postings {
 			if !p.Shape.Tombstone() {
 				n++
 			}
 		}
-		c.rarity = math.Log(1 + (beads-n+0.5)/(n+0.5))
+		c.rarity = rarity(n, v.snap.Size())
 	}
 	if len(v.concepts) > limit {
 		// An unknown word is the rarest of all, and finds nothing.

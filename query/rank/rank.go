@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"slices"
 
-	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
 	"bd-explore/query/passage"
@@ -31,8 +30,9 @@ type Query struct {
 	Limit     int
 	KeepTwins bool
 	Explain   bool
-	// Recency is set if the snapshot has several versions of a bead, and orders them.
-	Recency func(snapshot.Doc) int
+	// Prefer is set if the snapshot has several versions of a bead. It orders
+	// those that match equally well, with the one to show last.
+	Prefer func(a, b snapshot.Doc) int
 }
 
 // Result is the best beads for a Query.
@@ -98,7 +98,7 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.pin == Unpinned && r.scorer.share(c) < leastLikeness })
 		result.Filtered, result.Buried = 0, 0
 	}
-	if q.Recency != nil {
+	if q.Prefer != nil {
 		candidates = r.bestVersions(candidates)
 	}
 	result.Total = len(candidates)
@@ -109,10 +109,12 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 	result.Hits = r.finish(hits, candidates)
 	for _, c := range v.concepts {
 		result.Weights = append(result.Weights, c.weight())
-		if c.repaired {
-			result.Repairs = append(result.Repairs, Repair{c.word, r.spelling(c)})
-		} else if !c.known() && q.Like == nil {
-			result.Unknown = append(result.Unknown, c.word)
+		if c.typed != "" {
+			result.Repairs = append(result.Repairs, Repair{c.typed, c.word})
+		}
+		// In a weak answer a repair is probably wrong.
+		if q.Like == nil && (!c.known() || c.typed != "" && result.Weak) {
+			result.Unknown = append(result.Unknown, cmp.Or(c.typed, c.word))
 		}
 	}
 	return result
@@ -180,15 +182,15 @@ func Restrict(snap *snapshot.Snapshot, docs *snapshot.Set, q syntax.Question, fi
 }
 
 func (r *ranker) countBeads(docs *snapshot.Set) int {
-	if r.Recency == nil {
+	if r.Prefer == nil {
 		return int(docs.Count())
 	}
 	return r.snap.CountBeads(docs)
 }
 
-// bestVersions keeps one version of each bead: the latest of those that have
-// most of the question. It ranks as the best of them, since a text that has only
-// grown has not become a worse answer.
+// bestVersions keeps one version of each bead: the one that has most of the
+// question's words, most often. It ranks as the best of them, since a text that
+// has only grown has not become a worse answer.
 func (r *ranker) bestVersions(candidates []candidate) []candidate {
 	best, places := candidates[:0], make(map[uint64]int32, len(candidates)/2)
 	for _, c := range candidates {
@@ -200,8 +202,7 @@ func (r *ranker) bestVersions(candidates []candidate) []candidate {
 		}
 		old := best[place]
 		if cmp.Or(
-			cmp.Compare(c.pin, old.pin), compareBool(r.snap.Shape(old.doc).Tombstone(), r.snap.Shape(c.doc).Tombstone()),
-			cmp.Compare(c.covered, old.covered), cmp.Compare(r.Recency(c.doc), r.Recency(old.doc)),
+			cmp.Compare(c.pin, old.pin), cmp.Compare(c.covered, old.covered), cmp.Compare(c.hits, old.hits), r.Prefer(c.doc, old.doc),
 		) > 0 {
 			best[place] = c
 		}
@@ -317,27 +318,4 @@ func (r *ranker) finish(hits []Hit, candidates []candidate) []Hit {
 		}
 	}
 	return finished[:min(len(finished), r.Limit)]
-}
-
-// spelling returns a repaired word as the store writes it. The index has only its stem.
-func (r *ranker) spelling(c *concept) string {
-	best := c.terms[0]
-	if len(c.postings) == 0 {
-		return best
-	}
-	first := slices.MinFunc(c.postings, func(a, b snapshot.Posting) int {
-		if order := r.snap.CompareIDs(a.Doc, b.Doc); order != 0 || r.Recency == nil {
-			return order
-		}
-		return cmp.Compare(r.Recency(a.Doc), r.Recency(b.Doc))
-	})
-	distance := func(word string) int { return max(len(word)-len(c.word), len(c.word)-len(word)) }
-	found := false
-	hasWord(r.snap.Bead(first.Doc), r.Fields, func(word string) bool {
-		if word != "" && word[0] == c.terms[0][0] && analysis.Stem(word) == c.terms[0] && (!found || distance(word) < distance(best)) {
-			best, found = word, true
-		}
-		return false
-	})
-	return best
 }

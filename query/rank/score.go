@@ -2,6 +2,7 @@ package rank
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -15,20 +16,14 @@ import (
 // the index, so that an answer would depend on what else had been indexed.
 type scorer struct {
 	concepts []*concept
-	// The reciprocals of the average lengths, times the dilutions.
-	perBodyWord, perTitleWord float64
+	// perBodyWord is bodyDilution over the average length of a body.
+	perBodyWord float64
 	// asked is the weight of the whole question.
 	asked float64
 }
 
 func newScorer(snap *snapshot.Snapshot, concepts []*concept) *scorer {
-	title, body := snap.Words()
-	beads := float64(snap.Size())
-	s := &scorer{
-		concepts:     concepts,
-		perBodyWord:  bodyDilution * beads / float64(max(body, 1)),
-		perTitleWord: titleDilution * beads / float64(max(title, 1)),
-	}
+	s := &scorer{concepts: concepts, perBodyWord: bodyDilution * float64(snap.Size()) / float64(max(snap.Words(), 1))}
 	for _, c := range concepts {
 		if !c.extra {
 			s.asked += c.weight()
@@ -37,15 +32,17 @@ func newScorer(snap *snapshot.Snapshot, concepts []*concept) *scorer {
 	return s
 }
 
+// rarity is the inverse document frequency of a word that n of the beads have.
+func rarity(n, beads int) float64 { return math.Log(1 + (float64(beads-n)+0.5)/(float64(n)+0.5)) }
+
 // gain is what one occurrence list adds to a score, per unit of weight.
 func (s *scorer) gain(p snapshot.Posting) float64 {
-	const headline = 1<<bead.FieldTitle | 1<<bead.FieldID
 	tf := 0.0
-	if p.Fields&^headline != 0 {
-		tf = float64(p.Count) / (1 - bodyDilution + s.perBodyWord*float64(p.Shape.BodyWords()))
+	if p.Fields&bead.BodyFields != 0 {
+		tf = float64(p.Count) / (1 - bodyDilution + s.perBodyWord*float64(p.Shape.Words()))
 	}
-	if p.Fields&headline != 0 {
-		tf += titleWeight / (1 - titleDilution + s.perTitleWord*float64(p.Shape.TitleWords()))
+	if p.Fields&^bead.BodyFields != 0 {
+		tf += titleWeight
 	}
 	return tf * (saturation + 1) / (tf + saturation)
 }
@@ -55,8 +52,10 @@ type candidate struct {
 	doc snapshot.Doc
 	// covered is the weight of the words that it has.
 	score, covered float32
-	pin            Pin
-	closed         bool
+	// hits counts their occurrences.
+	hits   uint16
+	pin    Pin
+	closed bool
 }
 
 // candidates scores the versions in docs from the postings alone.
@@ -80,6 +79,7 @@ func (s *scorer) candidates(snap *snapshot.Snapshot, docs *snapshot.Set) []candi
 				to := &list[int(before[i])+bits.OnesCount64(words[i]&(bit-1))]
 				to.score += float32(weight * s.gain(p))
 				to.covered += covers
+				to.hits += uint16(p.Count)
 				to.closed = p.Shape.Closed()
 			}
 		}
@@ -114,24 +114,24 @@ func (c *concept) posting(doc snapshot.Doc) (snapshot.Posting, bool) {
 	return c.postings[i], true
 }
 
-// window returns the most weight that lies within windowWords words of one text.
+// window returns the most weight that lies within windowWords words of one text,
+// not counting the weightiest word there: one word is near nothing.
 func (s *scorer) window(matches []passage.Match) (best float64) {
-	var counts [maxConcepts]int
-	inside, from := 0.0, 0
-	move := func(m passage.Match, by int) {
-		for set := m.Words; set != 0; set &= set - 1 {
-			i := bits.TrailingZeros64(set)
-			if counts[i] += by; counts[i] == (by+1)/2 {
-				inside += float64(by) * s.concepts[i].weight()
-			}
+	from := 0
+	for to, last := range matches {
+		for matches[from].Text != last.Text || float64(last.Pos-matches[from].Pos) >= windowWords {
+			from++
 		}
-	}
-	for _, m := range matches {
-		for ; matches[from].Text != m.Text || float64(m.Pos-matches[from].Pos) >= windowWords; from++ {
-			move(matches[from], -1)
+		var inside uint64
+		for _, m := range matches[from : to+1] {
+			inside |= m.Words
 		}
-		move(m, +1)
-		best = max(best, inside)
+		sum, top := 0.0, 0.0
+		for ; inside != 0; inside &= inside - 1 {
+			weight := s.concepts[bits.TrailingZeros64(inside)].weight()
+			sum, top = sum+weight, max(top, weight)
+		}
+		best = max(best, sum-top)
 	}
 	return best
 }

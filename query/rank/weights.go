@@ -3,15 +3,16 @@ package rank
 // The weights of ranking. docs/ranking.md says how they were chosen and checked.
 var (
 	// BM25F. saturation is k1: how quickly repeats of a word stop counting.
-	saturation = 1.2
+	saturation = 1.5
 	// A word in the title counts as this many in the body.
-	titleWeight = 3.0
-	// How much a long body, and a long title, dilute a word (BM25's b).
-	bodyDilution  = 0.75
-	titleDilution = 0.4
+	titleWeight = 2.0
+	// How much a long body dilutes a word (BM25's b). A long title does not.
+	bodyDilution = 0.85
 
 	// An identifier or file name that matches whole adds to its parts.
 	wholeWeight = 0.6
+	// An everyday word is rare in a technical store without being telling.
+	everydayWeight = 0.75
 	// A repaired typo may have been repaired wrongly.
 	repairWeight = 0.8
 	// A bead with most of the question's words beats one that repeats a few:
@@ -28,13 +29,10 @@ var (
 
 	// A closed bead ranks below an open one that is as relevant, and no further.
 	closedFactor = 0.97
-
-	// An answer is weak if no hit has this share of the question. See weak.go.
-	weakShare = 0.3
 )
 
 // rereadCount is how many of the best beads are read for evidence of nearness.
-var rereadCount = 16
+var rereadCount = 10
 
 // maxConcepts is how many of a question's words count: the most telling ones.
 const maxConcepts = 64

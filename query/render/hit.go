@@ -55,9 +55,9 @@ func prior(field bead.Field) float64 {
 }
 
 var (
-	closePrior  = 2.0
+	closePrior  = 2.5
 	notesPrior  = 1.2
-	designPrior = 0.7
+	designPrior = 0.5
 )
 
 func newBlock(h *answer.Hit) *block {

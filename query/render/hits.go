@@ -14,7 +14,7 @@ import (
 var (
 	// A hit's chance of holding the answer is its share of the best score to the
 	// power of scoreFocus, over its rank to the power of rankFocus.
-	scoreFocus = 3.0
+	scoreFocus = 2.0
 	rankFocus  = 1.0
 	// A hit below this share of the best score shows only the lines that match.
 	marginalShare = 0.3
@@ -22,8 +22,12 @@ var (
 	neighborShare = 0.06
 )
 
-// leadRoom is the most that is kept from further hits' titles for the first hit's prose.
-const leadRoom = 1000
+const (
+	// leadRoom is the most that is kept from further hits' titles for the first hit's prose.
+	leadRoom = 1000
+	// nearlyWhole is more than the marks of a bead's cuts take, as a rule.
+	nearlyWhole = 200
+)
 
 // sheet is the hits of an answer, being fitted to a budget.
 type sheet struct {
@@ -89,11 +93,10 @@ func (s *sheet) spend(room, budget int) int {
 	}
 	kept = min(kept, max(0, room/3))
 	room -= kept
-	detailed := func(b *block, d detail) int { return size(b.surroundings(d, s.neighbors())) }
 
 	share, allowed := min(room/2, int(neighborShare*float64(budget))), room
 	for _, b := range s.blocks {
-		if cost := detailed(b, named); cost <= share {
+		if cost := size(b.surroundings(named, s.neighbors())); cost <= share {
 			b.neighborhood, share, room = named, share-cost, room-cost
 		} else {
 			break
@@ -106,16 +109,32 @@ func (s *sheet) spend(room, budget int) int {
 			all, _ := b.length()
 			cost := size(b.omitted(all, 0))
 			if b.neighborhood == counted {
-				cost += detailed(b, counted)
+				cost += size(b.surroundings(counted, 0))
 			}
 			return cost
 		})
 	}
 
-	// What the estimates left over goes to the neighbourhoods.
 	room = allowed
 	for _, b := range s.blocks {
 		room -= size(s.body(b, false)) - size(gap)
+	}
+	return s.spendRest(room) + kept
+}
+
+// spendRest gives what the estimates left over to the beads that it completes,
+// and then to the neighbourhoods. It returns what is still left.
+func (s *sheet) spendRest(room int) int {
+	for _, b := range s.blocks {
+		if all, shown := b.length(); shown < all && all-shown < room+nearlyWhole && !b.marginal && s.Offset == 0 {
+			cut, before := b.spans, size(s.body(b, false))
+			b.spans = passage.Whole(b.texts)
+			if cost := size(s.body(b, false)) - before; cost <= room {
+				room -= cost
+			} else {
+				b.spans = cut
+			}
+		}
 	}
 	most := named
 	if s.complete() {
@@ -123,16 +142,19 @@ func (s *sheet) spend(room, budget int) int {
 	}
 	for d := named; d <= most; d++ {
 		for _, b := range s.blocks {
-			cost := detailed(b, d)
-			if b.neighborhood != counted || !b.bare() || s.Purpose == answer.Shown {
-				cost -= detailed(b, b.neighborhood)
+			if b.neighborhood != d-1 {
+				continue
 			}
-			if b.neighborhood == d-1 && cost <= room {
-				b.neighborhood, room = d, room-cost
+			before := size(s.surroundings(b))
+			b.neighborhood = d
+			if cost := size(s.surroundings(b)) - before; cost <= room {
+				room -= cost
+			} else {
+				b.neighborhood = d - 1
 			}
 		}
 	}
-	return room + kept
+	return room
 }
 
 // choose selects the best passages of blocks within room. opening is what
@@ -197,19 +219,28 @@ func (s *sheet) body(b *block, colors palette) string {
 	var p page
 	all, shown := b.length()
 	switch next := s.Offset + shown; {
-	case s.Purpose == answer.Shown && next < all:
-		b.prose(&p, colors, b.omitted(all-next, next))
-	case s.Purpose == answer.Shown:
-		b.prose(&p, colors, gap)
-	case b.bare() && b.neighborhood == counted:
-		return gap
-	case b.bare():
+	case s.Purpose != answer.Shown && b.bare():
 		p.WriteString(gap)
-	default:
+	case s.Purpose != answer.Shown:
 		b.prose(&p, colors, b.omitted(all-shown, 0))
+	case next < all && shown == 0 && b == s.blocks[0]:
+		p.linef("%s… %s omitted (raise --budget)", indent, count(all-next, "character", "characters"))
+	case next < all:
+		b.prose(&p, colors, b.omitted(all-next, next))
+	case b.bare():
+		p.linef("%s… the text ends at offset %d", indent, all)
+	default:
+		b.prose(&p, colors, gap)
 	}
-	p.WriteString(b.surroundings(b.neighborhood, s.neighbors()))
-	return p.String()
+	return p.String() + s.surroundings(b)
+}
+
+// surroundings writes a block's neighbourhood. One mark serves for all that a bare block lacks.
+func (s *sheet) surroundings(b *block) string {
+	if b.neighborhood == counted && b.bare() {
+		return ""
+	}
+	return b.surroundings(b.neighborhood, s.neighbors())
 }
 
 func (s *sheet) text(colors palette) string {
@@ -238,8 +269,8 @@ func (s *sheet) squeeze(budget int) string {
 		b.head(&p, false)
 	}
 	body, last := strings.TrimRight(p.String(), "\n"), "\n"+s.tally(min(1, len(s.blocks)))+briefly(s.Snapshot)+"\n"
-	if size(body)+size(last) < budget && len(s.blocks) > 0 {
-		body += "…"
+	if len(s.blocks) > 0 && !s.Weak {
+		body += "\n" + strings.TrimSuffix(gap, "\n")
 	}
 	return clip(body, budget-size(last)) + last
 }

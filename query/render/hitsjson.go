@@ -15,8 +15,12 @@ import (
 
 // hitsJSON is the JSON form of answer.Hits.
 type hitsJSON struct {
-	*answer.Hits
-	List []hitJSON `json:"hits"`
+	Total int       `json:"total"`
+	List  []hitJSON `json:"hits"`
+	// Omitted counts the hits that a budget dropped.
+	Omitted int `json:"hits_omitted,omitempty"`
+	answer.Meta
+	answer.Caveats
 }
 
 // hitJSON is a bead under the export's own keys, with what the answer adds.
@@ -86,7 +90,8 @@ func (h hitJSON) MarshalJSON() ([]byte, error) {
 }
 
 // fitHits returns the JSON form of a. Under a budget it keeps the hits that
-// leave room for prose, and the passages that fit.
+// leave room for prose, and the passages that fit, but not the members that
+// bd-explore has no use for.
 func fitHits(a *answer.Hits, budget int) hitsJSON {
 	blocks := make([]*block, len(a.Hits))
 	for i := range blocks {
@@ -94,16 +99,17 @@ func fitHits(a *answer.Hits, budget int) hitsJSON {
 	}
 	const unlimited = math.MaxInt / 4
 	form := func(hits, room int) hitsJSON {
-		if blocks := blocks[:hits]; a.Purpose == answer.Shown || room == unlimited {
+		whole := room == unlimited
+		if blocks := blocks[:hits]; a.Purpose == answer.Shown || whole {
 			for _, b := range blocks {
 				b.spans, room = passage.From(b.texts, a.Offset, room, passage.Layout{})
 			}
 		} else {
 			choose(a, blocks, room, passage.Layout{}, func(*block) int { return 0 })
 		}
-		form := hitsJSON{a, make([]hitJSON, hits)}
+		form := hitsJSON{a.Total, make([]hitJSON, hits), len(blocks) - hits, a.Meta, a.Caveats}
 		for i := range form.List {
-			form.List[i] = blocks[i].json()
+			form.List[i] = blocks[i].json(whole)
 		}
 		return form
 	}
@@ -115,11 +121,15 @@ func fitHits(a *answer.Hits, budget int) hitsJSON {
 		return form(len(blocks), unlimited)
 	}
 	hits := max(min(1, len(blocks)), largest(budget*2/3, len(blocks), func(n int) string { return text(n, 0) }))
-	return form(hits, max(0, largest(budget, budget, func(room int) string { return text(hits, room) })))
+	room := largest(budget, budget, func(room int) string { return text(hits, room) })
+	if room < 0 {
+		return form(0, 0)
+	}
+	return form(hits, room)
 }
 
 // json returns the block with the prose that it has selected.
-func (b *block) json() hitJSON {
+func (b *block) json(withExtra bool) hitJSON {
 	from := b.Bead
 	all, shown := b.length()
 	h := hitFields{
@@ -145,6 +155,9 @@ func (b *block) json() hitJSON {
 	}
 	if from.IsMemory() {
 		h.Record, h.Key, h.Value, h.Description, h.Priority = bead.Memory, from.Title, h.Description, "", nil
+	}
+	if !withExtra {
+		return hitJSON{hitFields: h}
 	}
 	return hitJSON{h, from.Extra}
 }

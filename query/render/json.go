@@ -35,11 +35,11 @@ func writeJSON(a answer.Answer, budget int) (string, error) {
 	if fits {
 		return text, nil
 	}
-	// Not even the keys fit. Those that do are kept.
+	// Not even the keys fit. Those that do are kept, and they are declared in order of importance.
 	text = `{"truncated":true`
 	for _, member := range tree.Value.(*hujson.Object).Members {
 		var out strings.Builder
-		fmt.Fprintf(&out, ",%s:", member.Name.Value)
+		fmt.Fprintf(&out, ",%s:", []byte(member.Name.Value.(hujson.Literal)))
 		if writeCapped(&out, member.Value.Value, 0); size(text)+size(out.String())+len("}\n") <= budget {
 			text += out.String()
 		}

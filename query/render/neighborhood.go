@@ -19,8 +19,10 @@ func (b *block) surroundings(d detail, limit int) string {
 	if d == counted {
 		if len(b.Neighbors) > 0 {
 			p.linef("%s… %s omitted", indent, count(len(b.Neighbors), "neighbor", "neighbors"))
-		} else if len(b.Bead.Labels) > 0 || b.Bead.Assignee != "" {
-			p.WriteString(gap)
+		} else if len(b.Bead.Labels) > 0 {
+			p.linef("%s… labels omitted", indent)
+		} else if b.Bead.Assignee != "" {
+			p.linef("%s… assignee omitted", indent)
 		}
 		return p.String()
 	}

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -125,8 +124,10 @@ func summary(changes []bead.Change, detail int) string {
 	}
 	var fields []string
 	for _, c := range changes {
-		if c.Field == "status" {
-			fields = append(fields, cmp.Or(c.Old, "none")+" → "+c.New)
+		if c.Field == "status" && c.Old == "" {
+			fields = append(fields, c.New)
+		} else if c.Field == "status" {
+			fields = append(fields, c.Old+" → "+c.New)
 		} else {
 			fields = append(fields, c.Field)
 		}

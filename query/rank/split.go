@@ -13,18 +13,17 @@ import (
 const (
 	// maxGuesses bounds the work that one question's unknown words can cause.
 	maxGuesses = 12
-	// Most short words are one edit from another, so they are not repaired.
-	minRepaired = 5
-	maxRepaired = 24
-	// maxSplitReads is how many beads are read to find a known word split in two.
-	maxSplitReads = 24
+	// maxGuessed is the longest word that is split or repaired.
+	maxGuessed = 32
+	// maxReads is how many beads are read to check a guess.
+	maxReads = 24
 )
 
 // splits yields the ways in which word is two words of the store, and the beads
 // that have both.
 func (v *vocabulary) splits(word string) iter.Seq2[int, []snapshot.Posting] {
 	return func(yield func(int, []snapshot.Posting) bool) {
-		if len(word) > maxRepaired || !analysis.IsASCII(word) {
+		if len(word) > maxGuessed || !analysis.IsASCII(word) {
 			return
 		}
 		for cut := 2; cut < len(word); cut++ {
@@ -52,7 +51,7 @@ func (v *vocabulary) splits(word string) iter.Seq2[int, []snapshot.Posting] {
 func (v *vocabulary) split(word string) (head, tail string, ok bool) {
 	for cut, both := range v.splits(word) {
 		head, tail = word[:cut], word[cut:]
-		if len(both) > maxSplitReads || len(v.verified(both, v.standTogether(head, tail))) > 0 {
+		if len(both) > maxReads || len(v.verified(both, v.standTogether(head, tail))) > 0 {
 			return head, tail, true
 		}
 	}
@@ -63,12 +62,12 @@ func (v *vocabulary) split(word string) (head, tail string, ok bool) {
 // tree". The index has no positions, so the beads with both halves must be read:
 // that is done only while they are few, and the word itself is rare.
 func (v *vocabulary) findSplit(c *concept) {
-	if len(c.postings) > maxSplitReads {
+	if len(c.postings) > maxReads {
 		return
 	}
 	for cut, both := range v.splits(c.word) {
 		head, tail := c.word[:cut], c.word[cut:]
-		if both = slices.DeleteFunc(both, c.has); len(both) > maxSplitReads {
+		if both = slices.DeleteFunc(both, c.has); len(both) > maxReads {
 			continue
 		}
 		if both = v.verified(both, v.standTogether(head, tail)); len(both) > 0 {
@@ -95,55 +94,5 @@ func (v *vocabulary) standTogether(head, tail string) func(*bead.Bead) bool {
 			}
 		}
 		return false
-	}
-}
-
-// repair returns the term of the commonest word of the store that is one edit
-// from word: a letter added, dropped or changed, or two swapped.
-func (v *vocabulary) repair(word string) (best string, ok bool) {
-	letters := []rune(word)
-	first, last := 'a', 'z'
-	if 'а' <= letters[0] && letters[0] <= 'я' {
-		first, last = 'а', 'я'
-	}
-	if len(letters) < minRepaired || len(letters) > maxRepaired ||
-		slices.ContainsFunc(letters, func(r rune) bool { return r < first || r > last }) {
-		return "", false
-	}
-	most, tried := 0, map[string]bool{}
-	for edit := range edits(letters, first, last) {
-		term := analysis.Stem(edit)
-		if tried[term] || !v.snap.Knows(term) {
-			continue
-		}
-		tried[term] = true
-		if n := len(v.snap.Postings(term, bead.AllFields)); n > most {
-			best, most = term, n
-		}
-	}
-	return best, most > 0
-}
-
-// edits yields the words that are one edit from word, with letters from first
-// to last.
-func edits(word []rune, first, last rune) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		edited := make([]rune, 0, len(word)+1)
-		try := func(at, replaced int, with ...rune) bool {
-			edited = append(append(append(edited[:0], word[:at]...), with...), word[at+replaced:]...)
-			return yield(string(edited))
-		}
-		for at := range len(word) + 1 {
-			if at < len(word) && !try(at, 1) || at+1 < len(word) && !try(at, 2, word[at+1], word[at]) {
-				return
-			}
-			// People get the first letter right, and a short word with one letter
-			// changed is more often another word than a typo.
-			for r := first; r <= last && at > 0; r++ {
-				if !try(at, 0, r) || at < len(word) && len(word) > minRepaired && !try(at, 1, r) {
-					return
-				}
-			}
-		}
 	}
 }
