@@ -1,0 +1,157 @@
+package snapshot
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/RoaringBitmap/roaring"
+)
+
+func sampleRecord() *record {
+	docs := roaring.BitmapOf(1, 5, 1<<20)
+	docs.AddRange(100, 9000)
+	return &record{
+		docs: docs, hidden: roaring.BitmapOf(5), memories: roaring.New(),
+		warnings: []string{"line 1: odd", ""}, unreadable: "why",
+	}
+}
+
+func sameRecord(a, b *record) bool {
+	return a.docs.Equals(b.docs) && a.hidden.Equals(b.hidden) && a.memories.Equals(b.memories) &&
+		bytes.Equal(a.encode(), b.encode()) && slices.Equal(a.warnings, b.warnings) && a.unreadable == b.unreadable
+}
+
+func TestOnlyAWholeRecordIsReadBack(t *testing.T) {
+	t.Parallel()
+	data := sampleRecord().encode()
+	if got, err := decodeRecord(data); err != nil || !sameRecord(got, sampleRecord()) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	for n := range data {
+		if _, err := decodeRecord(data[:n]); err == nil {
+			t.Errorf("%d of %d bytes passed for a record", n, len(data))
+		}
+	}
+}
+
+func sampleManifest() manifest {
+	return manifest{generation: "gen", tidied: 3, segments: []*segment{
+		{path: filepath.Join("dir", "gen", "a.seg"), count: 3, size: 1 << 21, sum: 0xffffffff, stamp: "1 2 3 4"},
+		{path: filepath.Join("dir", "gen", "b.seg"), base: 3, count: 1, size: 900, sum: 1},
+	}}
+}
+
+func TestAnythingButAWholeManifestIsANewGeneration(t *testing.T) {
+	t.Parallel()
+	want := sampleManifest()
+	data := want.encode()
+	if got := decodeManifest("dir", data); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+	for n := range data {
+		if got := decodeManifest("dir", data[:n]); got.count() != 0 || got.generation == "" || got.generation == want.generation {
+			t.Errorf("%d of %d bytes gave %+v", n, len(data), got)
+		}
+	}
+}
+
+func TestEveryFlipAndCutOfACheckedFileIsNoticed(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "file")
+	check(t, writeChecked(path, []byte("\x00some content")))
+	if got, ok := readChecked(path); !ok || string(got) != "\x00some content" {
+		t.Fatalf("got %q, %v", got, ok)
+	}
+	whole, err := os.ReadFile(path)
+	check(t, err)
+	for bit := range 8 * len(whole) {
+		flipped := bytes.Clone(whole)
+		flipped[bit/8] ^= 1 << (bit % 8)
+		// Zeros are what a file system leaves of a file that it had not yet written.
+		for _, damaged := range [][]byte{flipped, whole[:bit/8], make([]byte, bit/8)} {
+			check(t, os.WriteFile(path, damaged, 0o600))
+			if got, ok := readChecked(path); ok {
+				t.Errorf("%q passed for %q", damaged, got)
+			}
+		}
+	}
+}
+
+func TestASegmentCutShortWhileMappedIsRebuilt(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows refuses to truncate a mapped file")
+	}
+	dir, words := t.TempDir(), series("w", 500)
+	ix := open(t, dir)
+	ask(t, ix, "key", words...)
+	check(t, os.Truncate(files(t, dir, segmentSuffix)[0], 0))
+	if first, second := ask(t, ix, "key", words...), ask(t, open(t, dir), "key", words...); first != len(words) || second != 0 {
+		t.Errorf("analysed %d lines and then %d", first, second)
+	}
+}
+
+func FuzzRecord(f *testing.F) {
+	f.Add(sampleRecord().encode())
+	f.Add(newRecord(nil, roaring.New()).encode())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		r, err := decodeRecord(data)
+		if err != nil {
+			return
+		}
+		// The library does not validate a set, which is what the checksum and Use are for.
+		var encoded []byte
+		if guard(func() error { encoded = r.encode(); return nil }) != nil {
+			return
+		}
+		if again, err := decodeRecord(encoded); err == nil && (again.unreadable != r.unreadable || !slices.Equal(again.warnings, r.warnings)) {
+			t.Fatalf("%+v came back as %+v", r, again)
+		}
+	})
+}
+
+func FuzzManifest(f *testing.F) {
+	sample := sampleManifest()
+	f.Add(sample.encode())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		m, next := decodeManifest("dir", data), Doc(0)
+		for _, s := range m.segments {
+			if s.base != next {
+				t.Fatalf("a segment starts at %d, after one that ends at %d", s.base, next)
+			}
+			next = s.end()
+		}
+		if again := decodeManifest("dir", m.encode()); again.generation != m.generation || again.count() != m.count() || again.tidied != m.tidied {
+			t.Fatalf("%+v came back as %+v", m, again)
+		}
+	})
+}
+
+// FuzzExport takes any export through a segment and a stored record.
+func FuzzExport(f *testing.F) {
+	f.Add(lines("a", "b", "a") + "=======\n")
+	f.Add(`{"id":"X y-1","title":"fooBar #12 海象","status":"tombstone","labels":["a"],"dependencies":[{"depends_on_id":"b"}],"defer_until":"2026-01-01"}`)
+	f.Add(`{"_type":"memory","key":"k","value":"v"}`)
+	f.Fuzz(func(t *testing.T, export string) {
+		ix := open(t, "")
+		check(t, ix.Use(func() error {
+			snap, _ := ensure(t, ix, "key", export)
+			if stored, err := decodeRecord(snap.encode()); err != nil || !sameRecord(stored, snap.record) {
+				t.Fatalf("the record came back as %+v, %v", stored, err)
+			}
+			Each(snap.All(), func(doc Doc) {
+				b, card := snap.Bead(doc), snap.Card(doc)
+				if !slices.Equal(snap.Versions(b.ID), []Doc{doc}) || card.ID != b.ID || card.Title != b.Title ||
+					!slices.Equal(card.Edges, b.Edges) || !card.DeferUntil.Equal(b.DeferUntil) || !snap.Containing(b.ID).Test(uint(doc)) {
+					t.Fatalf("%+v has card %+v and versions %v", b, card, snap.Versions(b.ID))
+				}
+			})
+			return nil
+		}))
+	})
+}
