@@ -1,0 +1,190 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bd-explore/internal/bdcli"
+)
+
+type createArgs struct {
+	Title       string   `json:"title"`
+	Description string   `json:"description,omitempty"`
+	Design      string   `json:"design,omitempty"`
+	Acceptance  string   `json:"acceptance,omitempty"`
+	Priority    string   `json:"priority,omitempty" jsonschema:"0 (highest) to 4"`
+	Type        string   `json:"issue_type,omitempty" jsonschema:"bug, feature, task, epic, chore"`
+	Assignee    string   `json:"assignee,omitempty"`
+	Labels      []string `json:"labels,omitempty"`
+	Deps        []string `json:"deps,omitempty" jsonschema:"ID of a blocker, or TYPE:ID"`
+	workspaceArgs
+}
+
+type updateArgs struct {
+	ID          string `json:"issue_id"`
+	Status      string `json:"status,omitempty" jsonschema:"open, in_progress, blocked, closed"`
+	Priority    string `json:"priority,omitempty" jsonschema:"0 (highest) to 4"`
+	Assignee    string `json:"assignee,omitempty"`
+	Title       string `json:"title,omitempty"`
+	Description string `json:"description,omitempty"`
+	Design      string `json:"design,omitempty"`
+	Acceptance  string `json:"acceptance_criteria,omitempty"`
+	Notes       string `json:"notes,omitempty"`
+	workspaceArgs
+}
+
+type reasonArgs struct {
+	ID     string `json:"issue_id"`
+	Reason string `json:"reason,omitempty"`
+	workspaceArgs
+}
+
+type depArgs struct {
+	ID        string `json:"issue_id"`
+	DependsOn string `json:"depends_on_id"`
+	Type      string `json:"dep_type,omitempty" jsonschema:"blocks (default), parent-child, related, discovered-from"`
+	workspaceArgs
+}
+
+type initArgs struct {
+	Prefix string `json:"prefix,omitempty" jsonschema:"Start of every id"`
+	workspaceArgs
+}
+
+func (s *server) addBeadsWriters() {
+	add(s, tool{name: "beads_init", effect: adds, help: "Start a store with bd init, which may also add git hooks, agent instructions and a commit."}, (*call).initStore)
+	add(s, tool{name: "beads_create", effect: adds, help: "File an issue."}, (*call).create)
+	add(s, tool{name: "beads_update", effect: overwrites, help: "Replace the given fields of an issue."}, (*call).update)
+	add(s, tool{name: "beads_close", effect: overwrites, help: "Close an issue."}, withReason("close"))
+	add(s, tool{name: "beads_reopen", effect: overwrites, help: "Reopen a closed issue."}, withReason("reopen"))
+	add(s, tool{name: "beads_dep", effect: adds, help: "Make issue_id wait for, or be the child of, depends_on_id."}, (*call).depend)
+	add(s, tool{name: "beads_sync", effect: syncs, help: "Pull and push the store, as the installed bd does it."}, (*call).sync)
+}
+
+// command is a command line of bd's. Values are joined to their options and
+// operands follow "--", so that bd can take neither for an option.
+type command struct {
+	name, options, operands []string
+}
+
+func bd(name string, operands ...string) command {
+	return command{name: strings.Fields(name), operands: operands}
+}
+
+// with adds an option, unless its value is empty.
+func (c command) with(option, value string) command {
+	if value != "" {
+		c.options = append(slices.Clip(c.options), "--"+option+"="+value)
+	}
+	return c
+}
+
+func (c command) args() []string {
+	if len(c.operands) == 0 {
+		return slices.Concat(c.name, c.options)
+	}
+	return slices.Concat(c.name, c.options, []string{"--"}, c.operands)
+}
+
+// csvList writes the value of an option that takes several, which bd reads as CSV.
+func csvList(values []string) string {
+	var line strings.Builder
+	_ = csv.NewWriter(&line).WriteAll([][]string{filled(values...)}) // a Builder takes anything
+	return strings.TrimSuffix(line.String(), "\n")
+}
+
+func (c *call) create(ctx context.Context, a createArgs) (string, error) {
+	return c.change(ctx, a.Workspace, bd("create").with("title", a.Title).
+		with("description", a.Description).with("design", a.Design).with("acceptance", a.Acceptance).
+		with("priority", a.Priority).with("type", a.Type).with("assignee", a.Assignee).
+		with("labels", csvList(a.Labels)).with("deps", csvList(a.Deps)))
+}
+
+func (c *call) update(ctx context.Context, a updateArgs) (string, error) {
+	cmd := bd("update", a.ID).with("status", a.Status).with("priority", a.Priority).with("assignee", a.Assignee).
+		with("title", a.Title).with("description", a.Description).with("design", a.Design).
+		with("acceptance", a.Acceptance).with("notes", a.Notes)
+	if len(cmd.options) == 0 {
+		return "", errors.New("nothing to update; give a field and its new value, which cannot be empty")
+	}
+	return c.change(ctx, a.Workspace, cmd)
+}
+
+func withReason(name string) func(*call, context.Context, reasonArgs) (string, error) {
+	return func(c *call, ctx context.Context, a reasonArgs) (string, error) {
+		return c.change(ctx, a.Workspace, bd(name, a.ID).with("reason", a.Reason))
+	}
+}
+
+func (c *call) depend(ctx context.Context, a depArgs) (string, error) {
+	return c.change(ctx, a.Workspace, bd("dep add", a.ID, a.DependsOn).with("type", a.Type))
+}
+
+func (c *call) sync(ctx context.Context, a workspaceArgs) (string, error) {
+	text, err := c.change(ctx, a.Workspace, bd("sync"))
+	// bd had no sync for some releases after it moved to Dolt.
+	if failed, ok := errors.AsType[*bdcli.Error](err); ok && strings.Contains(failed.Stderr, `unknown command "sync"`) {
+		return c.change(ctx, a.Workspace, bd("dolt pull"), bd("dolt push"))
+	}
+	return text, err
+}
+
+func (c *call) initStore(ctx context.Context, a initArgs) (string, error) {
+	path := c.chosen(a.Workspace)
+	if path == "" {
+		// A desktop client starts its servers in such places, whatever the project.
+		if path = c.Dir; path == c.Env.Home() || path == filepath.Dir(path) {
+			return "", fmt.Errorf("%s is no place for a store; give the project's absolute path as workspace_root", path)
+		}
+	}
+	root, err := c.directory(path)
+	if err != nil {
+		return "", err
+	}
+	at := place{root: root, dir: filepath.Join(root, beadsDir)}
+	if _, err := c.runBd(ctx, at, bd("init --quiet").with("prefix", a.Prefix)); err != nil {
+		return "", err
+	}
+	return c.whereAmI(ctx, workspaceArgs{root})
+}
+
+const beadsDir = ".beads"
+
+// change runs commands on the store of the call.
+func (c *call) change(ctx context.Context, workspace string, commands ...command) (string, error) {
+	at, err := c.locate(ctx, workspace)
+	if err != nil {
+		return "", err
+	}
+	if at.file != "" {
+		return "", fmt.Errorf("%s is only an export, which bd cannot change; give a project as workspace_root", at.file)
+	}
+	return c.runBd(ctx, at, commands...)
+}
+
+// runBd runs commands up to the first that fails, and returns what they print.
+func (c *call) runBd(ctx context.Context, at place, commands ...command) (string, error) {
+	client, err := bdcli.Find(c.Env)
+	if err != nil {
+		return "", err
+	}
+	// Left alone, bd finds the store from its root, and in a linked worktree the main checkout's database.
+	if c.Env.Get("BEADS_DIR") != "" || filepath.Base(at.dir) != beadsDir {
+		client = client.With("BEADS_DIR=" + at.dir)
+	}
+	var said []byte
+	for _, cmd := range commands {
+		out, err := client.Run(ctx, at.root, cmd.with("actor", c.Env.Get("BEADS_ACTOR")).args()...)
+		if err != nil {
+			return "", err
+		}
+		said = append(said, out...)
+	}
+	return c.report(cmp.Or(strings.TrimSpace(string(said)), "done")), nil
+}
