@@ -456,7 +456,7 @@ func TestMCPWithRealBd(t *testing.T) {
 				"beads_close":  {"issue_id": "--help"},
 				"beads_reopen": {"issue_id": "--help"},
 				"beads_update": {"issue_id": "--help", "status": "closed"},
-				"beads_dep":    {"issue_id": first, "depends_on_id": "--help"},
+				"beads_dep":    {"issue_id": "--help", "depends_on_id": first},
 				"beads_show":   {"issue_id": "--help"},
 			} {
 				wantText(t, c.refusal(tool, args), "--help")

@@ -36,7 +36,7 @@ type issueArgs struct {
 func (s *server) addBeadsReaders() {
 	add(s, tool{name: "beads_list", help: "List issues, newest first; with query, best match first."}, (*call).list)
 	add(s, tool{name: "beads_ready", help: "List the open issues that nothing blocks, best pick first."}, (*call).ready)
-	add(s, tool{name: "beads_blocked", help: "List the blocked issues and their blockers."}, (*call).blocked)
+	add(s, tool{name: "beads_blocked", help: "List the issues that wait for others."}, (*call).blocked)
 	add(s, tool{name: "beads_show", help: "Show a whole issue."}, (*call).show)
 	add(s, tool{name: "beads_dep_tree", help: "Show all that blocks an issue and all it blocks."}, (*call).depTree)
 	add(s, tool{name: "beads_stats", help: "Count issues by status."}, (*call).stats)

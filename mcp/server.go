@@ -80,7 +80,7 @@ func (s *server) recovering(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (result sdk.Result, err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
-				fmt.Fprintf(s.Log, "bd-explore: panic in %s: %v\n%s", method, cause, debug.Stack())
+				_, _ = fmt.Fprintf(s.Log, "bd-explore: panic in %s: %v\n%s", method, cause, debug.Stack())
 				result, err = nil, &jsonrpc.Error{
 					Code:    jsonrpc.CodeInternalError,
 					Message: fmt.Sprintf("bd-explore has a bug (%v); the server's log has the details", cause),

@@ -133,10 +133,10 @@ func TestClientThatNeverGivesItsRoots(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		var out bytes.Buffer
-		probe(t, io.Discard, strings.NewReader(hello+request(1, "probe", "")), &out, func(c *call, ctx context.Context, _ exploreArgs) (string, error) {
+		probe(t, io.Discard, strings.NewReader(hello+request(1, "probe", "")+request(2, "probe", stateless)), &out, func(c *call, ctx context.Context, _ exploreArgs) (string, error) {
 			return c.storeInRoots(ctx)
 		})
-		if got := out.String(); !strings.Contains(got, `"roots/list"`) || !strings.Contains(got, "absolute path as workspace_root") {
+		if got := out.String(); !strings.Contains(got, `"roots/list"`) || strings.Count(got, "absolute path as workspace_root") != 2 {
 			t.Errorf("got %s", got)
 		}
 	})
@@ -161,7 +161,7 @@ func TestLocalPath(t *testing.T) {
 // FuzzSession checks that no message ends a session or is answered with anything but JSON.
 func FuzzSession(f *testing.F) {
 	for _, seed := range []string{
-		hello, request(1, "bd_explore", stateless), "[" + strings.TrimSpace(request(1, "bd_explore", `"progressToken":1`)) + ",5]",
+		hello, request(1, "bd_explore", strings.Replace(stateless, "roots", "other", 1)), "[" + strings.TrimSpace(request(1, "bd_explore", `"progressToken":1`)) + ",5]",
 		`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":null}`,
 		`{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{"cursor":"AA=="}}`,
 		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":{}}}`,
@@ -207,7 +207,7 @@ func BenchmarkCall(b *testing.B) {
 			fromServer, out, _ := os.Pipe()
 			var serving sync.WaitGroup
 			defer serving.Wait()
-			defer toServer.Close()
+			defer func() { _ = toServer.Close() }()
 			text := strings.Repeat(line, c.size/len(line))
 			serving.Go(func() {
 				probe(b, io.Discard, in, out, func(c *call, _ context.Context, _ exploreArgs) (string, error) {

@@ -66,7 +66,7 @@ func add[Args any](s *server, t tool, run func(*call, context.Context, Args) (st
 // also given structured content may show the model nothing else.
 func result(text string, err error) *sdk.CallToolResult {
 	if errors.Is(err, errNeedRoots) {
-		return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{rootsKey: &sdk.ListRootsParams{}}}
+		return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{rootsKey: &sdk.ListRootsParams{}}} //nolint:staticcheck // see roots
 	}
 	if err != nil {
 		text = plain.Text(err.Error())

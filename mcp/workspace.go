@@ -97,17 +97,20 @@ const (
 
 // roots returns the directories that the client works in. It asks each time,
 // since they change as the user opens folders.
+//
+//nolint:staticcheck // roots are deprecated, but some clients tell their project in no other way
 func (c *call) roots(ctx context.Context) ([]string, error) {
 	if can := c.req.ClientCapabilities(); can == nil || can.RootsV2 == nil {
 		return nil, nil
 	}
 	var list *sdk.ListRootsResult
 	switch {
-	case c.req.ProtocolVersion() < statelessRevision:
-		// The SDK could ask for us, but would fail the call if the client refused.
+	case c.req.Session.InitializeParams().ProtocolVersion < statelessRevision:
+		// In such a session, whatever the call's own revision, the SDK would ask for
+		// us. But it fails the call if the client refuses, and waits for ever.
 		ctx, cancel := context.WithTimeout(ctx, rootsTimeout)
 		defer cancel()
-		list, _ = c.req.Session.ListRoots(ctx, nil) //nolint:staticcheck // deprecated only from statelessRevision
+		list, _ = c.req.Session.ListRoots(ctx, nil)
 	case c.req.Params.InputResponses == nil:
 		return nil, errNeedRoots
 	default:

@@ -161,7 +161,7 @@ func TestEndsWhileInputIsOpen(t *testing.T) {
 	for _, want := range []error{gone, context.DeadlineExceeded} {
 		synctest.Test(t, func(t *testing.T) {
 			silent, input := io.Pipe()
-			defer input.Close()
+			defer func() { _ = input.Close() }()
 			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 			defer cancel()
 			out := io.Discard
