@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // agedStore returns a store of so many beads with three commits, the last not yet indexed.
@@ -269,4 +271,45 @@ func TestTheIndexOfADeletedStoreIsRemoved(t *testing.T) {
 	check(t, os.RemoveAll(s.path("../clone")))
 	s.text("index")
 	wantEqual(t, "indexes", []int{len(s.cacheFiles("manifest"))}, 1)
+}
+
+func TestDetachedIndexersDoNotPileUp(t *testing.T) {
+	t.Parallel()
+	s, m := agedStore(t, 5, 5), newTeam(6)
+	s.text("hooks", "install")
+	s.text("index", "--all")
+	lock := flock.New(s.cacheFiles(string(filepath.Separator) + "lock")[0])
+	check(t, lock.Lock())
+	defer func() { _ = lock.Unlock() }()
+	var head string
+	for range 6 {
+		head = s.commit(jsonl(m.file(3, 5)...), "Work")
+	}
+	// One is at work, and one waits to see the commits that came since.
+	indexers := func() int { return strings.Count(s.must("ps", "-ww", "-eo", "args"), "--store="+s.dir) }
+	for deadline := time.Now().Add(10 * time.Second); indexers() > 2; time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("%d indexers are waiting", indexers())
+		}
+	}
+	check(t, lock.Unlock())
+	s.settledSize()
+	s.awaitIndexed(head)
+}
+
+func TestOneCheckoutKeepsTheHistoryOfAnother(t *testing.T) {
+	t.Parallel()
+	s, m := agedStore(t, 5, 5), newTeam(7)
+	for range 20 {
+		s.commit(jsonl(m.file(10, 5)...), "Work")
+	}
+	s.text("index", "--all")
+	s.git("worktree", "add", "-q", "../other")
+	for _, part := range s.cacheFiles(".part") { // as a compaction leaves it
+		check(t, os.Remove(part))
+	}
+	s.in("../other").text("index")
+	if n := s.analysed(); n != 0 {
+		t.Errorf("%d lines of the history had to be indexed again", n)
+	}
 }

@@ -90,7 +90,7 @@ func TestReadersDoNotWaitForAWriter(t *testing.T) {
 	issues := m.file(20, 30)
 	s.commit(jsonl(issues...), "Start")
 	s.text("index")
-	lock := flock.New(s.cacheFiles("lock")[0])
+	lock := flock.New(s.cacheFiles(string(filepath.Separator) + "lock")[0])
 	check(t, lock.Lock())
 	defer func() { _ = lock.Unlock() }()
 
