@@ -15,7 +15,6 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/store"
-	"bd-explore/indexer/timeline"
 	"bd-explore/internal/environ"
 )
 
@@ -56,6 +55,9 @@ func DiskUsage(dir string) (size int64) {
 	return size
 }
 
+// Turn is snapshot.Index.Turn for the background indexers of this checkout.
+func (x *Indexer) Turn() (end func()) { return x.Index.Turn(x.own("index")) }
+
 // Tidy bounds the cache: this index, and the indexes of stores that are gone.
 // Snapshots obtained before are void afterwards.
 func (x *Indexer) Tidy() error {
@@ -67,12 +69,10 @@ func (x *Indexer) Tidy() error {
 			m := decodeMemo(x.Index.Note(name))
 			if m.abandoned() {
 				x.Index.RemoveNote(name)
-			} else if checkout, ok := strings.CutSuffix(name, historyMemo); !ok {
+			} else if strings.HasSuffix(name, historyMemo) {
+				cold = append(cold, strings.Fields(m.key)...)
+			} else {
 				hot = append(hot, m.key)
-			} else if t := timeline.Decode(x.Index.Part(checkout + timelinePart)); t != nil {
-				for i := range t.Commits {
-					cold = append(cold, t.Commits[i].Key)
-				}
 			}
 		}
 		return w.Tidy(hot, cold)

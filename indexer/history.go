@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/RoaringBitmap/roaring"
 
@@ -65,6 +66,8 @@ func (x *Indexer) advance(ctx context.Context, t *timeline.Timeline, tip gitrepo
 	if head, err := x.Head(ctx); err == nil {
 		_, _ = x.HeadSnapshot(ctx, head)
 	}
+	// HEAD may have moved on by the end, and then the next run starts from here.
+	head, _ := x.Store.Repo.Head(ctx)
 	fresh, err := x.commitsSince(ctx, t, tip)
 	if err != nil {
 		return nil, nil, fmt.Errorf("read the history: %w", err)
@@ -85,10 +88,10 @@ func (x *Indexer) advance(ctx context.Context, t *timeline.Timeline, tip gitrepo
 		if past = t.Past(docs(t.Tip().Key), x.Index.Digest); failed != nil {
 			return failed
 		}
-		if head, _ := x.Store.Repo.Head(ctx); head == tip {
+		if head == tip {
 			w.SetPart(x.own(timelinePart), t.Encode())
 			w.SetPart(x.own(pastPart), past.Encode())
-			x.remember(historyMemo, memo{source: historyMemo})
+			x.remember(historyMemo, memo{source: historyMemo, key: strings.Join(t.Keys(), " ")})
 		}
 		return nil
 	})

@@ -15,7 +15,8 @@ const (
 	headMemo     = "head"
 	fileMemo     = "file"
 	databaseMemo = "database"
-	// historyMemo only says, by existing, that the history is to be kept current.
+	// historyMemo says that the history is to be kept current. Its key lists the
+	// history's snapshots, since a compaction takes the timeline with it.
 	historyMemo = "history"
 )
 

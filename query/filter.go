@@ -8,6 +8,7 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/plain"
 	"bd-explore/internal/when"
 	"bd-explore/query/rank"
 	"bd-explore/query/syntax"
@@ -110,7 +111,8 @@ func (v *view) passing(f syntax.Filter, value string, s *selection) (*snapshot.S
 }
 
 func badValue(name, value string, values []string) error {
-	return Usagef("%s:%s is not known; use one of %s", name, value, strings.Join(values, ", "))
+	return Usagef("%s:%s is not known; use one of %s. To search for it as text, put it in double quotes",
+		name, plain.Line(value), plain.Line(strings.Join(values, ", ")))
 }
 
 // known selects by a facet whose value must be one that bd or the store knows.

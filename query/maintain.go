@@ -42,6 +42,21 @@ func (s *Service) Index(ctx context.Context, scope Scope, all bool) (a *answer.I
 	return a, err
 }
 
+// IndexInTurn is Index for a detached process. However quickly commits come, a
+// checkout has one of those at work and at most one waiting.
+func (s *Service) IndexInTurn(ctx context.Context, scope Scope) error {
+	var end func()
+	err := s.with(scope, func(x *indexer.Indexer) error {
+		end = x.Turn()
+		return nil
+	})
+	if end != nil {
+		defer end()
+		_, err = s.Index(ctx, scope, false)
+	}
+	return err
+}
+
 func (s *Service) update(ctx context.Context, x *indexer.Indexer, all bool) (*answer.Indexed, error) {
 	a := &answer.Indexed{Meta: answer.Meta{Warnings: []string{}}}
 	v, failed := s.openPresent(ctx, x)

@@ -44,7 +44,11 @@ func (v *view) resolve(text string) (string, error) {
 	case !isUnknownID(err):
 	case slices.ContainsFunc(v.uncommitted, func(d snapshot.Difference) bool { return strings.Contains(d.ID, text) }):
 		err = fmt.Errorf("%w in this commit; it is uncommitted, so use --at now", err)
-	case v.past == nil && v.x.Store.Repo != nil:
+	case v.past != nil:
+		err = fmt.Errorf("%w%s", err, whyNeverSeen(err, v.meta.Warnings))
+	case v.x.Store.Repo != nil && v.x.Store.Repo.Shallow():
+		err = fmt.Errorf("%w; it may be in the history that this shallow clone is missing", err)
+	case v.x.Store.Repo != nil:
 		err = fmt.Errorf("%w; if it was deleted, `history` and --at all will find it", err)
 	}
 	return id, err

@@ -44,7 +44,7 @@ func (a *app) detach(st *store.Store) error {
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(self, "index", "--store="+cmp.Or(st.File, st.Dir))
+	cmd := exec.Command(self, "index", "--detached", "--store="+cmp.Or(st.File, st.Dir))
 	// Under the name bd, this program would hand the command to the real one.
 	cmd.Args[0], cmd.Env, cmd.SysProcAttr = "bd-explore", gitrepo.CleanEnv(a.env), detached()
 	if err := cmd.Start(); err != nil {

@@ -9,11 +9,15 @@ import (
 
 type indexCmd struct {
 	storeFlags
-	All     bool `help:"Cover the whole history too, now and from now on."`
-	Rebuild bool `help:"Throw the store's index away first."`
+	All      bool `help:"Cover the whole history too, now and from now on."`
+	Rebuild  bool `help:"Throw the store's index away first."`
+	Detached bool `hidden:""`
 }
 
 func (c *indexCmd) Run(ctx context.Context, a *app) error {
+	if c.Detached {
+		return a.service().IndexInTurn(ctx, query.Scope{Store: c.Store})
+	}
 	scope := query.Scope{Store: c.Store, Rebuild: c.Rebuild, Progress: a.progress()}
 	return a.printer(render.Options{JSON: c.JSON})(a.service().Index(ctx, scope, c.All))
 }

@@ -1,8 +1,6 @@
 package export
 
 import (
-	"slices"
-
 	"github.com/valyala/fastjson"
 
 	"bd-explore/internal/bead"
@@ -59,9 +57,15 @@ func impliedEdges(key []byte, v *fastjson.Value) (list []bead.Edge) {
 
 // withImplied adds the implied edges that say something new.
 func withImplied(edges, implied []bead.Edge) []bead.Edge {
-	stated := edges
+	if len(implied) == 0 {
+		return edges
+	}
+	stated := map[[2]string]bool{}
+	for _, e := range edges {
+		stated[[2]string{e.To, e.Kind()}] = true
+	}
 	for _, e := range implied {
-		if !slices.ContainsFunc(stated, func(s bead.Edge) bool { return s.To == e.To && s.Kind() == e.Kind() }) {
+		if !stated[[2]string{e.To, e.Kind()}] {
 			edges = append(edges, e)
 		}
 	}

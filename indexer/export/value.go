@@ -76,7 +76,9 @@ func instant(v *fastjson.Value) time.Time {
 	} {
 		// Naming UTC also spares loading the local zone, which time.Parse would do.
 		if t, err := time.ParseInLocation(layout, written, time.UTC); err == nil && t.Year() > 1 {
-			return t
+			if _, offset := t.Zone(); max(offset, -offset) < 24*60*60 { // Go parses +24:00 but cannot write it
+				return t
+			}
 		}
 	}
 	return time.Time{}

@@ -1,15 +1,17 @@
 package snapshot
 
 import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"slices"
 	"strings"
-
-	seg "github.com/blugelabs/bluge_segment_api"
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/internal/bead"
 )
 
-// analyser turns beads into the documents that ice builds a segment from.
+// analyser turns beads into postings.
 type analyser struct {
 	// byToken spares stemming a word twice, and byText numbers the terms.
 	byToken, byText map[string]int32
@@ -17,12 +19,15 @@ type analyser struct {
 	// entries holds the terms of all documents, and ends where each document's end.
 	entries []entry
 	ends    []int
+	// rows and frequencies hold the entries once they are sorted by term.
+	rows        []uint32
+	frequencies []uint16
 }
 
 type term struct {
-	text []byte
-	// entry is one more than the index of the term's latest entry.
-	entry int
+	text string
+	// rows counts its entries, and entry is one more than the index of the latest.
+	rows, entry int32
 }
 
 type entry struct {
@@ -34,14 +39,17 @@ type entry struct {
 // maxVocabulary bounds what an analyser remembers between segments.
 const maxVocabulary = 150_000
 
-func (a *analyser) reset() {
+// reset prepares for a segment of size bytes of lines.
+func (a *analyser) reset(size int) {
 	if a.byToken == nil || len(a.byToken) > maxVocabulary {
-		a.byToken, a.byText, a.terms = map[string]int32{}, map[string]int32{}, nil
+		// A vocabulary grows as about the square root of its text.
+		words := int(16 * math.Sqrt(float64(size)))
+		a.byToken, a.byText, a.terms = make(map[string]int32, words), make(map[string]int32, words), make([]term, 0, words)
 	}
 	for i := range a.terms {
-		a.terms[i].entry = 0
+		a.terms[i].rows, a.terms[i].entry = 0, 0
 	}
-	a.entries, a.ends = a.entries[:0], a.ends[:0]
+	a.entries, a.ends = slices.Grow(a.entries[:0], size/10), a.ends[:0]
 }
 
 // add puts b's terms into the current document.
@@ -83,9 +91,9 @@ func (a *analyser) ofToken(token string, kind analysis.Kind) int32 {
 func (a *analyser) ofText(text string) int32 {
 	id, ok := a.byText[text]
 	if !ok {
-		id = int32(len(a.terms))
+		id, text = int32(len(a.terms)), strings.Clone(text)
 		a.byText[text] = id
-		a.terms = append(a.terms, term{text: []byte(text)})
+		a.terms = append(a.terms, term{text: text})
 	}
 	return id
 }
@@ -93,9 +101,9 @@ func (a *analyser) ofText(text string) int32 {
 // note records one occurrence of a term in the current document.
 func (a *analyser) note(id int32, field bead.Fields) {
 	t := &a.terms[id]
-	if t.entry == 0 || len(a.ends) > 0 && t.entry <= a.ends[len(a.ends)-1] {
+	if t.entry == 0 || len(a.ends) > 0 && int(t.entry) <= a.ends[len(a.ends)-1] {
 		a.entries = append(a.entries, entry{term: id})
-		t.entry = len(a.entries)
+		t.rows, t.entry = t.rows+1, int32(len(a.entries))
 	}
 	e := &a.entries[t.entry-1]
 	e.fields |= field
@@ -106,39 +114,49 @@ func (a *analyser) note(id int32, field bead.Fields) {
 
 func (a *analyser) endDocument() { a.ends = append(a.ends, len(a.entries)) }
 
-func (a *analyser) documents() []seg.Document {
-	documents, list := make([]document, len(a.ends)), make([]seg.Document, len(a.ends))
+// invert calls visit with each term that a document has, in order, and with
+// those documents and its frequency in each.
+func (a *analyser) invert(visit func(term []byte, rows []uint32, frequencies []uint16) error) error {
+	type sortable struct {
+		start uint64 // of the text, which settles most comparisons
+		id    int32
+	}
+	var used []sortable
+	for id, t := range a.terms {
+		if t.rows > 0 {
+			var start [8]byte
+			copy(start[:], t.text)
+			used = append(used, sortable{binary.BigEndian.Uint64(start[:]), int32(id)})
+		}
+	}
+	slices.SortFunc(used, func(x, y sortable) int {
+		if x.start != y.start {
+			return cmp.Compare(x.start, y.start)
+		}
+		return strings.Compare(a.terms[x.id].text, a.terms[y.id].text)
+	})
+
+	// A counting sort: next is where each term's next posting goes.
+	next, total := make([]int32, len(a.terms)), int32(0)
+	for _, u := range used {
+		next[u.id], total = total, total+a.terms[u.id].rows
+	}
+	a.rows, a.frequencies = slices.Grow(a.rows[:0], int(total))[:total], slices.Grow(a.frequencies[:0], int(total))[:total]
 	start := 0
-	for i, end := range a.ends {
-		documents[i] = document{terms: a.terms, entries: a.entries[start:end]}
-		list[i], start = &documents[i], end
+	for row, end := range a.ends {
+		for _, e := range a.entries[start:end] {
+			a.rows[next[e.term]], a.frequencies[next[e.term]] = uint32(row), frequency(e.fields, e.count)
+			next[e.term]++
+		}
+		start = end
 	}
-	return list
-}
-
-// document shows analysed terms to ice. It is the document, its one field, and
-// a cursor over that field's terms, so that it allocates nothing.
-type document struct {
-	terms   []term
-	entries []entry
-	at      entry
-}
-
-func (d *document) Analyze()                       {}
-func (d *document) EachField(visit seg.VisitField) { visit(d) }
-
-func (d *document) Name() string         { return termsField }
-func (d *document) Length() int          { return len(d.entries) }
-func (d *document) Value() []byte        { return nil }
-func (d *document) Index() bool          { return true }
-func (d *document) Store() bool          { return false }
-func (d *document) IndexDocValues() bool { return false }
-func (d *document) EachTerm(visit seg.VisitTerm) {
-	for _, d.at = range d.entries {
-		visit(d)
+	var text []byte
+	for _, u := range used {
+		t, end := &a.terms[u.id], next[u.id]
+		text = append(text[:0], t.text...)
+		if err := visit(text, a.rows[end-t.rows:end], a.frequencies[end-t.rows:end]); err != nil {
+			return err
+		}
 	}
+	return nil
 }
-
-func (d *document) Term() []byte                   { return d.terms[d.at.term].text }
-func (d *document) Frequency() int                 { return frequency(d.at.fields, d.at.count) }
-func (d *document) EachLocation(seg.VisitLocation) {}

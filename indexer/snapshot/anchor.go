@@ -6,14 +6,14 @@ import (
 )
 
 // A file that holds Docs starts with an anchor: how many versions there were
-// when it was written, and the hash of the last. That tells a reader whether its
+// when it was written, and a hash of them all. That tells a reader whether its
 // own numbering, which may be older or may have gone on in memory, is the file's.
 const anchorSize = 4 + 8
 
 // bind puts the anchor for the first count versions before data.
 func (ix *Index) bind(count Doc, data []byte) []byte {
 	bound := binary.LittleEndian.AppendUint32(make([]byte, 0, anchorSize+len(data)+4), count)
-	return append(binary.LittleEndian.AppendUint64(bound, ix.lastHash(count)), data...)
+	return append(binary.LittleEndian.AppendUint64(bound, ix.numbering(count)), data...)
 }
 
 // unbind returns the data after an anchor, or nil if the anchor does not hold.
@@ -25,18 +25,32 @@ func (ix *Index) unbind(bound []byte) []byte {
 	if count > ix.saved {
 		ix.refresh()
 	}
-	if count > ix.saved || binary.LittleEndian.Uint64(bound[4:]) != ix.lastHash(count) {
+	if count > ix.saved || binary.LittleEndian.Uint64(bound[4:]) != ix.numbering(count) {
 		return nil
 	}
 	return bound[anchorSize:]
 }
 
-func (ix *Index) lastHash(count Doc) uint64 {
-	if count == 0 {
-		return 0
+// numbering identifies the first count versions and their order. It is a sum,
+// so merging segments leaves it as it is.
+func (ix *Index) numbering(count Doc) (sum uint64) {
+	for _, seg := range ix.segments {
+		if seg.end() <= count {
+			sum += seg.weight
+		} else if seg.base < count {
+			sum += weigh(seg.open().data, seg.base, count-seg.base)
+		}
 	}
-	seg, n := locate(ix.segments, count-1)
-	return seg.number(colHash, n)
+	return sum
+}
+
+// weigh sums the hashes of the first rows, which start a segment's file,
+// each times an odd number for its Doc.
+func weigh(file []byte, base, rows Doc) (sum uint64) {
+	for row := range rows {
+		sum += binary.LittleEndian.Uint64(file[8*row:]) * (2*uint64(base+row) + 1)
+	}
+	return sum
 }
 
 // refresh takes in what other processes have published, unless this one has

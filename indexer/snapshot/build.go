@@ -6,8 +6,6 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	seg "github.com/blugelabs/bluge_segment_api"
-	"github.com/blugelabs/ice"
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/s2"
 
@@ -57,14 +55,20 @@ type builder struct {
 	analyser analyser
 	sections [numSections][]byte
 	scratch  []byte
+	ice      iceWriter
+	// last is the batch that it was last given.
+	last *batch
+	file bytes.Buffer
 }
 
-// build returns the content of the segment file for the lines of b.
+// build returns the content of the segment file for the lines of b. It is valid
+// until the next call.
 func (u *builder) build(b *batch) ([]byte, error) {
 	for i := range u.sections {
 		u.sections[i] = u.sections[i][:0]
 	}
-	u.analyser.reset()
+	u.analyser.reset(len(b.text))
+	u.sections[colLines] = slices.Grow(u.sections[colLines], len(b.text)*2/3)
 	encode := s2.Encode
 	if dictionary := b.dictionary(); dictionary != nil {
 		encode, u.sections[secDictionary] = dictionary.Encode, dictionary.Bytes()
@@ -76,27 +80,29 @@ func (u *builder) build(b *batch) ([]byte, error) {
 		u.addValue(colLines, append(u.sections[colLines], encode(u.scratch[:cap(u.scratch)], line)...))
 	}
 
-	// Lengths are in the shape column, so ice's norms stay empty.
-	var terms seg.Segment
-	terms, termsSize, err := ice.New(u.analyser.documents(), func(string, int) float32 { return 0 })
-	if err != nil {
-		return nil, err
-	}
-	size := int(termsSize) + 1<<10
-	for _, section := range u.sections {
-		size += len(section)
-	}
-	file, ends := bytes.NewBuffer(make([]byte, 0, size)), []byte(nil)
+	file, ends := &u.file, []byte(nil)
+	file.Reset()
+	file.Grow(len(b.text) + 1<<10)
 	for i, content := range u.sections {
-		file.Write(content)
-		if section(i) == secTerms {
-			if _, err := terms.WriteTo(file, nil); err != nil {
+		if file.Write(content); section(i) == secTerms {
+			if err := u.writeTerms(len(b.ends)); err != nil {
 				return nil, err
 			}
 		}
 		ends = binary.LittleEndian.AppendUint64(ends, uint64(file.Len()))
 	}
-	return append(file.Bytes(), ends...), nil
+	file.Write(ends)
+	return file.Bytes(), nil
+}
+
+func (u *builder) writeTerms(rows int) error {
+	if err := u.ice.begin(&u.file, rows, len(u.analyser.terms)); err != nil {
+		return err
+	}
+	if err := u.analyser.invert(u.ice.add); err != nil {
+		return err
+	}
+	return u.ice.end()
 }
 
 // addVersion fills one row of every column but the line's.

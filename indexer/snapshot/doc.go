@@ -15,6 +15,7 @@
 // # Files
 //
 //	lock            held by the one writer; the system drops it with the process
+//	NAME.turn       locks by which the caller's background processes take turns
 //	manifest        the generation's name, and its segments in order
 //	NAME.note       small records of the caller's, which hold no Docs
 //	GEN/NAME.seg    a segment: see segment.go

@@ -26,7 +26,8 @@ func (d *Draft) resolve(segments []*segment) *record {
 		seg, row := rows.at(doc)
 		return int64(seg.number(colUpdated, row))
 	}
-	winners, slots := make([]draftLine, 0, len(d.lines)), make(map[uint64]int32, len(d.lines))
+	most := min(len(d.lines), int((&manifest{segments: segments}).count())) // lines may repeat
+	winners, slots := make([]draftLine, 0, most), make(map[uint64]int32, most)
 	for _, line := range d.lines {
 		seg, row := rows.at(line.doc)
 		if shape := seg.shape(row); shape&isBroken != 0 {

@@ -39,6 +39,9 @@ const maxOpenSnapshots = 64
 // newer index if there is one, and otherwise on an empty one.
 func (ix *Index) Use(f func() error) error {
 	const attempts = 5
+	if errors.Is(ix.unsaved, ErrBusy) {
+		ix.Close() // the other writer may be done
+	}
 	for attempt := 1; ; attempt++ {
 		if current := ix.readManifest(); ix.snapshots == nil || len(ix.snapshots) > maxOpenSnapshots || !bytes.Equal(current, ix.published) {
 			ix.reopen(current)
@@ -48,6 +51,7 @@ func (ix *Index) Use(f func() error) error {
 			ix.reopen(nil)
 			ix.unsaved = errors.New("the cache cannot be read")
 		}
+		opened := ix.published
 		err := guard(f)
 		if _, damaged := errors.AsType[*damage](err); !damaged {
 			return err
@@ -56,8 +60,10 @@ func (ix *Index) Use(f func() error) error {
 			ix.Close()
 			return err
 		}
-		if bytes.Equal(ix.readManifest(), ix.published) {
+		if bytes.Equal(ix.readManifest(), opened) {
 			ix.discard()
+		} else {
+			ix.Close() // its snapshots may name segments that were merged away
 		}
 	}
 }

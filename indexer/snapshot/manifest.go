@@ -34,6 +34,7 @@ func (m *manifest) encode() []byte {
 		w.Int(s.size)
 		w.Uint(uint64(s.sum))
 		w.Text(s.stamp)
+		w.Uint(s.weight)
 	}
 	return w
 }
@@ -46,7 +47,7 @@ func decodeManifest(dir string, data []byte) manifest {
 	for range r.Len() {
 		m.segments = append(m.segments, &segment{
 			path: filepath.Join(dir, m.generation, r.Text()),
-			base: m.count(), count: Doc(r.Uint()), size: r.Int(), sum: uint32(r.Uint()), stamp: r.Text(),
+			base: m.count(), count: Doc(r.Uint()), size: r.Int(), sum: uint32(r.Uint()), stamp: r.Text(), weight: r.Uint(),
 		})
 	}
 	if r.Err() != nil {

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"bytes"
 	"cmp"
 	"path/filepath"
 	"runtime"
@@ -68,22 +69,32 @@ func (p *pool) add(line []byte) Doc {
 // dispatch hands the current batch to a builder, waiting for one to be idle.
 func (p *pool) dispatch() {
 	b := p.current
-	if b == nil {
+	if b == nil || len(b.ends) == 0 {
 		return
 	}
 	count := Doc(len(b.ends))
 	j := &job{segment: &segment{base: p.next - count, count: count}}
-	p.current, p.jobs = nil, append(p.jobs, j)
+	p.jobs = append(p.jobs, j)
 	u := <-p.idle
+	// The builder's last batch is done with, so its memory serves for the next.
+	if p.current, u.last = u.last, b; p.current != nil {
+		p.current.text, p.current.ends = p.current.text[:0], p.current.ends[:0]
+	}
 	p.running.Go(func() {
-		j.failed = guard(func() (err error) {
-			j.segment.data, err = u.build(b)
-			return err
+		defer func() { p.idle <- u }()
+		j.failed = guard(func() error {
+			data, err := u.build(b)
+			if err != nil {
+				return err
+			}
+			if j.segment.size, j.segment.weight = len(data), weigh(data, j.segment.base, count); p.dir != "" {
+				j.unsaved = j.segment.save(filepath.Join(p.dir, randomName()+segmentSuffix), data)
+			}
+			if j.segment.path == "" {
+				j.segment.data = bytes.Clone(data)
+			}
+			return nil
 		})
-		p.idle <- u
-		if j.segment.size = len(j.segment.data); j.failed == nil && p.dir != "" {
-			j.unsaved = j.segment.save(filepath.Join(p.dir, randomName()+segmentSuffix))
-		}
 	})
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	segapi "github.com/blugelabs/bluge_segment_api"
+
 	"bd-explore/internal/bead"
 )
 
@@ -30,11 +32,15 @@ const (
 	edgeTarget = bead.Fields(1) << bead.NumFields
 )
 
-func frequency(fields bead.Fields, count uint8) int {
-	return int(fields&3) | int(count)<<2 | int(fields>>2)<<6
+func frequency(fields bead.Fields, count uint8) uint16 {
+	return uint16(fields&3) | uint16(count)<<2 | uint16(fields>>2)<<6
 }
 
-func fromFrequency(f int) (bead.Fields, uint8) {
+func fromFrequency(p segapi.Posting) (bead.Fields, uint8) {
+	f := p.Frequency()
+	if f == 1 { // ours never is, for a description comes with a count: see iceOneRow
+		f = int(p.Norm()) - 1
+	}
 	return bead.Fields(f&3 | f>>6<<2), uint8(f >> 2 & maxCount)
 }
 
@@ -75,11 +81,11 @@ func (s *Snapshot) postings(term string, visit func(Posting) bool) {
 		if seg.list = must(seg.terms.PostingsList(key, nil, seg.list)); seg.list.Count() == 0 {
 			continue
 		}
-		seg.iterator = must(seg.list.Iterator(true, false, false, seg.iterator))
+		seg.iterator = must(seg.list.Iterator(true, true, false, seg.iterator))
 		for p := must(seg.iterator.Next()); p != nil; p = must(seg.iterator.Next()) {
 			row := int(p.Number())
 			if doc := seg.base + Doc(row); s.present.Test(uint(doc)) {
-				fields, count := fromFrequency(p.Frequency())
+				fields, count := fromFrequency(p)
 				if !visit(Posting{Doc: doc, Shape: seg.shape(row), Fields: fields, Count: count}) {
 					return
 				}

@@ -62,6 +62,8 @@ type segment struct {
 	base, count Doc
 	size        int
 	sum         uint32
+	// weight is what weigh gives for all its rows.
+	weight uint64
 	// stamp is that of the file when it last matched sum.
 	stamp string
 
@@ -125,12 +127,12 @@ func (s *segment) currentStamp() string {
 	return current.String()
 }
 
-// save moves the segment from memory to a file in dir.
-func (s *segment) save(path string) error {
-	if err := replace(path, s.data, s.size >= largeSegment); err != nil {
+// save gives the segment a file that holds data.
+func (s *segment) save(path string, data []byte) error {
+	if err := replace(path, data, s.size >= largeSegment); err != nil {
 		return err
 	}
-	s.path, s.sum, s.data = path, checksum(s.data), nil
+	s.path, s.sum = path, checksum(data)
 	s.stamp = s.currentStamp()
 	return nil
 }
@@ -139,7 +141,7 @@ func (s *segment) save(path string) error {
 func (s *segment) close() {
 	if s.mapping != nil {
 		_ = s.mapping.Unmap()
-		*s = segment{path: s.path, base: s.base, count: s.count, size: s.size, sum: s.sum, stamp: s.stamp}
+		*s = segment{path: s.path, base: s.base, count: s.count, size: s.size, sum: s.sum, weight: s.weight, stamp: s.stamp}
 	}
 }
 

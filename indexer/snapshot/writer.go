@@ -34,6 +34,21 @@ func (ix *Index) lock(wait bool) (unlock func(), err error) {
 	return func() { _ = lock.Unlock() }, err
 }
 
+// Turn waits until no other process has the turn of that name, and returns the
+// function that ends this one's. If another is waiting already it returns nil at
+// once: that one has yet to start, so it will see whatever this one would.
+func (ix *Index) Turn(name string) (end func()) {
+	waiting, working := flock.New(ix.path(name+"-next.turn")), flock.New(ix.path(name+".turn"))
+	if ix.dir == "" || os.MkdirAll(ix.dir, 0o700) != nil {
+		return nil
+	}
+	defer func() { _ = waiting.Unlock() }()
+	if first, _ := waiting.TryLock(); !first || working.Lock() != nil {
+		return nil
+	}
+	return func() { _ = working.Unlock() }
+}
+
 // Writer adds snapshots to an index.
 type Writer struct {
 	ix *Index
@@ -147,6 +162,11 @@ func (w *Writer) Flush() error {
 		ix.tidied = cmp.Or(ix.tidied, ix.count())
 		ix.save(func() error { return w.pool.unsaved })
 		ix.save(ix.publish)
+		for _, seg := range built {
+			if ix.unsaved != nil && seg.path != "" {
+				_ = os.Remove(seg.open().path) // a disk that is full gets its room back; the mapping stays
+			}
+		}
 	}
 	for _, d := range w.drafts {
 		r := d.draft.resolve(ix.segments)

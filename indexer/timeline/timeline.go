@@ -44,6 +44,16 @@ type Commit struct {
 // Tip returns the newest commit.
 func (t *Timeline) Tip() *Commit { return &t.Commits[len(t.Commits)-1] }
 
+// Keys lists the commits' snapshots, each once.
+func (t *Timeline) Keys() []string {
+	keys := make([]string, len(t.Commits))
+	for i := range t.Commits {
+		keys[i] = t.Commits[i].Key
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
 // Docs returns every version that any of the commits holds.
 func (t *Timeline) Docs() *roaring.Bitmap {
 	var sets []*roaring.Bitmap

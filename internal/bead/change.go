@@ -152,10 +152,10 @@ func Changes(before, after *Bead) []Change {
 	return changes
 }
 
-// sortKey puts the status first and the other fields in alphabetical order.
+// sortKey puts the status and the title before the other fields, which are in alphabetical order.
 func sortKey(field string) string {
-	if field == "status" {
-		return ""
+	if field == "status" || field == "title" {
+		return " " + field
 	}
 	return field
 }

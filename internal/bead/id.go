@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"bd-explore/internal/plain"
 )
 
 // IDError reports text that names no bead, or several.
@@ -18,7 +20,7 @@ func (e *IDError) Error() string {
 	if n == 0 {
 		return fmt.Sprintf("no bead has the id %q", e.Text)
 	}
-	list := strings.Join(e.Candidates[:min(n, shown)], ", ")
+	list := plain.Line(strings.Join(e.Candidates[:min(n, shown)], ", "))
 	if n > shown {
 		list += fmt.Sprintf(" and %d more", n-shown)
 	}

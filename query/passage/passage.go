@@ -136,7 +136,7 @@ func take(units []unit, docs []Document, room int, layout Layout) {
 		}
 		return 0
 	}
-	opened, headed := make([]bool, len(docs)), map[[2]int]bool{}
+	opened, headed, said := make([]bool, len(docs)), map[[2]int]bool{}, map[string]bool{}
 	// There are two rounds, so that a scrap can join lines that were chosen after its turn.
 	for _, i := range slices.Concat(order, order) {
 		u := &units[i]
@@ -155,10 +155,14 @@ func take(units []unit, docs []Document, room int, layout Layout) {
 		if !opened[u.doc] {
 			cost += docs[u.doc].Opening
 		}
-		if !headed[[2]int{u.doc, u.text}] {
-			cost += docs[u.doc].Texts[u.text].Heading
+		text := &docs[u.doc].Texts[u.text]
+		if !headed[[2]int{u.doc, u.text}] && text.Heading > 0 {
+			cost += text.Heading + min(u.Start, 1)*layout.Gap // a heading parts one cut into two
 		}
-		if cost <= room {
+		// Agents often say the same in a comment and again in the close reason.
+		line := strings.TrimSpace(text.Body[u.Start:u.End])
+		if cost <= room && (!said[line] || before || len(line) < shortUnit) {
+			said[line] = true
 			room, u.chosen, opened[u.doc], headed[[2]int{u.doc, u.text}] = room-cost, true, true, true
 		}
 	}

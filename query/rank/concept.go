@@ -80,6 +80,9 @@ func (v *vocabulary) addText(text string, emphasis float64, ids []string) {
 		for i := t.Pos; replaces && i < len(words) && words[i].End <= t.End; i++ {
 			replaced[i] = true
 		}
+		if replaces && t.Kind == analysis.Ref && t.Pos > 0 && words[t.Pos-1].End == t.Start-1 {
+			replaced[t.Pos-1] = true // the GH of GH#12
+		}
 		switch {
 		case replaces:
 			v.follow(v.add(text[t.Start:t.End], term, emphasis))
@@ -95,7 +98,7 @@ func (v *vocabulary) addText(text string, emphasis float64, ids []string) {
 	v.last = nil
 	for i, w := range words {
 		switch {
-		case replaced[i] || isStopWord(w) && !keepStops:
+		case replaced[i] || folded(w.Token) == "" || isStopWord(w) && !keepStops:
 		case len(w.parts) > 1:
 			v.addCamel(folded(w.Token), w.parts, emphasis)
 		case isEveryday(folded(w.Token)):
@@ -183,7 +186,7 @@ func (v *vocabulary) addWord(word string, emphasis float64) {
 
 // join lets "work tree" match worktree.
 func (v *vocabulary) join(first, second string) {
-	if isStop(first) && isStop(second) || len(first) < 2 || len(second) < 2 && second[0] > '9' {
+	if isStop(first) && isStop(second) || len(first) < 2 || second == "" || len(second) < 2 && second[0] > '9' {
 		return
 	}
 	term := analysis.Stem(first + second)

@@ -32,7 +32,9 @@ func newMatcher(concepts []*concept, fields bead.Fields) *matcher {
 	for i, c := range concepts {
 		for _, term := range c.terms {
 			m.byTerm[term] |= 1 << i
-			starts(term[:max(1, len(term)-2)]) // see analysis.Stem
+			if term != "" {
+				starts(term[:max(1, len(term)-2)]) // see analysis.Stem
+			}
 		}
 		for _, half := range c.halves {
 			m.halves[half] = true

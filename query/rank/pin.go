@@ -47,10 +47,25 @@ func pins(snap *snapshot.Snapshot, question string) (pinned map[snapshot.Doc]Pin
 		pin(c, CitedID)
 		ids = append(ids, analysis.IDTerm(snap.ID(c)))
 	}
+	if len(pinned) == 0 && looksLikeID(snap, question) {
+		ids = append(ids, analysis.IDTerm(question))
+	}
 	for _, doc := range bySuffix(snap, question) {
 		pin(doc, CitedID)
 	}
 	return pinned, ids
+}
+
+// looksLikeID reports whether question is one word with the prefix of the store's
+// ids and a digit. If no bead has that id, beads with the prefix are no answer.
+func looksLikeID(snap *snapshot.Snapshot, question string) bool {
+	prefix, rest, _ := strings.Cut(question, "-")
+	if strings.ContainsAny(question, " \t\n") || !strings.ContainsAny(rest, "0123456789") || len(bySuffix(snap, question)) > 0 {
+		return false
+	}
+	found := false
+	snapshot.Each(snap.Containing(prefix+"-"), func(doc snapshot.Doc) { found = found || strings.HasPrefix(snap.ID(doc), prefix+"-") })
+	return found
 }
 
 // bySuffix finds the bead whose id, after a hyphen, is the whole question. A

@@ -22,7 +22,7 @@ const (
 func (v *vocabulary) repair(word string) (best string, ok bool) {
 	letters := []rune(word)
 	first, last := 'a', 'z'
-	if 'а' <= letters[0] && letters[0] <= 'я' {
+	if len(letters) > 0 && 'а' <= letters[0] && letters[0] <= 'я' {
 		first, last = 'а', 'я'
 	}
 	if len(letters) < minRepaired || len(letters) > maxGuessed ||

@@ -21,6 +21,9 @@ func isProse(name string) bool {
 // changes writes each change after prefix, with at most detail characters of text.
 func (p *page) changes(prefix string, changes []bead.Change, detail int) {
 	for _, c := range changes {
+		if c.Field == "dependencies" {
+			c.Old, c.New = edgeText(c.Old), edgeText(c.New)
+		}
 		switch listed := c.Field == "labels" || c.Field == "dependencies"; {
 		case detail == 0:
 		case listed && c.New != "":
@@ -33,6 +36,13 @@ func (p *page) changes(prefix string, changes []bead.Change, detail int) {
 			p.textChange(prefix, c, detail)
 		}
 	}
+}
+
+// edgeText words an edge as a neighbourhood does: the export's "blocks X" means blocked by X.
+func edgeText(value string) string {
+	kind, to, _ := strings.Cut(value, " ")
+	out, _ := bead.Edge{Type: kind}.Relations()
+	return strings.TrimSpace(out + " " + to)
 }
 
 // textChange writes the lines that went and came, and no others.

@@ -27,6 +27,8 @@ const (
 	leadRoom = 1000
 	// nearlyWhole is more than the marks of a bead's cuts take, as a rule.
 	nearlyWhole = 200
+	// unlimited is more room than any answer needs.
+	unlimited = math.MaxInt / 4
 )
 
 // sheet is the hits of an answer, being fitted to a budget.
@@ -41,6 +43,49 @@ type sheet struct {
 // then prose is cut to its best passages, which leaves the low hits only their
 // stamps and titles, and at last hits are dropped from the end.
 func hitsText(a *answer.Hits, budget int, colors palette) string {
+	s, slack := whole(a, budget), 0
+	for {
+		if s == nil {
+			s = layOut(a, budget-slack)
+			// A layout rests on estimates, so it may have to be done again with less.
+			slack += max(1, slack)
+		}
+		text := s.text(false)
+		switch over := size(text) - budget; {
+		case over <= 0 && bool(colors):
+			return s.text(colors)
+		case over <= 0:
+			return text
+		case slack > budget/4:
+			return s.squeeze(budget)
+		case slack > 0:
+			slack += over
+		}
+		s = nil
+	}
+}
+
+// whole lays out everything that is worth showing, or returns nil if the prose
+// alone is over the budget.
+func whole(a *answer.Hits, budget int) *sheet {
+	s := &sheet{Hits: a, listed: len(a.More)}
+	for i := range a.Hits {
+		b := newBlock(&a.Hits[i])
+		all, _ := b.length()
+		if budget -= max(0, all-a.Offset); budget < 0 && !a.Weak {
+			return nil
+		}
+		b.neighborhood, s.blocks = titled, append(s.blocks, b)
+	}
+	if a.Purpose == answer.Shown {
+		s.readOn(unlimited)
+	} else if !a.Weak {
+		choose(a, s.blocks, unlimited, layout(), func(*block) int { return 0 })
+	}
+	return s
+}
+
+func layOut(a *answer.Hits, budget int) *sheet {
 	s := &sheet{Hits: a}
 	room := s.admit(budget)
 	if !a.Weak {
@@ -51,13 +96,7 @@ func hitsText(a *answer.Hits, budget int, colors palette) string {
 			break
 		}
 	}
-	text := s.text(false)
-	if size(text) > budget {
-		return s.squeeze(budget)
-	} else if colors {
-		return s.text(colors)
-	}
-	return text
+	return s
 }
 
 // admit takes as many hits as leave room for some prose, but always one, and
@@ -181,7 +220,7 @@ func choose(a *answer.Hits, blocks []*block, room int, layout passage.Layout, op
 func (s *sheet) readOn(room int) {
 	for _, b := range s.blocks {
 		all, _ := b.length()
-		room -= size(b.omitted(all, all))
+		room -= size(b.omitted(all, all)) + min(s.Offset, 1)*size(gap)
 		if b.neighborhood == counted {
 			room -= size(b.surroundings(counted, 0))
 		}
@@ -269,8 +308,11 @@ func (s *sheet) squeeze(budget int) string {
 		b.head(&p, false)
 	}
 	body, last := strings.TrimRight(p.String(), "\n"), "\n"+s.tally(min(1, len(s.blocks)))+briefly(s.Snapshot)+"\n"
-	if len(s.blocks) > 0 && !s.Weak {
-		body += "\n" + strings.TrimSuffix(gap, "\n")
+	if cut := "\n" + strings.TrimSuffix(gap, "\n"); len(s.blocks) > 0 && !s.Weak {
+		if size(body+cut+last) > budget {
+			cut = "…"
+		}
+		body += cut
 	}
 	return clip(body, budget-size(last)) + last
 }

@@ -3,7 +3,7 @@ package render
 import (
 	"bytes"
 	"encoding/json"
-	"math"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -80,10 +80,13 @@ func (h hitJSON) MarshalJSON() ([]byte, error) {
 		return nil, err
 	}
 	out := bytes.TrimSuffix([]byte(ours), []byte("}\n"))
-	taken := []string{"score", "neighbors", "progress", "uncommitted", "commit", "commit_date", "fate", "explain", "omitted"}
+	taken := map[string]bool{}
+	for _, key := range []string{"score", "neighbors", "progress", "uncommitted", "commit", "commit_date", "fate", "explain", "omitted"} {
+		taken[key] = true
+	}
 	for _, m := range h.extra {
-		if key, err := json.Marshal(m.Key); err == nil && !slices.Contains(taken, m.Key) && json.Valid([]byte(m.JSON)) {
-			out, taken = slices.Concat(out, []byte{','}, key, []byte{':'}, []byte(m.JSON)), append(taken, m.Key)
+		if key, err := json.Marshal(m.Key); err == nil && !taken[m.Key] && json.Valid([]byte(m.JSON)) {
+			out, taken[m.Key] = fmt.Appendf(out, ",%s:%s", key, m.JSON), true
 		}
 	}
 	return append(out, '}'), nil
@@ -97,7 +100,6 @@ func fitHits(a *answer.Hits, budget int) hitsJSON {
 	for i := range blocks {
 		blocks[i] = newBlock(&a.Hits[i])
 	}
-	const unlimited = math.MaxInt / 4
 	form := func(hits, room int) hitsJSON {
 		whole := room == unlimited
 		if blocks := blocks[:hits]; a.Purpose == answer.Shown || whole {

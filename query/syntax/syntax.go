@@ -116,8 +116,11 @@ func cutValue(text string) (value, rest string) {
 		}
 	}
 	value, rest = cutWord(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-	// A filter may end a sentence.
-	return strings.TrimRight(value, "?!.;"), rest
+	// A filter may end a sentence or an aside.
+	if !strings.Contains(value, "(") {
+		value = strings.TrimRight(value, "?!.;)")
+	}
+	return value, rest
 }
 
 // isPrefix reports whether word is like tomb*, and not like *bold* or a*b.
