@@ -46,6 +46,7 @@ func TestFilters(t *testing.T) {
 		s.wantFound(filters, ids...)
 		s.wantFound("pump "+filters, ids...)
 	}
+	s.wantFound("(pump status:closed)", "f-b")
 	s.with("TZ=Asia/Tokyo").wantFound("created:2026-01-01", "f-e1")
 	wantEqual(t, "today at a commit", s.ids("updated:7d", "--at", "HEAD"), "f-a")
 }
@@ -74,6 +75,7 @@ func TestBadFilterValuesListTheGoodOnes(t *testing.T) {
 		wantText(t, r.stderr, name+":", advice)
 		wantEqual(t, "stdout", []string{r.stdout}, "")
 	}
+	s.wantFound(`"status:opne"`)
 	wantText(t, s.wantStatus(1, "epic:1").stderr, "b-11", "b-21")
 	wantText(t, s.wantStatus(1, "epic:b-3").stderr, `"b-3"`)
 }
