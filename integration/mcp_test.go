@@ -473,7 +473,17 @@ func TestMCPWithRealBd(t *testing.T) {
 			s.commit(nil, "Start")
 			s.git("push", "-q", "-u", "origin", "main")
 			create(toolArgs{"title": "Share the herring"})
-			wantText(t, strings.ToLower(c.call("beads_sync", nil)), "sync")
+			if variable == "BD_EXPLORE_TEST_BD_SQLITE" {
+				c.call("beads_sync", nil)
+				wantText(t, s.git("-C", remote, "grep", "herring", "main"), "Share the herring")
+				return
+			}
+			// Consent to publish the issues with the code is the user's to give.
+			wantText(t, c.refusal("beads_sync", nil), "bd sync --yes")
+			backup := filepath.Join(s.root, "dolt-remote")
+			s.must("bd", "dolt", "remote", "add", "origin", "file://"+backup)
+			s.must("bd", "dolt", "push")
+			wantText(t, c.call("beads_sync", nil), "pull", "push")
 		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -194,6 +195,7 @@ func FuzzSession(f *testing.F) {
 
 // BenchmarkCall times a round trip through pipes to a tool that does no work.
 func BenchmarkCall(b *testing.B) {
+	defer runtime.KeepAlive(make([]byte, 16<<20)) // as the serve command does
 	const line = "    The daemon kept its socket open after \"git pull\" ── see bd-a1f.\n"
 	for _, c := range []struct {
 		name, hello, meta string
