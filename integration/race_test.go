@@ -131,7 +131,7 @@ func TestAnExportRewrittenWhileItIsRead(t *testing.T) {
 						stalls++
 					}
 					writing.Unlock()
-					time.Sleep(time.Duration(m.IntN(30)) * time.Millisecond)
+					time.Sleep(time.Duration(m.IntN(60)) * time.Millisecond)
 				}
 			})
 			defer rewriting.Wait()

@@ -67,6 +67,7 @@ func TestOddSpellingsMeanTheUsual(t *testing.T) {
 		{`"body":"theirs","description":"bd's"`, `"description":"bd's"`},
 		{`"description":"bd's","body":"theirs"`, `"description":"bd's"`},
 		{`"labels":"one"`, `"labels":["one"]`},
+		{`"labels":[""," one "]`, `"labels":[" one "]`},
 		{`"pinned":1,"wisp":true`, `"pinned":true,"ephemeral":true`},
 		{`"comments":[{"id":"019b-7c","issue_id":"x-9","text":"c"},"d",{}]`, `"comments":[{"id":1,"text":"c"},{"text":"d"}]`},
 		{`"parent":"x-2"`, edge("x-2", "parent_child")},

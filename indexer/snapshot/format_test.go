@@ -64,8 +64,8 @@ func TestEveryFlipAndCutOfACheckedFileIsNoticed(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "file")
 	check(t, writeChecked(path, []byte("\x00some content")))
-	if got, ok := readChecked(path); !ok || string(got) != "\x00some content" {
-		t.Fatalf("got %q, %v", got, ok)
+	if got := readChecked(path); string(got) != "\x00some content" {
+		t.Fatalf("got %q", got)
 	}
 	whole, err := os.ReadFile(path)
 	check(t, err)
@@ -75,7 +75,7 @@ func TestEveryFlipAndCutOfACheckedFileIsNoticed(t *testing.T) {
 		// Zeros are what a file system leaves of a file that it had not yet written.
 		for _, damaged := range [][]byte{flipped, whole[:bit/8], make([]byte, bit/8)} {
 			check(t, os.WriteFile(path, damaged, 0o600))
-			if got, ok := readChecked(path); ok {
+			if got := readChecked(path); got != nil {
 				t.Errorf("%q passed for %q", damaged, got)
 			}
 		}
