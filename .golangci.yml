@@ -31,6 +31,14 @@ linters:
     presets:
       # Printing, and closing what was only read.
       - std-error-handling
+    rules:
+      - path: _test\.go
+        linters: [unparam]
+      - path: _test\.go
+        text: stringsbuilder
+      # A command's Run has the signature of every other.
+      - text: "Cmd\\)\\.Run - result 0"
+        linters: [unparam]
 
 formatters:
   enable:

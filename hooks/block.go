@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"bd-explore/internal/fence"
+	"bd-explore/internal/plain"
 )
 
 const (
@@ -54,7 +55,7 @@ func (b blocks) markers() fence.Markers {
 
 // arguments names the store, so that neither BEADS_DIR nor a store further up can stand in for it.
 func (b blocks) arguments(event string) string {
-	return fmt.Sprintf("hooks run %s --store=%s", event, shellWord(string(b)))
+	return fmt.Sprintf("hooks run %s --store=%s", event, plain.ShellWord(string(b)))
 }
 
 // command is the line that runs us. Its subshell keeps PATH from leaking and
@@ -104,12 +105,4 @@ func isShell(script []byte) bool {
 		}
 	}
 	return false
-}
-
-// shellWord quotes text for sh, unless it needs no quoting.
-func shellWord(text string) string {
-	if strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789._/-") == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -14,6 +14,7 @@ import (
 	"bd-explore/internal/bdcli"
 	"bd-explore/internal/environ"
 	"bd-explore/internal/gitrepo"
+	"bd-explore/internal/plain"
 	"bd-explore/internal/safefile"
 )
 
@@ -63,12 +64,12 @@ func (s site) stageExport(ctx context.Context, dir string, env environ.Env) erro
 	if ahead == 0 {
 		return nil
 	}
-	fetch := "bd import " + shellWord(x.path)
+	fetch := "bd import " + plain.ShellWord(x.path)
 	if s.SyncRemote() != "" {
 		fetch = "bd dolt pull"
 	}
 	return fmt.Errorf("kept what bd's database lacks (beads: %d); take it in with `%s`, or drop it with `bd export -o %s` and `git add`",
-		ahead, fetch, shellWord(x.path))
+		ahead, fetch, plain.ShellWord(x.path))
 }
 
 // stage writes and stages the export. It returns on how many beads that is ahead of the database.

@@ -10,6 +10,7 @@ import (
 
 	"bd-explore/indexer/store"
 	"bd-explore/internal/environ"
+	"bd-explore/internal/plain"
 )
 
 // State sums up the index hooks.
@@ -115,7 +116,7 @@ func (s site) enable(h hook) string {
 	case h.manager == husky:
 		return "husky is not set up in this checkout; run `npx husky`"
 	default:
-		return fmt.Sprintf("%s is not executable; run `chmod +x %s`", h.event, shellWord(s.show(file)))
+		return fmt.Sprintf("%s is not executable; run `chmod +x %s`", h.event, plain.ShellWord(s.show(file)))
 	}
 }
 

@@ -33,6 +33,8 @@ type Indexer struct {
 
 	// file is the work tree's export, once it has been read.
 	file *snapshot.Snapshot
+	// headKey names HEAD's export, once that has been asked for.
+	headKey string
 	// memos holds the notes that have been read, by kind.
 	memos map[string][]byte
 }
@@ -74,7 +76,7 @@ func (x *Indexer) Commit(ctx context.Context, id gitrepo.ID) (Commit, error) {
 // HeadSnapshot returns the snapshot of head, which Head returned, and records
 // that the index reflects it.
 func (x *Indexer) HeadSnapshot(ctx context.Context, head Commit) (*snapshot.Snapshot, error) {
-	if x.Index.Snapshot(head.Key) == nil {
+	if x.headKey = head.Key; x.Index.Snapshot(head.Key) == nil {
 		// The file in the work tree is nearly always this export, and much quicker
 		// to read than a blob. If it is not, git has the right one.
 		_, _ = x.File()

@@ -2,12 +2,14 @@ package indexer
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"bd-explore/indexer/snapshot"
@@ -90,7 +92,7 @@ func (x *Indexer) readFile(path string) (key string, whole bool, err error) {
 	if err != nil {
 		return "", false, err
 	}
-	source := fileSource(path, before)
+	source, seen := fileSource(path, before), time.Now()
 	if snap := x.recall(fileMemo, source); snap != nil {
 		return snap.Key(), true, nil
 	}
@@ -103,8 +105,9 @@ func (x *Indexer) readFile(path string) (key string, whole bool, err error) {
 		return "", false, err
 	}
 	settled := before.Settled(started)
-	if snap := x.present(key); !settled && (snap.Size() == 0 || len(snap.Warnings()) > 0) {
-		time.Sleep(rewriteTime) // a file that is half written looks like this
+	// A file that is being truncated loses its size before it gets a new date.
+	if (!settled || before.Size == 0) && x.mayBePartial(key) {
+		time.Sleep(rewriteTime - time.Since(seen))
 	}
 	if after, err := stamp.Of(path); err != nil || after != before {
 		return "", false, err
@@ -114,6 +117,18 @@ func (x *Indexer) readFile(path string) (key string, whole bool, err error) {
 	}
 	x.remember(fileMemo, memo{source: source, key: key})
 	return key, true, nil
+}
+
+// mayBePartial reports whether the export with this key could be the start of a
+// longer one. That can end with a whole line, so unless it has every bead that
+// the file had before, only its writer's silence shows that it is whole.
+func (x *Indexer) mayBePartial(key string) bool {
+	if key == x.headKey {
+		return false
+	}
+	now, before := x.present(key), x.Index.Snapshot(cmp.Or(x.memo(fileMemo).key, x.headKey))
+	return before == nil || now.Size() == 0 || len(now.Warnings()) > 0 ||
+		slices.ContainsFunc(snapshot.Compare(before, now), func(d snapshot.Difference) bool { return d.New == snapshot.None })
 }
 
 // database returns the snapshot of the database in dir. bd runs unless the

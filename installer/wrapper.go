@@ -9,10 +9,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"bd-explore/installer/shim"
 	"bd-explore/internal/bdcli"
+	"bd-explore/internal/plain"
 	"bd-explore/internal/safefile"
 )
 
@@ -102,8 +102,7 @@ func (h Host) pathAdvice(dir string) string {
 	if h.OS == "windows" {
 		return "Move it to the top of Path in your account's environment variables."
 	}
-	quoted := "'" + strings.ReplaceAll(dir, "'", `'\''`) + "'"
-	return "End your shell's profile with:\n  export PATH=" + quoted + `:"$PATH"`
+	return "End your shell's profile with:\n  export PATH=" + plain.ShellWord(dir) + `:"$PATH"`
 }
 
 // self returns the path that others should use for this program, and whether

@@ -54,6 +54,10 @@ func (t Token) IsWord() bool { return t.Kind <= Char }
 func Scan(text string, emit func(Token)) {
 	s := scanner{text: text, emit: emit}
 	for i := 0; i < len(text); {
+		if text[i] < '0' { // spaces and most punctuation
+			i++
+			continue
+		}
 		switch class, width := classAt(text, i); class {
 		case other:
 			i += width
@@ -117,7 +121,7 @@ type scanner struct {
 func (s *scanner) run(start int) int {
 	text, first := s.text, s.pos
 	end := s.word(start)
-	for {
+	for end < len(text) && text[end] != ' ' {
 		next := end
 		for next < len(text) && text[next] == '_' {
 			next++
@@ -148,6 +152,9 @@ func (s *scanner) word(start int) int {
 		if text[end]-'a' < 26 { // most of any text
 			end++
 			continue
+		}
+		if text[end] < '0' {
+			break
 		}
 		class, width := classAt(text, end)
 		if class == other || class == dense {

@@ -26,14 +26,14 @@ func checksum(data []byte) uint32 {
 
 func randomName() string { return strings.ToLower(rand.Text()[:12]) }
 
-// readChecked returns what writeChecked put at path, unless it is missing or damaged.
-func readChecked(path string) ([]byte, bool) {
+// readChecked returns what writeChecked put at path, or nil if that is missing or damaged.
+func readChecked(path string) []byte {
 	data, err := os.ReadFile(path)
 	end := len(data) - crc32.Size
 	if err != nil || end < 1 || binary.LittleEndian.Uint32(data[end:]) != checksum(data[:end]) {
-		return nil, false
+		return nil
 	}
-	return data[:end], true
+	return data[:end]
 }
 
 // writeChecked replaces the file at path with data, which is not empty, and its checksum.

@@ -98,17 +98,14 @@ func (ix *Index) path(names ...string) string {
 	return filepath.Join(append([]string{ix.dir}, names...)...)
 }
 
-func (ix *Index) read(names ...string) ([]byte, bool) {
+func (ix *Index) read(names ...string) []byte {
 	if ix.dir == "" {
-		return nil, false
+		return nil
 	}
 	return readChecked(ix.path(names...))
 }
 
-func (ix *Index) readManifest() []byte {
-	data, _ := ix.read(manifestName)
-	return data
-}
+func (ix *Index) readManifest() []byte { return ix.read(manifestName) }
 
 func (ix *Index) reopen(published []byte) {
 	ix.Close()
@@ -147,10 +144,7 @@ func (ix *Index) Unsaved() error { return ix.unsaved }
 func (ix *Index) Empty() bool { return ix.count() == 0 }
 
 // Note returns the note of that name, or nil.
-func (ix *Index) Note(name string) []byte {
-	data, _ := ix.read(name + noteSuffix)
-	return data
-}
+func (ix *Index) Note(name string) []byte { return ix.read(name + noteSuffix) }
 
 // SetNote replaces a note. It takes no lock: the last writer wins.
 func (ix *Index) SetNote(name string, data []byte) error {
@@ -166,6 +160,5 @@ func (ix *Index) Part(name string) []byte {
 	if data, ok := ix.parts[name]; ok {
 		return data
 	}
-	data, _ := ix.read(ix.generation, name+partSuffix)
-	return ix.unbind(data)
+	return ix.unbind(ix.read(ix.generation, name+partSuffix))
 }

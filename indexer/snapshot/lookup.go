@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"bd-explore/indexer/analysis"
-	"bd-explore/internal/bead"
 )
 
 // Versions returns the versions that have exactly this id.
@@ -16,15 +15,19 @@ func (s *Snapshot) Versions(id string) []Doc {
 	return slices.DeleteFunc(s.Named(analysis.IDTerm(id)), func(doc Doc) bool { return string(s.id(doc)) != id })
 }
 
-// Named returns the versions whose id has term among its own.
-func (s *Snapshot) Named(term string) []Doc { return s.holding(term, bead.FieldID.Set()) }
+// Named returns the versions whose id has this analysis.IDTerm.
+func (s *Snapshot) Named(term string) (docs []Doc) {
+	s.postings(identityTerm(term), func(p Posting) bool {
+		docs = append(docs, p.Doc)
+		return true
+	})
+	return docs
+}
 
 // Pointing returns the versions with an edge to id, or to an id with its IDTerm.
-func (s *Snapshot) Pointing(id string) []Doc { return s.holding(analysis.IDTerm(id), edgeTarget) }
-
-func (s *Snapshot) holding(term string, fields bead.Fields) (docs []Doc) {
-	s.postings(term, func(p Posting) bool {
-		if p.Fields&fields != 0 {
+func (s *Snapshot) Pointing(id string) (docs []Doc) {
+	s.postings(analysis.IDTerm(id), func(p Posting) bool {
+		if p.Fields&edgeTarget != 0 {
 			docs = append(docs, p.Doc)
 		}
 		return true

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strconv"
 
-	segapi "github.com/blugelabs/bluge_segment_api"
+	"github.com/blugelabs/ice"
 
+	"bd-explore/indexer/analysis"
 	"bd-explore/internal/bead"
 )
 
@@ -36,7 +37,7 @@ func frequency(fields bead.Fields, count uint8) uint16 {
 	return uint16(fields&3) | uint16(count)<<2 | uint16(fields>>2)<<6
 }
 
-func fromFrequency(p segapi.Posting) (bead.Fields, uint8) {
+func fromFrequency(p *ice.Posting) (bead.Fields, uint8) {
 	f := p.Frequency()
 	if f == 1 { // ours never is, for a description comes with a count: see iceOneRow
 		f = int(p.Norm()) - 1
@@ -54,12 +55,17 @@ const (
 	Priority
 	Label
 	Assignee
+	// identity is the analysis.IDTerm of the id.
+	identity
 )
 
 func (f Facet) term(value string) string { return string(rune(f)) + bead.Key(value) }
 
+func identityTerm(idTerm string) string { return string(rune(identity)) + idTerm }
+
 // facets calls visit with the term of each of b's facets.
 func facets(b *bead.Bead, visit func(term string)) {
+	visit(identityTerm(analysis.IDTerm(b.ID)))
 	visit(Type.term(b.Type))
 	if !b.IsMemory() {
 		visit(Status.term(b.Status))
@@ -73,23 +79,36 @@ func facets(b *bead.Bead, visit func(term string)) {
 	}
 }
 
+// seek points the segment at a term, and returns how many of its rows have it.
+func (s *segment) seek(term []byte) int {
+	s.list = must(s.terms.PostingsList(term, nil, s.list))
+	return int(s.list.Count())
+}
+
+// scan calls visit with each version in present that has the term last sought,
+// and reports whether visit always returned true.
+func (s *segment) scan(present *Set, visit func(Posting) bool) bool {
+	s.iterator = must(s.list.Iterator(true, true, false, s.iterator))
+	it := s.iterator.(*ice.PostingsIterator) // direct calls are much quicker
+	for next := must(it.Next()); next != nil; next = must(it.Next()) {
+		p := next.(*ice.Posting)
+		if doc := s.base + Doc(p.Number()); present.Test(uint(doc)) {
+			fields, count := fromFrequency(p)
+			if !visit(Posting{Doc: doc, Shape: s.shape(int(p.Number())), Fields: fields, Count: count}) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // postings calls visit with each version of the snapshot that has term, in the
 // order of their Docs, until it returns false. visit must not look up a term.
 func (s *Snapshot) postings(term string, visit func(Posting) bool) {
-	key := []byte(term)
+	s.term = append(s.term[:0], term...)
 	for _, seg := range s.ready().segments {
-		if seg.list = must(seg.terms.PostingsList(key, nil, seg.list)); seg.list.Count() == 0 {
-			continue
-		}
-		seg.iterator = must(seg.list.Iterator(true, true, false, seg.iterator))
-		for p := must(seg.iterator.Next()); p != nil; p = must(seg.iterator.Next()) {
-			row := int(p.Number())
-			if doc := seg.base + Doc(row); s.present.Test(uint(doc)) {
-				fields, count := fromFrequency(p)
-				if !visit(Posting{Doc: doc, Shape: seg.shape(row), Fields: fields, Count: count}) {
-					return
-				}
-			}
+		if seg.seek(s.term) > 0 && !seg.scan(s.present, visit) {
+			return
 		}
 	}
 }
@@ -97,16 +116,36 @@ func (s *Snapshot) postings(term string, visit func(Posting) bool) {
 // Postings lists the versions that have term in one of fields, tombstones
 // included, in the order of their Docs.
 func (s *Snapshot) Postings(term string, fields bead.Fields) []Posting {
-	var list []Posting
-	s.postings(term, func(p Posting) bool {
-		if p.Fields &= fields; p.Fields != 0 {
-			if len(list) == cap(list) {
-				list = append(make([]Posting, 0, max(32, 4*len(list))), list...)
+	const worthAGoroutine = 4000
+	s.term = append(s.term[:0], term...)
+	starts := make([]int, len(s.ready().segments)+1)
+	for i, seg := range s.segments {
+		starts[i+1] = starts[i] + seg.seek(s.term)
+	}
+	most := starts[len(s.segments)]
+	if most == 0 {
+		return nil
+	}
+	// Each segment fills its own stretch of the list, and then the gaps are closed.
+	list, parts := make([]Posting, most), make([][]Posting, len(s.segments))
+	share(len(s.segments), most/worthAGoroutine, func(int) func(int) {
+		return func(i int) {
+			part := list[starts[i]:starts[i]]
+			if starts[i+1] > starts[i] {
+				s.segments[i].scan(s.present, func(p Posting) bool {
+					if p.Fields &= fields; p.Fields != 0 {
+						part = append(part, p)
+					}
+					return true
+				})
 			}
-			list = append(list, p)
+			parts[i] = part
 		}
-		return true
 	})
+	list = list[:0]
+	for _, part := range parts {
+		list = append(list, part...)
+	}
 	return list
 }
 

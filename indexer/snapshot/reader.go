@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"errors"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -22,7 +23,7 @@ func (r *reader) bead(segments []*segment, doc Doc) *bead.Bead {
 }
 
 // Bead returns a version whole.
-func (s *Snapshot) Bead(doc Doc) *bead.Bead { return s.reader.bead(s.all, doc) }
+func (s *Snapshot) Bead(doc Doc) *bead.Bead { return s.reader.bead(s.rows.segments, doc) }
 
 // Beads calls a visitor with each of the given versions and its index, on all
 // cores if there are enough to repay that. Each goroutine gets its own visitor
@@ -30,26 +31,42 @@ func (s *Snapshot) Bead(doc Doc) *bead.Bead { return s.reader.bead(s.all, doc) }
 func (s *Snapshot) Beads(docs []Doc, newVisitor func() func(i int, b *bead.Bead)) {
 	const worthAGoroutine = 64
 	for _, doc := range docs {
-		locate(s.all, doc) // only an open segment can be shared
+		s.rows.at(doc) // only an open segment can be shared
 	}
-	var next atomic.Int64
-	work := func(r *reader) error {
-		visit := newVisitor()
-		for i := int(next.Add(1)) - 1; i < len(docs); i = int(next.Add(1)) - 1 {
-			visit(i, r.bead(s.all, docs[i]))
+	share(len(docs), len(docs)/worthAGoroutine, func(worker int) func(int) {
+		r, visit := &s.reader, newVisitor()
+		if worker > 0 {
+			r = &reader{}
 		}
-		return nil
+		return func(i int) { visit(i, r.bead(s.rows.segments, docs[i])) }
+	})
+}
+
+// share does n tasks on this goroutine and at most helpers others. Each gets the
+// function that does a task from newWorker; this goroutine is worker 0. A panic
+// in any of them comes out here.
+func share(n, helpers int, newWorker func(worker int) func(task int)) {
+	var next atomic.Int64
+	work := func(worker int) error {
+		return guard(func() error {
+			do := newWorker(worker)
+			for task := int(next.Add(1)) - 1; task < n; task = int(next.Add(1)) - 1 {
+				do(task)
+			}
+			return nil
+		})
+	}
+	failures := make([]error, 1)
+	if helpers > 0 {
+		failures = make([]error, min(runtime.GOMAXPROCS(0), 1+helpers))
 	}
 	var others sync.WaitGroup
-	failures := make([]error, min(runtime.GOMAXPROCS(0), 1+len(docs)/worthAGoroutine))
-	for i := 1; i < len(failures); i++ {
-		others.Go(func() { failures[i] = guard(func() error { return work(&reader{}) }) })
+	for worker := 1; worker < len(failures); worker++ {
+		others.Go(func() { failures[worker] = work(worker) })
 	}
-	failures[0] = guard(func() error { return work(&s.reader) })
+	failures[0] = work(0)
 	others.Wait()
-	for _, err := range failures {
-		must(0, err)
-	}
+	must(0, errors.Join(failures...))
 }
 
 // Where returns those of docs whose bead passes test, which several goroutines

@@ -19,12 +19,15 @@ type Set = bitset.BitSet
 type Snapshot struct {
 	key string
 	*record
-	all []*segment
-	// segments, those of all that hold one of the versions, and present are set
+	// rows finds versions among all the segments of the index.
+	rows cursor
+	// segments, those that hold one of the versions, and present are set
 	// by ready. Many snapshots are only compared, and need neither.
 	segments []*segment
 	present  *Set
-	reader   reader
+	// reader and term are buffers.
+	reader reader
+	term   []byte
 }
 
 // Snapshot returns the snapshot of key, or nil if the index has none.
@@ -36,13 +39,12 @@ func (ix *Index) Snapshot(key string) *Snapshot {
 	if r == nil {
 		return nil
 	}
-	ix.snapshots[key] = &Snapshot{key: key, record: r, all: ix.segments}
+	ix.snapshots[key] = &Snapshot{key: key, record: r, rows: cursor{segments: ix.segments}}
 	return ix.snapshots[key]
 }
 
 func (ix *Index) record(key string) *record {
-	data, _ := ix.read(ix.generation, key+recordSuffix)
-	if r, err := decodeRecord(ix.unbind(data)); err == nil {
+	if r, err := decodeRecord(ix.unbind(ix.read(ix.generation, key+recordSuffix))); err == nil {
 		return r
 	}
 	return nil
@@ -53,7 +55,7 @@ func (ix *Index) record(key string) *record {
 func (ix *Index) Compose(docs *roaring.Bitmap, warnings []string) *Snapshot {
 	r := newRecord(ix.segments, docs)
 	r.warnings = warnings
-	return &Snapshot{record: r, all: ix.segments}
+	return &Snapshot{record: r, rows: cursor{segments: ix.segments}}
 }
 
 // Digest returns the bead.Digest of any version.
@@ -66,7 +68,7 @@ func (s *Snapshot) ready() *Snapshot {
 	if s.present != nil {
 		return s
 	}
-	for _, seg := range s.all {
+	for _, seg := range s.rows.segments {
 		if s.docs.IntersectsWithInterval(uint64(seg.base), uint64(seg.end())) {
 			s.segments = append(s.segments, seg.open())
 		}
@@ -119,7 +121,7 @@ func Each(set *Set, visit func(Doc)) {
 func (s *Snapshot) ID(doc Doc) string { return string(s.id(doc)) }
 
 func (s *Snapshot) id(doc Doc) []byte {
-	seg, row := locate(s.all, doc)
+	seg, row := s.rows.at(doc)
 	return seg.value(colIDs, row)
 }
 
@@ -138,13 +140,13 @@ func (s *Snapshot) CompareIDs(a, b Doc) int { return bytes.Compare(s.id(a), s.id
 
 // Shape returns a version's shape.
 func (s *Snapshot) Shape(doc Doc) Shape {
-	seg, row := locate(s.all, doc)
+	seg, row := s.rows.at(doc)
 	return seg.shape(row)
 }
 
 // Card returns a version's card. Its times are in UTC.
 func (s *Snapshot) Card(doc Doc) *bead.Card {
-	seg, row := locate(s.all, doc)
+	seg, row := s.rows.at(doc)
 	return seg.card(row)
 }
 
@@ -155,7 +157,7 @@ func (s *Snapshot) Digest(doc Doc) uint64 { return s.number(colDigest, doc) }
 func (s *Snapshot) TextDigest(doc Doc) uint64 { return s.number(colTextDigest, doc) }
 
 func (s *Snapshot) number(column section, doc Doc) uint64 {
-	seg, row := locate(s.all, doc)
+	seg, row := s.rows.at(doc)
 	return seg.number(column, row)
 }
 
@@ -171,6 +173,6 @@ func (s *Snapshot) Updated(doc Doc) time.Time {
 func (s *Snapshot) Closed(doc Doc) time.Time { return s.instant(colClosed, doc) }
 
 func (s *Snapshot) instant(column section, doc Doc) time.Time {
-	seg, row := locate(s.all, doc)
+	seg, row := s.rows.at(doc)
 	return seg.instant(column, row)
 }

@@ -7,47 +7,9 @@ import (
 	"os"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/gofrs/flock"
 
 	"bd-explore/indexer/export"
 )
-
-// ErrBusy means that another process is writing the index.
-var ErrBusy = errors.New("another process is updating the index")
-
-var errNoDirectory = errors.New("there is no cache directory; set HOME or XDG_CACHE_HOME")
-
-// lock makes this process the one writer.
-func (ix *Index) lock(wait bool) (unlock func(), err error) {
-	if ix.dir == "" {
-		return nil, errNoDirectory
-	}
-	if err := os.MkdirAll(ix.dir, 0o700); err != nil {
-		return nil, err
-	}
-	lock, held := flock.New(ix.path(lockName)), true
-	if wait {
-		err = lock.Lock()
-	} else if held, err = lock.TryLock(); err == nil && !held {
-		err = ErrBusy
-	}
-	return func() { _ = lock.Unlock() }, err
-}
-
-// Turn waits until no other process has the turn of that name, and returns the
-// function that ends this one's. If another is waiting already it returns nil at
-// once: that one has yet to start, so it will see whatever this one would.
-func (ix *Index) Turn(name string) (end func()) {
-	waiting, working := flock.New(ix.path(name+"-next.turn")), flock.New(ix.path(name+".turn"))
-	if ix.dir == "" || os.MkdirAll(ix.dir, 0o700) != nil {
-		return nil
-	}
-	defer func() { _ = waiting.Unlock() }()
-	if first, _ := waiting.TryLock(); !first || working.Lock() != nil {
-		return nil
-	}
-	return func() { _ = working.Unlock() }
-}
 
 // Writer adds snapshots to an index.
 type Writer struct {
@@ -172,7 +134,7 @@ func (w *Writer) Flush() error {
 		r := d.draft.resolve(ix.segments)
 		ix.save(func() error { return ix.writeRecord(d.key, r) })
 		if ix.unsaved != nil || len(w.drafts) == 1 {
-			ix.snapshots[d.key] = &Snapshot{key: d.key, record: r, all: ix.segments}
+			ix.snapshots[d.key] = &Snapshot{key: d.key, record: r, rows: cursor{segments: ix.segments}}
 		}
 	}
 	w.drafts = nil

@@ -141,7 +141,8 @@ func (p *pack) inflate(header *packfile.ObjectHeader, limit int64, bases *baseCa
 			break
 		}
 		chain = append(chain, delta{header.Offset, content.Bytes()})
-		next, err := header.OffsetReference, error(nil)
+		next := header.OffsetReference
+		var err error
 		if header.Type == plumbing.REFDeltaObject {
 			if next, err = p.find(header.Reference); err != nil {
 				return inflated{}, errDeclined

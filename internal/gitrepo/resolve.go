@@ -97,7 +97,8 @@ func (r *Repo) resolveSimple(ctx context.Context, rev string) (ID, error) {
 		}
 	}
 
-	id, err := ID(name), error(nil)
+	id := ID(name)
+	var err error
 	if !id.valid() || r.isSHA256() != (len(id) > 2*hashSize) {
 		if id, err = r.ref(ctx, name); err != nil {
 			return "", err

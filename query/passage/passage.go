@@ -58,7 +58,7 @@ type Layout struct {
 }
 
 // The weights of evidence. docs/ranking.md says how they were chosen and checked.
-var (
+const (
 	// background is the evidence for a unit with no word of the question.
 	background = 0.03
 	// lead is added at the start of a text, and fades over leadLength characters.

@@ -46,7 +46,7 @@ func newMatcher(concepts []*concept, fields bead.Fields) *matcher {
 // fork returns a matcher for another goroutine.
 func (m *matcher) fork() *matcher {
 	c := *m
-	c.seen = map[string]uint64{}
+	c.seen = make(map[string]uint64, 64)
 	return &c
 }
 

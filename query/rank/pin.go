@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"slices"
 	"strings"
 
 	"bd-explore/indexer/analysis"
@@ -76,9 +75,12 @@ func bySuffix(snap *snapshot.Snapshot, question string) []snapshot.Doc {
 	}
 	first, _, _ := strings.Cut(question, ".")
 	term := analysis.Term(first, analysis.Word)
-	docs := slices.DeleteFunc(snap.Named(term), func(doc snapshot.Doc) bool {
-		return snap.Shape(doc).Tombstone() || !strings.HasSuffix(snap.ID(doc), "-"+question)
-	})
+	var docs []snapshot.Doc
+	for _, p := range snap.Postings(term, bead.FieldID.Set()) {
+		if !p.Shape.Tombstone() && strings.HasSuffix(snap.ID(p.Doc), "-"+question) {
+			docs = append(docs, p.Doc)
+		}
+	}
 	if len(docs) > 0 && !strings.ContainsAny(question, "0123456789") && len(snap.Postings(term, bead.ProseFields)) > 0 {
 		return nil
 	}

@@ -59,7 +59,7 @@ type candidate struct {
 }
 
 // candidates scores the versions in docs from the postings alone.
-func (s *scorer) candidates(snap *snapshot.Snapshot, docs *snapshot.Set) []candidate {
+func (s *scorer) candidates(docs *snapshot.Set) []candidate {
 	// A version's place in the list is the number of members of docs before it.
 	words := docs.Words()
 	before, list := make([]int32, len(words)), make([]candidate, 0, docs.Count())
@@ -119,7 +119,7 @@ func (c *concept) posting(doc snapshot.Doc) (snapshot.Posting, bool) {
 func (s *scorer) window(matches []passage.Match) (best float64) {
 	from := 0
 	for to, last := range matches {
-		for matches[from].Text != last.Text || float64(last.Pos-matches[from].Pos) >= windowWords {
+		for matches[from].Text != last.Text || last.Pos-matches[from].Pos >= windowWords {
 			from++
 		}
 		var inside uint64
@@ -142,7 +142,7 @@ func (s *scorer) pairs(pairs [][2]int, matches []passage.Match) (weight float64)
 	var follows [maxConcepts]uint64
 	for i, first := range matches {
 		for _, second := range matches[i+1:] {
-			if second.Text != first.Text || float64(second.Pos-first.Pos) > pairGap+1 {
+			if second.Text != first.Text || second.Pos-first.Pos > pairGap+1 {
 				break
 			}
 			for set := first.Words; set != 0 && second.Start >= first.End; set &= set - 1 {

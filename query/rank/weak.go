@@ -4,13 +4,10 @@ package rank
 // that with its score. Neither test would do alone: a long question in a user's
 // own words shares little with the bead that answers it, and a short one about a
 // common word scores low.
-var (
+const (
 	weakShare = 0.5
 	// weakScore is in units of the rarity of a word that only one bead has.
 	weakScore = 2.15
-)
-
-const (
 	// A store with fewer words than this lacks many by chance, so their absence
 	// counts for less, down to half.
 	fullVocabulary = 10_000

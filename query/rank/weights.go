@@ -1,38 +1,38 @@
 package rank
 
 // The weights of ranking. docs/ranking.md says how they were chosen and checked.
-var (
-	// BM25F. saturation is k1: how quickly repeats of a word stop counting.
+const (
+	// saturation is BM25's k1: how slowly repeats of a word stop counting.
 	saturation = 1.5
-	// A word in the title counts as this many in the body.
-	titleWeight = 2.0
-	// How much a long body dilutes a word (BM25's b). A long title does not.
+	// bodyDilution is its b: how much a long body dilutes a word. A long title does not.
 	bodyDilution = 0.85
+	// A word in the title counts as this many in the body.
+	titleWeight = 2
 
 	// An identifier or file name that matches whole adds to its parts.
 	wholeWeight = 0.6
 	// An everyday word is rare in a technical store without being telling.
 	everydayWeight = 0.75
-	// A repaired typo may have been repaired wrongly.
+	// A typo may have been repaired wrongly.
 	repairWeight = 0.8
 	// A bead with most of the question's words beats one that repeats a few:
 	// its score is multiplied by 1 + coverageWeight × the share that it has.
 	coverageWeight = 0.5
 
 	// The best window of windowWords words adds the weight of the words in it.
-	windowWords  = 30.0
+	windowWords  = 30
 	windowWeight = 0.5
 	// Two words that follow each other in the question and in the text, with at
 	// most pairGap others between them, add the weight of the commoner.
-	pairGap    = 2.0
+	pairGap    = 2
 	pairWeight = 0.3
+	// rereadCount is how many of the best beads are read for those two. Three
+	// times as many changed next to nothing.
+	rereadCount = 10
 
 	// A closed bead ranks below an open one that is as relevant, and no further.
 	closedFactor = 0.97
+
+	// maxConcepts is how many of a question's words count: the most telling ones.
+	maxConcepts = 64
 )
-
-// rereadCount is how many of the best beads are read for evidence of nearness.
-var rereadCount = 10
-
-// maxConcepts is how many of a question's words count: the most telling ones.
-const maxConcepts = 64

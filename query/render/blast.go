@@ -7,6 +7,7 @@ import (
 
 	"bd-explore/graph"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
@@ -230,12 +231,8 @@ func bdCommand(command string, ids ...string) string {
 	if slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, "-") }) {
 		words = append(words, "--")
 	}
-	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_."
 	for _, id := range ids {
-		if strings.Trim(id, safe) != "" {
-			id = "'" + strings.ReplaceAll(id, "'", `'\''`) + "'"
-		}
-		words = append(words, id)
+		words = append(words, plain.ShellWord(id))
 	}
 	return strings.Join(words, " ")
 }

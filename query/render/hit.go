@@ -45,20 +45,14 @@ const maxTitle = 500
 func prior(field bead.Field) float64 {
 	switch field {
 	case bead.FieldCloseReason:
-		return closePrior
+		return 2.5
 	case bead.FieldNotes, bead.FieldComments:
-		return notesPrior
+		return 1.2
 	case bead.FieldDesign, bead.FieldAcceptance:
-		return designPrior
+		return 0.5
 	}
 	return 1
 }
-
-var (
-	closePrior  = 2.5
-	notesPrior  = 1.2
-	designPrior = 0.5
-)
 
 func newBlock(h *answer.Hit) *block {
 	b, index, matches := &block{Hit: h}, -1, h.Matches

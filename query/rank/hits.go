@@ -1,0 +1,157 @@
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
+)
+
+// bestVersions keeps one version of each bead: the one that has most of the
+// question's words, most often. It ranks as the best of them, since a text that
+// has only grown has not become a worse answer.
+func (r *ranker) bestVersions(candidates []candidate) []candidate {
+	best, places := candidates[:0], make(map[uint64]int32, len(candidates)/2)
+	for _, c := range candidates {
+		id := r.snap.IDHash(c.doc)
+		place, seen := places[id]
+		if !seen {
+			places[id], best = int32(len(best)), append(best, c)
+			continue
+		}
+		old := best[place]
+		if cmp.Or(
+			cmp.Compare(c.pin, old.pin), cmp.Compare(c.covered, old.covered), cmp.Compare(c.hits, old.hits), r.Prefer(c.doc, old.doc),
+		) > 0 {
+			best[place] = c
+		}
+		best[place].score = max(c.score, old.score)
+	}
+	return best
+}
+
+// compare puts the better candidate first.
+func (r *ranker) compare(a, b candidate) int {
+	switch {
+	case a.pin != b.pin:
+		return cmp.Compare(b.pin, a.pin)
+	case a.score > b.score:
+		return -1
+	case a.score < b.score:
+		return 1
+	case a.closed && !b.closed:
+		return 1
+	case b.closed && !a.closed:
+		return -1
+	}
+	return r.snap.CompareIDs(a.doc, b.doc)
+}
+
+// choose returns the best candidate of each of the best texts.
+func (r *ranker) choose(candidates []candidate) (hits []Hit) {
+	chosen, wanted := map[uint64]bool{}, max(r.Limit, rereadCount)
+	// Most candidates are far from the best, so they are ordered a band of scores at a time.
+	var band []candidate
+	for ceiling, left := float32(math.Inf(1)), len(candidates); left > 0 && len(hits) < wanted; left -= len(band) {
+		isLeft := func(c candidate) bool { return c.score < ceiling && (c.pin == Unpinned || left == len(candidates)) }
+		floor := float32(0)
+		for _, c := range candidates {
+			if c.score > floor && isLeft(c) {
+				floor = c.score
+			}
+		}
+		floor, band = floor*2/3, band[:0]
+		for _, c := range candidates {
+			if (c.score >= floor || c.pin != Unpinned) && isLeft(c) {
+				band = append(band, c)
+			}
+		}
+		for c := range Ordered(band, r.compare) {
+			// A bead that was asked for by id gets a place of its own.
+			if text := r.snap.TextDigest(c.doc); !chosen[text] || c.pin == CitedID {
+				chosen[text], hits = true, append(hits, Hit{Doc: c.doc, Pin: c.pin, candidate: c})
+			}
+			if len(hits) == wanted {
+				break
+			}
+		}
+		ceiling = floor
+	}
+	return hits
+}
+
+// reread finds the matches in each hit, and reorders the first by nearness. A
+// bonus only adds, so the order of the rest stands.
+func (r *ranker) reread(hits []Hit) {
+	v := r.vocabulary
+	var pairs [][2]int
+	for _, pair := range v.pairs {
+		indexes := [2]int{slices.Index(v.concepts, pair[0]), slices.Index(v.concepts, pair[1])}
+		if min(indexes[0], indexes[1]) >= 0 && !slices.Contains(pairs, indexes) {
+			pairs = append(pairs, indexes)
+		}
+	}
+	docs := make([]snapshot.Doc, len(hits))
+	for i := range hits {
+		docs[i] = hits[i].Doc
+	}
+	shared := newMatcher(v.concepts, r.Fields)
+	r.snap.Beads(docs, func() func(int, *bead.Bead) {
+		m := shared.fork()
+		return func(i int, b *bead.Bead) {
+			h := &hits[i]
+			if h.Bead, h.Matches = b, m.find(b); i < rereadCount {
+				h.window, h.pairs = r.scorer.window(h.Matches), r.scorer.pairs(pairs, h.Matches)
+				h.candidate.score += float32(r.nearness(h))
+			}
+		}
+	})
+	slices.SortFunc(hits, func(a, b Hit) int { return r.compare(a.candidate, b.candidate) })
+}
+
+func (r *ranker) nearness(h *Hit) float64 {
+	return (windowWeight*h.window + pairWeight*h.pairs) * r.scorer.factor(h.candidate)
+}
+
+// finish cuts hits to the limit, and gives each its twins and its final score.
+func (r *ranker) finish(hits []Hit, candidates []candidate) []Hit {
+	top := 0.0
+	for _, h := range hits {
+		top = max(top, float64(h.candidate.score))
+	}
+	hits = hits[:min(len(hits), r.Limit)]
+	places, twins := map[uint64]int{}, make([][]candidate, len(hits))
+	var sieve [256]bool // which spares nearly all candidates the map
+	for i := range slices.Backward(hits) {
+		text := r.snap.TextDigest(hits[i].Doc)
+		places[text], sieve[byte(text)] = i, true
+	}
+	for _, c := range candidates {
+		if text := r.snap.TextDigest(c.doc); !sieve[byte(text)] {
+			continue
+		} else if i, ok := places[text]; ok && c.doc != hits[i].Doc && c.pin != CitedID {
+			twins[i] = append(twins[i], c)
+		}
+	}
+	var finished []Hit
+	for i, h := range hits {
+		// A pin is worth the best score, so that scores fall as the hits do.
+		h.Score = float64(h.candidate.score) + float64(h.Pin)*top
+		if r.Explain {
+			h.Why = r.explain(&h, top)
+		}
+		slices.SortFunc(twins[i], r.compare)
+		finished = append(finished, h)
+		for _, twin := range twins[i] {
+			if !r.KeepTwins {
+				finished[i].Twins = append(finished[i].Twins, twin.doc)
+			} else if len(finished) < r.Limit {
+				h.Doc, h.Bead = twin.doc, r.snap.Bead(twin.doc)
+				finished = append(finished, h)
+			}
+		}
+	}
+	return finished[:min(len(finished), r.Limit)]
+}

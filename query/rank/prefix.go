@@ -1,0 +1,39 @@
+package rank
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"bd-explore/indexer/analysis"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
+)
+
+// addPrefix adds one concept for all the words that start with prefix.
+func (v *vocabulary) addPrefix(prefix string) {
+	prefix = analysis.Fold(prefix)
+	c := &concept{word: prefix + "*", emphasis: 1}
+	if v.byTerm[c.word] != nil {
+		return
+	}
+	v.byTerm[c.word], v.concepts = c, append(v.concepts, c)
+	c.terms = v.snap.Terms(prefix)
+	lists := make([][]snapshot.Posting, len(c.terms))
+	for i, term := range c.terms {
+		lists[i] = v.snap.Postings(term, v.fields)
+	}
+	c.postings = mergePostings(lists...)
+
+	// The index holds stems, and that of "migration" is shorter than migrati*.
+	// Only the text can tell whether a bead with such a stem has the prefix.
+	const longestEnding = 8
+	for end := len(prefix) - 1; end >= max(3, len(prefix)-longestEnding); end-- {
+		for _, stem := range [...]string{prefix[:end], prefix[:end] + "i"} {
+			if utf8.ValidString(stem) && (len(stem) == end || prefix[end] == 'y') {
+				v.widen(c, stem, v.verified(v.snap.Postings(stem, v.fields), func(b *bead.Bead) bool {
+					return hasWord(b, v.fields, func(word string) bool { return strings.HasPrefix(word, prefix) })
+				}))
+			}
+		}
+	}
+}

@@ -1,0 +1,211 @@
+package render
+
+import (
+	"math"
+
+	"bd-explore/query/answer"
+	"bd-explore/query/passage"
+)
+
+// How a budget is shared. docs/ranking.md says how these were chosen and checked.
+const (
+	// A hit's chance of holding the answer is its share of the best score to the
+	// power of scoreFocus, over its rank to the power of rankFocus.
+	scoreFocus = 2.0
+	rankFocus  = 1.0
+	// A hit below this share of the best score shows only the lines that match.
+	marginalShare = 0.3
+	// Neighbours' ids may take this share of the budget before any prose.
+	neighborShare = 0.06
+)
+
+const (
+	// leadRoom is the most that is kept from further hits' titles for the first hit's prose.
+	leadRoom = 1000
+	// nearlyWhole is more than the marks of a bead's cuts take, as a rule.
+	nearlyWhole = 200
+	// unlimited is more room than any answer needs.
+	unlimited = math.MaxInt / 4
+)
+
+// whole lays out everything that is worth showing, or returns nil if the prose
+// alone is over the budget.
+func whole(a *answer.Hits, budget int) *sheet {
+	s := &sheet{Hits: a, listed: len(a.More)}
+	for i := range a.Hits {
+		b := newBlock(&a.Hits[i])
+		all, _ := b.length()
+		if budget -= max(0, all-a.Offset); budget < 0 && !a.Weak {
+			return nil
+		}
+		b.neighborhood, s.blocks = titled, append(s.blocks, b)
+	}
+	if a.Purpose == answer.Shown {
+		s.readOn(unlimited)
+	} else if !a.Weak {
+		choose(a, s.blocks, unlimited, layout(), func(*block) int { return 0 })
+	}
+	return s
+}
+
+// layOut fits hits to a budget, as far as estimates can.
+func layOut(a *answer.Hits, budget int) *sheet {
+	s := &sheet{Hits: a}
+	room := s.admit(budget)
+	if !a.Weak {
+		room = s.spend(room, budget)
+	}
+	for ; s.listed < len(a.More) && len(s.blocks) == len(a.Hits); s.listed++ {
+		if room -= size(s.listing(s.listed)); room < 0 {
+			break
+		}
+	}
+	return s
+}
+
+// admit takes as many hits as leave room for some prose, but always one, and
+// returns the room that their heads leave.
+func (s *sheet) admit(budget int) (room int) {
+	room = budget - size(s.header()) - size(s.footer(s.Total, len(s.More) > 0))
+	kept := 0
+	for i := range s.Hits.Hits {
+		b := newBlock(&s.Hits.Hits[i])
+		var p page
+		b.head(&p, false)
+		cost := size(p.String()) + len("\n")
+		if !s.Weak {
+			cost += size(gap)
+		}
+		if i == 0 && !s.Weak {
+			all, _ := b.length()
+			kept = min(leadRoom, budget/2, all+all/4+size(b.omitted(all, all)))
+		} else if i > 0 && room-cost < kept {
+			break
+		}
+		s.blocks, room = append(s.blocks, b), room-cost
+	}
+	return room
+}
+
+// spend shares room among the blocks, and returns what is left.
+func (s *sheet) spend(room, budget int) int {
+	// A listing keeps some room for the lines that continue it.
+	kept := 0
+	for i := 0; i < len(s.More) && kept < room/3; i++ {
+		kept += size(s.listing(i))
+	}
+	kept = min(kept, max(0, room/3))
+	room -= kept
+
+	share, allowed := min(room/2, int(neighborShare*float64(budget))), room
+	for _, b := range s.blocks {
+		if cost := size(b.surroundings(named, s.neighbors())); cost <= share {
+			b.neighborhood, share, room = named, share-cost, room-cost
+		} else {
+			break
+		}
+	}
+	if s.Purpose == answer.Shown {
+		s.readOn(room)
+	} else {
+		choose(s.Hits, s.blocks, room, layout(), func(b *block) int {
+			all, _ := b.length()
+			cost := size(b.omitted(all, 0))
+			if b.neighborhood == counted {
+				cost += size(b.surroundings(counted, 0))
+			}
+			return cost
+		})
+	}
+
+	room = allowed
+	for _, b := range s.blocks {
+		room -= size(s.body(b, false)) - size(gap)
+	}
+	return s.spendRest(room) + kept
+}
+
+// spendRest gives what the estimates left over to the beads that it completes,
+// and then to the neighbourhoods. It returns what is still left.
+func (s *sheet) spendRest(room int) int {
+	for _, b := range s.blocks {
+		if all, shown := b.length(); shown < all && all-shown < room+nearlyWhole && !b.marginal && s.Offset == 0 {
+			cut, before := b.spans, size(s.body(b, false))
+			b.spans = passage.Whole(b.texts)
+			if cost := size(s.body(b, false)) - before; cost <= room {
+				room -= cost
+			} else {
+				b.spans = cut
+			}
+		}
+	}
+	most := named
+	if s.complete() {
+		most = titled
+	}
+	for d := named; d <= most; d++ {
+		for _, b := range s.blocks {
+			if b.neighborhood != d-1 {
+				continue
+			}
+			before := size(s.surroundings(b))
+			b.neighborhood = d
+			if cost := size(s.surroundings(b)) - before; cost <= room {
+				room -= cost
+			} else {
+				b.neighborhood = d - 1
+			}
+		}
+	}
+	return room
+}
+
+// choose selects the best passages of blocks within room. opening is what
+// showing any prose of a block costs.
+func choose(a *answer.Hits, blocks []*block, room int, layout passage.Layout, opening func(*block) int) {
+	docs := make([]passage.Document, len(blocks))
+	for i, b := range blocks {
+		share := 1.0
+		if best := blocks[0].Score; best > 0 && !b.Named {
+			share = b.Score / best
+		}
+		docs[i] = passage.Document{
+			Chance:   math.Pow(share, scoreFocus) / math.Pow(float64(i+1), rankFocus),
+			Marginal: share < marginalShare,
+			Texts:    b.texts, Opening: opening(b),
+		}
+	}
+	for i, spans := range passage.Choose(docs, a.Weights, room, layout) {
+		blocks[i].spans, blocks[i].marginal = spans, docs[i].Marginal
+	}
+}
+
+// readOn selects each bead's prose from the offset on, for as long as room lasts.
+func (s *sheet) readOn(room int) {
+	for _, b := range s.blocks {
+		all, _ := b.length()
+		room -= size(b.omitted(all, all)) + min(s.Offset, 1)*size(gap)
+		if b.neighborhood == counted {
+			room -= size(b.surroundings(counted, 0))
+		}
+	}
+	for _, b := range s.blocks {
+		b.spans, room = passage.From(b.texts, s.Offset, room, layout())
+	}
+}
+
+// complete reports whether no prose was cut for want of room.
+func (s *sheet) complete() bool {
+	for _, b := range s.blocks {
+		if all, shown := b.length(); s.Offset+shown < all && !b.marginal {
+			return false
+		}
+	}
+	return true
+}
+
+// bare reports whether the block has prose and shows none of it.
+func (b *block) bare() bool {
+	all, shown := b.length()
+	return all > 0 && shown == 0
+}
