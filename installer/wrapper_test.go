@@ -25,7 +25,7 @@ func TestWrapper(t *testing.T) {
 	}{
 		"ahead on PATH":   {"usr", []string{"home/.local/bin", "usr"}, "home/.local/bin", "hash -r"},
 		"behind on PATH":  {"usr", []string{"usr", "home/.local/bin"}, "home/.local/bin", "will not work until"},
-		"where bd is too": {"home/.local/bin", []string{"home/.local/bin"}, own, own + `':"$PATH"`},
+		"where bd is too": {"home/.local/bin", []string{"home/.local/bin"}, own, own + `:"$PATH"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t, map[string]string{c.real + "/bd": realBd})

@@ -17,7 +17,7 @@ func TestWrongUsageExitsWithTwo(t *testing.T) {
 	for line, advice := range map[string]string{
 		"": "Usage:", "search": "question", "show": "id", "diff": "from", "history k-1 k-2": "--help", "probe --colour": "--colour",
 		"probe -n 0": "at least 1", "probe -n many": "--limit", "probe --budget 99": "at least 100", "probe --at": "--at",
-		"show k-142 --offset=-1": "offset", "probe --blast k-142": "--blast", "probe --format dot": "blast", "go test -race": "after --",
+		"show k-142 --offset=-1": "offset", "probe --blast k-142": "unexpected argument", "probe --format dot": "--format", "go test -race": "after --",
 	} {
 		r := s.wantStatus(2, strings.Fields(line)...)
 		wantText(t, r.stderr, advice)

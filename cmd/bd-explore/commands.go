@@ -18,6 +18,14 @@ type runner interface {
 	Run(ctx context.Context, a *app) error
 }
 
+// wordsRunner is a command that can run without kong when it has no flags.
+// Describing one command to kong costs a tenth of a question's time.
+type wordsRunner interface {
+	runner
+	// take accepts the command's arguments, or declines them.
+	take(words []string) bool
+}
+
 type command struct {
 	name, help string
 	flags      any
@@ -71,22 +79,19 @@ func (a *app) run(ctx context.Context, args []string) error {
 		usage(a.stdout)
 		return nil
 	}
-	cmds := commands()
-	i := slices.IndexFunc(cmds, func(c command) bool { return c.name == args[0] })
-	if i < 0 {
-		i, args = 0, append([]string{cmds[0].name}, args...)
+	cmd, args := route(args)
+	if words, ok := cmd.flags.(wordsRunner); ok && !slices.ContainsFunc(args, isFlag) && words.take(args) {
+		return words.Run(ctx, a)
 	}
-	// Describing a command to kong costs more than many answers do, so it is told of one.
-	parser, err := grammar(a, cmds[i:i+1])
+	parser, err := grammar(a, []command{cmd})
 	if err != nil {
 		return err
 	}
-	parsed, err := parser.Parse(wordsLast(parser.Model.Children[0], args))
-	if err != nil {
-		if i == 0 && strings.HasPrefix(err.Error(), "unknown flag") {
-			return query.Usagef("%v; if it is part of the question, put the question after --", err)
-		}
-		return query.Usagef("%v; see bd-explore %s --help", err, cmds[i].name)
+	parsed, err := parser.Parse(append([]string{cmd.name}, wordsLast(parser.Model.Children[0], args)...))
+	if _, asks := cmd.flags.(*searchCmd); err != nil && asks && strings.HasPrefix(err.Error(), "unknown flag") {
+		return query.Usagef("%v; see bd-explore --help or, if it is part of the question, put the question after --", err)
+	} else if err != nil {
+		return query.Usagef("%v; see bd-explore %s --help", err, cmd.name)
 	}
 	selected, ok := parsed.Selected().Target.Addr().Interface().(runner)
 	if !ok {
@@ -95,20 +100,53 @@ func (a *app) run(ctx context.Context, args []string) error {
 	return selected.Run(ctx, a)
 }
 
+func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") }
+
+// commandFlags lists the flags that stand for a command, as other programs spell them.
+func commandFlags() []string {
+	return []string{"--blast", "--mcp", "--robot-triage", "--robot-next", "--robot-insights"}
+}
+
+// route returns the command that args name, and its own arguments.
+func route(args []string) (command, []string) {
+	cmds := commands()
+	named := func(name string) int { return slices.IndexFunc(cmds, func(c command) bool { return c.name == name }) }
+	if i := named(args[0]); i > 0 {
+		return cmds[i], args[1:]
+	} else if i == 0 {
+		args = args[1:]
+	}
+	for i, arg := range args {
+		switch flag, value, hasValue := strings.Cut(arg, "="); {
+		case arg == "--":
+			return cmds[0], args
+		case flag == "--blast" && hasValue:
+			return cmds[named("blast")], slices.Replace(slices.Clone(args), i, i+1, value)
+		case flag == "--blast":
+			return cmds[named("blast")], slices.Delete(slices.Clone(args), i, i+1)
+		case flag == "--mcp":
+			return cmds[named("serve")], args
+		case slices.Contains(commandFlags(), arg):
+			return command{"triage", "Triage the store as it now is, for programs that expect bv.", &robotCmd{}}, args
+		}
+	}
+	return cmds[0], args
+}
+
 // wordsLast gathers the words of a command that takes any number of them behind
 // a "--". kong wants them in one run, and would take -status:closed for a flag.
 func wordsLast(command *kong.Node, args []string) []string {
 	if n := len(command.Positional); n == 0 || !command.Positional[n-1].IsCumulative() {
 		return args
 	}
-	flags, words := args[:1:1], []string(nil)
-	for i := 1; i < len(args); i++ {
+	var flags, words []string
+	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		name, _, isPair := strings.Cut(strings.TrimPrefix(arg, "-"), ":")
 		switch {
 		case arg == "--":
 			words, i = append(words, args[i+1:]...), len(args)
-		case arg == "-" || !strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, `-"`) || isPair && syntax.IsFilter(name):
+		case arg == "-" || !isFlag(arg) || strings.HasPrefix(arg, `-"`) || isPair && syntax.IsFilter(name):
 			words = append(words, arg)
 		case !slices.ContainsFunc(command.Flags, func(f *kong.Flag) bool {
 			return !f.IsBool() && (arg == "--"+f.Name || arg == "-"+string(f.Short))

@@ -42,7 +42,7 @@ type menu struct {
 
 func menus(root *kong.Node, defaultCommand string) []menu {
 	var all []menu
-	first := []string{"--version"}
+	first := append(commandFlags(), "--version")
 	for _, cmd := range root.Children {
 		if cmd.Hidden {
 			continue

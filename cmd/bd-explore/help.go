@@ -38,5 +38,8 @@ Flags of the reading commands:
   --explain       say why each hit ranks where it does
   --rebuild       throw the store's index away first
 
+--blast ID and --mcp stand for blast and serve. --robot-triage, --robot-next and
+--robot-insights print triage in bv's JSON, and take --label.
+
 `+examples+"\nSee bd-explore COMMAND --help for the rest, and --version for the version.\n")
 }

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"strings"
-	"time"
 
 	"bd-explore/query"
 	"bd-explore/query/answer"
@@ -63,58 +61,18 @@ func (f *readFlags) printer(a *app, diagram string) func(answer.Answer, error) e
 type searchCmd struct {
 	readFlags
 	Words []string `arg:"" optional:"" name:"question" help:"Words, \"phrases\", prefix* and filters such as status:open."`
+}
 
-	// Other commands, under the spellings that older programs use.
-	Blast         string `placeholder:"ID" help:"As the command blast."`
-	Format        string `enum:"text,mermaid,dot" default:"text" placeholder:"FORM" help:"With --blast: text, mermaid or dot."`
-	MCP           bool   `name:"mcp" help:"As serve --mcp."`
-	Tools         string `enum:"explore,beads" default:"explore" hidden:""`
-	RobotTriage   bool   `xor:"robot" help:"Triage of the store as it now is, in bv's JSON."`
-	RobotNext     bool   `xor:"robot" help:"Its first pick, in bv's JSON."`
-	RobotInsights bool   `xor:"robot" help:"Its cycles and measures, in bv's JSON."`
-	Label         string `help:"With a --robot flag: pick only beads with this label."`
+func (c *searchCmd) take(words []string) bool {
+	c.Words = words
+	return true
 }
 
 func (c *searchCmd) Run(ctx context.Context, a *app) error {
-	robot := ""
-	for kind, set := range map[string]bool{"triage": c.RobotTriage, "next": c.RobotNext, "insights": c.RobotInsights} {
-		if set {
-			robot = kind
-		}
-	}
-	switch {
-	case len(c.Words) > 0 && (c.Blast != "" || c.MCP || robot != ""):
-		return query.Usagef("a question cannot go with --blast, --mcp or a --robot flag")
-	case c.Label != "" && robot == "":
-		return query.Usagef("--label goes with triage and the --robot flags; in a question, write label:%s", c.Label)
-	case c.Format != "text" && c.Blast == "":
-		return query.Usagef("--format goes with blast")
-	case c.Blast != "":
-		return (&blastCmd{readFlags: c.readFlags, ID: c.Blast, Format: c.Format}).Run(ctx, a)
-	case c.MCP:
-		return (&serveCmd{MCP: true, Store: c.Store, Tools: c.Tools}).Run(ctx, a)
-	case robot != "":
-		return c.robot(ctx, a, robot)
-	case len(c.Words) == 0 && c.Rebuild:
+	if len(c.Words) == 0 && c.Rebuild {
 		return (&indexCmd{storeFlags: c.storeFlags, Rebuild: true}).Run(ctx, a)
 	}
 	return c.printer(a, "")(a.service().Search(ctx, c.question(a, c.Words)))
-}
-
-// robot answers as bv would. Its callers close beads without committing, so it reads now.
-func (c *searchCmd) robot(ctx context.Context, a *app, kind string) error {
-	const bvPicks = 10
-	req := query.TriageRequest{Scope: c.scope(a), Label: c.Label, Limit: cmp.Or(orZero(c.Limit), bvPicks)}
-	req.At = cmp.Or(req.At, "now")
-	plan, err := a.service().Triage(ctx, req)
-	if err != nil {
-		return err
-	}
-	text, err := render.Robot(plan, kind, time.Now())
-	if err != nil {
-		return err
-	}
-	return a.print(text, plan)
 }
 
 type showCmd struct {
@@ -140,6 +98,11 @@ type blastCmd struct {
 	readFlags
 	ID     string `arg:"" help:"An id, or a unique part of one."`
 	Format string `enum:"text,mermaid,dot" default:"text" placeholder:"FORM" help:"text, mermaid or dot."`
+}
+
+func (c *blastCmd) take(words []string) bool {
+	c.ID = strings.Join(words, "")
+	return len(words) == 1
 }
 
 func (c *blastCmd) Run(ctx context.Context, a *app) error {

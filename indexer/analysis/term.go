@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -87,10 +88,14 @@ func Stem(word string) string {
 	default:
 		return word
 	}
-	env := snowballstem.NewEnv(word)
+	env := envs.Get().(*snowballstem.Env)
+	defer envs.Put(env)
+	env.SetCurrent(word)
 	stem(env)
 	return env.Current()
 }
+
+var envs = sync.Pool{New: func() any { return snowballstem.NewEnv("") }}
 
 // IsASCII reports whether text is all ASCII.
 func IsASCII(text string) bool {

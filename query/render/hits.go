@@ -13,7 +13,8 @@ type sheet struct {
 	*answer.Hits
 	blocks []*block
 	// listed is how many of More are shown.
-	listed int
+	listed  int
+	scratch page
 }
 
 // hitsText writes hits. If they do not fit whole, neighbours lose their titles,
@@ -49,25 +50,31 @@ func (s *sheet) neighbors() int {
 	return searchNeighbors
 }
 
+// bodySize measures what follows a block's head.
+func (s *sheet) bodySize(b *block) int {
+	s.scratch.Reset()
+	s.body(&s.scratch, b, false)
+	return s.scratch.size()
+}
+
 // body writes what follows a block's head.
-func (s *sheet) body(b *block, colors palette) string {
-	var p page
+func (s *sheet) body(p *page, b *block, colors palette) {
 	all, shown := b.length()
 	switch next := s.Offset + shown; {
 	case s.Purpose != answer.Shown && b.bare():
 		p.WriteString(gap)
 	case s.Purpose != answer.Shown:
-		b.prose(&p, colors, b.omitted(all-shown, 0))
+		b.prose(p, colors, b.omitted(all-shown, 0))
 	case next < all && shown == 0 && b == s.blocks[0]:
 		p.linef("%s… %s omitted (raise --budget)", indent, count(all-next, "character", "characters"))
 	case next < all:
-		b.prose(&p, colors, b.omitted(all-next, next))
+		b.prose(p, colors, b.omitted(all-next, next))
 	case b.bare():
 		p.linef("%s… the text ends at offset %d", indent, all)
 	default:
-		b.prose(&p, colors, gap)
+		b.prose(p, colors, gap)
 	}
-	return p.String() + s.surroundings(b)
+	p.WriteString(s.surroundings(b))
 }
 
 // surroundings writes a block's neighbourhood. One mark serves for all that a bare block lacks.
@@ -80,10 +87,17 @@ func (s *sheet) surroundings(b *block) string {
 
 func (s *sheet) text(colors palette) string {
 	var p page
+	const frame = 512
+	expected := frame + s.listed*frame/4
+	for _, b := range s.blocks {
+		_, shown := b.length()
+		expected += frame + shown + shown/8
+	}
+	p.Grow(expected)
 	p.WriteString(s.header())
 	for _, b := range s.blocks {
 		if b.head(&p, colors); !s.Weak {
-			p.WriteString(s.body(b, colors))
+			s.body(&p, b, colors)
 		}
 		p.WriteByte('\n')
 	}

@@ -72,7 +72,7 @@ func (s *sheet) admit(budget int) (room int) {
 		b := newBlock(&s.Hits.Hits[i])
 		var p page
 		b.head(&p, false)
-		cost := size(p.String()) + len("\n")
+		cost := p.size() + len("\n")
 		if !s.Weak {
 			cost += size(gap)
 		}
@@ -120,7 +120,7 @@ func (s *sheet) spend(room, budget int) int {
 
 	room = allowed
 	for _, b := range s.blocks {
-		room -= size(s.body(b, false)) - size(gap)
+		room -= s.bodySize(b) - size(gap)
 	}
 	return s.spendRest(room) + kept
 }
@@ -130,9 +130,9 @@ func (s *sheet) spend(room, budget int) int {
 func (s *sheet) spendRest(room int) int {
 	for _, b := range s.blocks {
 		if all, shown := b.length(); shown < all && all-shown < room+nearlyWhole && !b.marginal && s.Offset == 0 {
-			cut, before := b.spans, size(s.body(b, false))
+			cut, before := b.spans, s.bodySize(b)
 			b.spans = passage.Whole(b.texts)
-			if cost := size(s.body(b, false)) - before; cost <= room {
+			if cost := s.bodySize(b) - before; cost <= room {
 				room -= cost
 			} else {
 				b.spans = cut

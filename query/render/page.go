@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"time"
@@ -14,7 +15,9 @@ import (
 const indent = "    "
 
 // page is text being written, one line at a time.
-type page struct{ strings.Builder }
+type page struct{ bytes.Buffer }
+
+func (p *page) size() int { return utf8.RuneCount(p.Bytes()) }
 
 // linef writes one line. Whatever the arguments hold, it stays one harmless line.
 func (p *page) linef(format string, args ...any) {
