@@ -24,9 +24,7 @@ func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "bd-explore-bin")
 	if err == nil {
 		binary = filepath.Join(dir, "bd-explore")
-		build := exec.Command("go", "build", "-o", binary, "../cmd/bd-explore")
-		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-		err = build.Run()
+		err = install(binary)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "build bd-explore:", err)
@@ -35,6 +33,22 @@ func TestMain(m *testing.M) {
 	status := m.Run()
 	_ = os.RemoveAll(dir)
 	os.Exit(status)
+}
+
+// install builds the program and copies it to path, as install.sh does. For
+// timing that matters: the file that the linker wrote is cached in small pages,
+// and starts a tenth slower than it ever will again.
+func install(path string) error {
+	build := exec.Command("go", "build", "-o", path+".built", "../cmd/bd-explore")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	if err := build.Run(); err != nil {
+		return err
+	}
+	program, err := os.ReadFile(path + ".built")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, program, 0o755)
 }
 
 // issue is a bead as bd exports it.

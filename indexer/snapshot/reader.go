@@ -29,11 +29,13 @@ func (s *Snapshot) Bead(doc Doc) *bead.Bead { return s.reader.bead(s.rows.segmen
 // cores if there are enough to repay that. Each goroutine gets its own visitor
 // from newVisitor, and none may use the snapshot.
 func (s *Snapshot) Beads(docs []Doc, newVisitor func() func(i int, b *bead.Bead)) {
-	const worthAGoroutine = 64
+	const worthAGoroutine = 6 << 10 // bytes, as stored
+	size := 0
 	for _, doc := range docs {
-		s.rows.at(doc) // only an open segment can be shared
+		seg, row := s.rows.at(doc) // which also opens the segment, so that it can be shared
+		size += len(seg.value(colLines, row))
 	}
-	share(len(docs), len(docs)/worthAGoroutine, func(worker int) func(int) {
+	share(len(docs), min(size/worthAGoroutine, len(docs)-1), func(worker int) func(int) {
 		r, visit := &s.reader, newVisitor()
 		if worker > 0 {
 			r = &reader{}

@@ -77,15 +77,16 @@ const (
 // Choose returns the spans to show, by document and text. They take at most
 // room. weights holds the weight of each of the question's words.
 func Choose(docs []Document, weights []float64, room int, layout Layout) [][][]Span {
-	spare := room
-	for _, doc := range docs {
-		spare -= doc.size(layout)
+	spare, sizes := room, make([]int, len(docs))
+	for d, doc := range docs {
+		sizes[d] = doc.size(layout)
+		spare -= sizes[d]
 	}
 	var units []unit
 	chosen := make([][][]Span, len(docs))
 	for d, doc := range docs {
 		if spare >= 0 && !doc.Marginal {
-			chosen[d], room = Whole(doc.Texts), room-doc.size(layout)
+			chosen[d], room = Whole(doc.Texts), room-sizes[d]
 			continue
 		}
 		chosen[d] = make([][]Span, len(doc.Texts))

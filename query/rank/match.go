@@ -85,7 +85,8 @@ func (m *matcher) mayMatch(surface string) bool {
 		c += 'a' - 'A'
 	}
 	for _, start := range m.starts[c%utf8.RuneSelf] {
-		if len(surface) >= len(start) && strings.EqualFold(surface[:len(start)], start) {
+		// The last letter settles most, whatever its case.
+		if n := len(start); len(surface) >= n && surface[n-1]|0x20 == start[n-1]|0x20 && strings.EqualFold(surface[:n], start) {
 			return true
 		}
 	}

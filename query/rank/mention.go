@@ -56,25 +56,32 @@ func Mentions(text, id string) (found bool) {
 	return found
 }
 
-// Refs returns the GitHub references in text, as #12.
+// Refs returns the GitHub references in text, as #12, in no order.
 func Refs(text string) (refs []string) {
-	if !strings.Contains(text, "#") && !strings.Contains(text, "GH-") && !strings.Contains(text, "github.com/") {
-		return nil
+	for _, sign := range [...]string{"#", "GH-", "github.com/"} {
+		scanAround(text, sign, func(t analysis.Token) {
+			if t.Kind == analysis.Ref {
+				refs = append(refs, analysis.Term(text[t.Start:t.End], t.Kind))
+			}
+		})
 	}
-	analysis.Scan(text, func(t analysis.Token) {
-		if t.Kind == analysis.Ref {
-			refs = append(refs, analysis.Term(text[t.Start:t.End], t.Kind))
-		}
-	})
 	return refs
 }
 
 // eachID calls visit with the term of each token that could end an id, and the
 // text up to the token's end.
 func eachID(text string, visit func(term, upTo string)) {
-	// Only the words around a hyphen need scanning.
+	scanAround(text, "-", func(t analysis.Token) {
+		if token := text[t.Start:t.End]; t.Kind == analysis.Compound && strings.Contains(token, "-") {
+			visit(analysis.Term(token, t.Kind), text[:t.End])
+		}
+	})
+}
+
+// scanAround is analysis.Scan for only the stretches between spaces that hold sign.
+func scanAround(text, sign string, emit func(analysis.Token)) {
 	for from := 0; ; {
-		i := strings.IndexByte(text[from:], '-')
+		i := strings.Index(text[from:], sign)
 		if i < 0 {
 			return
 		}
@@ -83,9 +90,8 @@ func eachID(text string, visit func(term, upTo string)) {
 			end = from + i + n
 		}
 		analysis.Scan(text[start:end], func(t analysis.Token) {
-			if token := text[start+t.Start : start+t.End]; t.Kind == analysis.Compound && strings.Contains(token, "-") {
-				visit(analysis.Term(token, t.Kind), text[:start+t.End])
-			}
+			t.Start, t.End = start+t.Start, start+t.End
+			emit(t)
 		})
 		from = end
 	}

@@ -17,8 +17,9 @@ import (
 type block struct {
 	*answer.Hit
 	title passage.Text
-	// texts is its prose, with where each piece is from.
+	// texts is its prose, with the size of each piece and where it is from.
 	texts   []passage.Text
+	sizes   []int
 	sources []bead.Text
 	// spans is what is shown of each text.
 	spans [][]passage.Span
@@ -71,7 +72,7 @@ func newBlock(h *answer.Hit) *block {
 			if heading := heading(t); heading != "" {
 				text.Heading = len(indent) + size(heading) + 1
 			}
-			b.texts, b.sources = append(b.texts, text), append(b.sources, t)
+			b.texts, b.sizes, b.sources = append(b.texts, text), append(b.sizes, size(t.Body)), append(b.sources, t)
 		}
 	}
 	b.spans = make([][]passage.Span, len(b.texts))
@@ -94,9 +95,13 @@ func heading(t bead.Text) string {
 // length returns the size of the prose, and of the part of it that is shown.
 func (b *block) length() (all, shown int) {
 	for i, t := range b.texts {
-		all += size(t.Body)
+		all += b.sizes[i]
 		for _, s := range b.spans[i] {
-			shown += size(t.Body[s.Start:s.End])
+			if s.End-s.Start == len(t.Body) {
+				shown += b.sizes[i]
+			} else {
+				shown += size(t.Body[s.Start:s.End])
+			}
 		}
 	}
 	return all, shown

@@ -29,7 +29,11 @@ func hitsText(a *answer.Hits, budget int, colors palette) string {
 			slack += max(1, slack)
 		}
 		text := s.text(false)
-		switch over := size(text) - budget; {
+		over := len(text) - budget
+		if over > 0 { // else there is no need to count characters
+			over = size(text) - budget
+		}
+		switch {
 		case over <= 0 && bool(colors):
 			return s.text(colors)
 		case over <= 0:
