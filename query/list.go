@@ -16,14 +16,7 @@ import (
 func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s *selection) (*answer.Hits, error) {
 	docs := rank.Restrict(v.snap, s.allowed, q, s.fields)
 	if s.fields != bead.AllFields {
-		docs = v.snap.Where(docs, func(b *bead.Bead) bool {
-			for t := range b.Texts() {
-				if s.fields.Has(t.Field) {
-					return true
-				}
-			}
-			return false
-		})
+		snapshot.Each(docs, func(doc snapshot.Doc) { docs.SetTo(uint(doc), v.snap.Shape(doc).Fields()&s.fields != 0) })
 	}
 	shown := docs.Difference(v.snap.Tombstones().Difference(s.unburied))
 	a := &answer.Hits{Purpose: answer.Listed, Total: int(shown.Count())}

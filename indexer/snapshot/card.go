@@ -8,13 +8,13 @@ import (
 )
 
 // Shape is what ranking needs to know of every version it meets: the number of
-// words in its body, and above that some flags.
+// words in its body, above that the fields that it has, and then some flags.
 type Shape uint32
 
-const lengthBits = 24
+const lengthBits = 16
 
 const (
-	isClosed Shape = 1 << (lengthBits + iota)
+	isClosed Shape = 1 << (lengthBits + bead.NumFields + iota)
 	isTombstone
 	isMemory
 	isCompacted
@@ -26,6 +26,9 @@ const (
 
 func newShape(b *bead.Bead, words int) Shape {
 	shape := Shape(min(words, 1<<lengthBits-1))
+	for t := range b.Texts() {
+		shape |= Shape(t.Field.Set()) << lengthBits
+	}
 	switch {
 	case b.Status == bead.Closed:
 		shape |= isClosed
@@ -40,8 +43,11 @@ func newShape(b *bead.Bead, words int) Shape {
 	return shape
 }
 
-// Words is the number of words outside the title and id.
+// Words is the number of words outside the title and id, up to 65,535.
 func (s Shape) Words() int { return int(s & (1<<lengthBits - 1)) }
+
+// Fields returns the fields that are not empty.
+func (s Shape) Fields() bead.Fields { return bead.Fields(s>>lengthBits) & bead.AllFields }
 
 // Closed reports whether the status is closed.
 func (s Shape) Closed() bool { return s&isClosed != 0 }

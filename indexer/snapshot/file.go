@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -41,6 +42,17 @@ func writeChecked(path string, data []byte) error {
 	return replace(path, binary.LittleEndian.AppendUint32(data, checksum(data)), false)
 }
 
+// pieceSize is how much of a file of that size to write at a time. Linux caches
+// a file in pieces as large as its writes, and maps a whole piece when a byte is
+// read. That is quickest for a small index, but a question would have all of a
+// large one counted as its memory.
+func pieceSize(size int) int {
+	if size < 2<<20 {
+		return size + 1
+	}
+	return 64 << 10
+}
+
 // replace gives path the content data in one step, readable by the owner alone.
 func replace(path string, data []byte, sync bool) error {
 	temp := path + "." + randomName() + tempSuffix
@@ -52,7 +64,12 @@ func replace(path string, data []byte, sync bool) error {
 	if err != nil {
 		return err
 	}
-	if _, err = f.Write(data); err == nil && sync {
+	for piece := range slices.Chunk(data, pieceSize(len(data))) {
+		if _, err = f.Write(piece); err != nil {
+			break
+		}
+	}
+	if err == nil && sync {
 		err = f.Sync()
 	}
 	if err = errors.Join(err, f.Close()); err == nil {

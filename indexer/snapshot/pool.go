@@ -5,14 +5,19 @@ import (
 	"cmp"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"sync"
 )
 
-// Building a segment takes many times the memory of its lines, so these two
-// bound the memory of any build.
 const (
-	maxBatch   = 6 << 20
-	maxWorkers = 4
+	// Building a segment takes several times the memory of its lines, so the
+	// workers share a bound on those. More workers would make smaller segments,
+	// and every segment costs every question.
+	maxBuilding = 24 << 20
+	maxWorkers  = 4
+	// Nearly all of that memory is buffers, which cost the collector nothing to
+	// keep. So a large build collects early rather than letting the heap double.
+	largeBuildGC = 30
 )
 
 // minBatch keeps a small store from being split over many segments.
@@ -29,6 +34,8 @@ type pool struct {
 	idle    chan *builder
 	running sync.WaitGroup
 	jobs    []*job
+	// usualGC is the collector's setting, if the pool has changed it.
+	usualGC int
 	// unsaved is why a finished segment is in memory although dir is set.
 	unsaved error
 }
@@ -46,7 +53,7 @@ func (p *pool) start(dir string, next Doc, expected int64) {
 		p.idle <- &builder{}
 	}
 	// Equal batches, as many as fill whole rounds, end at the same time.
-	batches := (expected/int64(workers*maxBatch) + 1) * int64(workers)
+	batches := (expected/maxBuilding + 1) * int64(max(workers, 2))
 	p.batchSize = int(max(expected/batches+1, minBatch))
 }
 
@@ -71,6 +78,9 @@ func (p *pool) dispatch() {
 	b := p.current
 	if b == nil || len(b.ends) == 0 {
 		return
+	}
+	if len(b.text) > maxBuilding/8 && p.usualGC == 0 {
+		p.usualGC = debug.SetGCPercent(largeBuildGC)
 	}
 	count := Doc(len(b.ends))
 	j := &job{segment: &segment{base: p.next - count, count: count}}
@@ -98,12 +108,17 @@ func (p *pool) dispatch() {
 	})
 }
 
-func (p *pool) wait() { p.running.Wait() }
+// close waits for the workers, whatever became of their work.
+func (p *pool) close() {
+	if p.running.Wait(); p.usualGC != 0 {
+		debug.SetGCPercent(p.usualGC)
+	}
+}
 
 // finish returns the segments of all lines added since it was last called.
 func (p *pool) finish() (built []*segment, err error) {
 	p.dispatch()
-	p.wait()
+	p.running.Wait()
 	for _, j := range p.jobs {
 		built, err, p.unsaved = append(built, j.segment), cmp.Or(err, j.failed), cmp.Or(p.unsaved, j.unsaved)
 	}

@@ -129,8 +129,8 @@ func (ix *Index) rebuild(dir string, base Doc, docs []Doc) ([]*segment, error) {
 	}
 	var p pool
 	p.start(dir, base, size)
-	p.batchSize = max(p.batchSize, min(int(size)+1, maxBatch)) // few segments matter more here than haste
-	defer p.wait()
+	p.batchSize = max(p.batchSize, min(int(size)+1, maxBuilding/maxWorkers)) // few segments matter more here than haste
+	defer p.close()
 	for _, doc := range docs {
 		seg, row := rows.at(doc)
 		line = seg.line(row, line)

@@ -55,7 +55,7 @@ func (ix *Index) Write(mode Mode, f func(*Writer) error) error {
 		}
 	}
 	w := &Writer{ix: ix}
-	defer w.pool.wait()
+	defer w.pool.close()
 	// What f read before it failed is numbered already, and is worth keeping.
 	return errors.Join(f(w), w.Flush())
 }

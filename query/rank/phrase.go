@@ -39,6 +39,12 @@ func holdsWords(text string, words []string) (found bool) {
 	// open holds the lengths of the matches that are under way.
 	var open []int
 	ascii := analysis.IsASCII(text)
+	if ascii { // most texts lack a word, which a search shows much sooner than a scan
+		lower := strings.ToLower(text)
+		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(lower, word) }) {
+			return false
+		}
+	}
 	analysis.Scan(text, func(t analysis.Token) {
 		if found || !t.IsWord() || len(words) == 0 {
 			return
@@ -46,6 +52,9 @@ func holdsWords(text string, words []string) (found bool) {
 		word := text[t.Start:t.End]
 		if !ascii && !analysis.IsASCII(word) {
 			word = analysis.Fold(word)
+		}
+		if len(open) == 0 && len(word) != len(words[0]) {
+			return
 		}
 		open = slices.DeleteFunc(append(open, 0), func(n int) bool { return len(word) != len(words[n]) || !strings.EqualFold(word, words[n]) })
 		for i := range open {
