@@ -85,7 +85,7 @@ func (x *Indexer) advance(ctx context.Context, t *timeline.Timeline, tip gitrepo
 			return x.present(key).Docs()
 		}
 		t = t.Advance(tip, fresh, docs)
-		if past = t.Past(docs(t.Tip().Key), x.Index.Digest); failed != nil {
+		if past = t.Past(docs(t.Tip().Key), x.Index.Compose(t.Docs(), nil)); failed != nil {
 			return failed
 		}
 		if head == tip {

@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -69,7 +70,7 @@ func (c contender) time(b *testing.B, args ...string) time.Duration {
 	b.Helper()
 	var stderr strings.Builder
 	cmd := c.command(args...)
-	cmd.Stderr = &stderr
+	cmd.Stdout, cmd.Stderr = io.Discard, &stderr // through a pipe, as a caller reads it
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		b.Fatalf("%s %q: %v: %s", c.name, args, err, &stderr)

@@ -122,6 +122,18 @@ printf '<%s>' "$@"; cat; echo oops >&2; exit 7
 	wantEqual(t, "home", slices.Collect(maps.Keys(s.footprint(s.home))), s.home)
 }
 
+func TestWrapperEndsALoopWithAnotherWrapper(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).userBinFirst()
+	other := filepath.Join(s.bin, "bd")
+	s.write(other, []byte("#!/bin/sh\nexec bd \"$@\"\n"))
+	check(t, os.Chmod(other, 0o755))
+	s.text("install", "-y", "-t", "bd")
+	got := s.exec("bd", "list")
+	wantEqual(t, "status", []int{got.status}, 126)
+	wantText(t, got.stderr, other+" keeps starting")
+}
+
 func TestInstallWithDoltBd(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t).withBd("BD_EXPLORE_TEST_BD").userBinFirst()

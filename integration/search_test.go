@@ -325,3 +325,10 @@ func TestExplainAccountsForTheScore(t *testing.T) {
 	}
 	wantText(t, s.text("platinum", "--explain"), `"platinum"`, "in title")
 }
+
+func TestAQuotedIDFindsItsOwnBead(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.commit(jsonl(issue{ID: "zq-14", Title: "Target"}, issue{ID: "zq-15", Title: "Other", Notes: "After zq-14."}, issue{ID: "zq-16", Title: "14 left"}), "first")
+	wantEqual(t, "hits", s.ids(`"zq-14"`), "zq-14", "zq-15")
+}

@@ -21,8 +21,8 @@ func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s
 	shown := docs.Difference(v.snap.Tombstones().Difference(s.unburied))
 	a := &answer.Hits{Purpose: answer.Listed, Total: int(shown.Count())}
 	if a.Tombstones = int(docs.Count()) - a.Total; v.past != nil {
-		a.Total = v.snap.CountBeads(shown)
-		a.Tombstones = v.snap.CountBeads(docs) - a.Total
+		a.Total = v.past.Count(shown)
+		a.Tombstones = v.past.Count(docs) - a.Total
 	}
 
 	// Without a limit the listing goes on, a line to a bead, while the budget lasts.
@@ -63,11 +63,11 @@ func (v *view) inOrder(docs *snapshot.Set, ids []string) iter.Seq[snapshot.Doc] 
 			doc snapshot.Doc
 			at  int64
 		}
-		list, places := make([]dated, 0, docs.Count()), map[uint64]int{}
+		list, places := make([]dated, 0, docs.Count()), map[int]int{}
 		snapshot.Each(docs, func(doc snapshot.Doc) {
 			entry := dated{doc, v.snap.Updated(doc).UnixMicro()}
 			if v.past != nil {
-				id := v.snap.IDHash(doc)
+				id := v.past.Bead(doc)
 				if i, seen := places[id]; seen {
 					if v.compareVersions(doc, list[i].doc) > 0 {
 						list[i] = entry

@@ -100,7 +100,7 @@ func (v *view) query(req SearchRequest, q syntax.Question, s *selection) rank.Qu
 		Limit: cmp.Or(req.Limit, defaultLimit), KeepTwins: req.KeepTwins, Explain: req.Explain,
 	}
 	if v.past != nil {
-		query.Prefer = v.compareVersions
+		query.Past, query.Prefer = v.past.Past, v.compareVersions
 	}
 	return query
 }

@@ -29,19 +29,20 @@ type Config struct {
 type Service struct {
 	config Config
 
-	mu      sync.Mutex
-	indexes map[string]*sharedIndex
+	// working has room for the requests that may be at work together.
+	working chan struct{}
+
+	mu sync.Mutex
+	// idle holds an open index for each store, by its CacheKey.
+	idle map[string]*snapshot.Index
 }
 
-// sharedIndex serves one request at a time.
-type sharedIndex struct {
-	sync.Mutex
-	*snapshot.Index
-}
+// maxWorking bounds the memory of a burst of requests, each of which may build an index.
+const maxWorking = 4
 
 // New returns a Service.
 func New(config Config) *Service {
-	return &Service{config: config, indexes: map[string]*sharedIndex{}}
+	return &Service{config: config, working: make(chan struct{}, maxWorking), idle: map[string]*snapshot.Index{}}
 }
 
 // with finds the store of scope and calls f with its indexer. f is called again
@@ -56,27 +57,43 @@ func (s *Service) with(scope Scope, f func(*indexer.Indexer) error) error {
 }
 
 func (s *Service) withStore(st *store.Store, scope Scope, f func(*indexer.Indexer) error) error {
-	s.mu.Lock()
-	ix := s.indexes[st.CacheKey()]
-	if ix == nil {
-		ix = &sharedIndex{Index: snapshot.New(indexer.CacheDir(s.config.Env, st))}
-		s.indexes[st.CacheKey()] = ix
-	}
-	s.mu.Unlock()
-
-	ix.Lock()
-	defer ix.Unlock()
+	ix := s.borrow(st)
+	defer s.giveBack(st, ix)
 	if scope.Rebuild {
 		ix.Clear()
 	}
 	return ix.Use(func() error {
-		x := &indexer.Indexer{Store: st, Index: ix.Index, Env: s.config.Env, Progress: scope.Progress}
+		x := &indexer.Indexer{Store: st, Index: ix, Env: s.config.Env, Progress: scope.Progress}
 		err := f(x)
 		if x.Analysed > 0 && x.Mode == snapshot.Hurry && ix.Untidy() {
 			_ = s.config.Detach(st) // untidy is only slower
 		}
 		return err
 	})
+}
+
+// borrow returns an index that no other request is using. Requests that overlap
+// each open their own, as processes do, so a long build holds no other up.
+func (s *Service) borrow(st *store.Store) *snapshot.Index {
+	s.working <- struct{}{}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if ix := s.idle[st.CacheKey()]; ix != nil {
+		delete(s.idle, st.CacheKey())
+		return ix
+	}
+	return snapshot.New(indexer.CacheDir(s.config.Env, st))
+}
+
+func (s *Service) giveBack(st *store.Store, ix *snapshot.Index) {
+	defer func() { <-s.working }()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.idle[st.CacheKey()] == nil {
+		s.idle[st.CacheKey()] = ix
+	} else {
+		ix.Close()
+	}
 }
 
 // at returns which snapshot a scope asks for.

@@ -66,18 +66,19 @@ func (r *record) count() Doc {
 func newRecord(segments []*segment, docs *roaring.Bitmap) *record {
 	r := &record{docs: docs, hidden: roaring.New(), memories: roaring.New()}
 	rows := cursor{segments: segments}
-	for _, doc := range docs.ToArray() {
+	docs.Iterate(func(doc Doc) bool {
 		seg, row := rows.at(doc)
 		shape := seg.shape(row)
-		if shape.Tombstone() {
-			r.hidden.Add(doc)
-			continue
-		}
 		if shape.Memory() {
 			r.memories.Add(doc)
 		}
-		r.words += shape.Words()
-	}
+		if shape.Tombstone() {
+			r.hidden.Add(doc)
+		} else {
+			r.words += shape.Words()
+		}
+		return true
+	})
 	return r
 }
 

@@ -58,12 +58,6 @@ func (ix *Index) Compose(docs *roaring.Bitmap, warnings []string) *Snapshot {
 	return &Snapshot{record: r, rows: cursor{segments: ix.segments}}
 }
 
-// Digest returns the bead.Digest of any version.
-func (ix *Index) Digest(doc Doc) uint64 {
-	seg, row := locate(ix.segments, doc)
-	return seg.number(colDigest, row)
-}
-
 func (s *Snapshot) ready() *Snapshot {
 	if s.present != nil {
 		return s
@@ -127,13 +121,6 @@ func (s *Snapshot) id(doc Doc) []byte {
 
 // IDHash is equal for the versions of one bead.
 func (s *Snapshot) IDHash(doc Doc) uint64 { return xxhash.Sum64(s.id(doc)) }
-
-// CountBeads counts the beads that docs are versions of.
-func (s *Snapshot) CountBeads(docs *Set) int {
-	ids := make(map[uint64]struct{}, docs.Count()/2)
-	Each(docs, func(doc Doc) { ids[s.IDHash(doc)] = struct{}{} })
-	return len(ids)
-}
 
 // CompareIDs orders two versions by their ids.
 func (s *Snapshot) CompareIDs(a, b Doc) int { return bytes.Compare(s.id(a), s.id(b)) }

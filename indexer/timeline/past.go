@@ -23,8 +23,10 @@ type Past struct {
 	Docs *roaring.Bitmap
 	// holders lists commits in the timeline's order, ending with the tip.
 	holders []Holder
-	// held has four bytes for each Doc: the index of the last holder.
-	held []byte
+	// Beads is the number of beads that they are versions of.
+	Beads int
+	// rows has eight bytes for each Doc: the index of its last holder, and the number of its bead.
+	rows []byte
 }
 
 // Holder is a commit that was the last to hold some version.
@@ -39,14 +41,29 @@ type Holder struct {
 func (p *Past) Tip() Holder { return p.holders[len(p.holders)-1] }
 
 // Recency orders the versions in Docs: it is larger for one that was held later.
-func (p *Past) Recency(doc snapshot.Doc) int { return int(binary.LittleEndian.Uint32(p.held[4*doc:])) }
+func (p *Past) Recency(doc snapshot.Doc) int { return int(binary.LittleEndian.Uint32(p.rows[8*doc:])) }
+
+// Bead returns a number below Beads that the versions of one bead share.
+func (p *Past) Bead(doc snapshot.Doc) int { return int(binary.LittleEndian.Uint32(p.rows[8*doc+4:])) }
+
+// Count returns the number of beads that docs are versions of.
+func (p *Past) Count(docs *snapshot.Set) (n int) {
+	seen := make([]bool, p.Beads)
+	snapshot.Each(docs, func(doc snapshot.Doc) {
+		if bead := p.Bead(doc); !seen[bead] {
+			seen[bead] = true
+			n++
+		}
+	})
+	return n
+}
 
 // Holder returns the last commit that held a version in Docs.
 func (p *Past) Holder(doc snapshot.Doc) Holder { return p.holders[p.Recency(doc)] }
 
-// Past sums the timeline up. present holds the tip's versions, and digest
-// returns a version's bead.Digest.
-func (t *Timeline) Past(present *roaring.Bitmap, digest func(snapshot.Doc) uint64) *Past {
+// Past sums the timeline up. present holds the tip's versions, and all is
+// a snapshot of the timeline's Docs.
+func (t *Timeline) Past(present *roaring.Bitmap, all *snapshot.Snapshot) *Past {
 	// The last commit to hold a version is the tip, or has a child that removed it.
 	tip := len(t.Commits) - 1
 	last := map[snapshot.Doc]int{}
@@ -66,7 +83,7 @@ func (t *Timeline) Past(present *roaring.Bitmap, digest func(snapshot.Doc) uint6
 	}
 	states := make(map[uint64]snapshot.Doc, len(last))
 	for doc, commit := range last {
-		state := digest(doc)
+		state := all.Digest(doc)
 		if other, ok := states[state]; !ok || commit > last[other] {
 			states[state] = doc
 		}
@@ -84,12 +101,18 @@ func (t *Timeline) Past(present *roaring.Bitmap, digest func(snapshot.Doc) uint6
 		p.holders = append(p.holders, Holder{t.Commits[i].ID, t.Commits[i].Time, t.Commits[i].Key})
 	}
 	if len(docs) > 0 {
-		p.held = make([]byte, 4*(docs[len(docs)-1]+1))
+		p.rows = make([]byte, 8*(docs[len(docs)-1]+1))
 	}
+	beads := map[uint64]int{}
 	for _, doc := range docs {
+		id := all.IDHash(doc)
+		if _, ok := beads[id]; !ok {
+			beads[id] = len(beads)
+		}
 		holder, _ := slices.BinarySearch(commits, last[doc])
-		binary.LittleEndian.PutUint32(p.held[4*doc:], uint32(holder))
+		binary.LittleEndian.PutUint64(p.rows[8*doc:], uint64(beads[id])<<32|uint64(holder))
 	}
+	p.Beads = len(beads)
 	return p
 }
 
@@ -98,7 +121,8 @@ func (p *Past) Encode() []byte {
 	var w wire.Writer
 	w.Text(p.Ancestry)
 	w.Texts(p.Warnings)
-	w.Bytes(p.held)
+	w.Int(p.Beads)
+	w.Bytes(p.rows)
 	w.Bytes(snapshot.EncodeDocs(p.Docs))
 	w.Int(len(p.holders))
 	for _, h := range p.holders {
@@ -112,7 +136,7 @@ func (p *Past) Encode() []byte {
 // DecodePast is the inverse of Encode. It returns nil if data is no past.
 func DecodePast(data []byte) *Past {
 	r := wire.NewReader(data)
-	p := &Past{Ancestry: r.Text(), Warnings: r.Texts(), held: r.Bytes()}
+	p := &Past{Ancestry: r.Text(), Warnings: r.Texts(), Beads: r.Int(), rows: r.Bytes()}
 	docs, err := snapshot.DecodeDocs(r.Bytes())
 	p.Docs, p.holders = docs, make([]Holder, r.Len())
 	for i := range p.holders {

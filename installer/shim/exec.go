@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"bd-explore/internal/bdcli"
@@ -17,6 +18,10 @@ const (
 	notFound  = 127
 )
 
+// depthVariable counts the wrappers among a process's ancestors. It ends the
+// loop with another program named bd that also looks for the real one on PATH.
+const depthVariable = "BD_EXPLORE_WRAPPED"
+
 // Exec hands the process over to the real bd, with its streams and signals.
 // On Unix it returns only on failure; on Windows it returns bd's exit status.
 func Exec(args []string, env environ.Env) (exitCode int, err error) {
@@ -24,6 +29,13 @@ func Exec(args []string, env environ.Env) (exitCode int, err error) {
 	if err != nil {
 		return notFound, err
 	}
+	// bd does start itself, and so do its hooks, but never this deep.
+	const deepest = 16
+	depth, _ := strconv.Atoi(env.Get(depthVariable))
+	if depth >= deepest {
+		return cannotRun, fmt.Errorf("%s keeps starting bd-explore's wrapper again; put the real bd ahead of it on PATH", bd)
+	}
+	env = env.Without(depthVariable).With(depthVariable + "=" + strconv.Itoa(depth+1))
 	if _, command, _ := split(args); command == "version" {
 		env = withoutWrapper(env, bd)
 	}

@@ -13,18 +13,19 @@ import (
 // question's words, most often. It ranks as the best of them, since a text that
 // has only grown has not become a worse answer.
 func (r *ranker) bestVersions(candidates []candidate) []candidate {
-	best, places := candidates[:0], make(map[uint64]int32, len(candidates)/2)
+	// ends holds, for each bead, how long best was once it had been added.
+	best, ends := candidates[:0], make([]int32, r.Past.Beads)
 	for _, c := range candidates {
-		id := r.snap.IDHash(c.doc)
-		place, seen := places[id]
-		if !seen {
-			places[id], best = int32(len(best)), append(best, c)
+		end := &ends[r.Past.Bead(c.doc)]
+		if *end == 0 {
+			best = append(best, c)
+			*end = int32(len(best))
 			continue
 		}
+		place := *end - 1
 		old := best[place]
-		if cmp.Or(
-			cmp.Compare(c.pin, old.pin), cmp.Compare(c.covered, old.covered), cmp.Compare(c.hits, old.hits), r.Prefer(c.doc, old.doc),
-		) > 0 {
+		order := cmp.Or(cmp.Compare(c.pin, old.pin), cmp.Compare(c.covered, old.covered), cmp.Compare(c.hits, old.hits))
+		if order > 0 || order == 0 && r.Prefer(c.doc, old.doc) > 0 {
 			best[place] = c
 		}
 		best[place].score = max(c.score, old.score)

@@ -22,6 +22,9 @@ func withPhrase(snap *snapshot.Snapshot, docs *snapshot.Set, phrase string, fiel
 		}
 		if t.Kind == analysis.Pair || t.IsWord() && len(words) <= maxConcepts {
 			holders := docsOf(snap, snap.Postings(analysis.Term(token, t.Kind), fields))
+			if t.Pos == 0 && strings.HasPrefix(phrase[t.End:], "-") {
+				holders.InPlaceUnion(snap.Containing(token + "-")) // the prefix of an id is not indexed
+			}
 			docs.InPlaceIntersection(holders)
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
 	"bd-explore/query/passage"
 	"bd-explore/query/syntax"
@@ -30,8 +31,9 @@ type Query struct {
 	Limit     int
 	KeepTwins bool
 	Explain   bool
-	// Prefer is set if the snapshot has several versions of a bead. It orders
-	// those that match equally well, with the one to show last.
+	// Past is set if the snapshot is that of a whole history. Prefer then orders
+	// the versions of a bead that match equally well, with the one to show last.
+	Past   *timeline.Past
 	Prefer func(a, b snapshot.Doc) int
 }
 
@@ -98,7 +100,7 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.pin == Unpinned && r.scorer.share(c) < leastLikeness })
 		result.Filtered, result.Buried = 0, 0
 	}
-	if q.Prefer != nil {
+	if q.Past != nil {
 		candidates = r.bestVersions(candidates)
 	}
 	result.Total = len(candidates)
@@ -164,8 +166,8 @@ func (r *ranker) matching(pinned map[snapshot.Doc]Pin, result *Result) *snapshot
 	}
 	visible := docs.Difference(hidden)
 	shown := visible.Intersection(r.Allowed)
-	result.Filtered = r.countBeads(visible) - r.countBeads(shown)
-	result.Buried = r.countBeads(docs.Intersection(r.Allowed)) - r.countBeads(shown)
+	total := r.countBeads(shown)
+	result.Filtered, result.Buried = r.countBeads(visible)-total, r.countBeads(docs.Intersection(r.Allowed))-total
 	return shown
 }
 
@@ -182,8 +184,8 @@ func Restrict(snap *snapshot.Snapshot, docs *snapshot.Set, q syntax.Question, fi
 }
 
 func (r *ranker) countBeads(docs *snapshot.Set) int {
-	if r.Prefer == nil {
+	if r.Past == nil {
 		return int(docs.Count())
 	}
-	return r.snap.CountBeads(docs)
+	return r.Past.Count(docs)
 }

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"bd-explore/query"
+	"bd-explore/query/render"
+)
+
+// robotCmd answers as bv would. It has no name: its flags select it.
+type robotCmd struct {
+	readFlags
+	RobotTriage   bool   `xor:"robot" help:"Triage in bv's JSON."`
+	RobotNext     bool   `xor:"robot" help:"Its first pick."`
+	RobotInsights bool   `xor:"robot" help:"Its cycles and measures."`
+	Label         string `help:"Pick only beads with this label."`
+}
+
+func (c *robotCmd) Run(ctx context.Context, a *app) error {
+	const bvPicks = 10
+	req := query.TriageRequest{Scope: c.scope(a), Label: c.Label, Limit: cmp.Or(orZero(c.Limit), bvPicks)}
+	req.At = cmp.Or(req.At, "now") // its callers close beads without committing
+	plan, err := a.service().Triage(ctx, req)
+	if err != nil {
+		return err
+	}
+	kind := "triage"
+	if c.RobotNext {
+		kind = "next"
+	} else if c.RobotInsights {
+		kind = "insights"
+	}
+	text, err := render.Robot(plan, kind, time.Now())
+	if err != nil {
+		return err
+	}
+	return a.print(text, plan)
+}
