@@ -28,7 +28,9 @@ type past struct {
 // tipOf returns the commit whose history at asks about.
 func tipOf(ctx context.Context, x *indexer.Indexer, at string, now time.Time) (gitrepo.ID, error) {
 	if at == "" || at == atNow || at == atAll {
-		at = "HEAD"
+		if at = "HEAD"; x.Store.Repo != nil {
+			return x.Store.Repo.Head(ctx) // which, unlike a revision, reads no object
+		}
 	}
 	return x.Store.ResolveCommit(ctx, at, now)
 }

@@ -19,9 +19,9 @@ import (
 // A segment file is these sections in order, then the end of each as 8 bytes.
 // All numbers are little-endian.
 //
-// The terms are a segment of ice, Bluge's format. Bluge's own writer and reader
-// keep one mutable set of documents, where we need one for each commit, so we
-// call the format directly. The rest are columns with a row for each version.
+// The terms are a segment of ice, Bluge's format. Bluge's index keeps one mutable
+// set of documents, where we need one for each commit, so we use its segments
+// directly. The rest are columns with a row for each version.
 type section int
 
 const (

@@ -118,8 +118,7 @@ func (ix *Index) retained(keys []string) map[string]*record {
 }
 
 // rebuild makes new segments in dir of the given versions, numbered from base.
-// It analyses their lines again: that takes no longer than ice's own merge and
-// leaves one way of writing a segment.
+// It analyses their lines again, so that there is one way of writing a segment.
 func (ix *Index) rebuild(dir string, base Doc, docs []Doc) ([]*segment, error) {
 	rows, line := cursor{segments: ix.segments}, []byte(nil)
 	var size int64

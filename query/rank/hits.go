@@ -2,7 +2,6 @@ package rank
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"bd-explore/indexer/snapshot"
@@ -53,19 +52,15 @@ func (r *ranker) compare(a, b candidate) int {
 // choose returns the best candidate of each of the best texts.
 func (r *ranker) choose(candidates []candidate) (hits []Hit) {
 	chosen, wanted := map[uint64]bool{}, max(r.Limit, rereadCount)
-	// Most candidates are far from the best, so they are ordered a band of scores at a time.
-	var band []candidate
-	for ceiling, left := float32(math.Inf(1)), len(candidates); left > 0 && len(hits) < wanted; left -= len(band) {
-		isLeft := func(c candidate) bool { return c.score < ceiling && (c.pin == Unpinned || left == len(candidates)) }
-		floor := float32(0)
+	// Most candidates are far from the best, and as a rule need never be ordered.
+	var best float32
+	for _, c := range candidates {
+		best = max(best, c.score)
+	}
+	for _, near := range [...]bool{true, false} {
+		var band []candidate
 		for _, c := range candidates {
-			if c.score > floor && isLeft(c) {
-				floor = c.score
-			}
-		}
-		floor, band = floor*2/3, band[:0]
-		for _, c := range candidates {
-			if (c.score >= floor || c.pin != Unpinned) && isLeft(c) {
+			if near == (c.score >= best/3 || c.pin != Unpinned) {
 				band = append(band, c)
 			}
 		}
@@ -75,10 +70,9 @@ func (r *ranker) choose(candidates []candidate) (hits []Hit) {
 				chosen[text], hits = true, append(hits, Hit{Doc: c.doc, Pin: c.pin, candidate: c})
 			}
 			if len(hits) == wanted {
-				break
+				return hits
 			}
 		}
-		ceiling = floor
 	}
 	return hits
 }
