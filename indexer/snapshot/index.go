@@ -142,23 +142,3 @@ func (ix *Index) Unsaved() error { return ix.unsaved }
 
 // Empty reports whether the index holds no version.
 func (ix *Index) Empty() bool { return ix.count() == 0 }
-
-// Note returns the note of that name, or nil.
-func (ix *Index) Note(name string) []byte { return ix.read(name + noteSuffix) }
-
-// SetNote replaces a note. It takes no lock: the last writer wins.
-func (ix *Index) SetNote(name string, data []byte) error {
-	if ix.dir == "" {
-		return errNoDirectory
-	}
-	return writeChecked(ix.path(name+noteSuffix), data)
-}
-
-// Part returns the part of that name, or nil. Unlike a note, a part may hold
-// Docs, and is lost when the versions are numbered anew.
-func (ix *Index) Part(name string) []byte {
-	if data, ok := ix.parts[name]; ok {
-		return data
-	}
-	return ix.unbind(ix.read(ix.generation, name+partSuffix))
-}

@@ -1,0 +1,40 @@
+package snapshot
+
+import (
+	"os"
+	"strings"
+)
+
+// Notes lists the names of the notes.
+func (ix *Index) Notes() (names []string) {
+	entries, _ := os.ReadDir(ix.dir)
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), noteSuffix); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// RemoveNote removes a note, if it can.
+func (ix *Index) RemoveNote(name string) { _ = os.Remove(ix.path(name + noteSuffix)) }
+
+// Note returns the note of that name, or nil.
+func (ix *Index) Note(name string) []byte { return ix.read(name + noteSuffix) }
+
+// SetNote replaces a note. It takes no lock: the last writer wins.
+func (ix *Index) SetNote(name string, data []byte) error {
+	if ix.dir == "" {
+		return errNoDirectory
+	}
+	return writeChecked(ix.path(name+noteSuffix), data)
+}
+
+// Part returns the part of that name, or nil. Unlike a note, a part may hold
+// Docs, and is lost when the versions are numbered anew.
+func (ix *Index) Part(name string) []byte {
+	if data, ok := ix.parts[name]; ok {
+		return data
+	}
+	return ix.unbind(ix.read(ix.generation, name+partSuffix))
+}

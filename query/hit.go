@@ -1,0 +1,76 @@
+package query
+
+import (
+	"context"
+
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
+	"bd-explore/query/rank"
+)
+
+// ranked turns a ranking into an answer.
+func (v *view) ranked(ctx context.Context, result *rank.Result) (*answer.Hits, error) {
+	const namedTwins = 10
+	a := &answer.Hits{Purpose: answer.Ranked, Total: result.Total, Weights: result.Weights, Caveats: answer.Caveats{
+		Weak: result.Weak, Filtered: result.Filtered, Tombstones: result.Buried, Unknown: result.Unknown, Repairs: result.Repairs,
+	}}
+	for _, found := range result.Hits {
+		hit, err := v.hit(ctx, found.Doc, found.Bead)
+		if err != nil {
+			return nil, err
+		}
+		hit.Named = found.Pin != rank.Unpinned
+		hit.Score, hit.Matches, hit.Why, hit.TwinCount = found.Score, found.Matches, found.Why, len(found.Twins)
+		for _, doc := range found.Twins[:min(len(found.Twins), namedTwins)] {
+			c := v.snap.Card(doc)
+			hit.Twins = append(hit.Twins, answer.Neighbor{ID: c.ID, Status: c.Status})
+		}
+		a.Hits = append(a.Hits, hit)
+	}
+	return a, nil
+}
+
+// hit puts a version in its surroundings.
+func (v *view) hit(ctx context.Context, doc snapshot.Doc, b *bead.Bead) (answer.Hit, error) {
+	around, err := v.holder(ctx, doc)
+	if err != nil {
+		return answer.Hit{}, err
+	}
+	hit := answer.Hit{Bead: b, Neighbors: around.neighbors(b), Uncommitted: v.isUncommitted(b.ID)}
+	if b.Type == bead.Epic {
+		if closed, total := around.graph().Progress(b.ID); total > 0 {
+			hit.Progress = &answer.Progress{Closed: closed, Total: total}
+		}
+	}
+	if v.past != nil {
+		hit.Held = v.held(doc)
+	}
+	return hit, nil
+}
+
+// Show returns whole beads.
+func (s *Service) Show(ctx context.Context, req ShowRequest) (*answer.Hits, error) {
+	if len(req.IDs) == 0 || req.Offset < 0 {
+		return nil, Usagef("show needs an id, and an offset that is not negative")
+	}
+	return ask(ctx, s, req.Scope, func(v *view) (*answer.Hits, error) {
+		a, shown := &answer.Hits{Purpose: answer.Shown}, map[string]bool{}
+		for _, text := range req.IDs {
+			id, err := v.resolve(text)
+			if err != nil {
+				return nil, err
+			} else if shown[id] {
+				continue
+			}
+			doc, _ := v.find(id)
+			hit, err := v.hit(ctx, doc, v.snap.Bead(doc))
+			if err != nil {
+				return nil, err
+			}
+			a.Hits, shown[id] = append(a.Hits, hit), true
+		}
+		a.Total, a.Offset = len(a.Hits), req.Offset
+		return a, nil
+	})
+}
