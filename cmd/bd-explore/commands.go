@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -93,7 +94,7 @@ func (a *app) run(ctx context.Context, args []string) error {
 	} else if err != nil {
 		return query.Usagef("%v; see bd-explore %s --help", err, cmd.name)
 	}
-	selected, ok := parsed.Selected().Target.Addr().Interface().(runner)
+	selected, ok := reflect.TypeAssert[runner](parsed.Selected().Target.Addr())
 	if !ok {
 		return fmt.Errorf("%s cannot be run", parsed.Command())
 	}

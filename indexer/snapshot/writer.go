@@ -164,7 +164,7 @@ func (ix *Index) writeRecord(key string, r *record) error {
 // publish writes the manifest. A new generation's also ends the old one.
 func (ix *Index) publish() error {
 	data := ix.encode()
-	if err := writeChecked(ix.path(manifestName), data[:len(data):len(data)]); err != nil {
+	if err := writeChecked(ix.path(manifestName), data); err != nil {
 		return err
 	}
 	if decodeManifest(ix.dir, ix.published).generation != ix.generation {

@@ -13,6 +13,7 @@ import (
 	"io"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -42,11 +43,8 @@ type Error struct {
 
 func (e *Error) Error() string {
 	command := "bd"
-	for _, arg := range e.Args {
-		if !strings.HasPrefix(arg, "-") {
-			command += " " + arg
-			break
-		}
+	if i := slices.IndexFunc(e.Args, func(arg string) bool { return !strings.HasPrefix(arg, "-") }); i >= 0 {
+		command += " " + e.Args[i]
 	}
 	return fmt.Sprintf("%s failed: %s", command, cmp.Or(e.Stderr, e.Err.Error()))
 }
