@@ -1,12 +1,12 @@
 #!/bin/sh
 # Builds release archives and their checksums.
 #
-#   scripts/release.sh VERSION [OS/ARCH...]
+#   installer/release.sh VERSION [OS/ARCH...]
 #
 # They go to dist/, or to $DIST. Needs Go, tar, zip, and sha256sum or shasum.
 set -eu
 
-version=${1:?usage: scripts/release.sh VERSION [OS/ARCH...]}
+version=${1:?usage: installer/release.sh VERSION [OS/ARCH...]}
 version=${version#v}
 shift
 case $version in
