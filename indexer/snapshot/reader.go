@@ -29,7 +29,7 @@ func (s *Snapshot) Bead(doc Doc) *bead.Bead { return s.reader.bead(s.rows.segmen
 // cores if there are enough to repay that. Each goroutine gets its own visitor
 // from newVisitor, and none may use the snapshot.
 func (s *Snapshot) Beads(docs []Doc, newVisitor func() func(i int, b *bead.Bead)) {
-	const worthAGoroutine = 6 << 10 // bytes, as stored
+	const worthAGoroutine = 32 << 10 // bytes, as stored
 	size := 0
 	for _, doc := range docs {
 		seg, row := s.rows.at(doc) // which also opens the segment, so that it can be shared
