@@ -7,12 +7,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -125,8 +127,20 @@ type sandbox struct {
 	stdin []byte
 }
 
+// noteSources lists the module's directories. go test then knows that these
+// tests depend on the program's source, and does not reuse a stale result.
+var noteSources = sync.OnceValue(func() error {
+	return filepath.WalkDir("..", func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == ".git" && entry.IsDir() {
+			return filepath.SkipDir
+		}
+		return err
+	})
+})
+
 func newSandbox(t testing.TB, gitInitArgs ...string) *sandbox {
 	t.Helper()
+	check(t, noteSources())
 	root, err := os.MkdirTemp("", "bd-explore-test")
 	check(t, err)
 	// Not t.TempDir: a detached indexer may still be writing, which is no failure.
