@@ -149,7 +149,7 @@ func (p pending) add(ctx context.Context, path string) error {
 }
 
 func (p pending) git(ctx context.Context, args ...string) ([]byte, error) {
-	git := lookPath(p.env.Get("PATH"), "git")
+	git := p.env.LookPath("git")
 	if git == "" {
 		return nil, gitrepo.ErrNoGit
 	}

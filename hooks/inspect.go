@@ -3,7 +3,6 @@ package hooks
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,7 +59,7 @@ func Inspect(ctx context.Context, st *store.Store, env environ.Env) Status {
 		return status
 	}
 
-	found, running := lookPath(hookPath(env), program) != "", 0
+	found, running := hookFindsProgram(env), 0
 	if !found {
 		problem("the hooks cannot find bd-explore; put it on PATH or in ~/.local/bin")
 	}
@@ -129,12 +128,7 @@ func hookPath(env environ.Env) string {
 	return strings.Join(dirs, string(filepath.ListSeparator))
 }
 
-// lookPath returns the first program of that name in a list of directories, or "".
-func lookPath(list, name string) string {
-	for _, dir := range filepath.SplitList(list) {
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {
-			return path
-		}
-	}
-	return ""
+// hookFindsProgram reports whether a hook that git ran in env would find bd-explore.
+func hookFindsProgram(env environ.Env) bool {
+	return env.With("PATH="+hookPath(env)).LookPath(program) != ""
 }

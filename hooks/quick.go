@@ -26,7 +26,7 @@ func ExportStepInstalled(st *store.Store, env environ.Env) bool {
 	if _, err := s.publishable(); err != nil {
 		return false
 	}
-	return s.runs(s.hook(preCommit)) && lookPath(hookPath(env), program) != ""
+	return s.runs(s.hook(preCommit)) && hookFindsProgram(env)
 }
 
 // hooksDir reads core.hooksPath from git's configuration files, the strongest first.

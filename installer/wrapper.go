@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"bd-explore/installer/shim"
 	"bd-explore/internal/bdcli"
+	"bd-explore/internal/environ"
 	"bd-explore/internal/plain"
 	"bd-explore/internal/safefile"
 )
@@ -25,7 +25,7 @@ func (h Host) wrapperPaths() []string {
 
 // canWrap reports whether there is a bd, and it is not wrapped yet.
 func (h Host) canWrap() bool {
-	first := h.lookPath("bd")
+	first := h.Env.LookPath("bd")
 	return first != "" && !isWrapper(first)
 }
 
@@ -91,7 +91,7 @@ func (h Host) shadows(dir string) bool {
 		if realPath(entry) == realPath(dir) {
 			return true
 		}
-		if path := programIn(entry, "bd"); path != "" {
+		if path := environ.ProgramIn(entry, "bd"); path != "" {
 			return isWrapper(path)
 		}
 	}
@@ -109,27 +109,10 @@ func (h Host) pathAdvice(dir string) string {
 // PATH leads to it. The name on PATH is preferred, since a package manager's
 // link outlives the versioned file behind it.
 func (h Host) self() (path string, onPath bool) {
-	if found := h.lookPath("bd-explore"); found != "" && sameContent(found, h.Executable) {
+	if found := h.Env.LookPath("bd-explore"); found != "" && sameContent(found, h.Executable) {
 		return found, true
 	}
 	return h.Executable, false
-}
-
-// lookPath is exec.LookPath for the host's PATH. It returns "" if there is no such program.
-func (h Host) lookPath(name string) string {
-	for _, dir := range filepath.SplitList(h.Env.Get("PATH")) {
-		if path := programIn(dir, name); path != "" {
-			return path
-		}
-	}
-	return ""
-}
-
-func programIn(dir, name string) string {
-	if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {
-		return path
-	}
-	return ""
 }
 
 // isWrapper also knows a link of ours whose program has been deleted.

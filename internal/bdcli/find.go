@@ -29,12 +29,8 @@ func Find(env environ.Env) (*Client, error) {
 			return newClient(path, env), nil
 		}
 	}
-	for _, dir := range filepath.SplitList(env.Get("PATH")) {
-		// A relative entry would run whatever the current repository holds.
-		if !filepath.IsAbs(dir) {
-			continue
-		}
-		if path, ok := executable(filepath.Join(dir, name)); ok && !IsWrapper(path) {
+	for path := range env.Programs(name) {
+		if !IsWrapper(path) {
 			return newClient(path, env), nil
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -45,10 +44,8 @@ func newProgram(workTree, gitDir string, env environ.Env) *program {
 	// Git finds the repository from its directory. Naming it with --git-dir
 	// would switch off git's refusal to trust another user's configuration.
 	return &program{dir: cmp.Or(workTree, gitDir), env: env, path: sync.OnceValues(func() (string, error) {
-		for _, dir := range filepath.SplitList(env.Get("PATH")) {
-			if path, err := exec.LookPath(filepath.Join(dir, "git")); err == nil && filepath.IsAbs(dir) {
-				return path, nil
-			}
+		if path := env.LookPath("git"); path != "" {
+			return path, nil
 		}
 		return "", ErrNoGit
 	})}
