@@ -78,9 +78,12 @@ type Ref struct {
 	Edges []bead.Edge `json:"-"`
 }
 
-func (n *node) ref() Ref {
-	return Ref{ID: n.ID, Title: n.Title, Status: n.Status, Priority: n.Priority, Type: n.Type, Edges: n.Edges}
+// RefOf returns what a list says of a card.
+func RefOf(c *bead.Card) Ref {
+	return Ref{ID: c.ID, Title: c.Title, Status: c.Status, Priority: c.Priority, Type: c.Type, Edges: c.Edges}
 }
+
+func (n *node) ref() Ref { return RefOf(n.Card) }
 
 func byID(a, b link) int { return strings.Compare(a.ID, b.ID) }
 

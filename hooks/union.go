@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/valyala/fastjson"
+
+	"bd-explore/indexer/export"
 )
 
 // A union is the export to commit. The database alone will not do: bd imports
@@ -84,7 +86,7 @@ func unite(database, staged, working []byte, held facts) (*union, error) {
 		number := 0
 		for line := range bytes.Lines(bytes.TrimPrefix(source.text, []byte("\uFEFF"))) {
 			number++
-			if line = bytes.TrimSpace(line); len(line) == 0 || isConflictMarker(line) {
+			if line = bytes.TrimSpace(line); len(line) == 0 || export.IsConflictMarker(line) {
 				continue
 			}
 			v := &version{line: line}
@@ -104,10 +106,6 @@ func unite(database, staged, working []byte, held facts) (*union, error) {
 		}
 	}
 	return u, nil
-}
-
-func isConflictMarker(line []byte) bool {
-	return bytes.ContainsAny(line[:1], "<|=>") && bytes.HasPrefix(line, bytes.Repeat(line[:1], 7))
 }
 
 // add keeps the later of two versions, the first on a tie, with what is attached to either.

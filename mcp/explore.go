@@ -8,6 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"bd-explore/internal/bead"
 	"bd-explore/query"
 	"bd-explore/query/answer"
 )
@@ -95,7 +96,7 @@ func (a exploreArgs) check() error {
 func splitIDs(list string) []string {
 	var ids []string
 	for entry := range strings.SplitSeq(list, ",") {
-		if entry = strings.TrimSpace(entry); strings.HasPrefix(entry, "mem:") {
+		if entry = strings.TrimSpace(entry); strings.HasPrefix(entry, bead.MemoryPrefix) {
 			ids = append(ids, entry)
 		} else {
 			ids = append(ids, strings.Fields(entry)...)

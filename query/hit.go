@@ -11,7 +11,7 @@ import (
 
 // ranked turns a ranking into an answer.
 func (v *view) ranked(ctx context.Context, result *rank.Result) (*answer.Hits, error) {
-	const namedTwins = 10
+	const namedTwins = 5
 	a := &answer.Hits{Purpose: answer.Ranked, Total: result.Total, Weights: result.Weights, Caveats: answer.Caveats{
 		Weak: result.Weak, Filtered: result.Filtered, Tombstones: result.Buried, Unknown: result.Unknown, Repairs: result.Repairs,
 	}}

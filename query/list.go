@@ -26,10 +26,10 @@ func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s
 	}
 
 	// Without a limit the listing goes on, a line to a bead, while the budget lasts.
-	const shortestLine, usualBudget = 30, 24000
+	const shortestLine = 30
 	limit, more := cmp.Or(req.Limit, defaultLimit), 0
 	if req.Limit == 0 && !req.KeepTwins {
-		more = cmp.Or(req.Budget, usualBudget) / shortestLine
+		more = cmp.Or(req.Budget, answer.DefaultBudget) / shortestLine
 	}
 	for doc := range v.inOrder(shown, s.order) {
 		if len(a.Hits) < limit {

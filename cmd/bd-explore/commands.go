@@ -54,12 +54,12 @@ func commands() []command {
 }
 
 // grammar builds the parser for the given commands.
-func grammar(a *app, cmds []command, options ...kong.Option) (*kong.Kong, error) {
-	options = append(options,
+func grammar(a *app, cmds []command) (*kong.Kong, error) {
+	options := []kong.Option{
 		kong.Name("bd-explore"),
 		kong.Description(description),
 		kong.Writers(a.stdout, a.stderr),
-	)
+	}
 	for _, c := range cmds {
 		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.flags))
 	}

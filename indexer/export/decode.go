@@ -3,6 +3,7 @@ package export
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -59,11 +60,16 @@ func (d *Decoder) Decode(line []byte) (*bead.Bead, error) {
 	return b, nil
 }
 
+// IsConflictMarker reports whether git wrote line to mark a merge conflict.
+func IsConflictMarker(line []byte) bool {
+	return slices.ContainsFunc([]string{"<<<<<<<", "=======", ">>>>>>>", "|||||||"}, func(marker string) bool {
+		return bytes.HasPrefix(line, []byte(marker))
+	})
+}
+
 func whyNotJSON(line []byte) error {
-	for _, marker := range []string{"<<<<<<<", "=======", ">>>>>>>", "|||||||"} {
-		if bytes.HasPrefix(line, []byte(marker)) {
-			return ErrConflictMarker
-		}
+	if IsConflictMarker(line) {
+		return ErrConflictMarker
 	}
 	if bytes.HasPrefix(line, []byte("version https://git-lfs")) {
 		return ErrLFSPointer

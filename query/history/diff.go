@@ -28,5 +28,5 @@ func Diff(from, to *snapshot.Snapshot, differences []snapshot.Difference) *answe
 }
 
 func entry(c *bead.Card) answer.Entry {
-	return answer.Entry{Ref: graph.Ref{ID: c.ID, Title: c.Title, Status: c.Status, Priority: c.Priority, Type: c.Type}}
+	return answer.Entry{Ref: graph.RefOf(c)}
 }

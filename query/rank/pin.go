@@ -46,11 +46,11 @@ func pins(snap *snapshot.Snapshot, question string) (pinned map[snapshot.Doc]Pin
 		pin(c, CitedID)
 		ids = append(ids, analysis.IDTerm(snap.ID(c)))
 	}
-	if len(pinned) == 0 && looksLikeID(snap, question) {
-		ids = append(ids, analysis.IDTerm(question))
-	}
 	for _, doc := range bySuffix(snap, question) {
 		pin(doc, CitedID)
+	}
+	if len(pinned) == 0 && looksLikeID(snap, question) {
+		ids = append(ids, analysis.IDTerm(question))
 	}
 	return pinned, ids
 }
@@ -59,7 +59,7 @@ func pins(snap *snapshot.Snapshot, question string) (pinned map[snapshot.Doc]Pin
 // ids and a digit. If no bead has that id, beads with the prefix are no answer.
 func looksLikeID(snap *snapshot.Snapshot, question string) bool {
 	prefix, rest, _ := strings.Cut(question, "-")
-	if strings.ContainsAny(question, " \t\n") || !strings.ContainsAny(rest, "0123456789") || len(bySuffix(snap, question)) > 0 {
+	if strings.ContainsAny(question, " \t\n") || !strings.ContainsAny(rest, "0123456789") {
 		return false
 	}
 	found := false

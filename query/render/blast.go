@@ -110,10 +110,10 @@ func epicLine(e graph.Epic) string {
 	if e.Total == 0 {
 		return refLine(e.Ref)
 	}
-	return refLine(e.Ref) + aside(epicProgress(e))
+	return refLine(e.Ref) + aside(progress(e.Closed, e.Total))
 }
 
-func epicProgress(e graph.Epic) string { return fmt.Sprintf("%d of %d closed", e.Closed, e.Total) }
+func progress(closed, total int) string { return fmt.Sprintf("%d of %d closed", closed, total) }
 
 // stepNotes explains a step that is not a plain blocks edge.
 func stepNotes(s graph.Step) []string {

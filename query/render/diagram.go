@@ -145,7 +145,7 @@ func newBox(e graph.Epic, root bool) box {
 		b.lines = append(b.lines, line)
 	}
 	if e.Total > 0 {
-		b.lines = append(b.lines, "("+epicProgress(e)+")")
+		b.lines = append(b.lines, "("+progress(e.Closed, e.Total)+")")
 	}
 	switch {
 	case root:

@@ -120,8 +120,7 @@ func (b *block) head(p *page, colors palette) {
 		p.quote(title, passage.Span{End: len(title.Body)}, colors)
 	}
 	if b.TwinCount > 0 {
-		const shown = 5
-		twins := make([]string, min(shown, len(b.Twins)))
+		twins := make([]string, len(b.Twins))
 		for i := range twins {
 			twins[i] = b.Twins[i].ID + " [" + b.Twins[i].Status + "]"
 		}
@@ -152,7 +151,7 @@ func stamp(c *bead.Card) string {
 
 func (b *block) remarks() (remarks []string) {
 	if b.Progress != nil {
-		remarks = append(remarks, fmt.Sprintf("%d of %d closed", b.Progress.Closed, b.Progress.Total))
+		remarks = append(remarks, progress(b.Progress.Closed, b.Progress.Total))
 	}
 	if b.Uncommitted {
 		remarks = append(remarks, "has uncommitted changes")

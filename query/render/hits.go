@@ -21,30 +21,35 @@ type sheet struct {
 // then prose is cut to its best passages, which leaves the low hits only their
 // stamps and titles, and at last hits are dropped from the end.
 func hitsText(a *answer.Hits, budget int, colors palette) string {
-	s, slack := whole(a, budget), 0
-	for {
-		if s == nil {
-			s = layOut(a, budget-slack)
-			// A layout rests on estimates, so it may have to be done again with less.
-			slack += max(1, slack)
-		}
-		text := s.text(false)
-		over := len(text) - budget
-		if over > 0 { // else there is no need to count characters
-			over = size(text) - budget
-		}
-		switch {
-		case over <= 0 && bool(colors):
-			return s.text(colors)
-		case over <= 0:
+	if s := whole(a, budget); s != nil {
+		if text, over := s.within(budget, colors); over <= 0 {
 			return text
-		case slack > budget/4:
-			return s.squeeze(budget)
-		case slack > 0:
-			slack += over
 		}
-		s = nil
 	}
+	// A layout rests on estimates, so it may have to be done again with less.
+	for slack := 0; ; {
+		s := layOut(a, budget-slack)
+		text, over := s.within(budget, colors)
+		if over <= 0 {
+			return text
+		}
+		if slack += max(1, slack); slack > budget/4 {
+			return s.squeeze(budget)
+		}
+		slack += over
+	}
+}
+
+// within writes the sheet. over is positive if it exceeds budget, by that much.
+func (s *sheet) within(budget int, colors palette) (text string, over int) {
+	text = s.text(false)
+	if over = len(text) - budget; over > 0 { // else there is no need to count characters
+		over = size(text) - budget
+	}
+	if over <= 0 && colors {
+		text = s.text(colors)
+	}
+	return text, over
 }
 
 func (s *sheet) neighbors() int {
@@ -137,7 +142,7 @@ func (s *sheet) listing(i int) string {
 	if c.IsMemory() {
 		p.linef("  %s [memory]", c.ID)
 	} else {
-		p.linef("  %s", refLine(graph.Ref{ID: c.ID, Title: c.Title, Status: c.Status, Priority: c.Priority, Type: c.Type}))
+		p.linef("  %s", refLine(graph.RefOf(c)))
 	}
 	return p.String()
 }

@@ -16,7 +16,7 @@ import (
 
 // The budget of an answer in text, and the least that any answer can have.
 const (
-	DefaultBudget = 24000
+	DefaultBudget = answer.DefaultBudget
 	MinBudget     = 100
 )
 
