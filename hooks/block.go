@@ -6,8 +6,7 @@
 // A file that cannot take a block without a change in what it does is left
 // alone, and the user is told what to add.
 //
-// The index hooks only make answers fast: a query catches up by itself. The
-// export step publishes issues, so it runs only in a clone that asked for it.
+// The hooks only make answers fast: a query catches up by itself.
 package hooks
 
 import (
@@ -29,7 +28,7 @@ const (
 	postMerge    = "post-merge"
 	postCheckout = "post-checkout"
 	postRewrite  = "post-rewrite"
-	preCommit    = "pre-commit"
+	preCommit    = "pre-commit" // see leftover.go
 
 	shebang = "#!/bin/sh\n"
 	// createdLine tells a file that we made from one that held only a #! line before.
@@ -39,7 +38,6 @@ const (
 )
 
 func indexEvents() []string { return []string{postCommit, postMerge, postCheckout, postRewrite} }
-func allEvents() []string   { return append(indexEvents(), preCommit) }
 
 // blocks writes the text for one store, named by its path in the work tree.
 // Each store of a repository has blocks of its own.
@@ -51,6 +49,12 @@ func (b blocks) markers() fence.Markers {
 		name += " " + string(b)
 	}
 	return fence.Markers{Start: "# >>> " + name + " >>>", End: "# <<< " + name + " <<<"}
+}
+
+// hasMarker reports whether script holds our block, or what is left of one.
+func (b blocks) hasMarker(script []byte) bool {
+	markers := b.markers()
+	return bytes.Contains(script, []byte(markers.Start)) || bytes.Contains(script, []byte(markers.End))
 }
 
 // arguments names the store, so that neither BEADS_DIR nor a store further up can stand in for it.
@@ -68,11 +72,7 @@ func (b blocks) command(event string) string {
 // put returns a hook with our block in it. The block goes first, because hooks
 // often end in exit or exec. A nil script is a file that does not exist.
 func (b blocks) put(script []byte, event string) ([]byte, error) {
-	body := "# Keeps the beads index current."
-	if event == preCommit {
-		body = "# Stages bd's export, in clones that ran `bd-explore hooks install --export`."
-	}
-	body += " Undo: bd-explore hooks uninstall\n"
+	body := "# Keeps the beads index current. Undo: bd-explore hooks uninstall\n"
 	if script == nil || bytes.Contains(script, []byte(createdLine)) {
 		body += createdLine
 	}
@@ -100,7 +100,8 @@ func isShell(script []byte) bool {
 		return bytes.IndexByte(script, 0) < 0
 	}
 	for word := range strings.FieldsSeq(interpreter) {
-		if name := path.Base(word); name != "env" && !strings.HasPrefix(word, "-") {
+		name := path.Base(word)
+		if name != "env" && !strings.HasPrefix(word, "-") {
 			return slices.Contains([]string{"sh", "bash", "dash", "ash", "ksh", "mksh", "zsh"}, name)
 		}
 	}

@@ -21,7 +21,10 @@ type Event struct {
 // Handle does what the event calls for in the store that at names, with
 // catchUp to bring the index to HEAD. at.Dir and at.Env are the hook's own.
 func (e Event) Handle(ctx context.Context, at store.Options, catchUp CatchUp) error {
-	if !slices.Contains(allEvents(), e.Name) {
+	if e.Name == preCommit {
+		return nil
+	}
+	if !slices.Contains(indexEvents(), e.Name) {
 		return fmt.Errorf("no hook handles %q; run `bd-explore hooks install` again", e.Name)
 	}
 	// A checkout of files leaves HEAD alone, and post-commit has seen an amend.
@@ -31,15 +34,13 @@ func (e Event) Handle(ctx context.Context, at store.Options, catchUp CatchUp) er
 	st, err := store.Find(at)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil // this branch has none
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer st.Close()
 	if !inWorkTree(st) || e.Name != postRewrite && e.midRebase(st) {
 		return nil
-	}
-	if e.Name == preCommit {
-		return newSite(st, "").stageExport(ctx, at.Dir, at.Env)
 	}
 	return Warm(ctx, st, catchUp)
 }
@@ -49,10 +50,11 @@ type CatchUp func(context.Context, *store.Store) error
 
 // Warm calls catchUp, and counts it no failure that there is nothing to index yet.
 func Warm(ctx context.Context, st *store.Store, catchUp CatchUp) error {
-	if err := catchUp(ctx, st); !errors.Is(err, gitrepo.ErrUnborn) && !errors.Is(err, store.ErrNoExport) {
-		return err
+	err := catchUp(ctx, st)
+	if errors.Is(err, gitrepo.ErrUnborn) || errors.Is(err, store.ErrNoExport) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 func (e Event) arg(i int) string {
@@ -73,7 +75,8 @@ func (e Event) midRebase(st *store.Store) bool {
 	}
 	todo := readFile(filepath.Join(st.Repo.GitDir, "rebase-merge", "git-rebase-todo"))
 	for line := range strings.Lines(string(todo)) {
-		if line = strings.TrimSpace(line); line != "" && line != "noop" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line != "noop" && line[0] != '#' {
 			return true
 		}
 	}

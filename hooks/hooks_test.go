@@ -93,9 +93,9 @@ func (f *fixture) apply(plan Plan, err error) Plan {
 	return plan
 }
 
-func (f *fixture) install(opts Options) Plan {
+func (f *fixture) install() Plan {
 	f.t.Helper()
-	return f.apply(PlanInstall(f.t.Context(), f.store(""), opts))
+	return f.apply(PlanInstall(f.t.Context(), f.store("")))
 }
 
 func (f *fixture) uninstall() Plan {
@@ -160,7 +160,7 @@ func TestInstallAndUninstall(t *testing.T) {
 		{"husky", func(f *fixture) {
 			f.git("config", "core.hooksPath", ".husky/_")
 			f.write(".husky/post-commit", "npm test\n", 0o644)
-			for _, event := range allEvents() {
+			for _, event := range indexEvents() {
 				f.write(".husky/_/"+event, shebang, 0o755)
 			}
 		}, ".husky/post-commit", Installed, "commit the change"},
@@ -177,7 +177,7 @@ func TestInstallAndUninstall(t *testing.T) {
 			f := newFixture(t)
 			c.setUp(f)
 			before := f.files()
-			plan := f.install(Options{Export: true})
+			plan := f.install()
 			wantText(t, plan.Notes, c.note)
 			var edited []string
 			for _, edit := range plan.Edits {
@@ -192,7 +192,7 @@ func TestInstallAndUninstall(t *testing.T) {
 			if status := f.inspect(); status.State != c.state {
 				t.Errorf("got %+v, want %s", status, c.state)
 			}
-			if again := f.install(Options{}); len(again.Edits) > 0 {
+			if again := f.install(); len(again.Edits) > 0 {
 				t.Errorf("a second install changed %s", again.Edits[0].Path)
 			}
 			f.uninstall()
@@ -207,7 +207,7 @@ func TestBlockLeavesTheRestOfAHookAlone(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	f.write(".git/hooks/post-rewrite", "#!/bin/sh -eu\necho \"$1 $PATH\"\nexec cat\n", 0o755)
-	f.install(Options{})
+	f.install()
 	want := "rebase " + f.env.Get("PATH") + "\nold new\n"
 	for _, when := range []string{"failing", "gone"} {
 		if got := f.run("old new\n", "sh", "-eu", ".git/hooks/post-rewrite", "rebase"); got != want {
@@ -226,9 +226,8 @@ func TestEachStoreHasItsOwnBlock(t *testing.T) {
 	const odd = `it's $(a) "sub" [x]*/.beads`
 	f.write(odd+"/issues.jsonl", "{}\n", 0o644)
 	before := f.files()
-	f.install(Options{})
-	f.apply(PlanInstall(t.Context(), f.store(odd), Options{Export: true}))
-	wantText(t, []string{f.git("check-attr", "merge", "--", odd+"/issues.jsonl")}, "merge: union")
+	f.install()
+	f.apply(PlanInstall(t.Context(), f.store(odd)))
 	f.uninstall()
 	f.run("", "sh", postCommitFile)
 	if got, want := f.read("../calls"), "hooks|run|post-commit|--store="+odd+"|"; got != want {
@@ -243,21 +242,13 @@ func TestEachStoreHasItsOwnBlock(t *testing.T) {
 
 func TestInstallRefuses(t *testing.T) {
 	t.Parallel()
-	for file, c := range map[string]struct{ text, want string }{
-		postCommitFile:       {shebang + blocks(defaultRel).markers().Start + "\n", fence.ErrUnbalanced.Error()},
-		".beads/config.yaml": {"no-git-ops: true\n", "stealth"},
-		".git/info/exclude":  {".beads/\n", "stealth"},
-		".gitignore":         {"*.jsonl\n", "git ignores"},
-	} {
-		f := newFixture(t)
-		f.write(file, c.text, 0o755)
-		if _, err := PlanInstall(t.Context(), f.store(""), Options{Export: true}); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%s: got %v, want %q", file, err, c.want)
-		}
-	}
 	f := newFixture(t)
+	f.write(postCommitFile, shebang+blocks(defaultRel).markers().Start+"\n", 0o755)
+	if _, err := PlanInstall(t.Context(), f.store("")); !errors.Is(err, fence.ErrUnbalanced) {
+		t.Errorf("with half a block: %v", err)
+	}
 	must(t, os.RemoveAll(f.path(".git")))
-	if _, err := PlanInstall(t.Context(), f.store(""), Options{}); !errors.Is(err, ErrNoWorkTree) || f.inspect().State != Unavailable {
+	if _, err := PlanInstall(t.Context(), f.store("")); !errors.Is(err, ErrNoWorkTree) || f.inspect().State != Unavailable {
 		t.Errorf("outside a repository: %v, %+v", err, f.inspect())
 	}
 }
@@ -278,7 +269,7 @@ func TestInspectNoticesHooksThatStopped(t *testing.T) {
 		{"rm -r ~/.local", Stopped, "cannot find bd-explore"},
 	} {
 		f := newFixture(t)
-		f.install(Options{})
+		f.install()
 		f.run("", "sh", "-c", c.mishap)
 		status := f.inspect()
 		if status.State != c.state {
@@ -287,41 +278,6 @@ func TestInspectNoticesHooksThatStopped(t *testing.T) {
 		wantText(t, status.Problems, c.problem)
 		if f.uninstall(); f.inspect().State != Missing {
 			t.Errorf("after %s, uninstall left %+v", c.mishap, f.inspect())
-		}
-	}
-}
-
-func TestExportStepInstalled(t *testing.T) {
-	t.Parallel()
-	for change, want := range map[string]bool{
-		"true": true,
-		"git config --global include.path other; git config -f ~/other user.name x":      true,
-		"mv .git/hooks 'a b'; git config core.hooksPath 'a b'":                           true,
-		"git config --global core.hooksPath ~/x; git config core.hooksPath .git/hooks":   true,
-		"git config core.hooksPath .beads/hooks":                                         false,
-		"git config --global core.hooksPath ~/x":                                         false,
-		"git config --global include.path other; git config -f ~/other core.hooksPath x": false,
-		"chmod -x .git/hooks/pre-commit":                                                 false,
-		"rm .git/info/attributes":                                                        false,
-		"rm -r ~/.local":                                                                 false,
-		"echo 'no-git-ops: true' >.beads/config.yaml":                                    false,
-	} {
-		f := newFixture(t)
-		f.install(Options{Export: true})
-		f.run("", "sh", "-c", change)
-		if got := ExportStepInstalled(f.store(""), f.env); got != want {
-			t.Errorf("after %s: got %v", change, got)
-		}
-	}
-}
-
-func BenchmarkExportStepInstalled(b *testing.B) {
-	f := newFixture(b)
-	f.install(Options{Export: true})
-	st := f.store("")
-	for b.Loop() {
-		if !ExportStepInstalled(st, f.env) {
-			b.Fatal("not installed")
 		}
 	}
 }

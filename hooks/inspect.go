@@ -28,87 +28,81 @@ const (
 type Status struct {
 	State    State    `json:"state"`
 	Dir      string   `json:"dir,omitempty"` // where git looks for hooks
-	Export   bool     `json:"export"`        // whether the export step runs
+	Export   bool     `json:"export"`        // always false; a documented key
 	Problems []string `json:"problems"`      // each with its fix
+	// Leftovers are the Problems that name what is left of the export step. They
+	// call for a fix even in a store that has no use for hooks.
+	Leftovers []string `json:"-"`
 }
 
 // Inspect reports which of our hooks git would run in env, and why not the others.
 func Inspect(ctx context.Context, st *store.Store, env environ.Env) Status {
 	status := Status{State: Unavailable, Problems: []string{}}
-	problem := func(text string) {
-		if !slices.Contains(status.Problems, text) {
-			status.Problems = append(status.Problems, text)
-		}
+	if !inWorkTree(st) {
+		return status
 	}
 	s, err := locate(ctx, st)
 	if err != nil {
-		if inWorkTree(st) {
-			problem(err.Error())
-		}
+		status.Problems = []string{err.Error()}
 		return status
 	}
+	state, problems := s.inspect(env)
+	status.State = state
 	status.Dir = s.dir
+	status.Leftovers = s.describeLeftovers()
+	status.Problems = append(status.Problems, slices.Concat(problems, status.Leftovers)...)
+	return status
+}
 
-	events := indexEvents()
-	if s.consented() {
-		events = allEvents()
+func (s site) inspect(env environ.Env) (state State, problems []string) {
+	wasInstalled := func(event string) bool { return s.calls(s.hook(event)) || len(s.copies(event)) > 0 }
+	if !slices.ContainsFunc(indexEvents(), wasInstalled) {
+		return Missing, []string{"no hooks keep the index current; run `bd-explore hooks install`"}
 	}
-	if !slices.ContainsFunc(events, func(event string) bool { return s.calls(s.hook(event)) || len(s.copies(event)) > 0 }) {
-		status.State = Missing
-		problem("no hooks keep the index current; run `bd-explore hooks install`")
-		return status
-	}
-
-	found, running := hookFindsProgram(env), 0
+	found := hookFindsProgram(env)
 	if !found {
-		problem("the hooks cannot find bd-explore; put it on PATH or in ~/.local/bin")
+		problems = append(problems, "the hooks cannot find bd-explore; put it on PATH or in ~/.local/bin")
 	}
-	for _, event := range events {
-		switch h := s.hook(event); {
-		case !s.runs(h):
-			problem(s.diagnose(ctx, h))
-		case !found:
-		case event != preCommit:
+	running := 0
+	for _, event := range indexEvents() {
+		problem := s.diagnose(s.hook(event))
+		problems = appendNew(problems, problem)
+		if found && problem == "" {
 			running++
-		default:
-			_, err := s.exporter(env.With("PATH=" + hookPath(env)))
-			if status.Export = err == nil; err != nil {
-				problem("the export step does nothing: " + err.Error())
-			}
 		}
 	}
 	switch running {
 	case len(indexEvents()):
-		status.State = Installed
+		return Installed, problems
 	case 0:
-		status.State = Stopped
-	default:
-		status.State = Partial
+		return Stopped, problems
 	}
-	return status
+	return Partial, problems
 }
 
-// diagnose says why a hook does not run us, and what to do.
-func (s site) diagnose(ctx context.Context, h hook) string {
+// diagnose says why a hook does not run us, and what to do. It returns "" for one that does.
+func (s site) diagnose(h hook) string {
 	const reinstall = "; run `bd-explore hooks install`"
 	if s.calls(h) {
-		return s.enable(h)
+		return s.howToEnable(h)
 	}
-	if obstacle := s.obstacle(h, s.shared(ctx)); obstacle != "" {
+	if obstacle := s.obstacle(h); obstacle != "" {
 		return obstacle
 	}
 	for _, path := range s.copies(h.event) {
-		if dir := filepath.Dir(path); dir != filepath.Dir(h.path) {
+		dir := filepath.Dir(path)
+		if dir != filepath.Dir(h.path) {
 			return fmt.Sprintf("the hooks are in %s, but git now runs those in %s%s", s.show(dir), s.show(s.dir), reinstall)
-		} else if path != h.path {
+		}
+		if path != h.path {
 			return fmt.Sprintf("%s was moved aside to %s%s", h.event, s.show(path), reinstall)
 		}
 	}
 	return s.show(h.path) + " does not run bd-explore" + reinstall
 }
 
-// enable says how to make git run a hook that it skips, and is "" for any other.
-func (s site) enable(h hook) string {
+// howToEnable says how to make git run a hook that it skips, and is "" for any other.
+func (s site) howToEnable(h hook) string {
 	switch file := h.disabled(); {
 	case file == "":
 		return ""
@@ -119,16 +113,12 @@ func (s site) enable(h hook) string {
 	}
 }
 
-// hookPath returns PATH as our block sets it.
-func hookPath(env environ.Env) string {
+// hookFindsProgram reports whether a hook that git ran in env would find bd-explore.
+func hookFindsProgram(env environ.Env) bool {
 	dirs := []string{env.Get("PATH")}
 	for dir := range strings.SplitSeq(fallbackPath, ":") {
 		dirs = append(dirs, strings.Replace(dir, "${HOME-}", env.Home(), 1))
 	}
-	return strings.Join(dirs, string(filepath.ListSeparator))
-}
-
-// hookFindsProgram reports whether a hook that git ran in env would find bd-explore.
-func hookFindsProgram(env environ.Env) bool {
-	return env.With("PATH="+hookPath(env)).LookPath(program) != ""
+	path := strings.Join(dirs, string(filepath.ListSeparator))
+	return env.With("PATH="+path).LookPath(program) != ""
 }

@@ -35,7 +35,8 @@ func lefthookConfig(root string) []byte {
 	for _, name := range []string{"lefthook", ".lefthook", ".config/lefthook"} {
 		for _, local := range []string{"", "-local"} {
 			for _, ext := range []string{".yml", ".yaml", ".toml", ".json"} {
-				all = append(append(all, readFile(filepath.Join(root, name+local+ext))...), '\n')
+				all = append(all, readFile(filepath.Join(root, name+local+ext))...)
+				all = append(all, '\n')
 			}
 		}
 	}
@@ -44,7 +45,7 @@ func lefthookConfig(root string) []byte {
 
 // obstacle says why the hook cannot take our block, and what to add by hand
 // instead. It returns "" if nothing is in the way.
-func (s site) obstacle(h hook, shared bool) string {
+func (s site) obstacle(h hook) string {
 	file := s.show(h.path)
 	switch {
 	case h.manager == lefthook:
@@ -52,7 +53,7 @@ func (s site) obstacle(h hook, shared bool) string {
 	case !isShell(h.script):
 		return fmt.Sprintf("%s is not a shell script. Make it run this with its own arguments added, and ignore a failure:\n    %s %s",
 			file, program, s.arguments(h.event))
-	case shared:
+	case s.shared:
 		return s.byHand(h, "may serve other repositories too")
 	case isSymlink(h.path):
 		return s.byHand(h, "is a symbolic link")

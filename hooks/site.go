@@ -23,7 +23,8 @@ var ErrNoWorkTree = errors.New("hooks need a git repository with a work tree")
 type site struct {
 	*store.Store
 	blocks
-	dir string // where git looks for hooks
+	dir    string // where git looks for hooks
+	shared bool   // whether other repositories may use dir too
 }
 
 // locate asks git where the hooks are.
@@ -38,24 +39,22 @@ func locate(ctx context.Context, st *store.Store) (site, error) {
 	if err != nil {
 		return site{}, fmt.Errorf("find the hooks directory: %w", err)
 	}
-	return newSite(st, dir), nil
-}
-
-func newSite(st *store.Store, dir string) site {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(st.Repo.WorkTree, dir)
 	}
-	return site{st, blocks(st.Rel), filepath.Clean(dir)}
+	s := site{Store: st, blocks: blocks(st.Rel), dir: filepath.Clean(dir)}
+	s.shared = !s.owns(s.dir) || s.hooksPathIsGlobal(ctx)
+	return s, nil
 }
 
 func inWorkTree(st *store.Store) bool { return st.Repo != nil && st.Repo.WorkTree != "" }
 
-// shared reports whether other repositories may use the hooks directory too.
-func (s site) shared(ctx context.Context) bool {
-	// A home directory can itself be a repository, and then holds the global hooks.
+// hooksPathIsGlobal reports whether every repository is given one hooks directory.
+// That can lie inside this one, since a home directory can be a repository.
+func (s site) hooksPathIsGlobal(ctx context.Context) bool {
 	setting, _ := s.Repo.Git(ctx, "config", "--show-scope", "--type=path", "--get", "core.hooksPath")
 	scope, value, _ := strings.Cut(setting, "\t")
-	return (scope == "global" || scope == "system") && filepath.IsAbs(value) || !s.owns(s.dir)
+	return (scope == "global" || scope == "system") && filepath.IsAbs(value)
 }
 
 // owns reports whether path, which need not exist, is in the repository once links are followed.
@@ -113,7 +112,8 @@ func (s site) calls(h hook) bool {
 		text = lefthookConfig(s.Repo.WorkTree)
 	}
 	for line := range bytes.Lines(text) {
-		if line = bytes.TrimSpace(line); !bytes.HasPrefix(line, []byte("#")) && bytes.Contains(line, []byte(s.arguments(h.event))) {
+		line = bytes.TrimSpace(line)
+		if !bytes.HasPrefix(line, []byte("#")) && bytes.Contains(line, []byte(s.arguments(h.event))) {
 			return true
 		}
 	}
@@ -130,8 +130,6 @@ func (h hook) disabled() string {
 	}
 	return ""
 }
-
-func (s site) runs(h hook) bool { return s.calls(h) && h.disabled() == "" }
 
 // copies lists the files that hold our block for an event, running or not. Other
 // tools rename hooks, copy them, and point git at another directory.
@@ -152,7 +150,7 @@ func (s site) copies(event string) []string {
 				continue
 			}
 			seen = append(seen, info)
-			if script, marks := readFile(path), s.markers(); bytes.Contains(script, []byte(marks.Start)) || bytes.Contains(script, []byte(marks.End)) {
+			if s.hasMarker(readFile(path)) {
 				paths = append(paths, path)
 			}
 		}

@@ -45,7 +45,6 @@ type Options struct {
 	Project    bool // the project's settings, not the user's
 	AutoAllow  bool // let agents call the tools without asking
 	BeadsTools bool // serve the beads tools too
-	Export     bool // include the hooks' export step
 }
 
 func (o Options) includes(target string) bool {

@@ -24,37 +24,26 @@ func NewPrompt(in io.Reader, out io.Writer) *Prompt {
 	return &Prompt{bufio.NewScanner(in), out}
 }
 
-// Interview completes o by asking for what it leaves open. The two things that
-// reach beyond the user's own settings, publishing the issues and wrapping bd,
-// each get a question whose default is no.
+// Interview asks for the targets if o names none. The wrapper reaches beyond the
+// user's own settings, so it gets a question of its own whose default is no.
 func (q *Prompt) Interview(h Host, o Options) (Options, error) {
+	if len(o.Targets) > 0 {
+		return o, nil
+	}
+	offered := slices.DeleteFunc(h.Targets(o.Project), func(t Target) bool {
+		return t.Name == Wrapper || (t.Name == Hooks || t.Name == Memory) && !t.Detected
+	})
 	var err error
-	picking := len(o.Targets) == 0
-	if picking {
-		offered := slices.DeleteFunc(h.Targets(o.Project), func(t Target) bool {
-			return t.Name == Wrapper || (t.Name == Hooks || t.Name == Memory) && !t.Detected
-		})
-		if o.Targets, err = q.pick(offered); err != nil {
-			return o, err
-		}
-	}
-	if !o.Export && o.includes(Hooks) && h.needsExport() {
-		fmt.Fprint(q.out, "\nThis store keeps its issues in a Dolt database only, so git holds no history of them.\n"+
-			"A pre-commit step can export and commit them. That publishes the issues with the code:\n"+
-			"whoever can read the repository can read them.\n")
-		if o.Export, err = q.Confirm("Commit the issues with the code?", false); err != nil {
-			return o, err
-		}
-	}
-	if picking && h.canWrap() {
-		fmt.Fprint(q.out, "\n`bd explore` needs a wrapper named bd ahead on PATH. It hands every other command to the real bd.\n")
-		wrap, err := q.Confirm("Install the wrapper?", false)
-		if wrap {
-			o.Targets = append(o.Targets, Wrapper)
-		}
+	o.Targets, err = q.pick(offered)
+	if err != nil || !h.canWrap() {
 		return o, err
 	}
-	return o, nil
+	fmt.Fprint(q.out, "\n`bd explore` needs a wrapper named bd ahead on PATH. It hands every other command to the real bd.\n")
+	wrap, err := q.Confirm("Install the wrapper?", false)
+	if wrap {
+		o.Targets = append(o.Targets, Wrapper)
+	}
+	return o, err
 }
 
 func (q *Prompt) pick(offered []Target) ([]string, error) {
@@ -62,7 +51,8 @@ func (q *Prompt) pick(offered []Target) ([]string, error) {
 	for i, t := range offered {
 		mark := " "
 		if t.Detected {
-			mark, detected = "x", append(detected, t.Name)
+			mark = "x"
+			detected = append(detected, t.Name)
 		}
 		fmt.Fprintf(q.out, "%2d [%s] %-14s  %s\n", i+1, mark, t.Name, t.Title)
 	}

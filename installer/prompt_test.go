@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"bd-explore/indexer/store"
 )
 
 func TestInterview(t *testing.T) {
@@ -35,31 +33,5 @@ func TestNamedTargetsAreNotAskedAbout(t *testing.T) {
 	got, err := NewPrompt(strings.NewReader(""), &asked).Interview(m.Host, global("claude"))
 	if err != nil || asked.Len() > 0 || !slices.Equal(got.Targets, []string{"claude"}) {
 		t.Errorf("got %v, %v after asking %q", got.Targets, err, asked.String())
-	}
-}
-
-func TestExportIsOfferedInADoltOnlyStore(t *testing.T) {
-	t.Parallel()
-	for settings, offered := range map[string]bool{"# defaults\n": true, "export.auto: true\n": false, "no-git-ops: true\n": false} {
-		t.Run(settings, func(t *testing.T) {
-			m := newMachine(t, map[string]string{
-				"repo/.beads/config.yaml":                        settings,
-				"repo/.beads/metadata.json":                      `{"backend": "dolt", "dolt_mode": "embedded", "dolt_database": "t"}`,
-				"repo/.beads/embeddeddolt/t/.dolt/noms/manifest": "1",
-			})
-			m.git("init", "-q")
-			var err error
-			m.Store, err = store.Find(store.Options{Dir: m.Dir, Env: m.Env})
-			m.must(err)
-			t.Cleanup(func() { m.must(m.Store.Close()) })
-
-			for answer, want := range map[string]bool{"\n": false, "y\n": offered} {
-				var asked strings.Builder
-				got, err := NewPrompt(strings.NewReader(answer), &asked).Interview(m.Host, global(Hooks))
-				if err != nil || got.Export != want || strings.Contains(asked.String(), "publishes the issues with the code") != offered {
-					t.Errorf("answer %q gave Export %v, %v after asking %q", answer, got.Export, err, asked.String())
-				}
-			}
-		})
 	}
 }

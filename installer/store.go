@@ -22,20 +22,12 @@ var (
 	errNoDatabase = errors.New("memories need the Dolt database of bd 0.58 or later, and this store has none")
 )
 
-// needsExport reports whether git would never see this store's issues without
-// our export step, and may be shown them.
-func (h Host) needsExport() bool {
-	st := h.Store
-	return st != nil && st.Repo != nil && st.Database() != nil &&
-		!st.AutoExport() && !st.Stealth() && !hooks.ExportStepInstalled(st, h.Env)
-}
-
 func (p *planner) addHooks(ctx context.Context) {
 	if p.Store == nil {
 		p.skip(errNoStore)
 		return
 	}
-	plan, err := hooks.PlanInstall(ctx, p.Store, hooks.Options{Export: p.Export})
+	plan, err := hooks.PlanInstall(ctx, p.Store)
 	if errors.Is(err, hooks.ErrNoWorkTree) {
 		p.skip(err)
 		return

@@ -10,7 +10,6 @@ import (
 
 type hooksStatus struct {
 	State    string
-	Export   bool
 	Problems []string
 }
 
@@ -120,7 +119,7 @@ func TestHooksNeverFail(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	s.commit(titled("ant"), "first")
-	s.text("hooks", "install", "--export")
+	s.text("hooks", "install")
 	s.write(exportPath, []byte("version https://git-lfs.github.com/spec/v1\n"))
 	for _, args := range [][]string{{"commit", "-qam", "unreadable"}, {"switch", "-qc", "side"}} {
 		if r := s.exec("git", args...); r.status != 0 || r.stdout != "" || strings.Count(r.stderr, "\n") > 1 {

@@ -138,8 +138,9 @@ func TestInstallWithDoltBd(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t).withBd("BD_EXPLORE_TEST_BD").userBinFirst()
 	s.must("bd", "init", "-p", "t", "-q", "--skip-agents")
+	s.bdAutoExport()
 	hooksBefore := s.footprint(".beads/hooks")
-	install := []string{"install", "-y", "-t", "hooks,memory,bd", "--export"}
+	install := []string{"install", "-y", "-t", "hooks,memory,bd"}
 	s.text(install...)
 	wantText(t, s.text(install...), "Nothing to change")
 	wantText(t, s.must("bd", "prime"), "bd-explore")

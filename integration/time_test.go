@@ -268,7 +268,7 @@ func TestACommitWithoutAnExportNamesTheNearest(t *testing.T) {
 	s := newSandbox(t)
 	s.commit(nil, "Code only")
 	s.write(exportPath, kiln())
-	wantText(t, s.wantStatus(1, "probe", "--at", "HEAD").stderr, "hooks install --export")
+	wantText(t, s.wantStatus(1, "probe", "--at", "HEAD").stderr, "export.auto")
 	nearest := s.commit(nil, "Add the store")
 	s.commit(nil, "Later")
 	wantText(t, s.wantStatus(1, "probe", "--at", "HEAD~2").stderr, nearest[:7])

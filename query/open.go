@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"bd-explore/hooks"
 	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/store"
@@ -41,7 +40,7 @@ func open(ctx context.Context, x *indexer.Indexer, at string, now time.Time) (*v
 // speakingHead returns HEAD, or nil if no committed export speaks for the store.
 func speakingHead(ctx context.Context, x *indexer.Indexer) (*indexer.Commit, error) {
 	st := x.Store
-	if st.Repo == nil || st.Database() != nil && !st.AutoExport() && !hooks.ExportStepInstalled(st, x.Env) {
+	if st.Repo == nil || st.Database() != nil && !st.AutoExport() {
 		return nil, nil
 	}
 	head, err := x.Head(ctx)
@@ -126,7 +125,7 @@ func openCommit(ctx context.Context, x *indexer.Indexer, c indexer.Commit) (*vie
 	return newView(x, snap, c.Time, committed(c)), nil
 }
 
-const exportAdvice = "`bd-explore hooks install --export` commits one from now on, which publishes the issues with the code"
+const exportAdvice = "`bd config set export.auto true` and `bd config set export.git-add true` commit one from now on, which publishes the issues with the code"
 
 // explainNoExport adds the next step to err, which says that a commit has no export.
 func explainNoExport(ctx context.Context, x *indexer.Indexer, id gitrepo.ID, err error) error {

@@ -71,6 +71,7 @@ func uncommittedStatus(ctx context.Context, x *indexer.Indexer, a *answer.Status
 		a.Warnings = append(a.Warnings, snap.Warnings()...)
 	}
 	a.Uncommitted = new(0)
+	a.Problems = append(a.Problems, a.Hooks.Leftovers...)
 	if x.Store.Database() != nil {
 		if a.Reads = answer.FromDatabase; x.Store.Repo != nil && !x.Store.Stealth() {
 			a.Problems = append(a.Problems, "no current export is committed, so there is no history; "+exportAdvice)

@@ -9,6 +9,7 @@ import (
 	"bd-explore/hooks"
 	"bd-explore/indexer/store"
 	"bd-explore/internal/plain"
+	"bd-explore/query"
 )
 
 type hooksCmd struct {
@@ -27,16 +28,32 @@ func (f hooksStore) options(a *app) store.Options {
 
 type hooksInstallCmd struct {
 	hooksStore
-	Export bool `help:"Also add bd's export to every commit. This publishes the issues with the code."`
+	exportFlag
+}
+
+// exportFlag is accepted only to say what to do instead.
+type exportFlag struct {
+	Export bool `hidden:""`
+}
+
+func (f exportFlag) refuse() error {
+	if !f.Export {
+		return nil
+	}
+	return query.Usagef("--export is not supported: history comes from bd's Dolt database and needs no export. " +
+		"To keep one in git, run `bd config set export.auto true` and `bd config set export.git-add true`")
 }
 
 func (c *hooksInstallCmd) Run(ctx context.Context, a *app) error {
+	if err := c.refuse(); err != nil {
+		return err
+	}
 	st, err := store.Find(c.options(a))
 	if err != nil {
 		return err
 	}
 	defer st.Close()
-	plan, err := hooks.PlanInstall(ctx, st, hooks.Options{Export: c.Export})
+	plan, err := hooks.PlanInstall(ctx, st)
 	if err != nil {
 		return err
 	}

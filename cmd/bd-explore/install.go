@@ -37,16 +37,18 @@ type setupFlags struct {
 type installCmd struct {
 	setupFlags
 	entryFlags
-	Export bool `help:"Add the hooks' export step, which publishes the issues with the code."`
+	exportFlag
 }
 
 func (c *installCmd) Run(ctx context.Context, a *app) error {
+	if err := c.refuse(); err != nil {
+		return err
+	}
 	s, err := c.begin(a, c.entryFlags)
 	if err != nil {
 		return err
 	}
 	defer s.close()
-	s.options.Export = c.Export
 	if s.prompt != nil {
 		if s.options, err = s.prompt.Interview(s.host, s.options); err != nil {
 			return err
@@ -131,7 +133,8 @@ func (f setupFlags) begin(a *app, e entryFlags) (*setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.dryRun = f.DryRun; !f.Yes && !f.DryRun {
+	s.dryRun = f.DryRun
+	if !f.Yes && !f.DryRun {
 		if !isTerminal(a.stdin) {
 			return nil, query.Usagef("there is no terminal to ask on; give --yes to go ahead or --dry-run to look")
 		}

@@ -85,18 +85,3 @@ func (s *Store) WorkingExport() (string, fs.FileInfo, error) {
 	}
 	return empty, emptyInfo, nil
 }
-
-// ExportPath returns where a new export belongs: over the present one, else
-// under the preferred name. It returns "" if a tracked symlink would carry the
-// write out of the repository.
-func (s *Store) ExportPath() string {
-	if path, _, err := s.WorkingExport(); err == nil && s.settings().exportPath == "" {
-		return path
-	}
-	// bd's jsonl_export has often named a file that bd itself never wrote.
-	path := filepath.Join(s.Dir, s.exportNames(settings{exportPath: s.settings().exportPath})[0])
-	if _, err := s.resolve(path); err != nil {
-		return ""
-	}
-	return path
-}

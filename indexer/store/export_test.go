@@ -116,25 +116,10 @@ func TestASymlinkIsFollowedUntilGitTracksIt(t *testing.T) {
 			g.Git(strings.Fields(command)...)
 			for _, path := range []string{"", ".", ".beads"} {
 				s := find(t, g, path)
-				if got, err := working(s); !errors.Is(err, errEscapes) || s.ExportPath() != "" || s.Database() != nil {
-					t.Errorf("%s after git %s, --store %q: got %q, %v; would write to %q", link, command, path, got, err, s.ExportPath())
+				if got, err := working(s); !errors.Is(err, errEscapes) || s.Database() != nil {
+					t.Errorf("%s after git %s, --store %q: got %q, %v", link, command, path, got, err)
 				}
 			}
-		}
-	}
-}
-
-func TestExportPath(t *testing.T) {
-	t.Parallel()
-	for want, files := range map[string][]string{
-		issues:               {".beads/metadata.json", `{"jsonl_export":"beads.jsonl"}`},
-		".beads/beads.jsonl": {".beads/beads.jsonl", "x"},
-		".beads/out.jsonl":   {".beads/config.yaml", "export.path: out.jsonl", issues, "x"},
-	} {
-		g := gittest.Scratch(t)
-		g.Write(files...)
-		if got := find(t, g, "").ExportPath(); got != g.Path(want) {
-			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

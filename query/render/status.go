@@ -47,11 +47,7 @@ func statusText(a *answer.Status) string {
 	} else if a.Reads == answer.FromCommit {
 		row("uncommitted", "%s", count(*a.Uncommitted, "bead", "beads"))
 	}
-	if a.Hooks.Export {
-		row("hooks", "%s, with the export step", a.Hooks.State)
-	} else {
-		row("hooks", "%s", a.Hooks.State)
-	}
+	row("hooks", "%s", a.Hooks.State)
 	if a.Cache == "" {
 		row("cache", "none: set HOME or XDG_CACHE_HOME to keep an index")
 	} else {
