@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/RoaringBitmap/roaring"
-
 	"bd-explore/indexer/export"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
@@ -29,7 +27,7 @@ func (x *Indexer) KeepsHistory() bool { return x.memo(historyMemo).anchor != "" 
 
 // KnownPast returns the past as it was last indexed, or nil. It indexes nothing.
 func (x *Indexer) KnownPast() *timeline.Past {
-	return timeline.DecodePast(x.Index.Part(x.own(pastPart)))
+	return timeline.DecodePast(x.Index.DocNote(x.own(pastPart)))
 }
 
 // Past returns everything that the ancestry of tip ever held.
@@ -53,7 +51,7 @@ func (x *Indexer) Timeline(ctx context.Context, tip gitrepo.ID) (*timeline.Timel
 
 func (x *Indexer) knownTimeline() *timeline.Timeline {
 	ancestry := x.Store.Repo.Ancestry()
-	if t := timeline.Decode(x.Index.Part(x.own(timelinePart))); t != nil && t.Ancestry == ancestry {
+	if t := timeline.Decode(x.Index.DocNote(x.own(timelinePart))); t != nil && t.Ancestry == ancestry {
 		return t
 	}
 	return &timeline.Timeline{Ancestry: ancestry}
@@ -77,20 +75,20 @@ func (x *Indexer) advance(ctx context.Context, t *timeline.Timeline, tip gitrepo
 			return fmt.Errorf("read the history: %w", err)
 		}
 		var failed error
-		docs := func(key string) *roaring.Bitmap {
+		docs := func(key string) snapshot.Docs {
 			// The snapshot of an old commit may have been lost since.
 			if failed = cmp.Or(failed, x.readBlobs(ctx, w, key)); failed != nil || key == "" {
-				return roaring.New()
+				return snapshot.Docs{}
 			}
-			return x.present(key).Docs()
+			return x.Index.MustSnapshot(key).Docs()
 		}
 		t = t.Advance(tip, fresh, docs)
 		if past = t.Past(docs(t.Tip().Key), x.Index.Compose(t.Docs(), nil)); failed != nil {
 			return failed
 		}
 		if head == tip {
-			w.SetPart(x.own(timelinePart), t.Encode())
-			w.SetPart(x.own(pastPart), past.Encode())
+			w.SetDocNote(x.own(timelinePart), t.Encode())
+			w.SetDocNote(x.own(pastPart), past.Encode())
 			x.remember(historyMemo, memo{source: historyMemo, key: strings.Join(t.Keys(), " ")})
 		}
 		return nil

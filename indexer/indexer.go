@@ -130,20 +130,11 @@ func (x *Indexer) readable(key, what string, err error) (*snapshot.Snapshot, err
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", what, err)
 	}
-	snap := x.present(key)
+	snap := x.Index.MustSnapshot(key)
 	if cause := snap.Unreadable(); cause != "" {
 		return nil, fmt.Errorf("read %s: %s; it should be the JSONL that bd export writes", what, cause)
 	}
 	return snap, nil
-}
-
-// present returns a snapshot that was there a moment ago.
-func (x *Indexer) present(key string) *snapshot.Snapshot {
-	snap := x.Index.Snapshot(key)
-	if snap == nil {
-		panic("a snapshot was removed while in use") // Index.Use starts again
-	}
-	return snap
 }
 
 // metered reports the reading of r, which holds size bytes, as progress.

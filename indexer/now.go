@@ -126,7 +126,7 @@ func (x *Indexer) mayBePartial(key string) bool {
 	if key == x.headKey {
 		return false
 	}
-	now, before := x.present(key), x.Index.Snapshot(cmp.Or(x.memo(fileMemo).key, x.headKey))
+	now, before := x.Index.MustSnapshot(key), x.Index.Snapshot(cmp.Or(x.memo(fileMemo).key, x.headKey))
 	return before == nil || now.Size() == 0 || len(now.Warnings()) > 0 ||
 		slices.ContainsFunc(snapshot.Compare(before, now), func(d snapshot.Difference) bool { return d.New == snapshot.None })
 }

@@ -305,7 +305,7 @@ func TestOneCheckoutKeepsTheHistoryOfAnother(t *testing.T) {
 	}
 	s.text("index", "--all")
 	s.git("worktree", "add", "-q", "../other")
-	for _, part := range s.cacheFiles(".part") { // as a compaction leaves it
+	for _, part := range s.cacheFiles(".docnote") { // as a compaction leaves it
 		check(t, os.Remove(part))
 	}
 	s.in("../other").text("index")

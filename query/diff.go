@@ -7,9 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/RoaringBitmap/roaring"
-
 	"bd-explore/indexer"
+	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/store"
 	"bd-explore/internal/gitrepo"
 	"bd-explore/query/answer"
@@ -37,7 +36,7 @@ func (s *Service) Diff(ctx context.Context, req DiffRequest) (a *answer.Diff, er
 		if errors.Is(err, store.ErrNoExport) && req.From != atNow || errors.Is(err, store.ErrTooEarly) {
 			if _, missing := errors.AsType[*gitrepo.MissingError](err); !missing {
 				// "What happened this week?" has an answer in a store that is three days old.
-				from = &view{snap: x.Index.Compose(roaring.New(), nil)}
+				from = &view{snap: x.Index.Compose(snapshot.Docs{}, nil)}
 				from.warn("every bead counts as added: %v", err)
 				err = nil
 			}

@@ -46,7 +46,7 @@ func (s *Service) History(ctx context.Context, req BeadRequest) (a *answer.Histo
 				return err
 			}
 			about, latest = *v.meta.Snapshot, v.snap
-			docs.Or(latest.Docs())
+			docs = snapshot.Union(docs, latest.Docs())
 		}
 
 		all := newView(x, x.Index.Compose(docs, t.Warnings()), now, about)

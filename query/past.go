@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/RoaringBitmap/roaring"
-
 	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
@@ -68,7 +66,7 @@ func pastView(ctx context.Context, x *indexer.Indexer, p *timeline.Past, now tim
 	v.past = &past{Past: p, holders: map[gitrepo.ID]*view{}}
 	if p.Tip().Key == "" {
 		about.History = false
-		v.past.tip = newView(x, x.Index.Compose(roaring.New(), nil), p.Tip().Time, about)
+		v.past.tip = newView(x, x.Index.Compose(snapshot.Docs{}, nil), p.Tip().Time, about)
 		return v, nil
 	}
 	v.past.tip, err = v.openHolder(ctx, p.Tip())

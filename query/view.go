@@ -69,13 +69,11 @@ func (v *view) compareWithNow(ctx context.Context, memories bool) {
 	if !memories || !fromDatabase || now.Memories().IsEmpty() {
 		return
 	}
-	docs := v.snap.Docs().Clone()
-	for _, doc := range now.Memories().ToArray() {
-		for _, old := range v.snap.Versions(now.ID(doc)) {
-			docs.Remove(old)
-		}
-		docs.Add(doc)
+	var replaced []snapshot.Doc
+	for doc := range now.Memories().All() {
+		replaced = append(replaced, v.snap.Versions(now.ID(doc))...)
 	}
+	docs := snapshot.Union(v.snap.Docs().Without(snapshot.DocsOf(replaced...)), now.Memories())
 	v.snap = v.x.Index.Compose(docs, nil)
 }
 

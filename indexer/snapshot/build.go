@@ -119,10 +119,10 @@ func (u *builder) addVersion(line []byte) {
 	for column, n := range [...]uint64{
 		colHash: xxhash.Sum64(line), colDigest: b.Digest(), colTextDigest: b.TextDigest(),
 		colCreated: nanoseconds(b.Created), colUpdated: nanoseconds(b.Updated), colClosed: nanoseconds(b.ClosedAt),
+		colShape: uint64(shape),
 	} {
 		u.sections[column] = binary.LittleEndian.AppendUint64(u.sections[column], n)
 	}
-	u.addWord(colShape, uint32(shape))
 	u.addWord(colTitleHash, titleHash(b.Title))
 	u.addValue(colIDs, append(u.sections[colIDs], b.ID...))
 	u.addValue(colCards, appendCard(u.sections[colCards], &b.Card))

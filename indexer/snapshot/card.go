@@ -9,15 +9,19 @@ import (
 
 // Shape is what ranking needs to know of every version it meets: the number of
 // words in its body, above that the fields that it has, and then some flags.
-type Shape uint32
-
-const lengthBits = 16
+type Shape uint64
 
 const (
-	isClosed Shape = 1 << (lengthBits + bead.NumFields + iota)
+	lengthBits = 16
+	fieldBits  = 16
+)
+
+const (
+	isClosed Shape = 1 << (lengthBits + fieldBits + iota)
 	isTombstone
 	isMemory
 	isCompacted
+	isUnexported
 	// isBroken marks a line that is no bead. Its card holds the reason.
 	isBroken
 	// isMangled marks a line that was not UTF-8.
@@ -40,6 +44,9 @@ func newShape(b *bead.Bead, words int) Shape {
 	if b.Compacted {
 		shape |= isCompacted
 	}
+	if b.Unexported() {
+		shape |= isUnexported
+	}
 	return shape
 }
 
@@ -57,6 +64,9 @@ func (s Shape) Tombstone() bool { return s&isTombstone != 0 }
 
 // Compacted reports whether bd has replaced the prose with a summary.
 func (s Shape) Compacted() bool { return s&isCompacted != 0 }
+
+// Unexported reports whether a plain bd export leaves the bead out.
+func (s Shape) Unexported() bool { return s&isUnexported != 0 }
 
 // Memory reports whether the version is a memory.
 func (s Shape) Memory() bool { return s&isMemory != 0 }

@@ -2,9 +2,8 @@ package snapshot
 
 import (
 	"cmp"
+	"iter"
 	"slices"
-
-	"github.com/RoaringBitmap/roaring"
 )
 
 // None stands for the version of a bead that is absent.
@@ -21,17 +20,13 @@ type Difference struct {
 // one index. Noise is no difference and a tombstone is an absence. Its cost
 // follows the number of lines that differ.
 func Compare(from, to *Snapshot) []Difference {
-	only := func(a, b *Snapshot) []Doc {
-		docs := roaring.AndNot(a.docs, b.docs)
-		docs.AndNot(a.hidden)
-		return docs.ToArray()
-	}
+	only := func(a, b *Snapshot) iter.Seq[Doc] { return a.docs.Without(b.docs).Without(a.tombstones).All() }
 	gone := map[uint64]Doc{}
-	for _, doc := range only(from, to) {
+	for doc := range only(from, to) {
 		gone[from.IDHash(doc)] = doc
 	}
 	var differences []Difference
-	for _, doc := range only(to, from) {
+	for doc := range only(to, from) {
 		key := to.IDHash(doc)
 		old, existed := gone[key]
 		delete(gone, key)

@@ -20,7 +20,7 @@
 //	NAME.note       small records of the caller's, which hold no Docs
 //	GEN/NAME.seg    a segment: see segment.go
 //	GEN/KEY.snap    a snapshot: see record.go
-//	GEN/NAME.part   records of the caller's that hold Docs
+//	GEN/NAME.docnote   a note that holds Docs
 //
 // A generation is one numbering of the versions. Compaction and rebuilding start
 // another, under a new random name.
@@ -49,7 +49,4 @@ package snapshot
 
 // Format is the version of everything in the cache, the analysis of text
 // included. It is part of the directory's name, so a change starts a new cache.
-const Format = 1
-
-// Doc is the number of a version within a generation.
-type Doc = uint32
+const Format = 2

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/RoaringBitmap/roaring"
 	"github.com/cespare/xxhash/v2"
 
 	"bd-explore/indexer/export"
@@ -20,13 +19,14 @@ type draftLine struct {
 }
 
 // resolve decides which version stands for each id, and what to warn of.
-func (d *Draft) resolve(segments []*segment) *record {
+func (d *Draft) resolve(ix *Index) *record {
+	segments := ix.segments
 	rows, problems := cursor{segments: segments}, problems{}
 	updated := func(doc Doc) int64 {
 		seg, row := rows.at(doc)
 		return int64(seg.number(colUpdated, row))
 	}
-	most := min(len(d.lines), int((&manifest{segments: segments}).count())) // lines may repeat
+	most := min(len(d.lines), int(ix.count())) // lines may repeat
 	winners, slots := make([]draftLine, 0, most), make(map[uint64]int32, most)
 	for _, line := range d.lines {
 		seg, row := rows.at(line.doc)
@@ -56,7 +56,7 @@ func (d *Draft) resolve(segments []*segment) *record {
 		docs[i] = line.doc
 	}
 	slices.Sort(docs) // a bitmap is built much faster in order
-	r := newRecord(segments, roaring.BitmapOf(docs...))
+	r := ix.newRecord(DocsOf(docs...))
 	if r.warnings = problems.warnings(); len(winners) == 0 && len(r.warnings) > 0 {
 		r.unreadable = "no line is a bead (" + strings.Join(r.warnings[:min(2, len(r.warnings))], "; ") + ")"
 	}

@@ -14,12 +14,18 @@ import (
 const (
 	manifestName  = "manifest"
 	lockName      = "lock"
+	turnSuffix    = ".turn"
 	noteSuffix    = ".note"
-	partSuffix    = ".part"
+	docNoteSuffix = ".docnote"
 	recordSuffix  = ".snap"
 	segmentSuffix = ".seg"
-	tempSuffix    = ".tmp"
+	// tempPattern matches the names of files that are being written.
+	tempPattern = "writing-*.tmp"
 )
+
+const generationPrefix = "gen-"
+
+func newGeneration() string { return generationPrefix + randomName() }
 
 func checksum(data []byte) uint32 {
 	return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli))
@@ -55,7 +61,7 @@ func pieceSize(size int) int {
 
 // replace gives path the content data in one step, readable by the owner alone.
 func replace(path string, data []byte, sync bool) error {
-	temp := path + "." + randomName() + tempSuffix
+	temp := filepath.Join(filepath.Dir(path), strings.Replace(tempPattern, "*", randomName(), 1))
 	create := func() (*os.File, error) { return os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600) }
 	f, err := create()
 	if errors.Is(err, os.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {

@@ -8,21 +8,21 @@ import (
 	"runtime"
 	"slices"
 	"testing"
-
-	"github.com/RoaringBitmap/roaring"
 )
 
 func sampleRecord() *record {
-	docs := roaring.BitmapOf(1, 5, 1<<20)
-	docs.AddRange(100, 9000)
+	docs := []Doc{1, 5, 1 << 20}
+	for doc := range Doc(9000) {
+		docs = append(docs, 100+doc)
+	}
 	return &record{
-		docs: docs, hidden: roaring.BitmapOf(5), memories: roaring.New(),
+		docs: DocsOf(docs...), tombstones: DocsOf(5), unexported: DocsOf(1),
 		warnings: []string{"line 1: odd", ""}, unreadable: "why",
 	}
 }
 
 func sameRecord(a, b *record) bool {
-	return a.docs.Equals(b.docs) && a.hidden.Equals(b.hidden) && a.memories.Equals(b.memories) &&
+	return slices.Equal(slices.Collect(a.docs.All()), slices.Collect(b.docs.All())) &&
 		bytes.Equal(a.encode(), b.encode()) && slices.Equal(a.warnings, b.warnings) && a.unreadable == b.unreadable
 }
 
@@ -98,7 +98,7 @@ func TestASegmentCutShortWhileMappedIsRebuilt(t *testing.T) {
 
 func FuzzRecord(f *testing.F) {
 	f.Add(sampleRecord().encode())
-	f.Add(newRecord(nil, roaring.New()).encode())
+	f.Add((&record{}).encode())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r, err := decodeRecord(data)
 		if err != nil {

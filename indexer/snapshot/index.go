@@ -23,8 +23,10 @@ type Index struct {
 	// retired holds replaced segments, which open snapshots may still use.
 	retired   []*segment
 	snapshots map[string]*Snapshot
-	// parts holds the parts that could not be saved.
-	parts map[string][]byte
+	// lastRecord is the record that was last read or made.
+	lastRecord *record
+	// docNotes holds the doc notes that could not be saved.
+	docNotes map[string][]byte
 }
 
 // New returns the index in dir, which need not exist. With dir "" nothing is
@@ -94,6 +96,16 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// Path returns where the caller may keep a file or directory of its own, or ""
+// if there is no cache directory. Only Clear and Purge remove it. Its parent
+// directory may not exist yet.
+func (ix *Index) Path(name string) string {
+	if ix.dir == "" {
+		return ""
+	}
+	return ix.path(name)
+}
+
 func (ix *Index) path(names ...string) string {
 	return filepath.Join(append([]string{ix.dir}, names...)...)
 }
@@ -110,7 +122,7 @@ func (ix *Index) readManifest() []byte { return ix.read(manifestName) }
 func (ix *Index) reopen(published []byte) {
 	ix.Close()
 	ix.manifest, ix.published = decodeManifest(ix.dir, published), published
-	ix.saved, ix.snapshots, ix.parts = ix.count(), map[string]*Snapshot{}, map[string][]byte{}
+	ix.saved, ix.snapshots, ix.docNotes = ix.count(), map[string]*Snapshot{}, map[string][]byte{}
 }
 
 // discard gives up on the published generation.

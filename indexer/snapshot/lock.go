@@ -36,7 +36,7 @@ func (ix *Index) lock(wait bool) (unlock func(), err error) {
 // function that ends this one's. If another is waiting already it returns nil at
 // once: that one has yet to start, so it will see whatever this one would.
 func (ix *Index) Turn(name string) (end func()) {
-	waiting, working := flock.New(ix.path(name+"-next.turn")), flock.New(ix.path(name+".turn"))
+	waiting, working := flock.New(ix.path(name+"-next"+turnSuffix)), flock.New(ix.path(name+turnSuffix))
 	if ix.dir == "" || os.MkdirAll(ix.dir, 0o700) != nil {
 		return nil
 	}
@@ -45,4 +45,15 @@ func (ix *Index) Turn(name string) (end func()) {
 		return nil
 	}
 	return func() { _ = working.Unlock() }
+}
+
+// Exclusively runs f while no other process runs one under that name, and waits
+// for that. If there is nowhere to keep a lock it just runs f.
+func (ix *Index) Exclusively(name string, f func()) {
+	if ix.dir != "" && os.MkdirAll(ix.dir, 0o700) == nil {
+		lock := flock.New(ix.path(name + turnSuffix))
+		_ = lock.Lock()
+		defer func() { _ = lock.Unlock() }()
+	}
+	f()
 }

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"bytes"
 	"encoding/binary"
+	"iter"
 	"slices"
 	"sort"
 	"strings"
@@ -61,12 +62,12 @@ func (s *Snapshot) Containing(text string) *Set {
 			}
 			continue
 		}
-		find(lowerASCII(ids), needle, func(offset int) {
+		for offset := range occurrences(lowerASCII(ids), needle) {
 			row := sort.Search(int(seg.count), func(i int) bool { return int(seg.word(colIDEnds, i)) > offset })
 			if offset+len(needle) <= int(seg.word(colIDEnds, row)) {
 				found.Set(uint(seg.base) + uint(row))
 			}
-		})
+		}
 	}
 	found.InPlaceIntersection(s.present)
 	return found
@@ -86,24 +87,28 @@ func lowerASCII(text []byte) []byte {
 func (s *Snapshot) Titled(title string) (docs []Doc) {
 	key, needle := analysis.TitleKey(title), binary.LittleEndian.AppendUint32(nil, titleHash(title))
 	for _, seg := range s.ready().segments {
-		find(seg.sections[colTitleHash], needle, func(offset int) {
+		for offset := range occurrences(seg.sections[colTitleHash], needle) {
 			doc := seg.base + Doc(offset/4)
 			if offset%4 == 0 && s.present.Test(uint(doc)) && analysis.TitleKey(seg.card(offset/4).Title) == key {
 				docs = append(docs, doc)
 			}
-		})
+		}
 	}
 	return docs
 }
 
-// find calls visit with the offset of each occurrence of needle in data.
-func find(data, needle []byte, visit func(offset int)) {
-	for start := 0; start < len(data); start++ {
-		i := bytes.Index(data[start:], needle)
-		if i < 0 {
-			return
+// occurrences yields each offset at which data has needle.
+func occurrences(data, needle []byte) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for start := 0; start < len(data); start++ {
+			i := bytes.Index(data[start:], needle)
+			if i < 0 {
+				return
+			}
+			start += i
+			if !yield(start) {
+				return
+			}
 		}
-		start += i
-		visit(start)
 	}
 }

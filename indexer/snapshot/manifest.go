@@ -16,11 +16,13 @@ type manifest struct {
 }
 
 // count is the number of versions.
-func (m *manifest) count() Doc {
-	if len(m.segments) == 0 {
+func (m *manifest) count() Doc { return countVersions(m.segments) }
+
+func countVersions(segments []*segment) Doc {
+	if len(segments) == 0 {
 		return 0
 	}
-	return m.segments[len(m.segments)-1].end()
+	return segments[len(segments)-1].end()
 }
 
 func (m *manifest) encode() []byte {
@@ -51,7 +53,7 @@ func decodeManifest(dir string, data []byte) manifest {
 		})
 	}
 	if r.Err() != nil {
-		return manifest{generation: randomName()}
+		return manifest{generation: newGeneration()}
 	}
 	return m
 }

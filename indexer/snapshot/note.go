@@ -30,11 +30,22 @@ func (ix *Index) SetNote(name string, data []byte) error {
 	return writeChecked(ix.path(name+noteSuffix), data)
 }
 
-// Part returns the part of that name, or nil. Unlike a note, a part may hold
-// Docs, and is lost when the versions are numbered anew.
-func (ix *Index) Part(name string) []byte {
-	if data, ok := ix.parts[name]; ok {
+// DocNote returns the doc note of that name, or nil. Unlike a plain note it may
+// hold Docs, and so it is lost when the versions are numbered anew.
+func (ix *Index) DocNote(name string) []byte {
+	if data, ok := ix.docNotes[name]; ok {
 		return data
 	}
-	return ix.unbind(ix.read(ix.generation, name+partSuffix))
+	return ix.unbind(ix.read(ix.generation, name+docNoteSuffix))
+}
+
+// SetDocNote replaces a doc note. It must not hold a Doc that is waiting for Flush.
+func (w *Writer) SetDocNote(name string, data []byte) {
+	ix := w.ix
+	ix.save(func() error {
+		return writeChecked(ix.path(ix.generation, name+docNoteSuffix), ix.bind(ix.saved, data))
+	})
+	if ix.unsaved != nil {
+		ix.docNotes[name] = data
+	}
 }

@@ -29,7 +29,9 @@ type pool struct {
 	dir       string
 	next      Doc
 	batchSize int
-	current   *batch
+	// maxBatchSize is how far batches grow when more comes than was expected.
+	maxBatchSize int
+	current      *batch
 	// idle holds the builders that have no work.
 	idle    chan *builder
 	running sync.WaitGroup
@@ -52,10 +54,19 @@ func (p *pool) start(dir string, next Doc, expected int64) {
 	for range workers {
 		p.idle <- &builder{}
 	}
+	if expected == 0 {
+		p.batchSize = 4 * minBatch
+		p.maxBatchSize = maxBuilding / max(workers, 2)
+		return
+	}
 	// Equal batches, as many as fill whole rounds, end at the same time.
 	batches := (expected/maxBuilding + 1) * int64(max(workers, 2))
 	p.batchSize = int(max(expected/batches+1, minBatch))
+	p.maxBatchSize = maxBuilding / max(workers, 2)
 }
+
+// builtARound reports whether each worker has had a batch since the last finish.
+func (p *pool) builtARound() bool { return len(p.jobs) > 0 && len(p.jobs) >= cap(p.idle) }
 
 // add copies a line and returns its number.
 func (p *pool) add(line []byte) Doc {
@@ -69,6 +80,9 @@ func (p *pool) add(line []byte) Doc {
 	p.current.add(line)
 	if p.next++; len(p.current.text) >= p.batchSize {
 		p.dispatch()
+		if p.builtARound() && p.batchSize < p.maxBatchSize {
+			p.batchSize = min(2*p.batchSize, p.maxBatchSize)
+		}
 	}
 	return p.next - 1
 }

@@ -12,8 +12,8 @@ import (
 
 // Posting says that a version holds a term.
 type Posting struct {
-	Doc   Doc
 	Shape Shape
+	Doc   Doc
 	// Fields are those that hold the term.
 	Fields bead.Fields
 	// Count is how often it occurs outside the title, up to maxCount.
@@ -32,6 +32,9 @@ const (
 	// edgeTarget marks the id that one of the version's edges leads to.
 	edgeTarget = bead.Fields(1) << bead.NumFields
 )
+
+// This stops compiling when bead has more fields than a frequency has bits for, which is 11.
+const _ = uint16(edgeTarget>>2) << 6
 
 func frequency(fields bead.Fields, count uint8) uint16 {
 	return uint16(fields&3) | uint16(count)<<2 | uint16(fields>>2)<<6

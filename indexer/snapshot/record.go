@@ -1,27 +1,27 @@
 package snapshot
 
-import (
-	"github.com/RoaringBitmap/roaring"
-
-	"bd-explore/internal/wire"
-)
+import "bd-explore/internal/wire"
 
 // record is a snapshot as it is stored.
 type record struct {
-	// docs holds one version of each bead and memory, and hidden and memories are
-	// those of them that are tombstones and memories.
-	docs, hidden, memories *roaring.Bitmap
-	// words counts those in all versions but the hidden.
+	docs Docs
+	// These are subsets of docs.
+	tombstones, memories, unexported Docs
+	// words counts those in all versions but the tombstones.
 	words    int
 	warnings []string
 	// unreadable says why an export that has lines has no bead.
 	unreadable string
 }
 
+func (r *record) sets() [4]*Docs {
+	return [...]*Docs{&r.docs, &r.tombstones, &r.memories, &r.unexported}
+}
+
 func (r *record) encode() []byte {
 	var w wire.Writer
-	for _, set := range []*roaring.Bitmap{r.docs, r.hidden, r.memories} {
-		w.Bytes(EncodeDocs(set))
+	for _, set := range r.sets() {
+		w.Bytes(set.Encode())
 	}
 	w.Int(r.words)
 	w.Texts(r.warnings)
@@ -30,56 +30,67 @@ func (r *record) encode() []byte {
 }
 
 func decodeRecord(data []byte) (*record, error) {
-	in, r := wire.NewReader(data), &record{}
-	for _, set := range []**roaring.Bitmap{&r.docs, &r.hidden, &r.memories} {
-		var err error
-		if *set, err = DecodeDocs(in.Bytes()); err != nil {
+	in := wire.NewReader(data)
+	r := &record{}
+	for _, set := range r.sets() {
+		docs, err := decodeDocs(in.Bytes())
+		if err != nil {
 			return nil, err
 		}
+		*set = docs
 	}
-	r.words, r.warnings, r.unreadable = in.Int(), in.Texts(), in.Text()
+	r.words = in.Int()
+	r.warnings = in.Texts()
+	r.unreadable = in.Text()
 	return r, in.Err()
 }
 
-// EncodeDocs returns a set of Docs as bytes.
-func EncodeDocs(docs *roaring.Bitmap) []byte {
-	docs.RunOptimize()
-	return must(docs.ToBytes())
-}
-
-// DecodeDocs is the inverse of EncodeDocs. The set shares data.
-func DecodeDocs(data []byte) (*roaring.Bitmap, error) {
-	docs := roaring.New()
-	_, err := docs.FromBuffer(data)
-	return docs, err
-}
-
-// count is the number of versions that the record presupposes.
-func (r *record) count() Doc {
-	if r.docs.IsEmpty() {
-		return 0
+// newRecord makes the record of the given versions. If they are nearly those of
+// the record that was last read or made, it looks only at the difference.
+func (ix *Index) newRecord(docs Docs) *record {
+	base := ix.lastRecord
+	if base == nil || base.docs.Len() > 2*docs.Len() {
+		base = &record{}
 	}
-	return r.docs.Maximum() + 1
+	added := tally(ix.segments, docs.Without(base.docs))
+	removed := tally(ix.segments, base.docs.Without(docs))
+	ix.lastRecord = &record{
+		docs:       docs,
+		tombstones: Union(base.tombstones.Without(removed.docs), added.tombstones),
+		memories:   Union(base.memories.Without(removed.docs), added.memories),
+		unexported: Union(base.unexported.Without(removed.docs), added.unexported),
+		words:      base.words - removed.words + added.words,
+	}
+	return ix.lastRecord
 }
 
-// newRecord makes the record of the given versions.
-func newRecord(segments []*segment, docs *roaring.Bitmap) *record {
-	r := &record{docs: docs, hidden: roaring.New(), memories: roaring.New()}
+// tally makes the record of the given versions by looking at each.
+func tally(segments []*segment, docs Docs) record {
+	var tombstones, memories, unexported []Doc
+	words := 0
 	rows := cursor{segments: segments}
-	docs.Iterate(func(doc Doc) bool {
+	for doc := range docs.All() {
 		seg, row := rows.at(doc)
 		shape := seg.shape(row)
 		if shape.Memory() {
-			r.memories.Add(doc)
+			memories = append(memories, doc)
+		}
+		if shape.Unexported() {
+			unexported = append(unexported, doc)
 		}
 		if shape.Tombstone() {
-			r.hidden.Add(doc)
+			tombstones = append(tombstones, doc)
 		} else {
-			r.words += shape.Words()
+			words += shape.Words()
 		}
-		return true
-	})
-	return r
+	}
+	return record{
+		docs:       docs,
+		tombstones: DocsOf(tombstones...),
+		memories:   DocsOf(memories...),
+		unexported: DocsOf(unexported...),
+		words:      words,
+	}
 }
 
 // cursor is locate for Docs that tend to follow one another.

@@ -32,8 +32,8 @@ const (
 	colCreated                   // Unix nanoseconds, 0 if unknown
 	colUpdated
 	colClosed
+	colShape // a Shape
 	// Four bytes a row.
-	colShape     // a Shape
 	colTitleHash // of analysis.TitleKey
 	// Rows of any length: each section of values follows one that holds where
 	// each value ends, in four bytes.
@@ -164,7 +164,7 @@ func (s *segment) value(column section, row int) []byte {
 	return s.sections[column][start:s.word(column-1, row)]
 }
 
-func (s *segment) shape(row int) Shape { return Shape(s.word(colShape, row)) }
+func (s *segment) shape(row int) Shape { return Shape(s.number(colShape, row)) }
 
 // line returns a version's line, in buffer if that is large enough.
 func (s *segment) line(row int, buffer []byte) []byte {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/RoaringBitmap/roaring"
 	"github.com/bits-and-blooms/bitset"
 	"github.com/cespare/xxhash/v2"
 
@@ -30,17 +29,33 @@ type Snapshot struct {
 	term   []byte
 }
 
+func (ix *Index) newSnapshot(key string, r *record) *Snapshot {
+	return &Snapshot{key: key, record: r, rows: cursor{segments: ix.segments}}
+}
+
 // Snapshot returns the snapshot of key, or nil if the index has none.
 func (ix *Index) Snapshot(key string) *Snapshot {
-	if s, ok := ix.snapshots[key]; ok {
-		return s
+	s := ix.snapshots[key]
+	if s == nil {
+		r := ix.record(key)
+		if r == nil {
+			return nil
+		}
+		s = ix.newSnapshot(key, r)
+		ix.snapshots[key] = s
 	}
-	r := ix.record(key)
-	if r == nil {
-		return nil
+	ix.lastRecord = s.record
+	return s
+}
+
+// MustSnapshot returns a snapshot that was there a moment ago. If another
+// process has removed it since, Use starts again.
+func (ix *Index) MustSnapshot(key string) *Snapshot {
+	s := ix.Snapshot(key)
+	if s == nil {
+		panic("a snapshot was removed while in use")
 	}
-	ix.snapshots[key] = &Snapshot{key: key, record: r, rows: cursor{segments: ix.segments}}
-	return ix.snapshots[key]
+	return s
 }
 
 func (ix *Index) record(key string) *record {
@@ -52,10 +67,10 @@ func (ix *Index) record(key string) *record {
 
 // Compose returns a snapshot of the given versions, which may include several
 // of one bead. It has no key and is not stored.
-func (ix *Index) Compose(docs *roaring.Bitmap, warnings []string) *Snapshot {
-	r := newRecord(ix.segments, docs)
+func (ix *Index) Compose(docs Docs, warnings []string) *Snapshot {
+	r := ix.newRecord(docs)
 	r.warnings = warnings
-	return &Snapshot{record: r, rows: cursor{segments: ix.segments}}
+	return ix.newSnapshot("", r)
 }
 
 func (s *Snapshot) ready() *Snapshot {
@@ -63,11 +78,11 @@ func (s *Snapshot) ready() *Snapshot {
 		return s
 	}
 	for _, seg := range s.rows.segments {
-		if s.docs.IntersectsWithInterval(uint64(seg.base), uint64(seg.end())) {
+		if s.docs.touches(seg) {
 			s.segments = append(s.segments, seg.open())
 		}
 	}
-	s.present = s.docs.ToBitSet()
+	s.present = s.docs.dense()
 	return s
 }
 
@@ -80,29 +95,32 @@ func (s *Snapshot) Warnings() []string { return s.warnings }
 // Unreadable says why no line of the export is a bead, or is "".
 func (s *Snapshot) Unreadable() string { return s.unreadable }
 
-// Docs returns all versions, tombstones included. The caller must not change it.
-func (s *Snapshot) Docs() *roaring.Bitmap { return s.docs }
+// Docs returns all versions, tombstones included.
+func (s *Snapshot) Docs() Docs { return s.docs }
 
-// Memories returns the versions that are memories. The caller must not change it.
-func (s *Snapshot) Memories() *roaring.Bitmap { return s.memories }
+// Memories returns the versions that are memories.
+func (s *Snapshot) Memories() Docs { return s.memories }
+
+// Unexported returns the versions that a plain bd export leaves out.
+func (s *Snapshot) Unexported() Docs { return s.unexported }
 
 // Size counts the beads and memories, without tombstones.
-func (s *Snapshot) Size() int { return int(s.docs.GetCardinality() - s.hidden.GetCardinality()) }
+func (s *Snapshot) Size() int { return s.docs.Len() - s.tombstones.Len() }
 
 // Words sums the Shape.Words of the versions that are not tombstones.
 func (s *Snapshot) Words() int { return s.words }
 
 // Span is more than any Doc of the snapshot.
-func (s *Snapshot) Span() int { return int(s.count()) }
+func (s *Snapshot) Span() int { return int(s.docs.span()) }
 
 // NewSet returns an empty set with room for the snapshot's versions.
-func (s *Snapshot) NewSet() *Set { return bitset.New(uint(s.count())) }
+func (s *Snapshot) NewSet() *Set { return bitset.New(uint(s.docs.span())) }
 
 // All returns a new set of all versions, tombstones included.
 func (s *Snapshot) All() *Set { return s.ready().present.Clone() }
 
 // Tombstones returns a new set of the versions that are tombstones.
-func (s *Snapshot) Tombstones() *Set { return s.hidden.ToBitSet() }
+func (s *Snapshot) Tombstones() *Set { return s.tombstones.dense() }
 
 // Each calls visit with each Doc in set.
 func Each(set *Set, visit func(Doc)) {
@@ -135,6 +153,12 @@ func (s *Snapshot) Shape(doc Doc) Shape {
 func (s *Snapshot) Card(doc Doc) *bead.Card {
 	seg, row := s.rows.at(doc)
 	return seg.card(row)
+}
+
+// Line returns a copy of the version's line as it was read.
+func (s *Snapshot) Line(doc Doc) []byte {
+	seg, row := s.rows.at(doc)
+	return seg.line(row, nil)
 }
 
 // Digest returns the version's bead.Digest.

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/RoaringBitmap/roaring"
 	"github.com/klauspost/compress/s2"
 )
 
@@ -49,31 +48,31 @@ func (w *Writer) Tidy(hot, cold []string) error {
 		return nil
 	}
 	records := ix.retained(slices.Concat(hot, cold))
-	union := func(keys []string) *roaring.Bitmap {
-		var sets []*roaring.Bitmap
+	union := func(keys []string) Docs {
+		var sets []Docs
 		for _, key := range keys {
 			if r := records[key]; r != nil {
 				sets = append(sets, r.docs)
 			}
 		}
-		return roaring.FastOr(sets...)
+		return Union(sets...)
 	}
 	first, kept := union(hot), union(slices.Collect(maps.Keys(records)))
 
 	// A question reads past every version in the segments that it has to open.
 	scanned := 0
 	for _, seg := range ix.segments {
-		if first.IntersectsWithInterval(uint64(seg.base), uint64(seg.end())) {
+		if first.touches(seg) {
 			scanned += int(seg.count)
 		}
 	}
-	wasteful := func(all int, used *roaring.Bitmap, share int) bool {
-		n := int(used.GetCardinality())
+	wasteful := func(all int, used Docs, share int) bool {
+		n := used.Len()
 		return all-n > n/share+slack
 	}
 	var err error
 	if wasteful(int(ix.count()), kept, 4) || wasteful(scanned, first, 1) {
-		err = ix.compact(records, first, roaring.AndNot(kept, first))
+		err = ix.compact(records, first, kept.Without(first))
 	} else {
 		err = ix.mergeTail()
 	}
@@ -143,9 +142,11 @@ func (ix *Index) mergeTail() error {
 	ix.tidied = ix.count()
 	if from := ix.smallTail(); ix.fragmented() {
 		base := ix.segments[from].base
-		docs := roaring.New()
-		docs.AddRange(uint64(base), uint64(ix.count()))
-		built, err := ix.rebuild(ix.path(ix.generation), base, docs.ToArray())
+		var docs []Doc
+		for doc := base; doc < ix.count(); doc++ {
+			docs = append(docs, doc)
+		}
+		built, err := ix.rebuild(ix.path(ix.generation), base, docs)
 		if err != nil {
 			return err
 		}
@@ -167,10 +168,10 @@ func (ix *Index) mergeTail() error {
 
 // compact starts a generation that holds the given groups of versions, each in
 // segments of its own, and the given records.
-func (ix *Index) compact(records map[string]*record, groups ...*roaring.Bitmap) error {
-	next, renumbered := manifest{generation: randomName()}, make([]Doc, ix.count())
+func (ix *Index) compact(records map[string]*record, groups ...Docs) error {
+	next, renumbered := manifest{generation: newGeneration()}, make([]Doc, ix.count())
 	for _, group := range groups {
-		docs := group.ToArray()
+		docs := slices.Collect(group.All())
 		for i, doc := range docs {
 			renumbered[doc] = next.count() + Doc(i)
 		}
@@ -182,13 +183,14 @@ func (ix *Index) compact(records map[string]*record, groups ...*roaring.Bitmap) 
 	}
 	next.tidied = next.count()
 	ix.retired, ix.manifest = append(ix.retired, ix.segments...), next
+	ix.lastRecord = nil
 	for key, old := range records {
-		docs := old.docs.ToArray()
+		docs := slices.Collect(old.docs.All())
 		for i := range docs {
 			docs[i] = renumbered[docs[i]]
 		}
 		slices.Sort(docs)
-		r := newRecord(ix.segments, roaring.BitmapOf(docs...))
+		r := ix.newRecord(DocsOf(docs...))
 		r.warnings, r.unreadable = old.warnings, old.unreadable
 		if err := ix.writeRecord(key, r); err != nil {
 			return err

@@ -13,19 +13,24 @@ import (
 
 // Writer adds snapshots to an index.
 type Writer struct {
-	ix *Index
-	// known numbers every line, by its hash.
-	known map[uint64]Doc
+	ix    *Index
+	known knownLines
 	pool  pool
-	// drafts wait for the segments that hold their lines.
-	drafts []keyedDraft
+	// expected is how many bytes of new lines may come, or 0 if that is unknown.
+	expected int64
+	// pending holds the snapshots that wait for the segments with their lines.
+	pending []pendingSnapshot
+	// pendingMemory is about how many bytes they take.
+	pendingMemory int
 	// Analysed counts the lines that were new to the index.
 	Analysed int
 }
 
-type keyedDraft struct {
+// pendingSnapshot has either a draft or docs.
+type pendingSnapshot struct {
 	key   string
 	draft *Draft
+	docs  Docs
 }
 
 // Mode says how hard a Writer tries to get its work onto the disk.
@@ -60,56 +65,68 @@ func (ix *Index) Write(mode Mode, f func(*Writer) error) error {
 	return errors.Join(f(w), w.Flush())
 }
 
-// Read takes in an export of the given size, and starts on the lines that are
-// new. expected is how many bytes of new lines this Writer may meet in all.
-func (w *Writer) Read(r io.Reader, size, expected int64) (*Draft, error) {
-	if w.known == nil {
-		w.known = make(map[uint64]Doc, w.ix.count())
-		for _, seg := range w.ix.segments {
-			for row := range int(seg.open().count) {
-				w.known[seg.number(colHash, row)] = seg.base + Doc(row)
-			}
-		}
-		w.start(expected)
+// Expect says how many bytes of new lines may come, so that they can be shared
+// evenly among the cores. It has no effect after the first new line.
+func (w *Writer) Expect(bytes int64) { w.expected = bytes }
+
+// Add returns the number of a line, which is trimmed and has no newline. A line
+// that is new is copied and analysed, and can be read after the next Flush.
+func (w *Writer) Add(line []byte) Doc {
+	hash := xxhash.Sum64(line)
+	if doc, found := w.known.find(w.ix.segments, hash); found {
+		return doc
 	}
+	if w.Analysed == 0 {
+		w.startPool()
+	}
+	doc := w.pool.add(line)
+	w.known.add(hash, doc)
+	w.Analysed++
+	return doc
+}
+
+func (w *Writer) startPool() {
+	dir := ""
+	if w.ix.unsaved == nil {
+		dir = w.ix.path(w.ix.generation)
+	}
+	w.pool.start(dir, w.ix.count(), w.expected)
+}
+
+// Read adds the lines of an export of the given size. expected is for Expect.
+func (w *Writer) Read(r io.Reader, size, expected int64) (*Draft, error) {
+	w.Expect(expected)
+	w.known.load(w.ix.segments)
 	draft := &Draft{}
 	err := export.Lines(r, size, func(number int, line []byte) error {
-		hash := xxhash.Sum64(line)
-		doc, ok := w.known[hash]
-		if !ok {
-			doc = w.pool.add(line)
-			w.known[hash] = doc
-			w.Analysed++
-		}
-		draft.lines = append(draft.lines, draftLine{doc, uint32(number)})
+		draft.lines = append(draft.lines, draftLine{w.Add(line), uint32(number)})
 		return nil
 	})
 	return draft, err
 }
 
-func (w *Writer) start(expected int64) {
-	dir := ""
-	if w.ix.unsaved == nil {
-		dir = w.ix.path(w.ix.generation)
-	}
-	w.pool.start(dir, w.ix.count(), expected)
+// Keep makes draft the snapshot of key, from the next Flush on. A key is fit to
+// be a file's name.
+func (w *Writer) Keep(key string, draft *Draft) {
+	w.pending = append(w.pending, pendingSnapshot{key: key, draft: draft})
+	w.pendingMemory += 8 * len(draft.lines)
 }
 
-// Keep makes draft the snapshot of key, from the next Flush on.
-func (w *Writer) Keep(key string, draft *Draft) { w.drafts = append(w.drafts, keyedDraft{key, draft}) }
+// KeepDocs is Keep for versions whose lines are all beads. Several may be of one
+// bead. Its cost follows the difference from the snapshot last fetched or kept.
+func (w *Writer) KeepDocs(key string, docs Docs) {
+	w.pending = append(w.pending, pendingSnapshot{key: key, docs: docs})
+	w.pendingMemory += docs.memory()
+}
 
-// Checkpoint flushes if enough has been read since the last time, which bounds
+// Checkpoint flushes if enough has been added since the last time, which bounds
 // both the memory of a long run and what an interruption loses.
 func (w *Writer) Checkpoint() error {
-	const maxLines = 1 << 20
-	lines := 0
-	for _, d := range w.drafts {
-		lines += len(d.draft.lines)
+	const maxPendingMemory = 8 << 20
+	if w.pool.builtARound() || w.pendingMemory >= maxPendingMemory {
+		return w.Flush()
 	}
-	if len(w.pool.jobs) < cap(w.pool.idle) && lines < maxLines {
-		return nil
-	}
-	return w.Flush()
+	return nil
 }
 
 // Flush publishes all that has been read.
@@ -119,7 +136,7 @@ func (w *Writer) Flush() error {
 	if err != nil {
 		return err
 	}
-	if len(built) > 0 || ix.published == nil && len(w.drafts) > 0 {
+	if len(built) > 0 || ix.published == nil && len(w.pending) > 0 {
 		ix.segments = append(ix.segments, built...)
 		ix.tidied = cmp.Or(ix.tidied, ix.count())
 		ix.save(func() error { return w.pool.unsaved })
@@ -130,24 +147,24 @@ func (w *Writer) Flush() error {
 			}
 		}
 	}
-	for _, d := range w.drafts {
-		r := d.draft.resolve(ix.segments)
-		ix.save(func() error { return ix.writeRecord(d.key, r) })
-		if ix.unsaved != nil || len(w.drafts) == 1 {
-			ix.snapshots[d.key] = &Snapshot{key: d.key, record: r, rows: cursor{segments: ix.segments}}
+	for _, p := range w.pending {
+		r := p.record(ix)
+		ix.save(func() error { return ix.writeRecord(p.key, r) })
+		delete(ix.snapshots, p.key)
+		if ix.unsaved != nil || len(w.pending) == 1 {
+			ix.snapshots[p.key] = ix.newSnapshot(p.key, r)
 		}
 	}
-	w.drafts = nil
+	w.pending = nil
+	w.pendingMemory = 0
 	return nil
 }
 
-// SetPart replaces a part. It must not hold a Doc that is waiting for Flush.
-func (w *Writer) SetPart(name string, data []byte) {
-	ix := w.ix
-	ix.save(func() error { return writeChecked(ix.path(ix.generation, name+partSuffix), ix.bind(ix.saved, data)) })
-	if ix.unsaved != nil {
-		ix.parts[name] = data
+func (p pendingSnapshot) record(ix *Index) *record {
+	if p.draft != nil {
+		return p.draft.resolve(ix)
 	}
+	return ix.newRecord(p.docs)
 }
 
 // save writes to the disk, unless that has failed before.
@@ -158,7 +175,7 @@ func (ix *Index) save(write func() error) {
 }
 
 func (ix *Index) writeRecord(key string, r *record) error {
-	return writeChecked(ix.path(ix.generation, key+recordSuffix), ix.bind(r.count(), r.encode()))
+	return writeChecked(ix.path(ix.generation, key+recordSuffix), ix.bind(r.docs.span(), r.encode()))
 }
 
 // publish writes the manifest. A new generation's also ends the old one.

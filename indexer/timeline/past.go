@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/RoaringBitmap/roaring"
-
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/wire"
@@ -20,7 +18,7 @@ type Past struct {
 	Warnings []string
 	// Docs holds one version for each state that a bead was in: of those that
 	// differ only by noise, the one held last.
-	Docs *roaring.Bitmap
+	Docs snapshot.Docs
 	// holders lists commits in the timeline's order, ending with the tip.
 	holders []Holder
 	// Beads is the number of beads that they are versions of.
@@ -63,16 +61,13 @@ func (p *Past) Holder(doc snapshot.Doc) Holder { return p.holders[p.Recency(doc)
 
 // Past sums the timeline up. present holds the tip's versions, and all is
 // a snapshot of the timeline's Docs.
-func (t *Timeline) Past(present *roaring.Bitmap, all *snapshot.Snapshot) *Past {
+func (t *Timeline) Past(present snapshot.Docs, all *snapshot.Snapshot) *Past {
 	// The last commit to hold a version is the tip, or has a child that removed it.
 	tip := len(t.Commits) - 1
 	last := map[snapshot.Doc]int{}
-	hold := func(docs *roaring.Bitmap, commit int) {
-		if docs != nil {
-			docs.Iterate(func(doc snapshot.Doc) bool {
-				last[doc] = max(last[doc], commit)
-				return true
-			})
+	hold := func(docs snapshot.Docs, commit int) {
+		for doc := range docs.All() {
+			last[doc] = max(last[doc], commit)
 		}
 	}
 	hold(present, tip)
@@ -96,7 +91,7 @@ func (t *Timeline) Past(present *roaring.Bitmap, all *snapshot.Snapshot) *Past {
 	}
 	slices.Sort(commits)
 	commits = slices.Compact(commits)
-	p := &Past{Ancestry: t.Ancestry, Warnings: t.Warnings(), Docs: roaring.BitmapOf(docs...)}
+	p := &Past{Ancestry: t.Ancestry, Warnings: t.Warnings(), Docs: snapshot.DocsOf(docs...)}
 	for _, i := range commits {
 		p.holders = append(p.holders, Holder{t.Commits[i].ID, t.Commits[i].Time, t.Commits[i].Key})
 	}
@@ -123,7 +118,7 @@ func (p *Past) Encode() []byte {
 	w.Texts(p.Warnings)
 	w.Int(p.Beads)
 	w.Bytes(p.rows)
-	w.Bytes(snapshot.EncodeDocs(p.Docs))
+	w.Bytes(p.Docs.Encode())
 	w.Int(len(p.holders))
 	for _, h := range p.holders {
 		w.Text(string(h.Commit))
@@ -137,12 +132,12 @@ func (p *Past) Encode() []byte {
 func DecodePast(data []byte) *Past {
 	r := wire.NewReader(data)
 	p := &Past{Ancestry: r.Text(), Warnings: r.Texts(), Beads: r.Int(), rows: r.Bytes()}
-	docs, err := snapshot.DecodeDocs(r.Bytes())
+	docs := snapshot.DecodeDocs(r.Bytes())
 	p.Docs, p.holders = docs, make([]Holder, r.Len())
 	for i := range p.holders {
 		p.holders[i] = Holder{gitrepo.ID(r.Text()), r.Time(), r.Text()}
 	}
-	if err != nil || r.Err() != nil || len(p.holders) == 0 {
+	if r.Err() != nil || len(p.holders) == 0 {
 		return nil
 	}
 	return p

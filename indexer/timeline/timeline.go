@@ -10,8 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/RoaringBitmap/roaring"
-
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/wire"
@@ -55,37 +53,24 @@ func (t *Timeline) Keys() []string {
 }
 
 // Docs returns every version that any of the commits holds.
-func (t *Timeline) Docs() *roaring.Bitmap {
-	var sets []*roaring.Bitmap
+func (t *Timeline) Docs() snapshot.Docs {
+	var sets []snapshot.Docs
 	for i := range t.Commits {
-		if added := t.Commits[i].Added(); added != nil {
-			sets = append(sets, added)
-		}
+		sets = append(sets, t.Commits[i].Added())
 	}
-	return roaring.FastOr(sets...).Clone()
+	return snapshot.Union(sets...)
 }
 
-// Added returns the versions that the commit has and its first parent has not, or nil.
-func (c *Commit) Added() *roaring.Bitmap { return docsOf(c.added) }
+// Added returns the versions that the commit has and its first parent has not.
+func (c *Commit) Added() snapshot.Docs { return snapshot.DecodeDocs(c.added) }
 
-// Removed returns the versions that parent i has and the commit has not, or nil.
-func (c *Commit) Removed(i int) *roaring.Bitmap { return docsOf(c.removed[i]) }
-
-func docsOf(encoded []byte) *roaring.Bitmap {
-	if len(encoded) == 0 {
-		return nil
-	}
-	docs, err := snapshot.DecodeDocs(encoded)
-	if err != nil {
-		panic(err) // it passed its checksum
-	}
-	return docs
-}
+// Removed returns the versions that parent i has and the commit has not.
+func (c *Commit) Removed(i int) snapshot.Docs { return snapshot.DecodeDocs(c.removed[i]) }
 
 // Advance returns the timeline of tip. fresh holds, parents first, those of
 // its ancestors that t lacks, with Key and Unreadable set. docs returns the
 // versions of a key's snapshot.
-func (t *Timeline) Advance(tip gitrepo.ID, fresh []Commit, docs func(key string) *roaring.Bitmap) *Timeline {
+func (t *Timeline) Advance(tip gitrepo.ID, fresh []Commit, docs func(key string) snapshot.Docs) *Timeline {
 	byID := make(map[gitrepo.ID]*Commit, len(t.Commits)+len(fresh))
 	for i := range t.Commits {
 		byID[t.Commits[i].ID] = &t.Commits[i]
@@ -103,16 +88,12 @@ func (t *Timeline) Advance(tip gitrepo.ID, fresh []Commit, docs func(key string)
 }
 
 // compare fills in the commit's differences from its parents, given their keys.
-func (c *Commit) compare(parents []string, docs func(key string) *roaring.Bitmap) {
+func (c *Commit) compare(parents []string, docs func(key string) snapshot.Docs) {
 	without := func(a, b string) []byte {
 		if a == b || a == "" {
 			return nil
 		}
-		rest := docs(a).Clone()
-		if b != "" {
-			rest.AndNot(docs(b))
-		}
-		return snapshot.EncodeDocs(rest)
+		return docs(a).Without(docs(b)).Encode()
 	}
 	first := ""
 	if len(parents) > 0 {

@@ -85,13 +85,13 @@ func standing(snap *snapshot.Snapshot, id string) []snapshot.Doc {
 
 // versionAt returns the bead's version at c, given that at c's first parent.
 func (l *life) versionAt(c *timeline.Commit, before snapshot.Doc) snapshot.Doc {
-	if added := c.Added(); added != nil {
+	if added := c.Added(); !added.IsEmpty() {
 		if i := slices.IndexFunc(l.versions, added.Contains); i >= 0 {
 			return l.versions[i]
 		}
 	}
 	if before != snapshot.None {
-		if removed := c.Removed(0); removed != nil && removed.Contains(before) {
+		if c.Removed(0).Contains(before) {
 			return snapshot.None
 		}
 	}

@@ -1,0 +1,142 @@
+package snapshot
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func write(t testing.TB, ix *Index, f func(w *Writer)) {
+	t.Helper()
+	check(t, ix.Use(func() error {
+		return ix.Write(Hurry, func(w *Writer) error {
+			f(w)
+			return nil
+		})
+	}))
+}
+
+func TestDocsAreValues(t *testing.T) {
+	t.Parallel()
+	a, b := DocsOf(3, 1, 70000), DocsOf(3, 4)
+	for _, c := range []struct {
+		name string
+		got  Docs
+		want []Doc
+	}{
+		{"union", Union(a, Docs{}, b), []Doc{1, 3, 4, 70000}},
+		{"union of none", Union(), nil},
+		{"without", a.Without(b), []Doc{1, 70000}},
+		{"without itself", a.Without(a), nil},
+		{"empty without", Docs{}.Without(a), nil},
+		{"operand", a, []Doc{1, 3, 70000}},
+	} {
+		for _, docs := range []Docs{c.got, DecodeDocs(c.got.Encode())} {
+			got := slices.Collect(docs.All())
+			if !slices.Equal(got, c.want) || docs.Len() != len(c.want) || docs.Contains(1) != slices.Contains(c.want, 1) {
+				t.Errorf("%s: got %v, want %v", c.name, got, c.want)
+			}
+			if empty := c.want == nil; docs.IsEmpty() != empty || (docs.Encode() == nil) != empty {
+				t.Errorf("%s: IsEmpty is %v and the encoding %v", c.name, docs.IsEmpty(), docs.Encode())
+			}
+		}
+	}
+}
+
+func TestAddNumbersALineOnce(t *testing.T) {
+	t.Parallel()
+	// A few lines are searched for in the segments, and many in a map.
+	for _, n := range []int{3, 4 * maxScans} {
+		dir := t.TempDir()
+		words := series("w", n)
+		ask(t, open(t, dir), "base", words[:n/2]...)
+		ix := open(t, dir)
+		write(t, ix, func(w *Writer) {
+			var docs []Doc
+			for _, word := range slices.Concat(words[n/2:], words) {
+				docs = append(docs, w.Add([]byte(strings.TrimSpace(lines(word)))))
+			}
+			w.KeepDocs("added", DocsOf(docs...))
+			if w.Analysed != n-n/2 {
+				t.Errorf("analysed %d of %d lines", w.Analysed, n)
+			}
+		})
+		if analysed := ask(t, open(t, dir), "added", words...); analysed != 0 {
+			t.Errorf("the snapshot was not kept")
+		}
+	}
+}
+
+func TestARecordMadeFromAnotherEqualsAFreshOne(t *testing.T) {
+	t.Parallel()
+	kinds := []string{
+		`{"id":"x-%d","description":"some more words"}`,
+		`{"id":"x-%d","description":"gone","status":"tombstone"}`,
+		`{"id":"x-%d","is_template":true}`,
+		`{"id":"x-%d","issue_type":"message","description":"hello"}`,
+		`{"_type":"memory","key":"k%d","value":"a fact"}`,
+	}
+	const n = 50
+	ix := open(t, "")
+	write(t, ix, func(w *Writer) {
+		var all []Doc
+		for i := range n {
+			all = append(all, w.Add(fmt.Appendf(nil, kinds[i%len(kinds)], i)))
+		}
+		check(t, w.Flush())
+		docs := DocsOf(all...)
+		whole := ix.Compose(docs, nil)
+		if got := []int{whole.Size(), whole.Memories().Len(), whole.Unexported().Len(), whole.Words()}; !slices.Equal(got, []int{40, 10, 20, 60}) {
+			t.Errorf("beads, memories, unexported and words are %v", got)
+		}
+		if got, want := string(whole.Line(all[2])), fmt.Sprintf(kinds[2], 2); got != want {
+			t.Errorf("got line %s, want %s", got, want)
+		}
+		random := rand.New(rand.NewPCG(1, 2))
+		some := func() Docs { return DocsOf(all[random.IntN(n)], all[random.IntN(n)]) }
+		for step := range 100 {
+			docs = Union(docs.Without(some()), some())
+			w.KeepDocs("key", docs)
+			check(t, w.Flush())
+			fresh := tally(ix.segments, docs)
+			if got := ix.MustSnapshot("key").record; !sameRecord(got, &fresh) {
+				t.Fatalf("step %d: got %+v, want %+v", step, got, fresh)
+			}
+		}
+	})
+}
+
+func TestOnlyAPurgeRemovesTheCallersFiles(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	ix := open(t, dir)
+	own := filepath.Join(ix.Path("dolt"), "offsets")
+	check(t, os.MkdirAll(filepath.Dir(own), 0o700))
+	check(t, os.WriteFile(own, nil, 0o600))
+	check(t, ix.SetNote("note", []byte("text")))
+	ask(t, ix, "key", "a")
+	tidy(t, ix, []string{"key"}, nil)
+
+	unlock, err := open(t, dir).lock(true)
+	check(t, err)
+	if ix.Purge() {
+		t.Error("purged under another writer")
+	}
+	unlock()
+	_, err = os.Stat(own)
+	check(t, err)
+
+	if !ix.Purge() {
+		t.Error("refused to purge")
+	}
+	if left, _ := filepath.Glob(filepath.Join(dir, "*")); !slices.Equal(left, []string{filepath.Join(dir, lockName)}) {
+		t.Errorf("the purge left %q", left)
+	}
+	if analysed := ask(t, ix, "key", "a"); analysed != 1 {
+		t.Errorf("analysed %d lines after the purge", analysed)
+	}
+}

@@ -1,0 +1,17 @@
+package bead
+
+import "slices"
+
+// Unexported reports whether a plain bd export leaves the bead out: it is
+// ephemeral, a template, or of a type that serves bd's own machinery.
+func (b *Bead) Unexported() bool {
+	switch b.Type {
+	case "agent", "role", "message":
+		return true
+	}
+	return b.Ephemeral || slices.ContainsFunc(b.Extra, marksTemplate)
+}
+
+func marksTemplate(m Member) bool {
+	return m.Key == "is_template" && (m.JSON == "true" || m.JSON == "1")
+}
