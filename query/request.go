@@ -1,6 +1,11 @@
 package query
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+
+	"bd-explore/query/syntax"
+)
 
 // Scope says which snapshot of which store a request is about.
 type Scope struct {
@@ -25,6 +30,22 @@ type SearchRequest struct {
 	KeepTwins bool
 	// Budget, if it is not the default, lets a listing go on for as long as it lasts.
 	Budget int
+}
+
+// MaxQuestion is the limit of a question, in bytes.
+const MaxQuestion = 64 << 10
+
+// parse checks a request and parses its question.
+func (req *SearchRequest) parse() (syntax.Question, error) {
+	switch {
+	case len(req.Question) > MaxQuestion:
+		return syntax.Question{}, Usagef("the question is %d bytes, over the limit of 64 KiB; ask with fewer words", len(req.Question))
+	case strings.TrimSpace(req.Question) == "":
+		return syntax.Question{}, Usagef("the question is empty; give some words, an id, or a filter such as status:open")
+	case req.Limit < 0:
+		return syntax.Question{}, Usagef("the limit must be at least 1")
+	}
+	return Parse(strings.ToValidUTF8(req.Question, " ")), nil
 }
 
 // ShowRequest asks for whole beads.

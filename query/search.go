@@ -12,24 +12,7 @@ import (
 	"bd-explore/query/syntax"
 )
 
-const (
-	defaultLimit = 5
-	// maxQuestion is the limit of a question, in bytes.
-	maxQuestion = 64 << 10
-)
-
-// parse checks a request and parses its question.
-func (req *SearchRequest) parse() (syntax.Question, error) {
-	switch {
-	case len(req.Question) > maxQuestion:
-		return syntax.Question{}, Usagef("the question is %d bytes, over the limit of 64 KiB; ask with fewer words", len(req.Question))
-	case strings.TrimSpace(req.Question) == "":
-		return syntax.Question{}, Usagef("the question is empty; give some words, an id, or a filter such as status:open")
-	case req.Limit < 0:
-		return syntax.Question{}, Usagef("the limit must be at least 1")
-	}
-	return syntax.Parse(strings.ToValidUTF8(req.Question, " ")), nil
-}
+const defaultLimit = 5
 
 // Search answers a question with the best beads. Filters alone list theirs.
 func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, error) {
@@ -45,7 +28,7 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 		if q.Text == "" && len(q.Prefixes) == 0 {
 			return v.list(ctx, req, q, selected)
 		}
-		result := rank.Search(v.snap, v.query(req, q, selected))
+		result := selected.search(v.snap, v.query(req, q, selected))
 		if at := s.at(req.Scope); (result.Weak || result.Total == 0) && (at == "" || at == atNow) {
 			v.hintAtPast(ctx, req, q)
 		}
@@ -71,7 +54,7 @@ func (s *Service) Similar(ctx context.Context, req SearchRequest) (*answer.Hits,
 			return nil, err
 		}
 		like.Allowed.InPlaceDifference(v.setOf([]string{like.Like.ID}))
-		return v.ranked(ctx, rank.Search(v.snap, like))
+		return v.ranked(ctx, selected.search(v.snap, like))
 	})
 }
 
@@ -120,7 +103,7 @@ func (v *view) hintAtPast(ctx context.Context, req SearchRequest, q syntax.Quest
 		return
 	}
 	req.Limit = 1
-	if result := rank.Search(all.snap, all.query(req, q, selected)); !result.Weak && len(result.Hits) > 0 {
+	if result := selected.search(all.snap, all.query(req, q, selected)); !result.Weak && len(result.Hits) > 0 {
 		best := result.Hits[0].Bead
 		v.meta.Hints = append(v.meta.Hints, fmt.Sprintf("the history has a better match, %s (%.80s); ask again with --at all", best.ID, best.Title))
 	}

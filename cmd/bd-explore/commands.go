@@ -10,7 +10,6 @@ import (
 	"github.com/alecthomas/kong"
 
 	"bd-explore/query"
-	"bd-explore/query/syntax"
 )
 
 // runner is a command: a struct that kong fills from the arguments. A command
@@ -143,11 +142,10 @@ func wordsLast(command *kong.Node, args []string) []string {
 	var flags, words []string
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
-		name, _, isPair := strings.Cut(strings.TrimPrefix(arg, "-"), ":")
 		switch {
 		case arg == "--":
 			words, i = append(words, args[i+1:]...), len(args)
-		case arg == "-" || !isFlag(arg) || strings.HasPrefix(arg, `-"`) || isPair && syntax.IsFilter(name):
+		case arg == "-" || !isFlag(arg) || strings.HasPrefix(arg, `-"`) || len(query.Parse(arg).Filters) > 0:
 			words = append(words, arg)
 		case !slices.ContainsFunc(command.Flags, func(f *kong.Flag) bool {
 			return !f.IsBool() && (arg == "--"+f.Name || arg == "-"+string(f.Short))

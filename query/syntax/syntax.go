@@ -34,40 +34,40 @@ type Filter struct {
 	Negated bool
 }
 
-// IsFilter reports whether name is that of a filter.
-func IsFilter(name string) bool {
-	return slices.Contains([]string{
-		"status", "type", "label", "assignee", "priority", "epic", "id", "is", "created", "updated", "closed", "in", "mentions",
-	}, name)
-}
-
-// Parse parses a question.
-func Parse(question string) Question {
+// Parse parses a question, in which the filters with these names may be used.
+func Parse(question string, filterNames []string) Question {
 	var q Question
-	var plain, text []string
+	var plain strings.Builder
+	var text []string
 	for rest := strings.TrimSpace(question); rest != ""; {
 		body, negated := strings.CutPrefix(rest, "-")
-		var after string
-		if f, tail, ok := cutFilter(body); ok {
+		if f, after, ok := cutFilter(body, filterNames); ok {
 			f.Negated = negated
-			q.Filters, rest = append(q.Filters, f), strings.TrimSpace(tail)
+			q.Filters = append(q.Filters, f)
+			rest = strings.TrimSpace(after)
 			continue
-		} else if phrase, tail, ok := cutQuoted(body); ok && negated {
-			q.Excluded, after = append(q.Excluded, phrase), tail
-		} else if ok {
-			q.Phrases, text, after = append(q.Phrases, phrase), append(text, phrase), tail
-		} else {
-			var word string
-			if word, after = cutWord(rest, unicode.IsSpace); isPrefix(word) {
-				q.Prefixes = append(q.Prefixes, strings.TrimSuffix(word, "*"))
-			} else {
-				text = append(text, word)
-			}
 		}
-		trimmed := strings.TrimSpace(after)
-		plain, rest = append(plain, rest[:len(rest)-len(trimmed)]), trimmed
+		term, after, quoted := cutQuoted(body)
+		if !quoted {
+			term, after = cutWord(rest, unicode.IsSpace)
+		}
+		switch {
+		case quoted && negated:
+			q.Excluded = append(q.Excluded, term)
+		case quoted:
+			q.Phrases = append(q.Phrases, term)
+			text = append(text, term)
+		case isPrefix(term):
+			q.Prefixes = append(q.Prefixes, strings.TrimSuffix(term, "*"))
+		default:
+			text = append(text, term)
+		}
+		after = strings.TrimSpace(after)
+		plain.WriteString(strings.TrimSuffix(rest, after))
+		rest = after
 	}
-	q.Plain, q.Text = strings.TrimSpace(strings.Join(plain, "")), strings.Join(text, " ")
+	q.Plain = strings.TrimSpace(plain.String())
+	q.Text = strings.Join(text, " ")
 	return q
 }
 
@@ -91,14 +91,16 @@ func cutQuoted(text string) (quoted, rest string, ok bool) {
 
 // cutFilter cuts a filter from the start of text. A value may be quoted, and a
 // quote inside it doubled.
-func cutFilter(text string) (f Filter, rest string, ok bool) {
+func cutFilter(text string, names []string) (f Filter, rest string, ok bool) {
 	name, rest := cutWord(text, func(r rune) bool { return !unicode.IsLetter(r) })
-	if f.Name = strings.ToLower(name); !IsFilter(f.Name) {
+	f.Name = strings.ToLower(name)
+	if !slices.Contains(names, f.Name) {
 		return f, "", false
 	}
 	for separator := ":"; strings.HasPrefix(rest, separator); separator = "," {
 		var value string
-		if value, rest = cutValue(rest[1:]); value != "" {
+		value, rest = cutValue(rest[1:])
+		if value != "" {
 			f.Values = append(f.Values, value)
 		}
 	}

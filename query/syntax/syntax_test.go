@@ -8,6 +8,10 @@ import (
 	"unicode/utf8"
 )
 
+func parse(question string) Question {
+	return Parse(question, []string{"status", "type", "label", "assignee", "priority", "id", "is"})
+}
+
 func TestParse(t *testing.T) {
 	t.Parallel()
 	filter := func(name string, values ...string) []Filter { return []Filter{{Name: name, Values: values}} }
@@ -28,7 +32,7 @@ func TestParse(t *testing.T) {
 		`a -"b c"`:               {Plain: `a -"b c"`, Text: "a", Excluded: []string{"b c"}},
 		"tomb* ü*":               {Plain: "tomb* ü*", Prefixes: []string{"tomb", "ü"}},
 	} {
-		if got := Parse(question); !reflect.DeepEqual(got, want) {
+		if got := parse(question); !reflect.DeepEqual(got, want) {
 			t.Errorf("Parse(%q) = %+v, want %+v", question, got, want)
 		}
 	}
@@ -40,7 +44,7 @@ func TestWhatIsNotSyntaxIsProse(t *testing.T) {
 		"why: (again", "go test -race", "foo:bar", "status:", "status: open", "xstatus:open", "--status:open", "status:,",
 		`"unclosed`, `""`, `-"`, `5" nail`, "*", "*bold*", "a*b", "a**", "-", "-word", "http://x/y",
 	} {
-		if got := Parse(prose); !reflect.DeepEqual(got, Question{Plain: prose, Text: prose}) {
+		if got := parse(prose); !reflect.DeepEqual(got, Question{Plain: prose, Text: prose}) {
 			t.Errorf("Parse(%q) = %+v", prose, got)
 		}
 	}
@@ -51,7 +55,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		q := Parse(text)
+		q := parse(text)
 		for _, part := range slices.Concat(q.Phrases, q.Excluded, q.Prefixes, strings.Fields(q.Text)) {
 			if strings.TrimSpace(part) == "" || !strings.Contains(text, part) {
 				t.Errorf("Parse(%q) made up %q", text, part)
@@ -60,11 +64,11 @@ func FuzzParse(f *testing.F) {
 		if utf8.ValidString(text) && !utf8.ValidString(q.Plain+q.Text) {
 			t.Errorf("Parse(%q) cut a character: %+v", text, q)
 		}
-		if q := Parse(Literal(text)); len(q.Filters)+len(q.Phrases)+len(q.Excluded)+len(q.Prefixes) > 0 {
+		if q := parse(Literal(text)); len(q.Filters)+len(q.Phrases)+len(q.Excluded)+len(q.Prefixes) > 0 {
 			t.Errorf("Literal(%q) has syntax: %+v", text, q)
 		}
 		want := Question{Filters: []Filter{{Name: "label", Values: []string{text, "b"}}}}
-		if got := Parse(FilterText("label", text, "b")); text != "" && !reflect.DeepEqual(got, want) {
+		if got := parse(FilterText("label", text, "b")); text != "" && !reflect.DeepEqual(got, want) {
 			t.Errorf("the value %q came back as %+v", text, got)
 		}
 	})
