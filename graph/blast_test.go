@@ -3,10 +3,12 @@ package graph
 import (
 	"fmt"
 	"testing"
+
+	"bd-explore/query/answer"
 )
 
 // path writes a step as id:depth<via, then /through, and † if it is past.
-func path(s Step) string {
+func path(s answer.Step) string {
 	text := fmt.Sprintf("%s:%d<%s", s.ID, s.Depth, s.Via)
 	if s.Through != "" {
 		text += "/" + s.Through
@@ -52,7 +54,7 @@ func TestBlastAncestors(t *testing.T) {
 	t.Parallel()
 	g := graphOf("top; e parent_child>top; r ^e; a closed ^e; b closed ^top; kid ^r")
 	b, _ := g.Blast("r")
-	progress := func(e Epic) string { return fmt.Sprintf("%s:%d/%d", e.ID, e.Closed, e.Total) }
+	progress := func(e answer.Epic) string { return fmt.Sprintf("%s:%d/%d", e.ID, e.Closed, e.Total) }
 	want(t, "root", progress(b.Root), "r:0/1")
 	want(t, "ancestors", each(b.Ancestors, progress), "[e:1/3 top:2/5]")
 	if _, ok := g.Blast("gone"); ok {

@@ -3,31 +3,14 @@ package graph
 import (
 	"cmp"
 	"slices"
+
+	"bd-explore/query/answer"
 )
 
-// Cycles names the rings of beads that wait for one another.
-type Cycles struct {
-	// Cycles holds one ring for each tangle of them, shortest first. Each bead
-	// waits for the next, and the last for the first.
-	Cycles [][]string `json:"cycles"`
-	// Breaks holds, for each ring, an edge whose removal breaks it.
-	Breaks []Break `json:"cycle_breaks"`
-}
-
-// Break is an edge on a cycle, as the export writes it.
-type Break struct {
-	From string `json:"issue_id"`
-	To   string `json:"depends_on_id"`
-	Type string `json:"type"`
-	// Tangle counts the beads that lie on some cycle with this one's. Where that
-	// is more than the cycle holds, other cycles may remain.
-	Tangle int `json:"tangle"`
-}
-
-func findCycles(components [][]*vertex) Cycles {
+func findCycles(components [][]*vertex) answer.Cycles {
 	type cycle struct {
 		ids []string
-		cut Break
+		cut answer.Break
 	}
 	var cycles []cycle
 	for _, members := range components {
@@ -46,7 +29,7 @@ func findCycles(components [][]*vertex) Cycles {
 	slices.SortFunc(cycles, func(a, b cycle) int {
 		return cmp.Or(cmp.Compare(len(a.ids), len(b.ids)), cmp.Compare(a.ids[0], b.ids[0]))
 	})
-	found := Cycles{make([][]string, len(cycles)), make([]Break, len(cycles))}
+	found := answer.Cycles{Cycles: make([][]string, len(cycles)), Breaks: make([]answer.Break, len(cycles))}
 	for i, c := range cycles {
 		found.Cycles[i], found.Breaks[i] = c.ids, c.cut
 	}
@@ -84,7 +67,7 @@ func shortestRing(start *vertex) []hop {
 
 // weakest picks the edge of a ring to give up: a blocker rather than a parent,
 // and of those the one that holds back the most urgent bead.
-func weakest(ring []hop) Break {
+func weakest(ring []hop) answer.Break {
 	h := slices.MinFunc(ring, func(a, b hop) int {
 		if a.to.inherited() != b.to.inherited() {
 			if a.to.inherited() {
@@ -94,7 +77,7 @@ func weakest(ring []hop) Break {
 		}
 		return byUrgency(a.from.node, b.from.node)
 	})
-	return Break{From: h.from.ID, To: h.to.ID, Type: h.to.kind}
+	return answer.Break{From: h.from.ID, To: h.to.ID, Type: h.to.kind}
 }
 
 func byUrgency(a, b *node) int {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
 )
 
 // Source is a snapshot of a store. It holds no tombstones and no memories.
@@ -67,23 +68,7 @@ type link struct {
 	edge bead.Edge
 }
 
-// Ref is what a list says of a bead.
-type Ref struct {
-	ID       string `json:"id"`
-	Title    string `json:"title"`
-	Status   string `json:"status"`
-	Priority int    `json:"priority"`
-	Type     string `json:"issue_type"`
-	// Edges lets a diagram join the beads it shows.
-	Edges []bead.Edge `json:"-"`
-}
-
-// RefOf returns what a list says of a card.
-func RefOf(c *bead.Card) Ref {
-	return Ref{ID: c.ID, Title: c.Title, Status: c.Status, Priority: c.Priority, Type: c.Type, Edges: c.Edges}
-}
-
-func (n *node) ref() Ref { return RefOf(n.Card) }
+func (n *node) ref() answer.Ref { return answer.RefOf(n.Card) }
 
 func byID(a, b link) int { return strings.Compare(a.ID, b.ID) }
 

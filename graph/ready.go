@@ -5,10 +5,8 @@ import (
 	"time"
 
 	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
 )
-
-// StaleDays is how long work may go untouched before it is stale.
-const StaleDays = 30
 
 // Ready returns the beads that `bd ready` lists, in triage order.
 func (g *Graph) Ready() []string {
@@ -29,7 +27,7 @@ func (g *Graph) Blocked() []string {
 func (g *Graph) Stale() []string { return ids(g.stale()) }
 
 func (g *Graph) stale() []*node {
-	cutoff := g.today.Add(-StaleDays * 24 * time.Hour)
+	cutoff := g.today.Add(-answer.StaleDays * 24 * time.Hour)
 	var stale []*node
 	for _, n := range g.allUnclosed() {
 		active := n.Status == bead.Open || n.Status == bead.InProgress

@@ -7,16 +7,8 @@ import (
 	"slices"
 
 	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
 )
-
-// Breakdown is the terms of a score, which is their sum and at most 1.
-type Breakdown struct {
-	Priority     float64 `json:"priority"`
-	Unblocks     float64 `json:"unblocks"`
-	Downstream   float64 `json:"downstream"`
-	PageRank     float64 `json:"pagerank"`
-	CriticalPath float64 `json:"critical_path"`
-}
 
 // Priority is half of the score, since people set it on purpose. Each measure of
 // the graph has a weight, and a value at which it earns half of that. The scales
@@ -42,7 +34,7 @@ func priorityTerm(priority int) float64 {
 type candidate struct {
 	*vertex
 	liveChildren int
-	terms        Breakdown
+	terms        answer.Breakdown
 	score        float64
 }
 
@@ -52,7 +44,7 @@ func newCandidate(v *vertex, liveChildren int) *candidate {
 		share = parentShare
 	}
 	term := func(value, weight, half float64) float64 { return round(share * weight * value / (value + half)) }
-	t := Breakdown{
+	t := answer.Breakdown{
 		Priority:     round(share * priorityTerm(v.Priority)),
 		Unblocks:     term(float64(v.unblocks), unblocksWeight, unblocksHalf),
 		Downstream:   term(float64(v.downstream), downstreamWeight, downstreamHalf),

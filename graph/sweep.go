@@ -1,6 +1,9 @@
 package graph
 
-import "bd-explore/internal/bead"
+import (
+	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
+)
 
 // sweep grows the trees of one blast. Unlike readiness, it follows every
 // spelling of an edge, and goes on past closed beads.
@@ -27,8 +30,8 @@ type taker func(to link, through string)
 
 // tree walks breadth first from the root, twice: through live beads alone, so
 // that live work is shown by a live path, and then through all.
-func (s *sweep) tree(onward func(*node, taker)) []Step {
-	steps, listed := []Step{}, map[*node]bool{s.root: true}
+func (s *sweep) tree(onward func(*node, taker)) []answer.Step {
+	steps, listed := []answer.Step{}, map[*node]bool{s.root: true}
 	levels := [][]*node{{s.root}}
 	s.touch(s.root)
 	for _, past := range []bool{false, true} {
@@ -50,7 +53,7 @@ func (s *sweep) tree(onward func(*node, taker)) []Step {
 						levels = append(levels, nil)
 					}
 					levels[depth] = append(levels[depth], to.node)
-					steps = append(steps, Step{to.ref(), depth, from.ID, to.edge.Type, through, past})
+					steps = append(steps, answer.Step{Ref: to.ref(), Depth: depth, Via: from.ID, Edge: to.edge.Type, Through: through, Past: past})
 				})
 			}
 		}

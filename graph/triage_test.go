@@ -9,9 +9,10 @@ import (
 	"testing"
 
 	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
 )
 
-func triageOf(beads string) *Triage { return graphOf(beads).Triage(TriageOptions{Limit: 10}) }
+func triageOf(beads string) *answer.Plan { return graphOf(beads).Triage(TriageOptions{Limit: 10}) }
 
 func TestOrder(t *testing.T) {
 	t.Parallel()
@@ -36,15 +37,15 @@ func TestTriage(t *testing.T) {
 	t.Parallel()
 	got := triageOf(project)
 	want(t, "counts", got.Counts, "{9 2 5 2}")
-	want(t, "in progress", each(got.InProgress, func(w Work) string { return fmt.Sprint(w.ID, w.BlockedBy, w.IdleDays) }), "[stuck[key] 0 wip[] 45]")
-	want(t, "picks", each(got.Recommendations, func(p Pick) string { return fmt.Sprint(p.ID, p.Effect, p.Downstream) }), "[key{2 [api stuck]} 5 polish{0 []} 0]")
+	want(t, "in progress", each(got.InProgress, func(w answer.Work) string { return fmt.Sprint(w.ID, w.BlockedBy, w.IdleDays) }), "[stuck[key] 0 wip[] 45]")
+	want(t, "picks", each(got.Recommendations, func(p answer.Pick) string { return fmt.Sprint(p.ID, p.Effect, p.Downstream) }), "[key{2 [api stuck]} 5 polish{0 []} 0]")
 	want(t, "reasons", strings.Join(got.Recommendations[0].Reasons, "; "),
 		"ready, at priority P2; closing it unblocks 2 beads; holds back 5 beads in all; starts the critical path, of 4 beads")
-	want(t, "quick wins", each(got.QuickWins, func(w QuickWin) string { return w.ID }), "[key]")
-	want(t, "blockers", each(got.Blockers, func(b Blocker) string { return fmt.Sprintf("%s:%d:%t", b.ID, b.Unblocks, b.Ready) }),
+	want(t, "quick wins", each(got.QuickWins, func(w answer.QuickWin) string { return w.ID }), "[key]")
+	want(t, "blockers", each(got.Blockers, func(b answer.Blocker) string { return fmt.Sprintf("%s:%d:%t", b.ID, b.Unblocks, b.Ready) }),
 		"[key:2:true api:2:false cli:0:false wip:0:false]")
 	want(t, "critical path", got.CriticalPath, "[key api cli docs]")
-	want(t, "stale", each(got.Stale, func(w Work) string { return w.ID }), "[wip docs]")
+	want(t, "stale", each(got.Stale, func(w answer.Work) string { return w.ID }), "[wip docs]")
 	want(t, "chains", got.Insights.Chain, "[{key 4} {api 3} {cli 2} {wip 2}]")
 }
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"bd-explore/indexer/snapshot"
-	"bd-explore/query/rank"
+	"bd-explore/query/mention"
 	"bd-explore/query/syntax"
 )
 
@@ -19,8 +19,8 @@ var idFilter = Filter{
 var mentionsFilter = Filter{Name: "mentions", Example: "ID", Help: "Names that bead, or #123, in its prose", apply: anyOf(mentioning)}
 
 func mentioning(v *view, value string) (*snapshot.Set, error) {
-	if refs := rank.Refs(value); len(refs) > 0 {
-		return rank.Citing(v.snap, refs[0]), nil
+	if refs := mention.Refs(value); len(refs) > 0 {
+		return mention.Citing(v.snap, refs[0]), nil
 	}
 	id, err := v.resolve(value)
 	if isUnknownID(err) && strings.Contains(value, "-") {
@@ -28,7 +28,7 @@ func mentioning(v *view, value string) (*snapshot.Set, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return rank.Citing(v.snap, id).Difference(v.setOf([]string{id})), nil
+	return mention.Citing(v.snap, id).Difference(v.setOf([]string{id})), nil
 }
 
 // setOf returns every version of the beads with these ids.

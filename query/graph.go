@@ -28,7 +28,7 @@ func (s *Service) Blast(ctx context.Context, req BeadRequest) (*answer.Blast, er
 		if !ok {
 			return nil, fmt.Errorf("%s is deleted or a memory, so it has no place in the graph; `show` prints it", id)
 		}
-		return &answer.Blast{Blast: *blast}, nil
+		return blast, nil
 	})
 }
 
@@ -61,11 +61,12 @@ func (s *Service) Triage(ctx context.Context, req TriageRequest) (*answer.Triage
 		if err != nil {
 			return nil, err
 		}
-		t := v.graph().Triage(graph.TriageOptions{Keep: keep, Limit: cmp.Or(req.Limit, defaultLimit)})
-		for i := range t.Recommendations {
-			pick := &t.Recommendations[i]
+		plan := v.graph().Triage(graph.TriageOptions{Keep: keep, Limit: cmp.Or(req.Limit, defaultLimit)})
+		for i := range plan.Recommendations {
+			pick := &plan.Recommendations[i]
 			pick.Labels = append(pick.Labels, v.labels(pick.ID)...)
 		}
-		return &answer.Triage{Triage: answer.Plan{Triage: *t, ByStatus: v.statusCounts()}, Explain: req.Explain}, nil
+		plan.ByStatus = v.statusCounts()
+		return &answer.Triage{Triage: *plan, Explain: req.Explain}, nil
 	})
 }

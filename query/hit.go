@@ -12,16 +12,17 @@ import (
 // ranked turns a ranking into an answer.
 func (v *view) ranked(ctx context.Context, result *rank.Result) (*answer.Hits, error) {
 	const namedTwins = 5
-	a := &answer.Hits{Purpose: answer.Ranked, Total: result.Total, Weights: result.Weights, Caveats: answer.Caveats{
-		Weak: result.Weak, Filtered: result.Filtered, Tombstones: result.Buried, Unknown: result.Unknown, Repairs: result.Repairs,
-	}}
+	a := &answer.Hits{Purpose: answer.Ranked, Total: result.Total, Weights: result.Weights, Caveats: result.Caveats}
 	for _, found := range result.Hits {
 		hit, err := v.hit(ctx, found.Doc, found.Bead)
 		if err != nil {
 			return nil, err
 		}
-		hit.Named = found.Pin != rank.Unpinned
-		hit.Score, hit.Matches, hit.Why, hit.TwinCount = found.Score, found.Matches, found.Why, len(found.Twins)
+		hit.Named = found.Naming != rank.Unnamed
+		hit.Score = found.Score
+		hit.Matches = found.Matches
+		hit.Why = found.Why
+		hit.TwinCount = len(found.Twins)
 		for _, doc := range found.Twins[:min(len(found.Twins), namedTwins)] {
 			c := v.snap.Card(doc)
 			hit.Twins = append(hit.Twins, answer.Neighbor{ID: c.ID, Status: c.Status})
@@ -44,7 +45,7 @@ func (v *view) hit(ctx context.Context, doc snapshot.Doc, b *bead.Bead) (answer.
 		}
 	}
 	if v.past != nil {
-		hit.Held = v.held(doc)
+		hit.LastSeen = v.held(doc)
 	}
 	return hit, nil
 }
@@ -55,22 +56,25 @@ func (s *Service) Show(ctx context.Context, req ShowRequest) (*answer.Hits, erro
 		return nil, Usagef("show needs an id, and an offset that is not negative")
 	}
 	return ask(ctx, s, req.Scope, func(v *view) (*answer.Hits, error) {
-		a, shown := &answer.Hits{Purpose: answer.Shown}, map[string]bool{}
+		a := &answer.Hits{Purpose: answer.Shown, Offset: req.Offset}
+		shown := map[string]bool{}
 		for _, text := range req.IDs {
 			id, err := v.resolve(text)
 			if err != nil {
 				return nil, err
-			} else if shown[id] {
+			}
+			if shown[id] {
 				continue
 			}
+			shown[id] = true
 			doc, _ := v.find(id)
 			hit, err := v.hit(ctx, doc, v.snap.Bead(doc))
 			if err != nil {
 				return nil, err
 			}
-			a.Hits, shown[id] = append(a.Hits, hit), true
+			a.Hits = append(a.Hits, hit)
 		}
-		a.Total, a.Offset = len(a.Hits), req.Offset
+		a.Total = len(a.Hits)
 		return a, nil
 	})
 }

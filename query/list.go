@@ -20,14 +20,16 @@ func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s
 	}
 	shown := docs.Difference(v.snap.Tombstones().Difference(s.unburied))
 	a := &answer.Hits{Purpose: answer.Listed, Total: int(shown.Count())}
-	if a.Tombstones = int(docs.Count()) - a.Total; v.past != nil {
+	a.Tombstones = int(docs.Count()) - a.Total
+	if v.past != nil {
 		a.Total = v.past.Count(shown)
 		a.Tombstones = v.past.Count(docs) - a.Total
 	}
 
 	// Without a limit the listing goes on, a line to a bead, while the budget lasts.
 	const shortestLine = 30
-	limit, more := cmp.Or(req.Limit, defaultLimit), 0
+	limit := cmp.Or(req.Limit, defaultLimit)
+	more := 0
 	if req.Limit == 0 && !req.KeepTwins {
 		more = cmp.Or(req.Budget, answer.DefaultBudget) / shortestLine
 	}
@@ -63,7 +65,8 @@ func (v *view) inOrder(docs *snapshot.Set, ids []string) iter.Seq[snapshot.Doc] 
 			doc snapshot.Doc
 			at  int64
 		}
-		list, places := make([]dated, 0, docs.Count()), map[int]int{}
+		list := make([]dated, 0, docs.Count())
+		places := map[int]int{}
 		snapshot.Each(docs, func(doc snapshot.Doc) {
 			entry := dated{doc, v.snap.Updated(doc).UnixMicro()}
 			if v.past != nil {

@@ -8,13 +8,14 @@ import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
-	"bd-explore/query/rank"
+	"bd-explore/query/mention"
 )
 
 // neighbors lists what b is linked to, in both directions: by edges, then by
 // mentions. Within a relation, live beads come first.
 func (v *view) neighbors(b *bead.Bead) []answer.Neighbor {
-	src, list := source{v}, []answer.Neighbor{}
+	src := source{v}
+	list := []answer.Neighbor{}
 	add := func(relation string, c *bead.Card) {
 		list = append(list, answer.Neighbor{ID: c.ID, Relation: relation, Title: c.Title, Status: c.Status})
 	}
@@ -28,28 +29,29 @@ func (v *view) neighbors(b *bead.Bead) []answer.Neighbor {
 	}
 	for _, c := range src.Dependents(b.ID) {
 		for _, e := range c.Edges {
-			if _, in := e.Relations(); e.To == b.ID {
+			if e.To == b.ID {
+				_, in := e.Relations()
 				add(in, c)
 			}
 		}
 	}
-	mention := func(relation string, doc snapshot.Doc) {
+	addMention := func(relation string, doc snapshot.Doc) {
 		if c := v.snap.Card(doc); c.ID != b.ID && c.Status != bead.Tombstone {
 			add(relation, c)
 		}
 	}
 	for t := range b.Texts() {
 		if bead.ProseFields.Has(t.Field) {
-			for _, doc := range rank.Cited(v.snap, t.Body) {
-				mention(answer.Mentions, doc)
+			for _, doc := range mention.Cited(v.snap, t.Body) {
+				addMention(answer.Mentions, doc)
 			}
-			for _, ref := range rank.Refs(t.Body) {
+			for _, ref := range mention.Refs(t.Body) {
 				add(answer.GitHubRefs, &bead.Card{ID: ref})
 			}
 		}
 	}
 	if !b.IsMemory() {
-		snapshot.Each(rank.Citing(v.snap, b.ID), func(doc snapshot.Doc) { mention(answer.MentionedBy, doc) })
+		snapshot.Each(mention.Citing(v.snap, b.ID), func(doc snapshot.Doc) { addMention(answer.MentionedBy, doc) })
 	}
 
 	slices.SortFunc(list, func(a, b answer.Neighbor) int {

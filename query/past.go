@@ -125,9 +125,9 @@ func (v *view) openHolder(ctx context.Context, h timeline.Holder) (_ *view, err 
 }
 
 // held says when a version of the history was last held, and what became of it.
-func (v *view) held(doc snapshot.Doc) *answer.Held {
+func (v *view) held(doc snapshot.Doc) *answer.LastSeen {
 	h, tip := v.past.Holder(doc), v.past.tip
-	held := &answer.Held{Commit: string(h.Commit), Date: h.Time, Fate: answer.Deleted}
+	held := &answer.LastSeen{Commit: string(h.Commit), Date: h.Time, Fate: answer.Deleted}
 	switch present, ok := tip.find(v.snap.ID(doc)); {
 	case !ok || tip.snap.Shape(present).Tombstone():
 	case tip.snap.Digest(present) == v.snap.Digest(doc):

@@ -29,7 +29,8 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 			return v.list(ctx, req, q, selected)
 		}
 		result := selected.search(v.snap, v.query(req, q, selected))
-		if at := s.at(req.Scope); (result.Weak || result.Total == 0) && (at == "" || at == atNow) {
+		at := s.at(req.Scope)
+		if (result.Weak || result.Total == 0) && (at == "" || at == atNow) {
 			v.hintAtPast(ctx, req, q)
 		}
 		return v.ranked(ctx, result)
@@ -41,7 +42,8 @@ func (s *Service) Similar(ctx context.Context, req SearchRequest) (*answer.Hits,
 	q, err := req.parse()
 	if err != nil {
 		return nil, err
-	} else if q.Plain == "" {
+	}
+	if q.Plain == "" {
 		return nil, Usagef("similar needs an id or the text of a bead")
 	}
 	return ask(ctx, s, req.Scope, func(v *view) (*answer.Hits, error) {
@@ -50,7 +52,8 @@ func (s *Service) Similar(ctx context.Context, req SearchRequest) (*answer.Hits,
 			return nil, err
 		}
 		like := v.query(req, syntax.Question{}, selected)
-		if like.Like, err = v.subject(q.Plain); err != nil {
+		like.Like, err = v.subject(q.Plain)
+		if err != nil {
 			return nil, err
 		}
 		like.Allowed.InPlaceDifference(v.setOf([]string{like.Like.ID}))
@@ -68,7 +71,8 @@ func (v *view) subject(text string) (*bead.Bead, error) {
 		if err == nil && (exact || strings.HasSuffix(id, "-"+text) || strings.ContainsAny(text, "0123456789")) {
 			doc, _ := v.find(id)
 			return v.snap.Bead(doc), nil
-		} else if err != nil && looksLikeID {
+		}
+		if err != nil && looksLikeID {
 			return nil, err
 		}
 	}
@@ -78,11 +82,12 @@ func (v *view) subject(text string) (*bead.Bead, error) {
 
 func (v *view) query(req SearchRequest, q syntax.Question, s *selection) rank.Query {
 	query := rank.Query{
-		Question: q, Fields: s.fields, Allowed: s.allowed, Unburied: s.unburied,
-		Limit: cmp.Or(req.Limit, defaultLimit), KeepTwins: req.KeepTwins, Explain: req.Explain,
+		Question: q, Fields: s.fields, Allowed: s.allowed, WantedTombstones: s.unburied,
+		Limit: cmp.Or(req.Limit, defaultLimit), SeparateTwins: req.KeepTwins, Explain: req.Explain,
 	}
 	if v.past != nil {
-		query.Past, query.Prefer = v.past.Past, v.compareVersions
+		query.Versions = v.past
+		query.Prefer = v.compareVersions
 	}
 	return query
 }
@@ -103,7 +108,8 @@ func (v *view) hintAtPast(ctx context.Context, req SearchRequest, q syntax.Quest
 		return
 	}
 	req.Limit = 1
-	if result := selected.search(all.snap, all.query(req, q, selected)); !result.Weak && len(result.Hits) > 0 {
+	result := selected.search(all.snap, all.query(req, q, selected))
+	if !result.Weak && len(result.Hits) > 0 {
 		best := result.Hits[0].Bead
 		v.meta.Hints = append(v.meta.Hints, fmt.Sprintf("the history has a better match, %s (%.80s); ask again with --at all", best.ID, best.Title))
 	}

@@ -2,11 +2,8 @@ package bead
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 func TestResolve(t *testing.T) {
@@ -52,45 +49,6 @@ func TestEdges(t *testing.T) {
 		e := Edge{Type: c.kind}
 		if out, in := e.Relations(); out != c.out || in != c.in || e.IsBlocker() != c.blocker || e.IsParent() != c.parent {
 			t.Errorf("%s: got %q, %q, %v, %v", c.kind, out, in, e.IsBlocker(), e.IsParent())
-		}
-	}
-}
-
-func sample() *Bead {
-	return &Bead{
-		Card:        Card{ID: "b-1", Title: "T", Status: Open, DeferUntil: time.Unix(86400, 0), Edges: []Edge{{To: "b-2", Type: Blocks}, {To: "b-3", Type: WaitsFor}}},
-		Description: "D", Labels: []string{"x", "y"}, Comments: []Comment{{Author: "al", Text: "hi"}},
-	}
-}
-
-func TestChangesAndDigestsAgree(t *testing.T) {
-	t.Parallel()
-	for name, c := range map[string]struct {
-		edit func(*Bead)
-		want string
-		twin bool
-	}{
-		"times":    {func(b *Bead) { b.Updated, b.ClosedAt, b.Comments[0].Created = time.Now(), time.Now(), time.Now() }, "[]", true},
-		"rounding": {func(b *Bead) { b.DeferUntil = b.DeferUntil.Add(-time.Millisecond).In(time.FixedZone("", 3600)) }, "[]", true},
-		"order":    {func(b *Bead) { slices.Reverse(b.Labels); slices.Reverse(b.Edges) }, "[]", true},
-		"hashes":   {func(b *Bead) { b.Extra = []Member{{"content_hash", `"ab"`}, {"external_ref", "null"}} }, "[]", true},
-		"ref":      {func(b *Bead) { b.Extra = []Member{{"external_ref", `"gh-1"`}} }, "[{external_ref  gh-1}]", true},
-		"label":    {func(b *Bead) { b.Labels[1] = "z" }, "[{labels  z} {labels y }]", true},
-		"edge":     {func(b *Bead) { b.Edges = b.Edges[1:] }, "[{dependencies blocks b-2 }]", true},
-		"closed":   {func(b *Bead) { b.Status, b.CloseReason = Closed, "done" }, "[{status open closed} {close_reason  done}]", false},
-		"moved":    {func(b *Bead) { b.Description, b.Notes = "", "D" }, "[{description D } {notes  D}]", false},
-		"repeated": {func(b *Bead) { b.Comments = append(b.Comments, b.Comments[0]) }, "[{comments  al: hi}]", false},
-	} {
-		before, after := sample(), sample()
-		c.edit(after)
-		if got := fmt.Sprint(Changes(before, after)); got != c.want {
-			t.Errorf("%s: got %s, want %s", name, got, c.want)
-		}
-		if same := before.Digest() == after.Digest(); same != (c.want == "[]") {
-			t.Errorf("%s: the digests are equal: %v", name, same)
-		}
-		if twin := before.TextDigest() == after.TextDigest(); twin != c.twin {
-			t.Errorf("%s: twins: %v", name, twin)
 		}
 	}
 }

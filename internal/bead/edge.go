@@ -37,6 +37,18 @@ func (e Edge) Kind() string {
 	return e.Type
 }
 
+// Target is To, with the options of a waits-for edge.
+func (e Edge) Target() string {
+	target := e.To
+	if e.AnyChildren {
+		target += " (any-children)"
+	}
+	if e.AlsoBlocks {
+		target += " (also blocks)"
+	}
+	return target
+}
+
 // IsParent reports whether To is a parent of the bead that holds the edge.
 func (e Edge) IsParent() bool { return e.Kind() == ParentChild }
 

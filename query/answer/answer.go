@@ -3,7 +3,11 @@
 // commit is always a full hash.
 package answer
 
-import "time"
+import (
+	"time"
+
+	"bd-explore/internal/bead"
+)
 
 // DefaultBudget is the most characters of an answer in text, unless another is asked for.
 const DefaultBudget = 24000
@@ -55,4 +59,20 @@ type Snapshot struct {
 type Progress struct {
 	Closed int `json:"closed"`
 	Total  int `json:"total"`
+}
+
+// Ref is what a list says of a bead.
+type Ref struct {
+	ID       string `json:"id"`
+	Title    string `json:"title"`
+	Status   string `json:"status"`
+	Priority int    `json:"priority"`
+	Type     string `json:"issue_type"`
+	// Edges lets a diagram join the beads it shows.
+	Edges []bead.Edge `json:"-"`
+}
+
+// RefOf returns what a list says of a card.
+func RefOf(c *bead.Card) Ref {
+	return Ref{ID: c.ID, Title: c.Title, Status: c.Status, Priority: c.Priority, Type: c.Type, Edges: c.Edges}
 }

@@ -4,8 +4,6 @@ import (
 	"time"
 
 	"bd-explore/internal/bead"
-	"bd-explore/query/passage"
-	"bd-explore/query/rank"
 )
 
 // Purpose is the kind of request that Hits answers.
@@ -21,8 +19,8 @@ const (
 	Shown
 )
 
-// Hits answers search, similar and show. Its JSON form is left to the renderer,
-// since a budget may shorten the prose.
+// Hits answers search, similar and show. Its JSON form is a HitsDocument,
+// which the renderer fills, since a budget may shorten the prose.
 type Hits struct {
 	// Total counts the beads that match.
 	Total int
@@ -31,7 +29,7 @@ type Hits struct {
 	Caveats
 
 	Purpose Purpose
-	// Weights holds the weight of each of the question's words. See passage.Match.
+	// Weights holds the weight of each of the question's words. See Match.
 	Weights []float64
 	// More continues a listing after Hits.
 	More   []*bead.Card
@@ -47,14 +45,20 @@ type Caveats struct {
 	Filtered   int `json:"filtered_out,omitempty"`
 	Tombstones int `json:"tombstones_hidden,omitempty"`
 	// Unknown lists the question's words that are nowhere in the store.
-	Unknown []string      `json:"unknown_words,omitempty"`
-	Repairs []rank.Repair `json:"repairs,omitempty"`
+	Unknown []string `json:"unknown_words,omitempty"`
+	Repairs []Repair `json:"repairs,omitempty"`
+}
+
+// Repair is a word that was taken for another.
+type Repair struct {
+	From string `json:"from"`
+	To   string `json:"to"`
 }
 
 // Hit is a bead and what the answer says of it. Its JSON keys join the bead's own.
 type Hit struct {
-	Bead    *bead.Bead      `json:"-"`
-	Matches []passage.Match `json:"-"`
+	Bead    *bead.Bead `json:"-"`
+	Matches []Match    `json:"-"`
 	// Named is set if the question has its id or its title.
 	Named bool `json:"-"`
 
@@ -67,9 +71,25 @@ type Hit struct {
 	Progress *Progress `json:"progress,omitempty"`
 	// Uncommitted is set if the bead has changed since the snapshot's commit.
 	Uncommitted bool `json:"uncommitted,omitempty"`
-	// Held is set under --at all.
-	*Held
-	Why []rank.Reason `json:"explain,omitempty"`
+	// LastSeen is set under --at all.
+	*LastSeen
+	Why []Reason `json:"explain,omitempty"`
+}
+
+// Match is a word of the question in a bead.
+type Match struct {
+	// Text is the index among the bead's Texts, and Start and End the bytes of it that match.
+	Text, Start, End int
+	// Pos is the number of words before it.
+	Pos int
+	// Words has a bit for each of the question's words that it stands for.
+	Words uint64
+}
+
+// Reason is one term of a score.
+type Reason struct {
+	What  string  `json:"what"`
+	Score float64 `json:"score"`
 }
 
 // Neighbor is something that a hit is linked to.
@@ -88,9 +108,9 @@ const (
 	GitHubRefs  = "github refs"
 )
 
-// Held says where in the history a version was found.
-type Held struct {
-	// Commit is the last that held it.
+// LastSeen says where in the history a version was found.
+type LastSeen struct {
+	// Commit is the last that had it.
 	Commit string    `json:"commit"`
 	Date   time.Time `json:"commit_date"`
 	Fate   Fate      `json:"fate"`

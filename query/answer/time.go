@@ -3,7 +3,6 @@ package answer
 import (
 	"time"
 
-	"bd-explore/graph"
 	"bd-explore/internal/bead"
 )
 
@@ -21,12 +20,23 @@ type History struct {
 // Event is a real change to a bead.
 type Event struct {
 	// Commit is nil for a change that is not committed.
-	Commit  *string       `json:"commit"`
-	Date    time.Time     `json:"date"`
-	Author  string        `json:"author"`
-	Subject string        `json:"subject"`
-	Kind    Kind          `json:"kind"`
-	Changes []bead.Change `json:"changes"`
+	Commit  *string   `json:"commit"`
+	Date    time.Time `json:"date"`
+	Author  string    `json:"author"`
+	Subject string    `json:"subject"`
+	Kind    Kind      `json:"kind"`
+	Changes []Change  `json:"changes"`
+}
+
+// Change is a real difference between two versions of a bead. In a list (labels,
+// dependencies, comments) each entry added or removed is a change of its own,
+// with Old or New empty.
+type Change struct {
+	Field string `json:"field"`
+	Old   string `json:"old"`
+	New   string `json:"new"`
+	// Edge is the dependency that was added or removed, if that is the change.
+	Edge *bead.Edge `json:"-"`
 }
 
 // Kind sums up a change.
@@ -72,8 +82,8 @@ type Diff struct {
 
 // Entry is a bead in a Diff, as it last was.
 type Entry struct {
-	graph.Ref
+	Ref
 	// Kind and Changes are set for a bead that is in both snapshots.
-	Kind    Kind          `json:"kind,omitempty"`
-	Changes []bead.Change `json:"changes,omitempty"`
+	Kind    Kind     `json:"kind,omitempty"`
+	Changes []Change `json:"changes,omitempty"`
 }

@@ -9,7 +9,7 @@ import (
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/gitrepo"
 	"bd-explore/query/answer"
-	"bd-explore/query/rank"
+	"bd-explore/query/mention"
 )
 
 // Citations returns the commits whose message names the whole id, oldest first.
@@ -19,7 +19,7 @@ func Citations(ctx context.Context, repo *gitrepo.Repo, t *timeline.Timeline, id
 	var commits []gitrepo.ID
 	for i := range t.Commits {
 		c := &t.Commits[i]
-		if (!analysis.IsASCII(id) || strings.Contains(strings.ToLower(c.Message), term)) && rank.Mentions(c.Message, id) {
+		if (!analysis.IsASCII(id) || strings.Contains(strings.ToLower(c.Message), term)) && mention.Cites(c.Message, id) {
 			commits = append(commits, c.ID)
 			citations = append(citations, answer.Citation{Commit: string(c.ID), Date: c.AuthorTime, Author: c.Author, Subject: c.Subject()})
 		}

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"bd-explore/graph"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
@@ -19,7 +18,7 @@ func Diff(from, to *snapshot.Snapshot, differences []snapshot.Difference) *answe
 		default:
 			before, after := from.Bead(difference.Old), to.Bead(difference.New)
 			e := entry(&after.Card)
-			e.Changes = bead.Changes(before, after)
+			e.Changes = Changes(before, after)
 			e.Kind = kind(before, after, e.Changes)
 			d.Changed = append(d.Changed, e)
 		}
@@ -28,5 +27,5 @@ func Diff(from, to *snapshot.Snapshot, differences []snapshot.Difference) *answe
 }
 
 func entry(c *bead.Card) answer.Entry {
-	return answer.Entry{Ref: graph.RefOf(c)}
+	return answer.Entry{Ref: answer.RefOf(c)}
 }

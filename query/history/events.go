@@ -1,5 +1,5 @@
 // Package history reads a bead's life from a timeline, and compares snapshots.
-// Only real changes count: see bead.Changes.
+// Only real changes count: see Changes.
 package history
 
 import (
@@ -156,19 +156,19 @@ func (l *life) describe(event *answer.Event, from []state, doc snapshot.Doc) {
 	before, after := l.bead(from[0].doc), l.bead(doc)
 	switch last := l.bead(from[0].last); {
 	case after == nil:
-		event.Kind, event.Changes = answer.KindDeleted, []bead.Change{{Field: "status", Old: before.Status}}
+		event.Kind, event.Changes = answer.KindDeleted, []answer.Change{{Field: "status", Old: before.Status}}
 	case before == nil && last != nil:
 		gone := *last
 		gone.Status = ""
-		event.Kind, event.Changes = answer.KindRestored, bead.Changes(&gone, after)
+		event.Kind, event.Changes = answer.KindRestored, Changes(&gone, after)
 	case before == nil:
-		event.Kind, event.Changes = cmp.Or(event.Kind, answer.KindCreated), bead.Changes(nil, after)
+		event.Kind, event.Changes = cmp.Or(event.Kind, answer.KindCreated), Changes(nil, after)
 	default:
-		event.Changes = bead.Changes(before, after)
+		event.Changes = Changes(before, after)
 		for _, other := range from[1:] {
-			theirs := bead.Changes(l.bead(other.doc), after)
-			event.Changes = slices.DeleteFunc(event.Changes, func(c bead.Change) bool {
-				return !slices.ContainsFunc(theirs, func(t bead.Change) bool {
+			theirs := Changes(l.bead(other.doc), after)
+			event.Changes = slices.DeleteFunc(event.Changes, func(c answer.Change) bool {
+				return !slices.ContainsFunc(theirs, func(t answer.Change) bool {
 					return t.Field == c.Field && t.New == c.New && (c.New != "" || t.Old == c.Old)
 				})
 			})
@@ -192,8 +192,8 @@ func (l *life) bead(doc snapshot.Doc) *bead.Bead {
 }
 
 // kind sums up the changes between two versions.
-func kind(before, after *bead.Bead, changes []bead.Change) answer.Kind {
-	moved := slices.ContainsFunc(changes, func(c bead.Change) bool { return c.Field == "status" })
+func kind(before, after *bead.Bead, changes []answer.Change) answer.Kind {
+	moved := slices.ContainsFunc(changes, func(c answer.Change) bool { return c.Field == "status" })
 	switch {
 	case moved && after.Status == bead.Closed:
 		return answer.KindClosed

@@ -15,17 +15,9 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-)
 
-// Match is a word of the question in a document.
-type Match struct {
-	// Text is the index of the text, and Start and End the bytes of it that match.
-	Text, Start, End int
-	// Pos is the number of words before it.
-	Pos int
-	// Words has a bit for each of the question's words that it stands for.
-	Words uint64
-}
+	"bd-explore/query/answer"
+)
 
 // Document is one hit.
 type Document struct {
@@ -41,7 +33,7 @@ type Document struct {
 // Text is one field of a document.
 type Text struct {
 	Body    string
-	Matches []Match
+	Matches []answer.Match
 	// Prior is how much more often this sort of text holds an answer than another.
 	Prior float64
 	// Heading is the size of what introduces it.

@@ -5,28 +5,23 @@ import (
 	"strings"
 
 	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
 )
 
-// Reason is one term of a score.
-type Reason struct {
-	What  string  `json:"what"`
-	Score float64 `json:"score"`
-}
-
-// explain splits a hit's score into terms that add up to it. top is what a pin is worth.
-func (r *ranker) explain(h *Hit, top float64) (why []Reason) {
+// explain splits a hit's score into terms that add up to it. top is what a naming is worth.
+func (r *ranker) explain(h *Hit, top float64) (why []answer.Reason) {
 	explained := 0.0
 	add := func(score float64, format string, args ...any) {
 		if explained += score; score > 0.005 || score < -0.005 {
-			why = append(why, Reason{fmt.Sprintf(format, args...), score})
+			why = append(why, answer.Reason{What: fmt.Sprintf(format, args...), Score: score})
 		}
 	}
-	if h.Pin == CitedID || h.Pin == ExactID {
-		add(float64(h.Pin)*top, "the question names its id")
+	if h.Naming == CitedID || h.Naming == ExactID {
+		add(float64(h.Naming)*top, "the question names its id")
 	} else {
-		add(float64(h.Pin)*top, "the question is its title")
+		add(float64(h.Naming)*top, "the question is its title")
 	}
-	pinned := explained
+	named := explained
 	for _, c := range r.scorer.concepts {
 		if p, ok := c.posting(h.Doc); ok {
 			var fields []string
@@ -41,9 +36,9 @@ func (r *ranker) explain(h *Hit, top float64) (why []Reason) {
 	add(windowWeight*h.window, "words near one another")
 	add(pairWeight*h.pairs, "words in the question's order")
 	share := r.scorer.share(h.candidate)
-	add((explained-pinned)*coverageWeight*share, "has %.0f%% of the question", 100*share)
+	add((explained-named)*coverageWeight*share, "has %.0f%% of the question", 100*share)
 	if h.candidate.closed {
-		add((explained-pinned)*(closedFactor-1), "closed")
+		add((explained-named)*(closedFactor-1), "closed")
 	}
 	add(h.Score-explained, "another version of it scores higher")
 	return why

@@ -13,9 +13,9 @@ import (
 // has only grown has not become a worse answer.
 func (r *ranker) bestVersions(candidates []candidate) []candidate {
 	// ends holds, for each bead, how long best was once it had been added.
-	best, ends := candidates[:0], make([]int32, r.Past.Beads)
+	best, ends := candidates[:0], make([]int32, r.snap.Span())
 	for _, c := range candidates {
-		end := &ends[r.Past.Bead(c.doc)]
+		end := &ends[r.Versions.Bead(c.doc)]
 		if *end == 0 {
 			best = append(best, c)
 			*end = int32(len(best))
@@ -23,7 +23,7 @@ func (r *ranker) bestVersions(candidates []candidate) []candidate {
 		}
 		place := *end - 1
 		old := best[place]
-		order := cmp.Or(cmp.Compare(c.pin, old.pin), cmp.Compare(c.covered, old.covered), cmp.Compare(c.hits, old.hits))
+		order := cmp.Or(cmp.Compare(c.naming, old.naming), cmp.Compare(c.covered, old.covered), cmp.Compare(c.hits, old.hits))
 		if order > 0 || order == 0 && r.Prefer(c.doc, old.doc) > 0 {
 			best[place] = c
 		}
@@ -35,8 +35,8 @@ func (r *ranker) bestVersions(candidates []candidate) []candidate {
 // compare puts the better candidate first.
 func (r *ranker) compare(a, b candidate) int {
 	switch {
-	case a.pin != b.pin:
-		return cmp.Compare(b.pin, a.pin)
+	case a.naming != b.naming:
+		return cmp.Compare(b.naming, a.naming)
 	case a.score > b.score:
 		return -1
 	case a.score < b.score:
@@ -60,14 +60,14 @@ func (r *ranker) choose(candidates []candidate) (hits []Hit) {
 	for _, near := range [...]bool{true, false} {
 		var band []candidate
 		for _, c := range candidates {
-			if near == (c.score >= best/3 || c.pin != Unpinned) {
+			if near == (c.score >= best/3 || c.naming != Unnamed) {
 				band = append(band, c)
 			}
 		}
 		for c := range Ordered(band, r.compare) {
 			// A bead that was asked for by id gets a place of its own.
-			if text := r.snap.TextDigest(c.doc); !chosen[text] || c.pin == CitedID {
-				chosen[text], hits = true, append(hits, Hit{Doc: c.doc, Pin: c.pin, candidate: c})
+			if text := r.snap.TextDigest(c.doc); !chosen[text] || c.naming == CitedID {
+				chosen[text], hits = true, append(hits, Hit{Doc: c.doc, Naming: c.naming, candidate: c})
 			}
 			if len(hits) == wanted {
 				return hits
@@ -126,21 +126,21 @@ func (r *ranker) finish(hits []Hit, candidates []candidate) []Hit {
 	for _, c := range candidates {
 		if text := r.snap.TextDigest(c.doc); !sieve[byte(text)] {
 			continue
-		} else if i, ok := places[text]; ok && c.doc != hits[i].Doc && c.pin != CitedID {
+		} else if i, ok := places[text]; ok && c.doc != hits[i].Doc && c.naming != CitedID {
 			twins[i] = append(twins[i], c)
 		}
 	}
 	var finished []Hit
 	for i, h := range hits {
-		// A pin is worth the best score, so that scores fall as the hits do.
-		h.Score = float64(h.candidate.score) + float64(h.Pin)*top
+		// A naming is worth the best score, so that scores fall as the hits do.
+		h.Score = float64(h.candidate.score) + float64(h.Naming)*top
 		if r.Explain {
 			h.Why = r.explain(&h, top)
 		}
 		slices.SortFunc(twins[i], r.compare)
 		finished = append(finished, h)
 		for _, twin := range twins[i] {
-			if !r.KeepTwins {
+			if !r.SeparateTwins {
 				finished[i].Twins = append(finished[i].Twins, twin.doc)
 			} else if len(finished) < r.Limit {
 				h.Doc, h.Bead = twin.doc, r.snap.Bead(twin.doc)

@@ -15,9 +15,9 @@ const (
 	leastLikeness = 0.25
 )
 
-// interpretLike finds the concepts of r.Like, and pins the beads with its title.
+// interpretLike finds the concepts of r.Like, and namedBeads the beads with its title.
 // What happened later, in notes and comments, does not make beads duplicates.
-func (r *ranker) interpretLike() map[snapshot.Doc]Pin {
+func (r *ranker) interpretLike() map[snapshot.Doc]Naming {
 	v, b := r.vocabulary, r.Like
 	if b.ID == "" {
 		v.guesses = maxGuesses // it was typed just now
@@ -33,11 +33,11 @@ func (r *ranker) interpretLike() map[snapshot.Doc]Pin {
 		}
 	}
 	v.weigh(likeConcepts)
-	pinned := map[snapshot.Doc]Pin{}
+	named := map[snapshot.Doc]Naming{}
 	for _, doc := range r.snap.Titled(b.Title) {
 		if !r.snap.Shape(doc).Tombstone() {
-			pinned[doc] = SimilarTitle
+			named[doc] = SimilarTitle
 		}
 	}
-	return pinned
+	return named
 }

@@ -6,7 +6,7 @@ import (
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/internal/bead"
-	"bd-explore/query/passage"
+	"bd-explore/query/answer"
 )
 
 // matcher finds a question's concepts in the text of a bead. It serves one goroutine.
@@ -51,7 +51,7 @@ func (m *matcher) fork() *matcher {
 }
 
 // find returns the matches in b, in the order of b.Texts.
-func (m *matcher) find(b *bead.Bead) (matches []passage.Match) {
+func (m *matcher) find(b *bead.Bead) (matches []answer.Match) {
 	index := -1
 	for t := range b.Texts() {
 		if index++; !m.fields.Has(t.Field) {
@@ -63,13 +63,13 @@ func (m *matcher) find(b *bead.Bead) (matches []passage.Match) {
 			surface := text[token.Start:token.End]
 			if token.Kind == analysis.Ref || m.mayMatch(surface) || !ascii && !analysis.IsASCII(surface) {
 				if concepts := m.conceptsOf(surface, token.Kind); concepts != 0 {
-					matches = append(matches, passage.Match{Text: index, Start: token.Start, End: token.End, Pos: token.Pos, Words: concepts})
+					matches = append(matches, answer.Match{Text: index, Start: token.Start, End: token.End, Pos: token.Pos, Words: concepts})
 				}
 			}
 			if len(m.halves) > 0 && token.Kind == analysis.Word {
 				if head := strings.ToLower(text[previous.Start:previous.End]); m.halves[head] {
 					if concepts := m.conceptsOf(head+surface, token.Kind); concepts != 0 {
-						matches = append(matches, passage.Match{Text: index, Start: previous.Start, End: token.End, Pos: token.Pos, Words: concepts})
+						matches = append(matches, answer.Match{Text: index, Start: previous.Start, End: token.End, Pos: token.Pos, Words: concepts})
 					}
 				}
 				previous = token

@@ -11,9 +11,8 @@ import (
 	"slices"
 
 	"bd-explore/indexer/snapshot"
-	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
-	"bd-explore/query/passage"
+	"bd-explore/query/answer"
 	"bd-explore/query/syntax"
 )
 
@@ -24,38 +23,37 @@ type Query struct {
 	Like *bead.Bead
 	// Fields are the fields to match in.
 	Fields bead.Fields
-	// Allowed holds the versions that pass the filters, and Unburied the
-	// tombstones that were asked for.
-	Allowed, Unburied *snapshot.Set
-	// Limit is the number of hits. Unless KeepTwins is set, twins share one.
-	Limit     int
-	KeepTwins bool
-	Explain   bool
-	// Past is set if the snapshot is that of a whole history. Prefer then orders
-	// the versions of a bead that match equally well, with the one to show last.
-	Past   *timeline.Past
-	Prefer func(a, b snapshot.Doc) int
+	// Allowed holds the versions that pass the filters.
+	Allowed *snapshot.Set
+	// WantedTombstones holds the tombstones that were asked for. Others are hidden.
+	WantedTombstones *snapshot.Set
+	// Limit is the number of hits.
+	Limit int
+	// SeparateTwins makes each of several beads with the same text a hit of its own.
+	SeparateTwins bool
+	Explain       bool
+	// Versions is set if the snapshot may have several versions of a bead. Of two
+	// that match equally well, the greater by Prefer is then the hit.
+	Versions Versions
+	Prefer   func(a, b snapshot.Doc) int
+}
+
+// Versions tells which of a snapshot's versions are of the same bead.
+type Versions interface {
+	// Bead returns a number, below the snapshot's Span, that the versions of one bead share.
+	Bead(doc snapshot.Doc) int
+	// Count returns the number of beads that docs are versions of.
+	Count(docs *snapshot.Set) int
 }
 
 // Result is the best beads for a Query.
 type Result struct {
 	Hits []Hit
-	// Total counts the beads that match. Filtered and Buried count those that
-	// would but for the filters, or but for being tombstones.
-	Total, Filtered, Buried int
-	// Weak is set if the store seems not to cover the subject.
-	Weak bool
-	// Unknown lists the words that are nowhere in the store.
-	Unknown []string
-	Repairs []Repair
-	// Weights holds the weight of each bit of a passage.Match's Words.
+	// Total counts the beads that match.
+	Total int
+	answer.Caveats
+	// Weights holds the weight of each bit of a Match's Words.
 	Weights []float64
-}
-
-// Repair is a word that was taken for another.
-type Repair struct {
-	From string `json:"from"`
-	To   string `json:"to"`
 }
 
 // Hit is one bead of a Result.
@@ -63,12 +61,12 @@ type Hit struct {
 	Doc     snapshot.Doc
 	Bead    *bead.Bead
 	Score   float64
-	Pin     Pin
-	Matches []passage.Match
+	Naming  Naming
+	Matches []answer.Match
 	// Twins are the other beads with the same text, best first.
 	Twins []snapshot.Doc
 	// Why holds the terms of Score, if the Query asks to explain.
-	Why []Reason
+	Why []answer.Reason
 
 	candidate candidate
 	// What nearness is worth, before its weights.
@@ -86,21 +84,21 @@ type ranker struct {
 func Search(snap *snapshot.Snapshot, q Query) *Result {
 	v := &vocabulary{snap: snap, fields: q.Fields, byTerm: map[string]*concept{}}
 	r := &ranker{Query: q, snap: snap, vocabulary: v}
-	pinned := r.interpret()
+	named := r.interpret()
 	r.scorer = newScorer(snap, v.concepts)
 
 	result := &Result{}
-	candidates := r.scorer.candidates(r.matching(pinned, result))
-	for doc, pin := range pinned {
+	candidates := r.scorer.candidates(r.matching(named, result))
+	for doc, naming := range named {
 		if i, ok := slices.BinarySearchFunc(candidates, doc, func(c candidate, doc snapshot.Doc) int { return cmp.Compare(c.doc, doc) }); ok {
-			candidates[i].pin = pin
+			candidates[i].naming = naming
 		}
 	}
 	if q.Like != nil {
-		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.pin == Unpinned && r.scorer.share(c) < leastLikeness })
-		result.Filtered, result.Buried = 0, 0
+		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.naming == Unnamed && r.scorer.share(c) < leastLikeness })
+		result.Filtered, result.Tombstones = 0, 0
 	}
-	if q.Past != nil {
+	if q.Versions != nil {
 		candidates = r.bestVersions(candidates)
 	}
 	result.Total = len(candidates)
@@ -112,7 +110,7 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 	for _, c := range v.concepts {
 		result.Weights = append(result.Weights, c.weight())
 		if c.typed != "" {
-			result.Repairs = append(result.Repairs, Repair{c.typed, c.word})
+			result.Repairs = append(result.Repairs, answer.Repair{From: c.typed, To: c.word})
 		}
 		// In a weak answer a repair is probably wrong.
 		if q.Like == nil && (!c.known() || c.typed != "" && result.Weak) {
@@ -123,15 +121,15 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 }
 
 // interpret finds the question's concepts, and returns the beads that it names.
-func (r *ranker) interpret() map[snapshot.Doc]Pin {
+func (r *ranker) interpret() map[snapshot.Doc]Naming {
 	v := r.vocabulary
 	if r.Like != nil {
 		return r.interpretLike()
 	}
-	pinned, ids := pins(r.snap, r.Plain)
-	for doc, pin := range pinned {
-		if field := [...]bead.Field{CitedID: bead.FieldID, SimilarTitle: bead.FieldTitle, ExactTitle: bead.FieldTitle, ExactID: bead.FieldID}[pin]; !r.Fields.Has(field) {
-			delete(pinned, doc)
+	named, ids := namedBeads(r.snap, r.Plain)
+	for doc, naming := range named {
+		if field := [...]bead.Field{CitedID: bead.FieldID, SimilarTitle: bead.FieldTitle, ExactTitle: bead.FieldTitle, ExactID: bead.FieldID}[naming]; !r.Fields.Has(field) {
+			delete(named, doc)
 		}
 	}
 	v.guesses = maxGuesses
@@ -140,11 +138,11 @@ func (r *ranker) interpret() map[snapshot.Doc]Pin {
 	}
 	v.addText(r.Text, 1, ids)
 	v.weigh(maxConcepts)
-	return pinned
+	return named
 }
 
 // matching returns the versions that are hits, and counts in result what is hidden.
-func (r *ranker) matching(pinned map[snapshot.Doc]Pin, result *Result) *snapshot.Set {
+func (r *ranker) matching(named map[snapshot.Doc]Naming, result *Result) *snapshot.Set {
 	docs := r.snap.NewSet()
 	for _, c := range r.vocabulary.concepts {
 		for _, p := range c.postings {
@@ -154,20 +152,20 @@ func (r *ranker) matching(pinned map[snapshot.Doc]Pin, result *Result) *snapshot
 	if len(r.Phrases) > 0 {
 		docs = r.snap.All()
 	}
-	for doc := range pinned {
+	for doc := range named {
 		docs.Set(uint(doc))
 	}
 	docs = Restrict(r.snap, docs, r.Question, r.Fields)
-	hidden := r.snap.Tombstones().Difference(r.Unburied)
-	for doc, pin := range pinned {
+	hidden := r.snap.Tombstones().Difference(r.WantedTombstones)
+	for doc, naming := range named {
 		// A whole title may look like syntax, and a tombstone answers to its id.
-		docs.SetTo(uint(doc), pin > CitedID || docs.Test(uint(doc)))
+		docs.SetTo(uint(doc), naming > CitedID || docs.Test(uint(doc)))
 		hidden.Clear(uint(doc))
 	}
 	visible := docs.Difference(hidden)
 	shown := visible.Intersection(r.Allowed)
 	total := r.countBeads(shown)
-	result.Filtered, result.Buried = r.countBeads(visible)-total, r.countBeads(docs.Intersection(r.Allowed))-total
+	result.Filtered, result.Tombstones = r.countBeads(visible)-total, r.countBeads(docs.Intersection(r.Allowed))-total
 	return shown
 }
 
@@ -184,8 +182,8 @@ func Restrict(snap *snapshot.Snapshot, docs *snapshot.Set, q syntax.Question, fi
 }
 
 func (r *ranker) countBeads(docs *snapshot.Set) int {
-	if r.Past == nil {
+	if r.Versions == nil {
 		return int(docs.Count())
 	}
-	return r.Past.Count(docs)
+	return r.Versions.Count(docs)
 }

@@ -8,7 +8,7 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
-	"bd-explore/query/passage"
+	"bd-explore/query/answer"
 )
 
 // scorer computes BM25F from the snapshot's own statistics. Bluge's scoring is
@@ -54,7 +54,7 @@ type candidate struct {
 	score, covered float32
 	// hits counts their occurrences.
 	hits   uint16
-	pin    Pin
+	naming Naming
 	closed bool
 }
 
@@ -116,7 +116,7 @@ func (c *concept) posting(doc snapshot.Doc) (snapshot.Posting, bool) {
 
 // window returns the most weight that lies within windowWords words of one text,
 // not counting the weightiest word there: one word is near nothing.
-func (s *scorer) window(matches []passage.Match) (best float64) {
+func (s *scorer) window(matches []answer.Match) (best float64) {
 	from := 0
 	for to, last := range matches {
 		for matches[from].Text != last.Text || last.Pos-matches[from].Pos >= windowWords {
@@ -137,7 +137,7 @@ func (s *scorer) window(matches []passage.Match) (best float64) {
 }
 
 // pairs returns the weight of the question's pairs that also stand together in a text.
-func (s *scorer) pairs(pairs [][2]int, matches []passage.Match) (weight float64) {
+func (s *scorer) pairs(pairs [][2]int, matches []answer.Match) (weight float64) {
 	// follows[i] holds the concepts that come shortly after concept i.
 	var follows [maxConcepts]uint64
 	for i, first := range matches {

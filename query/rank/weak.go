@@ -22,7 +22,7 @@ func (r *ranker) weak(hits []Hit) bool {
 		}
 	}
 	for _, h := range hits {
-		if h.Pin != Unpinned || float64(h.candidate.covered) >= weakShare*asked ||
+		if h.Naming != Unnamed || float64(h.candidate.covered) >= weakShare*asked ||
 			float64(h.candidate.score) >= weakScore*rarity(1, r.snap.Size()) {
 			return false
 		}

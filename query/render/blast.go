@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"bd-explore/graph"
 	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
@@ -31,7 +30,7 @@ func blastText(b *answer.Blast, budget int) string {
 		p.tree("upstream", b.Root.ID, up.live, n)
 		p.tree("downstream", b.Root.ID, down.live, n)
 		p.cycles(b.Cycles, n)
-		listSection(&p, "ancestors", b.Ancestors, len(b.Ancestors), n, func(_ int, e graph.Epic) {
+		listSection(&p, "ancestors", b.Ancestors, len(b.Ancestors), n, func(_ int, e answer.Epic) {
 			p.linef("%s%s", indent, epicLine(e))
 		})
 		p.tree("upstream, closed or behind closed beads", b.Root.ID, up.past, past)
@@ -47,10 +46,10 @@ func blastText(b *answer.Blast, budget int) string {
 }
 
 // side is one of a blast's trees.
-type side struct{ live, past []graph.Step }
+type side struct{ live, past []answer.Step }
 
-func splitSide(steps []graph.Step) side {
-	i := slices.IndexFunc(steps, func(s graph.Step) bool { return s.Past })
+func splitSide(steps []answer.Step) side {
+	i := slices.IndexFunc(steps, func(s answer.Step) bool { return s.Past })
 	if i < 0 {
 		return side{live: steps}
 	}
@@ -73,7 +72,7 @@ func verdict(b *answer.Blast, n int) string {
 	case !b.Blocked:
 		return fmt.Sprintf("not blocked: %s is not ready either, as %s", b.Root.ID, b.NotReady)
 	}
-	return fmt.Sprintf("blocked: %s waits for %s", b.Root.ID, enumerate(b.BlockedBy, ", ", n, func(s graph.Step) string {
+	return fmt.Sprintf("blocked: %s waits for %s", b.Root.ID, enumerate(b.BlockedBy, ", ", n, func(s answer.Step) string {
 		return s.ID + aside(stepNotes(s)...)
 	}))
 }
@@ -102,11 +101,11 @@ func aside(notes ...string) string {
 	return " (" + strings.Join(notes, "; ") + ")"
 }
 
-func refLine(r graph.Ref) string {
+func refLine(r answer.Ref) string {
 	return fmt.Sprintf("%s [%s · P%d · %s] %s", r.ID, r.Status, r.Priority, r.Type, clip(r.Title, listedTitle))
 }
 
-func epicLine(e graph.Epic) string {
+func epicLine(e answer.Epic) string {
 	if e.Total == 0 {
 		return refLine(e.Ref)
 	}
@@ -116,7 +115,7 @@ func epicLine(e graph.Epic) string {
 func progress(closed, total int) string { return fmt.Sprintf("%d of %d closed", closed, total) }
 
 // stepNotes explains a step that is not a plain blocks edge.
-func stepNotes(s graph.Step) []string {
+func stepNotes(s answer.Step) []string {
 	var notes []string
 	switch edge := (bead.Edge{Type: s.Edge}); {
 	case edge.IsParent() && s.Through != "":
@@ -155,7 +154,7 @@ func listSection[T any](p *page, heading string, items []T, total, n int, write 
 
 // tree draws the n nearest steps, each under the one it is reached via and after
 // its depth.
-func (p *page) tree(heading, root string, steps []graph.Step, n int) {
+func (p *page) tree(heading, root string, steps []answer.Step, n int) {
 	rows := treeRows(root, steps[:min(n, len(steps))])
 	width := 0
 	for _, r := range rows {
@@ -171,7 +170,7 @@ func (p *page) tree(heading, root string, steps []graph.Step, n int) {
 }
 
 type treeRow struct {
-	*graph.Step
+	*answer.Step
 	// branch is drawn before the row, and trunk before the rows under it.
 	branch, trunk string
 	level         int
@@ -180,9 +179,9 @@ type treeRow struct {
 }
 
 // treeRows orders steps depth first.
-func treeRows(root string, steps []graph.Step) []treeRow {
-	var tops []*graph.Step
-	under, shown := map[string][]*graph.Step{}, map[string]bool{}
+func treeRows(root string, steps []answer.Step) []treeRow {
+	var tops []*answer.Step
+	under, shown := map[string][]*answer.Step{}, map[string]bool{}
 	for i := range steps {
 		s := &steps[i]
 		if shown[s.Via] {
@@ -213,7 +212,7 @@ func treeRows(root string, steps []graph.Step) []treeRow {
 }
 
 // cycles names each cycle and the command that breaks it.
-func (p *page) cycles(c graph.Cycles, n int) {
+func (p *page) cycles(c answer.Cycles, n int) {
 	listSection(p, "cycles, each bead waiting for the next", c.Cycles, len(c.Cycles), n, func(i int, ring []string) {
 		cut := c.Breaks[i]
 		notes := []string{cut.Type}

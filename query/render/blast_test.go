@@ -79,7 +79,8 @@ func graphMeta() answer.Meta {
 
 func (d deck) blast(id string) *answer.Blast {
 	b, _ := graph.New(d, graphToday).Blast(id)
-	return &answer.Blast{Blast: *b, Meta: graphMeta()}
+	b.Meta = graphMeta()
+	return b
 }
 
 func sameText(t *testing.T, got, want string) {

@@ -7,6 +7,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
 )
 
 func isProse(name string) bool {
@@ -19,17 +20,21 @@ func isProse(name string) bool {
 }
 
 // changes writes each change after prefix, with at most detail characters of text.
-func (p *page) changes(prefix string, changes []bead.Change, detail int) {
+func (p *page) changes(prefix string, changes []answer.Change, detail int) {
 	for _, c := range changes {
-		if c.Field == "dependencies" {
-			c.Old, c.New = edgeText(c.Old), edgeText(c.New)
+		entry := cmp.Or(c.New, c.Old)
+		if c.Edge != nil {
+			// An edge is worded as in a neighbourhood: the export's "blocks X" means blocked by X.
+			relation, _ := c.Edge.Relations()
+			entry = strings.TrimSpace(relation + " " + c.Edge.Target())
 		}
-		switch listed := c.Field == "labels" || c.Field == "dependencies"; {
+		listed := c.Field == "labels" || c.Edge != nil
+		switch {
 		case detail == 0:
 		case listed && c.New != "":
-			p.linef("%s%s: + %s", prefix, c.Field, c.New)
+			p.linef("%s%s: + %s", prefix, c.Field, entry)
 		case listed:
-			p.linef("%s%s: - %s", prefix, c.Field, c.Old)
+			p.linef("%s%s: - %s", prefix, c.Field, entry)
 		case !isProse(c.Field):
 			p.linef("%s%s: %s → %s", prefix, c.Field, clip(cmp.Or(c.Old, "none"), detail), clip(cmp.Or(c.New, "none"), detail))
 		default:
@@ -38,15 +43,8 @@ func (p *page) changes(prefix string, changes []bead.Change, detail int) {
 	}
 }
 
-// edgeText words an edge as a neighbourhood does: the export's "blocks X" means blocked by X.
-func edgeText(value string) string {
-	kind, to, _ := strings.Cut(value, " ")
-	out, _ := bead.Edge{Type: kind}.Relations()
-	return strings.TrimSpace(out + " " + to)
-}
-
 // textChange writes the lines that went and came, and no others.
-func (p *page) textChange(prefix string, c bead.Change, detail int) {
+func (p *page) textChange(prefix string, c answer.Change, detail int) {
 	before, after := ended(c.Old), ended(c.New)
 	var lines []string
 	add := func(sign, text string) {

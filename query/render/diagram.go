@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"bd-explore/graph"
 	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
@@ -72,8 +71,8 @@ func blastDiagram(b *answer.Blast, format string, budget int) (string, error) {
 // between them.
 func newDiagram(b *answer.Blast, n int) *diagram {
 	d, at := &diagram{}, map[string]int{}
-	var refs []graph.Ref
-	add := func(e graph.Epic) {
+	var refs []answer.Ref
+	add := func(e answer.Epic) {
 		if _, drawn := at[e.ID]; !drawn {
 			at[e.ID], refs = len(refs), append(refs, e.Ref)
 			d.boxes = append(d.boxes, newBox(e, e.ID == b.Root.ID))
@@ -88,9 +87,9 @@ func newDiagram(b *answer.Blast, n int) *diagram {
 	past := pastEntries(n, up, down)
 	shown := func(s side) int { return min(n, len(s.live)) + min(past, len(s.past)) }
 	upstream, downstream := b.Upstream[:shown(up)], b.Downstream[:shown(down)]
-	for _, steps := range [][]graph.Step{upstream, downstream} {
+	for _, steps := range [][]answer.Step{upstream, downstream} {
 		for _, s := range steps {
-			add(graph.Epic{Ref: s.Ref})
+			add(answer.Epic{Ref: s.Ref})
 		}
 	}
 
@@ -132,7 +131,7 @@ func newDiagram(b *answer.Blast, n int) *diagram {
 	return d
 }
 
-func newBox(e graph.Epic, root bool) box {
+func newBox(e answer.Epic, root bool) box {
 	b := box{lines: []string{fmt.Sprintf("%s [%s]", e.ID, e.Status)}}
 	line := ""
 	for word := range strings.FieldsSeq(clip(e.Title, boxTitle)) {

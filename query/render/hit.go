@@ -156,7 +156,7 @@ func (b *block) remarks() (remarks []string) {
 	if b.Uncommitted {
 		remarks = append(remarks, "has uncommitted changes")
 	}
-	if b.Held != nil && b.Fate != answer.Current {
+	if b.LastSeen != nil && b.Fate != answer.Current {
 		remarks = append(remarks, fmt.Sprintf("%s, last in %s (%s)", b.Fate, short(b.Commit), day(b.Date)))
 	}
 	return remarks
@@ -224,7 +224,7 @@ func (b *block) omitted(n, offset int) string {
 	if offset > 0 {
 		command += " --offset " + strconv.Itoa(offset)
 	}
-	if b.Held != nil && b.Fate != answer.Current {
+	if b.LastSeen != nil && b.Fate != answer.Current {
 		command += " --at " + short(b.Commit)
 	}
 	return indent + plain.Line("… "+count(n, "character", "characters")+" omitted ("+command+")") + "\n"

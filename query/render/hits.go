@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"bd-explore/graph"
 	"bd-explore/query/answer"
 )
 
@@ -142,7 +141,7 @@ func (s *sheet) listing(i int) string {
 	if c.IsMemory() {
 		p.linef("  %s [memory]", c.ID)
 	} else {
-		p.linef("  %s", refLine(graph.RefOf(c)))
+		p.linef("  %s", refLine(answer.RefOf(c)))
 	}
 	return p.String()
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"bd-explore/graph"
 	"bd-explore/query/answer"
 )
 
@@ -54,7 +53,7 @@ type robotPick struct {
 	Unblocks int      `json:"unblocks"`
 }
 
-func newRobotPick(p graph.Pick) robotPick {
+func newRobotPick(p answer.Pick) robotPick {
 	return robotPick{p.ID, p.Title, p.Score, p.Reasons, p.Unblocks}
 }
 
@@ -89,26 +88,26 @@ type robotBreakdown struct {
 }
 
 type robotRecommendation struct {
-	graph.Pick
+	answer.Pick
 	Type string `json:"type"`
 	// Breakdown hides the Pick's.
 	Breakdown robotBreakdown `json:"breakdown"`
 }
 
 type robotBlocker struct {
-	graph.Blocker
+	answer.Blocker
 	UnblocksCount int `json:"unblocks_count"`
 }
 
 func robotTriage(head robotHead, t *answer.Plan) any {
 	type quickRef struct {
-		graph.Counts
+		answer.Counts
 		TopPicks []robotPick `json:"top_picks"`
 	}
 	type report struct {
 		QuickRef        quickRef              `json:"quick_ref"`
 		Recommendations []robotRecommendation `json:"recommendations"`
-		QuickWins       []graph.QuickWin      `json:"quick_wins"`
+		QuickWins       []answer.QuickWin     `json:"quick_wins"`
 		Blockers        []robotBlocker        `json:"blockers_to_clear"`
 	}
 	return struct {
@@ -116,7 +115,7 @@ func robotTriage(head robotHead, t *answer.Plan) any {
 		Triage report `json:"triage"`
 	}{head, report{
 		QuickRef: quickRef{t.Counts, convertFirst(t.Recommendations, robotTopPicks, newRobotPick)},
-		Recommendations: convertFirst(t.Recommendations, len(t.Recommendations), func(p graph.Pick) robotRecommendation {
+		Recommendations: convertFirst(t.Recommendations, len(t.Recommendations), func(p answer.Pick) robotRecommendation {
 			b := p.Breakdown
 			return robotRecommendation{p, p.Type, robotBreakdown{
 				PageRank: b.PageRank, Betweenness: b.Downstream, BlockerRatio: b.Unblocks,
@@ -124,7 +123,7 @@ func robotTriage(head robotHead, t *answer.Plan) any {
 			}}
 		}),
 		QuickWins: t.QuickWins[:min(robotShortList, len(t.QuickWins))],
-		Blockers:  convertFirst(t.Blockers, robotShortList, func(b graph.Blocker) robotBlocker { return robotBlocker{b, b.Unblocks} }),
+		Blockers:  convertFirst(t.Blockers, robotShortList, func(b answer.Blocker) robotBlocker { return robotBlocker{b, b.Unblocks} }),
 	}}
 }
 
@@ -134,8 +133,8 @@ func robotInsights(head robotHead, t *answer.Plan) any {
 	return struct {
 		robotHead
 		Cycles                              [][]string
-		Bottlenecks, Keystones, Influencers []graph.Measure
-		Breaks                              []graph.Break `json:"cycle_breaks"`
+		Bottlenecks, Keystones, Influencers []answer.Measure
+		Breaks                              []answer.Break `json:"cycle_breaks"`
 	}{head, cycles, t.Insights.Unblocks, t.Insights.Chain, t.Insights.PageRank, t.Breaks}
 }
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 )
 
@@ -64,8 +63,8 @@ func (p *page) event(e answer.Event, detail int) {
 	case answer.KindCreated, answer.KindFirstSeen:
 		// The plain values of a new bead go on its line, and its texts below.
 		var values []string
-		rest := slices.DeleteFunc(slices.Clone(e.Changes), func(c bead.Change) bool {
-			if !isProse(c.Field) && c.Field != "dependencies" {
+		rest := slices.DeleteFunc(slices.Clone(e.Changes), func(c answer.Change) bool {
+			if !isProse(c.Field) && c.Edge == nil {
 				values = append(values, c.Field+" "+clip(c.New, listedTitle))
 				return true
 			}
@@ -118,7 +117,7 @@ func diffText(d *answer.Diff, budget int) string {
 }
 
 // summary names the changed fields, where there is no room for the changes.
-func summary(changes []bead.Change, detail int) string {
+func summary(changes []answer.Change, detail int) string {
 	if detail > 0 || len(changes) == 0 {
 		return ""
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"bd-explore/graph"
 	"bd-explore/query/answer"
 )
 
@@ -29,7 +28,7 @@ func triageText(a *answer.Triage, budget int) string {
 			nextPick(t), t.Counts.Ready, t.Counts.Blocked, t.Counts.InProgress, t.Counts.Open)
 		listSection(&p, "in progress, to resume", t.InProgress, len(t.InProgress),
 			min(n, max(resumed, len(t.Recommendations))), p.work)
-		listSection(&p, "ready, best first", t.Recommendations, t.Totals.Recommendations, n, func(_ int, pick graph.Pick) {
+		listSection(&p, "ready, best first", t.Recommendations, t.Totals.Recommendations, n, func(_ int, pick answer.Pick) {
 			p.entry(pick.Ref)
 			p.linef("%s  score %.2f: %s", indent, pick.Score, strings.Join(pick.Reasons, "; "))
 			if b := pick.Breakdown; a.Explain {
@@ -52,10 +51,10 @@ func triageText(a *answer.Triage, budget int) string {
 
 // survey writes the sections after the picks, with n entries to a list.
 func (p *page) survey(t *answer.Plan, n int) {
-	listSection(p, "quick wins", t.QuickWins, t.Totals.QuickWins, n, func(_ int, w graph.QuickWin) {
+	listSection(p, "quick wins", t.QuickWins, t.Totals.QuickWins, n, func(_ int, w answer.QuickWin) {
 		p.entry(w.Ref, effectNote(w.Effect))
 	})
-	listSection(p, "blockers to clear", t.Blockers, t.Totals.Blockers, n, func(_ int, b graph.Blocker) {
+	listSection(p, "blockers to clear", t.Blockers, t.Totals.Blockers, n, func(_ int, b answer.Blocker) {
 		p.entry(b.Ref, append([]string{effectNote(b.Effect)}, blockedNote(b.Work)...)...)
 	})
 	if len(t.CriticalPath) > 0 {
@@ -64,14 +63,14 @@ func (p *page) survey(t *answer.Plan, n int) {
 		p.linef("%s%s", indent, enumerateIDs(t.CriticalPath, " → ", n))
 	}
 	p.cycles(t.Cycles, n)
-	listSection(p, fmt.Sprintf("stale, untouched for %d days", graph.StaleDays), t.Stale, t.Totals.Stale, n, p.work)
+	listSection(p, fmt.Sprintf("stale, untouched for %d days", answer.StaleDays), t.Stale, t.Totals.Stale, n, p.work)
 }
 
-func (p *page) entry(r graph.Ref, notes ...string) {
+func (p *page) entry(r answer.Ref, notes ...string) {
 	p.linef("%s%s%s", indent, refLine(r), aside(notes...))
 }
 
-func (p *page) work(_ int, w graph.Work) {
+func (p *page) work(_ int, w answer.Work) {
 	p.entry(w.Ref, append([]string{"idle " + count(w.IdleDays, "day", "days")}, blockedNote(w)...)...)
 }
 
@@ -85,7 +84,7 @@ func nextPick(t *answer.Plan) string {
 	return "nothing is ready"
 }
 
-func effectNote(e graph.Effect) string {
+func effectNote(e answer.Effect) string {
 	switch {
 	case e.Unblocks == 0:
 		return "one of several blockers"
@@ -95,7 +94,7 @@ func effectNote(e graph.Effect) string {
 	return "unblocks " + strings.Join(e.UnblocksIDs, ", ")
 }
 
-func blockedNote(w graph.Work) []string {
+func blockedNote(w answer.Work) []string {
 	if len(w.BlockedBy) == 0 {
 		return nil
 	}

@@ -9,10 +9,8 @@ import (
 )
 
 func (d deck) triage(keep func(string) bool) *answer.Triage {
-	plan := answer.Plan{
-		Triage:   *graph.New(d, graphToday).Triage(graph.TriageOptions{Keep: keep, Limit: 5}),
-		ByStatus: map[string]int{},
-	}
+	plan := *graph.New(d, graphToday).Triage(graph.TriageOptions{Keep: keep, Limit: 5})
+	plan.ByStatus = map[string]int{}
 	for _, c := range d {
 		plan.ByStatus[c.Status]++
 	}

@@ -1,36 +1,28 @@
 package bead
 
 import (
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 )
 
-// Change is a real difference between two versions of a bead. In a list (labels,
-// dependencies, comments) each entry added or removed is a change of its own,
-// with Old or New empty.
-type Change struct {
-	Field string `json:"field"`
-	Old   string `json:"old"`
-	New   string `json:"new"`
+// Fact is one value that a change can be about.
+type Fact struct {
+	Field, Value string
+	// Listed is set for an entry of a list, of which a field may have several.
+	Listed bool
+	// Edge is set for a dependency.
+	Edge *Edge
 }
 
-// fact is one value that a change can be about.
-type fact struct {
-	field, value string
-	listed       bool
-}
-
-// facts calls visit with everything about the bead that is not noise. Noise is
+// Facts calls visit with everything about the bead that is not noise. Noise is
 // most of what bd rewrites: timestamps, hashes, counters, the order of keys and
 // of lists, and empty values written or left out.
-func (b *Bead) facts(visit func(fact)) {
+func (b *Bead) Facts(visit func(Fact)) {
 	add := func(field, value string, listed bool) {
 		if value != "" {
-			visit(fact{field, value, listed})
+			visit(Fact{Field: field, Value: value, Listed: listed})
 		}
 	}
 	add("status", b.Status, false)
@@ -58,15 +50,9 @@ func (b *Bead) facts(visit func(fact)) {
 			add(t.Field.String(), t.Body, t.Field == FieldLabels || t.Field == FieldComments)
 		}
 	}
-	for _, e := range b.Edges {
-		value := e.Type + " " + e.To
-		if e.AnyChildren {
-			value += " (any-children)"
-		}
-		if e.AlsoBlocks {
-			value += " (also blocks)"
-		}
-		add("dependencies", value, true)
+	for i := range b.Edges {
+		e := &b.Edges[i]
+		visit(Fact{Field: "dependencies", Value: e.Type + " " + e.Target(), Listed: true, Edge: e})
 	}
 	for _, m := range b.Extra {
 		add(m.Key, m.value(), false)
@@ -94,12 +80,12 @@ func (m Member) value() string {
 	return ""
 }
 
-// Digest is equal for two versions of a bead when Changes finds nothing.
+// Digest is equal for two versions of a bead that have the same Facts.
 func (b *Bead) Digest() uint64 {
 	sum := hash(0, b.ID)
-	b.facts(func(f fact) {
+	b.Facts(func(f Fact) {
 		// A sum does not depend on the order of its terms.
-		sum += hash(hash(0, f.field), f.value)
+		sum += hash(hash(0, f.Field), f.Value)
 	})
 	return sum
 }
@@ -120,49 +106,4 @@ func hash(seed uint64, text string) uint64 {
 	d.ResetWithSeed(seed)
 	_, _ = d.WriteString(text)
 	return d.Sum64()
-}
-
-// Changes lists what differs between two versions of a bead. Either may be nil.
-func Changes(before, after *Bead) []Change {
-	was, is := factsOf(before), factsOf(after)
-	surplus := make(map[fact]int, len(was))
-	for _, f := range was {
-		surplus[f]++
-	}
-	changes := []Change{}
-	for _, f := range is {
-		if surplus[f] > 0 {
-			surplus[f]--
-		} else {
-			changes = append(changes, Change{Field: f.field, New: f.value})
-		}
-	}
-	for _, f := range was {
-		if surplus[f] == 0 {
-			continue
-		}
-		surplus[f]--
-		if i := slices.IndexFunc(changes, func(c Change) bool { return c.Field == f.field }); i >= 0 && !f.listed {
-			changes[i].Old = f.value
-		} else {
-			changes = append(changes, Change{Field: f.field, Old: f.value})
-		}
-	}
-	slices.SortStableFunc(changes, func(a, b Change) int { return strings.Compare(sortKey(a.Field), sortKey(b.Field)) })
-	return changes
-}
-
-// sortKey puts the status and the title before the other fields, which are in alphabetical order.
-func sortKey(field string) string {
-	if field == "status" || field == "title" {
-		return " " + field
-	}
-	return field
-}
-
-func factsOf(b *Bead) (facts []fact) {
-	if b != nil {
-		b.facts(func(f fact) { facts = append(facts, f) })
-	}
-	return facts
 }

@@ -1,4 +1,8 @@
-package rank
+// Package mention finds the ids and GitHub references that stand in prose.
+//
+// Mentions resolve against a snapshot when they are asked for, and not when a
+// text is indexed: the bead they name may arrive in a later commit.
+package mention
 
 import (
 	"slices"
@@ -8,9 +12,6 @@ import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
 )
-
-// Mentions resolve against a snapshot when they are asked for, and not when a
-// text is indexed: the bead they name may arrive in a later commit.
 
 // Cited returns the versions whose whole id stands in text, in any case.
 func Cited(snap *snapshot.Snapshot, text string) (docs []snapshot.Doc) {
@@ -35,13 +36,16 @@ func Cited(snap *snapshot.Snapshot, text string) (docs []snapshot.Doc) {
 // Citing returns the versions whose prose mentions id, which may also be a
 // GitHub reference such as #12.
 func Citing(snap *snapshot.Snapshot, id string) *snapshot.Set {
-	docs := docsOf(snap, snap.Postings(analysis.IDTerm(id), bead.ProseFields))
+	docs := snap.NewSet()
+	for _, p := range snap.Postings(analysis.IDTerm(id), bead.ProseFields) {
+		docs.Set(uint(p.Doc))
+	}
 	if !strings.Contains(id, " ") && strings.ContainsAny(id, "-#") {
 		return docs
 	}
 	return snap.Where(docs, func(b *bead.Bead) bool {
 		for t := range b.Texts() {
-			if bead.ProseFields.Has(t.Field) && Mentions(t.Body, id) {
+			if bead.ProseFields.Has(t.Field) && Cites(t.Body, id) {
 				return true
 			}
 		}
@@ -49,8 +53,8 @@ func Citing(snap *snapshot.Snapshot, id string) *snapshot.Set {
 	})
 }
 
-// Mentions reports whether the whole of id stands in text, in any case.
-func Mentions(text, id string) (found bool) {
+// Cites reports whether the whole of id stands in text, in any case.
+func Cites(text, id string) (found bool) {
 	want := analysis.IDTerm(id)
 	eachID(text, func(term, upTo string) { found = found || term == want && endsWithID(upTo, id) })
 	return found
@@ -85,7 +89,8 @@ func scanAround(text, sign string, emit func(analysis.Token)) {
 		if i < 0 {
 			return
 		}
-		start, end := from+strings.LastIndexAny(text[from:from+i], " \n")+1, len(text)
+		start := from + strings.LastIndexAny(text[from:from+i], " \n") + 1
+		end := len(text)
 		if n := strings.IndexAny(text[from+i:], " \n"); n >= 0 {
 			end = from + i + n
 		}

@@ -6,15 +6,16 @@ import (
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/query/mention"
 )
 
-// Pin is a reason for a bead to come before all that have a lesser one,
+// Naming is a reason for a bead to come before all that have a lesser one,
 // whatever their scores.
-type Pin uint8
+type Naming uint8
 
-// The pins.
+// The namedBeads.
 const (
-	Unpinned Pin = iota
+	Unnamed Naming = iota
 	// CitedID is an id among other words, or the end of one alone.
 	CitedID
 	// SimilarTitle is the title in another case or spacing.
@@ -23,36 +24,36 @@ const (
 	ExactID
 )
 
-// pins finds the beads that a question names. It also returns the terms of the
+// namedBeads finds the beads that a question names. It also returns the terms of the
 // ids in it.
-func pins(snap *snapshot.Snapshot, question string) (pinned map[snapshot.Doc]Pin, ids []string) {
-	pinned = map[snapshot.Doc]Pin{}
-	pin := func(doc snapshot.Doc, reason Pin) { pinned[doc] = max(pinned[doc], reason) }
+func namedBeads(snap *snapshot.Snapshot, question string) (named map[snapshot.Doc]Naming, ids []string) {
+	named = map[snapshot.Doc]Naming{}
+	naming := func(doc snapshot.Doc, reason Naming) { named[doc] = max(named[doc], reason) }
 	if question == "" {
-		return pinned, nil
+		return named, nil
 	}
 	for _, doc := range snap.Versions(question) {
-		pin(doc, ExactID)
+		naming(doc, ExactID)
 	}
 	for _, doc := range snap.Titled(question) {
 		if snap.Shape(doc).Tombstone() {
 			continue
 		}
-		if pin(doc, SimilarTitle); strings.TrimSpace(snap.Card(doc).Title) == question {
-			pin(doc, ExactTitle)
+		if naming(doc, SimilarTitle); strings.TrimSpace(snap.Card(doc).Title) == question {
+			naming(doc, ExactTitle)
 		}
 	}
-	for _, c := range Cited(snap, question) {
-		pin(c, CitedID)
+	for _, c := range mention.Cited(snap, question) {
+		naming(c, CitedID)
 		ids = append(ids, analysis.IDTerm(snap.ID(c)))
 	}
 	for _, doc := range bySuffix(snap, question) {
-		pin(doc, CitedID)
+		naming(doc, CitedID)
 	}
-	if len(pinned) == 0 && looksLikeID(snap, question) {
+	if len(named) == 0 && looksLikeID(snap, question) {
 		ids = append(ids, analysis.IDTerm(question))
 	}
-	return pinned, ids
+	return named, ids
 }
 
 // looksLikeID reports whether question is one word with the prefix of the store's
