@@ -32,7 +32,7 @@ func (c *robotCmd) Run(ctx context.Context, a *app) error {
 	} else if c.RobotInsights {
 		kind = "insights"
 	}
-	text, err := render.Robot(plan, kind, time.Now())
+	text, err := render.Robot(plan, kind, time.Now(), orZero(c.Budget))
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@
 package plain
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 )
@@ -29,17 +30,20 @@ func Text(text string) string {
 	}, text)
 }
 
-// JSON escapes the unsafe characters that encoding/json leaves as they are.
-func JSON(encoded string) string {
-	var out strings.Builder
-	done := 0
-	for i, r := range encoded {
-		if r >= 0x7f && harmless(r) != r {
-			fmt.Fprintf(&out, `%s\u%04x`, encoded[done:i], r)
-			done = i + len(string(r))
+// JSON encodes value as one line, with an escape for each unsafe character.
+func JSON(value any) (string, error) {
+	var encoded, out strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	for _, r := range encoded.String() {
+		if r >= 0x7f && harmless(r) != r { // the encoder has escaped those below
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
 		}
 	}
-	return out.String() + encoded[done:]
+	return out.String(), err
 }
 
 func harmless(r rune) rune {

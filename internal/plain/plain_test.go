@@ -33,14 +33,13 @@ func FuzzHarmless(f *testing.F) {
 		if got := Text(text); strings.ReplaceAll(got, "\n", "␊") != line || strings.Count(got, "\n") != strings.Count(text, "\n") {
 			t.Errorf("Text(%q) = %q", text, got)
 		}
-		encoded, err := json.Marshal(text)
+		safe, err := JSON(text)
 		if err != nil {
 			t.Fatal(err)
 		}
 		var back string
-		safe := JSON(string(encoded))
-		if json.Unmarshal([]byte(safe), &back) != nil || back != string([]rune(text)) || strings.ContainsFunc(safe, unsafe) {
-			t.Errorf("JSON(%s) = %s", encoded, safe)
+		if json.Unmarshal([]byte(safe), &back) != nil || back != string([]rune(text)) || strings.ContainsFunc(strings.TrimSuffix(safe, "\n"), unsafe) {
+			t.Errorf("JSON(%q) = %s", text, safe)
 		}
 	})
 }

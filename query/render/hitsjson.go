@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bd-explore/internal/bead"
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 	"bd-explore/query/passage"
 )
@@ -33,7 +34,7 @@ func fitHits(a *answer.Hits, budget int) answer.HitsDocument {
 		return form
 	}
 	text := func(hits, room int) string {
-		text, _ := marshal(form(hits, room)) // an error will come again, to the caller
+		text, _ := plain.JSON(form(hits, room)) // an error will come again, to the caller
 		return text
 	}
 	if budget == 0 || size(text(len(blocks), unlimited)) <= budget {

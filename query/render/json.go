@@ -1,25 +1,17 @@
 package render
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
 	"bd-explore/internal/plain"
-	"bd-explore/query/answer"
 )
 
-// writeJSON returns an answer as one line of JSON. With a budget, hits lose
-// prose, and then every list loses its end.
-func writeJSON(a answer.Answer, budget int) (string, error) {
-	var value any = a
-	if hits, ok := a.(*answer.Hits); ok {
-		value = fitHits(hits, budget)
-	}
-	text, err := marshal(value)
+// jsonText returns value as one line of JSON. With a budget, every list loses its end.
+func jsonText(value any, budget int) (string, error) {
+	text, err := plain.JSON(value)
 	if err != nil || budget == 0 || size(text) <= budget {
 		return text, err
 	}
@@ -83,13 +75,4 @@ func writeCapped(out *strings.Builder, value hujson.ValueTrimmed, n int) {
 		}
 		out.WriteByte('}')
 	}
-}
-
-// marshal returns value as a line of JSON that is safe to print on a terminal.
-func marshal(value any) (string, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return plain.JSON(out.String()), err
 }

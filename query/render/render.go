@@ -46,7 +46,10 @@ func Write(a answer.Answer, o Options) (string, error) {
 		return "", err
 	}
 	if o.JSON {
-		return writeJSON(a, o.Budget)
+		if hits, ok := a.(*answer.Hits); ok {
+			return jsonText(fitHits(hits, o.Budget), o.Budget)
+		}
+		return jsonText(a, o.Budget)
 	}
 	switch a := a.(type) {
 	case *answer.Hits:

@@ -1,10 +1,10 @@
 package render
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"bd-explore/query/answer"
@@ -17,8 +17,9 @@ const (
 )
 
 // Robot writes a triage in the JSON shape of bv's --robot-KIND, where kind is
-// triage, next or insights.
-func Robot(t *answer.Triage, kind string, now time.Time) (string, error) {
+// triage, next or insights. It is indented as bv's is, if the budget allows.
+// Budget 0 is no cap.
+func Robot(t *answer.Triage, kind string, now time.Time, budget int) (string, error) {
 	head := robotHead{now.UTC().Format(time.RFC3339), t.Snapshot.Digest, append([]string{}, t.Warnings...)}
 	var document any
 	switch kind {
@@ -31,12 +32,16 @@ func Robot(t *answer.Triage, kind string, now time.Time) (string, error) {
 	default:
 		return "", fmt.Errorf("no robot report is called %q; use triage, next or insights", kind)
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(document)
-	return out.String(), err
+	line, err := jsonText(document, budget)
+	if err != nil {
+		return "", err
+	}
+	var indented bytes.Buffer
+	err = json.Indent(&indented, []byte(line), "", "  ")
+	if budget != 0 && size(indented.String()) > budget {
+		return line, err
+	}
+	return indented.String(), err
 }
 
 type robotHead struct {

@@ -12,7 +12,7 @@ import (
 
 func decodeRobot[T any](t *testing.T, a *answer.Triage, kind string) (document T) {
 	t.Helper()
-	text, err := Robot(a, kind, graphToday)
+	text, err := Robot(a, kind, graphToday, 0)
 	if err == nil {
 		err = json.Unmarshal([]byte(text), &document)
 	}
@@ -65,7 +65,26 @@ func TestRobotInsights(t *testing.T) {
 	t.Parallel()
 	sameText(t, fmt.Sprint(decodeRobot[map[string]any](t, shopDeck().triage(nil), "insights")["Cycles"]), "[[s-ios s-web s-ios]]")
 	sameText(t, fmt.Sprint(decodeRobot[map[string]any](t, chainDeck(2).triage(nil), "insights")["Keystones"]), "[map[ID:c-0000 Value:2]]")
-	if _, err := Robot(deck{}.triage(nil), "plan", graphToday); err == nil {
+	if _, err := Robot(deck{}.triage(nil), "plan", graphToday, 0); err == nil {
 		t.Error("an unknown kind is no error")
 	}
+}
+
+func TestRobotIsHarmlessAndKeepsItsBudget(t *testing.T) {
+	t.Parallel()
+	d := shopDeck()
+	for _, c := range d {
+		c.Title += " \u009b31m \u202e"
+	}
+	a := d.triage(nil)
+	a.Warnings = []string{"\u202e"}
+	for _, kind := range []string{"triage", "next", "insights"} {
+		for _, budget := range []int{0, MinBudget, 200, 400, 1500, 3000, DefaultBudget} {
+			text, err := Robot(a, kind, graphToday, budget)
+			if err != nil || !json.Valid([]byte(text)) || strings.ContainsAny(text, "\u009b\u202e") || budget > 0 && size(text) > budget {
+				t.Errorf("%s within %d: %v, %q", kind, budget, err, text)
+			}
+		}
+	}
+	sameText(t, decodeRobot[struct{ Title string }](t, a, "next").Title, "Provision \u009b31m \u202e")
 }
