@@ -6,39 +6,54 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// schemaOf describes the fields of Args in the subset of JSON Schema that every
-// client takes: one flat object, with one type for each property.
-func schemaOf[Args any]() *jsonschema.Schema {
-	schema, err := jsonschema.For[Args](nil)
+// schemaOf describes the fields of a struct in the subset of JSON Schema that
+// every client takes: one flat object, with one type for each property.
+func schemaOf(args reflect.Type) *jsonschema.Schema {
+	schema, err := jsonschema.ForType(args, nil)
 	if err != nil {
-		panic(err) // Args is one of this package's structs
+		panic(err) // args is one of our structs
 	}
 	for _, property := range schema.Properties {
-		if len(property.Types) > 0 { // a slice is inferred as "null or array"
-			property.Type, property.Types = "array", nil
+		if len(property.Types) > 0 { // a slice or a pointer is inferred as "null or" its type
+			property.Type = property.Types[1]
+			property.Types = nil
+		}
+	}
+	for _, field := range reflect.VisibleFields(args) {
+		if offered := field.Tag.Get("mcp"); offered != "" {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			schema.Properties[name].Type = offered
+			schema.Properties[name].Items = nil
 		}
 	}
 	return schema
 }
 
-// decodeArguments fills args, which schema describes. Some models give every
-// argument, the unused ones blank; those count as not given.
-func decodeArguments(raw json.RawMessage, schema *jsonschema.Schema, args any) error {
-	var given map[string]json.RawMessage
+// arguments are those that a call gives, by name.
+type arguments map[string]json.RawMessage
+
+func (given arguments) names() []string { return slices.Sorted(maps.Keys(given)) }
+
+// readArguments reads the arguments that schema describes. Some models give
+// every argument, the unused ones blank; those count as not given.
+func readArguments(raw json.RawMessage, schema *jsonschema.Schema) (arguments, error) {
+	var given arguments
 	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
-		return errors.New("the arguments must be a JSON object")
+		return nil, errors.New("the arguments must be a JSON object")
 	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		property, value := schema.Properties[name], given[name]
+	for _, name := range given.names() {
+		property := schema.Properties[name]
+		value := given[name]
 		switch {
 		case property == nil:
-			return fmt.Errorf("unknown argument %.40q; the arguments are %s", name, strings.Join(schema.PropertyOrder, ", "))
+			return nil, fmt.Errorf("unknown argument %.40q; the arguments are %s", name, strings.Join(schema.PropertyOrder, ", "))
 		case name == "priority" && isDigit(value):
 			// Its type is string so that its blank is "", for 0 is the highest priority.
 			given[name] = fmt.Appendf(nil, "%q", value)
@@ -53,19 +68,23 @@ func decodeArguments(raw json.RawMessage, schema *jsonschema.Schema, args any) e
 	}
 	for _, name := range schema.Required {
 		if given[name] == nil {
-			return fmt.Errorf("%s is required", name)
+			return nil, fmt.Errorf("%s is required", name)
 		}
 	}
-	kept, err := json.Marshal(given)
-	if err == nil {
-		err = json.Unmarshal(kept, args)
+	return given, nil
+}
+
+// decode fills the struct that args points to. One string will do for a list.
+func (given arguments) decode(schema *jsonschema.Schema, args any) error {
+	for _, name := range given.names() {
+		fits := func(format string) bool {
+			return json.Unmarshal(fmt.Appendf(nil, format, name, given[name]), args) == nil
+		}
+		if !fits("{%q:%s}") && !fits("{%q:[%s]}") {
+			return fmt.Errorf("%s must be %s, not %.40s", name, expected(schema.Properties[name]), given[name])
+		}
 	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		// The field is named with the structs that embed it.
-		name := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
-		return fmt.Errorf("%s must be %s, not %.40s", name, expected(schema.Properties[name]), given[name])
-	}
-	return err
+	return nil
 }
 
 func isDigit(value json.RawMessage) bool {

@@ -10,6 +10,7 @@ import (
 	"bd-explore/internal/plain"
 	"bd-explore/query"
 	"bd-explore/query/answer"
+	"bd-explore/query/commands"
 	"bd-explore/query/syntax"
 )
 
@@ -69,17 +70,26 @@ func (c *call) search(ctx context.Context, a readyArgs, terms ...string) (string
 	filter("assignee", a.Assignee)
 	filter("type", a.Type)
 	filter("label", a.Labels...)
-	return c.ask(ctx, a.Workspace, now, 0, func(scope query.Scope, budget int) (answer.Answer, error) {
-		return c.Service.Search(ctx, query.SearchRequest{Scope: scope, Question: strings.Join(filled(terms...), " "), Limit: a.Limit, Budget: budget})
-	})
+	search := &commands.Search{Question: filled(terms...), Options: a.present()}
+	search.Limit = &a.Limit
+	return c.ask(ctx, search)
 }
 
 func (c *call) show(ctx context.Context, a issueArgs) (string, error) {
-	return c.explore(ctx, exploreArgs{Show: a.ID, At: now, Store: a.Workspace})
+	show := &commands.Show{IDs: []string{a.ID}, Options: a.present()}
+	if err := show.AfterArguments(); err != nil {
+		return "", err
+	}
+	return c.ask(ctx, show)
 }
 
 func (c *call) depTree(ctx context.Context, a issueArgs) (string, error) {
-	return c.explore(ctx, exploreArgs{Blast: a.ID, At: now, Store: a.Workspace})
+	return c.ask(ctx, &commands.Blast{ID: a.ID, Options: a.present()})
+}
+
+// present returns the options that read the workspace as it now is.
+func (a workspaceArgs) present() commands.Options {
+	return commands.Options{Store: a.Workspace, At: now}
 }
 
 func (c *call) stats(ctx context.Context, a workspaceArgs) (string, error) {
@@ -89,7 +99,8 @@ func (c *call) stats(ctx context.Context, a workspaceArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	plan, total := found.Triage, 0
+	plan := found.Triage
+	var total int
 	var statuses []string
 	for _, status := range slices.Sorted(maps.Keys(plan.ByStatus)) {
 		total += plan.ByStatus[status]

@@ -2,105 +2,117 @@ package mcp
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bd-explore/internal/bead"
 	"bd-explore/query"
-	"bd-explore/query/answer"
+	"bd-explore/query/commands"
 )
 
 // Every word of a tool's description is paid for in each of the model's turns.
 const exploreHelp = "Ask this project's beads (bd) issue tracker: why something was done, whether it is already filed, " +
-	"what blocks it, what to do next. Returns the best issues verbatim, closed ones too, with their dependencies. " +
-	"Give one of query, show, blast, similar, history, diff, triage."
+	"what blocks it, what to do next. Returns the best issues verbatim, closed ones too, with their dependencies. Give one of "
 
-type exploreArgs struct {
-	Query   string `json:"query,omitempty" jsonschema:"Plain words, \"exact phrase\", filters: status:open type:bug priority:<=1 label:x assignee:x epic:ID is:ready|blocked|stale updated:7d in:comments -status:closed"`
-	Show    string `json:"show,omitempty" jsonschema:"Ids, comma-separated: the whole issues"`
-	Blast   string `json:"blast,omitempty" jsonschema:"Id: all that blocks it and all it blocks"`
-	Similar string `json:"similar,omitempty" jsonschema:"Id, or text of an issue to be filed: likely duplicates"`
-	History string `json:"history,omitempty" jsonschema:"Id: its changes, commit by commit"`
-	Diff    string `json:"diff,omitempty" jsonschema:"FROM or FROM..TO (revision, date, 7d, now): what changed"`
-	Triage  bool   `json:"triage,omitempty" jsonschema:"What to work on next; label: and epic: in query narrow it"`
-	At      string `json:"at,omitempty" jsonschema:"Git revision, date, now (with uncommitted changes) or all (all history, with deleted issues)"`
-	Limit   int    `json:"limit,omitempty" jsonschema:"Number of hits (default 5)"`
-	Budget  int    `json:"budget,omitempty" jsonschema:"Most characters to return"`
-	Offset  int    `json:"offset,omitempty" jsonschema:"With show: characters to skip, to continue a cut issue"`
-	Store   string `json:"store,omitempty" jsonschema:"Path of another repository, .beads directory or .jsonl file"`
+// explorer is the tool bd_explore, which offers every reading command.
+type explorer struct {
+	schema *jsonschema.Schema
+	// takes holds the arguments of each of commands.All. The first asks for the command.
+	takes [][]string
+}
+
+func newExplorer() *explorer {
+	e := &explorer{schema: schemaOf(reflect.TypeFor[commands.Options]())}
+	var own []string
+	for _, command := range commands.All() {
+		schema := schemaOf(reflect.TypeOf(command).Elem())
+		e.takes = append(e.takes, schema.PropertyOrder)
+		for _, name := range schema.PropertyOrder {
+			if e.schema.Properties[name] == nil {
+				e.schema.Properties[name] = schema.Properties[name]
+				own = append(own, name)
+			}
+		}
+	}
+	e.schema.PropertyOrder = slices.Concat(own, e.schema.PropertyOrder)
+	for _, filter := range query.Filters() {
+		e.schema.Properties["query"].Description += " " + filter.Name + ":" + filter.Example
+	}
+	return e
 }
 
 func (s *server) addExplore() {
+	e := newExplorer()
 	// Without alwaysLoad, Claude Code hides the tool behind a search for it.
-	add(s, tool{name: "bd_explore", help: exploreHelp, meta: sdk.Meta{"anthropic/alwaysLoad": true}}, (*call).explore)
-}
-
-func (c *call) explore(ctx context.Context, a exploreArgs) (string, error) {
-	if err := a.check(); err != nil {
-		return "", err
-	}
-	// A client that writes through this server expects to read what it wrote.
-	if c.Beads && a.At == "" && c.Env.Get("BD_EXPLORE_AT") == "" {
-		a.At = now
-	}
-	return c.ask(ctx, a.Store, a.At, a.Budget, func(scope query.Scope, budget int) (answer.Answer, error) {
-		switch {
-		case a.Show != "":
-			return c.Service.Show(ctx, query.ShowRequest{Scope: scope, IDs: splitIDs(a.Show), Offset: a.Offset})
-		case a.Blast != "":
-			return c.Service.Blast(ctx, query.BeadRequest{Scope: scope, ID: a.Blast})
-		case a.Similar != "":
-			return c.Service.Similar(ctx, query.SearchRequest{Scope: scope, Question: a.Similar, Limit: a.Limit, Budget: budget})
-		case a.History != "":
-			return c.Service.History(ctx, query.BeadRequest{Scope: scope, ID: a.History})
-		case a.Diff != "":
-			return c.Service.Diff(ctx, query.DiffRequest{Scope: scope, From: a.Diff})
-		case a.Triage:
-			return c.Service.Triage(ctx, query.TriageRequest{Scope: scope, Filters: a.Query, Limit: a.Limit})
+	t := tool{name: "bd_explore", help: exploreHelp + e.choices() + ".", meta: sdk.Meta{"anthropic/alwaysLoad": true}}
+	s.addTool(t, e.schema, func(c *call, ctx context.Context, given arguments) (string, error) {
+		command, err := e.command(given)
+		if err != nil {
+			return "", err
 		}
-		return c.Service.Search(ctx, query.SearchRequest{Scope: scope, Question: a.Query, Limit: a.Limit, Budget: budget})
+		// A client that writes through this server expects to read what it wrote.
+		if c.Beads && command.Shared().At == "" && c.Env.Get("BD_EXPLORE_AT") == "" {
+			command.Shared().At = now
+		}
+		return c.ask(ctx, command)
 	})
 }
 
-// check makes sure that the arguments ask for exactly one thing.
-func (a exploreArgs) check() error {
-	var asked []string
-	for _, mode := range []struct {
-		name  string
-		given bool
-	}{
-		{"query", a.Query != "" && !a.Triage}, {"show", a.Show != ""}, {"blast", a.Blast != ""}, {"similar", a.Similar != ""},
-		{"history", a.History != ""}, {"diff", a.Diff != ""}, {"triage", a.Triage},
-	} {
-		if mode.given {
-			asked = append(asked, mode.name)
-		}
+// choices lists the arguments that ask for a command.
+func (e *explorer) choices() string {
+	var names []string
+	for _, takes := range e.takes {
+		names = append(names, takes[0])
 	}
-	switch {
-	case len(asked) == 0:
-		return errors.New("nothing was asked; give one of query, show, blast, similar, history, diff, triage")
-	case len(asked) > 1:
-		return fmt.Errorf("%s ask different things; make one call for each", strings.Join(asked, " and "))
-	case a.At != "" && strings.Contains(strings.TrimSuffix(a.Diff, ".."), ".."):
-		return errors.New("diff and at both say where the comparison ends; leave at out")
-	case a.Offset != 0 && a.Show == "":
-		return errors.New("offset goes with show; for more hits raise limit")
-	}
-	return nil
+	return strings.Join(names, ", ")
 }
 
-// splitIDs cuts a list of ids at commas and spaces. A memory's key may hold spaces.
-func splitIDs(list string) []string {
-	var ids []string
-	for entry := range strings.SplitSeq(list, ",") {
-		if entry = strings.TrimSpace(entry); strings.HasPrefix(entry, bead.MemoryPrefix) {
-			ids = append(ids, entry)
-		} else {
-			ids = append(ids, strings.Fields(entry)...)
+// command returns the one command that the arguments ask for, filled with them.
+func (e *explorer) command(given arguments) (commands.Command, error) {
+	i, err := e.asked(given)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range given.names() {
+		if !slices.Contains(e.takes[i], name) {
+			owner := slices.IndexFunc(e.takes, func(takes []string) bool { return slices.Contains(takes, name) })
+			return nil, fmt.Errorf("%s goes with %s", name, e.takes[owner][0])
 		}
 	}
-	return ids
+	command := commands.All()[i]
+	if err := given.decode(e.schema, command); err != nil {
+		return nil, err
+	}
+	if tool, ok := command.(commands.Tool); ok {
+		return command, tool.AfterArguments()
+	}
+	return command, nil
+}
+
+// asked returns the place in commands.All of the command that the arguments ask
+// for. An argument asks for nothing if it is part of another command that is
+// asked for, as query is of triage.
+func (e *explorer) asked(given arguments) (int, error) {
+	var asked []string
+	var place int
+	for i, takes := range e.takes {
+		partOfAnother := slices.ContainsFunc(e.takes, func(other []string) bool {
+			return given[other[0]] != nil && slices.Contains(other[1:], takes[0])
+		})
+		if given[takes[0]] != nil && !partOfAnother {
+			asked = append(asked, takes[0])
+			place = i
+		}
+	}
+	switch len(asked) {
+	case 0:
+		return 0, fmt.Errorf("nothing was asked; give one of %s", e.choices())
+	case 1:
+		return place, nil
+	}
+	return 0, fmt.Errorf("%s ask different things; make one call for each", strings.Join(asked, " and "))
 }

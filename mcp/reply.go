@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"strings"
@@ -9,38 +10,40 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bd-explore/query"
 	"bd-explore/query/answer"
+	"bd-explore/query/commands"
 	"bd-explore/query/render"
 )
 
 // now is the snapshot that includes what is not committed.
 const now = "now"
 
-// question makes one request of the core.
-type question func(scope query.Scope, budget int) (answer.Answer, error)
-
-// ask puts a question to the store of the call, and writes the answer within
-// budget, or if that is 0 within what the client shows.
-func (c *call) ask(ctx context.Context, named, at string, budget int, put question) (string, error) {
-	size := math.MaxInt
-	if budget == 0 {
-		budget, size = shown(c.req.ClientInfo())
-	}
-	found, err := inStore(ctx, c, named, func(path string) (answer.Answer, error) {
-		return put(query.Scope{Store: path, At: at, Progress: c.progress(ctx)}, budget)
+// ask runs a command on the store of the call. Unless the call gives a budget,
+// the reply is no longer than what the client shows.
+func (c *call) ask(ctx context.Context, command commands.Command) (string, error) {
+	options := command.Shared()
+	found, err := inStore(ctx, c, options.Store, func(path string) (answer.Answer, error) {
+		options.Store = path
+		options.Progress = c.progress(ctx)
+		return command.Ask(ctx, c.Service)
 	})
 	if err != nil {
 		return "", err
 	}
 	about := found.About()
 	about.Hints = append(about.Hints, c.notes...)
+	budget := cmp.Or(command.Output().Budget, render.DefaultBudget)
+	if options.Budget != nil && *options.Budget != 0 {
+		return render.WithNotes(found, budget)
+	}
+	characters, bytes := shown(c.req.ClientInfo())
+	budget = min(budget, characters)
 	for {
 		text, err := render.WithNotes(found, budget)
-		if err != nil || len(text) <= size {
+		if err != nil || len(text) <= bytes {
 			return text, err
 		}
-		budget = min(budget*size/len(text), budget*19/20)
+		budget = min(budget*bytes/len(text), budget*19/20)
 	}
 }
 
@@ -96,11 +99,13 @@ type meter struct {
 
 func (m *meter) advance(at time.Time, done, total int64) (allDone, all int64, due bool) {
 	if total != m.total {
-		m.before, m.total = m.before+m.total, total
+		m.before += m.total
+		m.total = total
 	}
 	if m.before+done <= m.sent || at.Sub(m.last) < progressInterval {
 		return 0, 0, false
 	}
-	m.last, m.sent = at, m.before+done
+	m.last = at
+	m.sent = m.before + done
 	return m.sent, m.before + total, true
 }

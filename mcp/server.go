@@ -64,7 +64,7 @@ func newServer(config Config, conn *stdio.Conn) *server {
 	}
 	s.sdk = sdk.NewServer(&sdk.Implementation{Name: "bd-explore", Version: s.Version},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: capabilities})
-	s.sdk.AddReceivingMiddleware(s.recovering, flattening)
+	s.sdk.AddReceivingMiddleware(s.recovering)
 	s.addExplore()
 	if s.Beads {
 		s.addBeadsReaders()
@@ -81,7 +81,7 @@ func (s *server) recovering(next sdk.MethodHandler) sdk.MethodHandler {
 		defer func() {
 			if cause := recover(); cause != nil {
 				_, _ = fmt.Fprintf(s.Log, "bd-explore: panic in %s: %v\n%s", method, cause, debug.Stack())
-				result, err = nil, &jsonrpc.Error{
+				err = &jsonrpc.Error{
 					Code:    jsonrpc.CodeInternalError,
 					Message: fmt.Sprintf("bd-explore has a bug (%v); the server's log has the details", cause),
 				}

@@ -8,16 +8,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"reflect"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
-
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bd-explore/internal/environ"
 	"bd-explore/mcp/stdio"
@@ -36,8 +32,12 @@ func request(id int, name, meta string) string {
 	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":{"query":"x"},"_meta":{%s}}}`+"\n", id, name, meta)
 }
 
+type probeArgs struct {
+	Query string `json:"query"`
+}
+
 // probe runs a session with one more tool, named probe.
-func probe(tb testing.TB, log io.Writer, in io.Reader, out io.Writer, run func(*call, context.Context, exploreArgs) (string, error)) {
+func probe(tb testing.TB, log io.Writer, in io.Reader, out io.Writer, run func(*call, context.Context, probeArgs) (string, error)) {
 	s := newServer(Config{Log: log}, stdio.New(in, out))
 	add(s, tool{name: "probe"}, run)
 	if err := s.sdk.Run(tb.Context(), s.conn); err != nil {
@@ -49,7 +49,7 @@ func TestPanicCostsOneReply(t *testing.T) {
 	t.Parallel()
 	var out, log bytes.Buffer
 	input := hello + request(1, "probe", `"boom":true`) + request(2, "probe", "")
-	probe(t, &log, strings.NewReader(input), &out, func(c *call, _ context.Context, _ exploreArgs) (string, error) {
+	probe(t, &log, strings.NewReader(input), &out, func(c *call, _ context.Context, _ probeArgs) (string, error) {
 		if c.req.Params.Meta["boom"] != nil {
 			panic("boom")
 		}
@@ -65,40 +65,12 @@ func TestPanicCostsOneReply(t *testing.T) {
 	}
 }
 
-func TestFlatReplyIsTheSDKs(t *testing.T) {
-	t.Parallel()
-	for _, input := range []string{hello + request(1, "probe", ""), request(1, "probe", stateless)} {
-		for _, failure := range []error{nil, io.EOF} {
-			var ours, theirs bytes.Buffer
-			probe(t, io.Discard, strings.NewReader(input), &ours, func(*call, context.Context, exploreArgs) (string, error) { return "<é>\n", failure })
-			plain := sdk.NewServer(&sdk.Implementation{Name: "bd-explore"}, nil)
-			plain.AddTool(&sdk.Tool{Name: "probe", InputSchema: schemaOf[exploreArgs]()}, func(context.Context, *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-				return result("<é>\n", failure), nil
-			})
-			if err := plain.Run(t.Context(), stdio.New(strings.NewReader(input), &theirs)); err != nil {
-				t.Fatal(err)
-			}
-			last := func(out *bytes.Buffer) (reply any) {
-				for line := range bytes.Lines(out.Bytes()) {
-					if err := json.Unmarshal(line, &reply); err != nil {
-						t.Fatal(err)
-					}
-				}
-				return reply
-			}
-			if got, want := last(&ours), last(&theirs); got == nil || !reflect.DeepEqual(got, want) {
-				t.Errorf("got %v, want %v", got, want)
-			}
-		}
-	}
-}
-
 func TestProgress(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		var out bytes.Buffer
 		input := hello + request(1, "probe", `"progressToken":"p"`) + request(2, "probe", "")
-		probe(t, io.Discard, strings.NewReader(input), &out, func(c *call, ctx context.Context, _ exploreArgs) (string, error) {
+		probe(t, io.Discard, strings.NewReader(input), &out, func(c *call, ctx context.Context, _ probeArgs) (string, error) {
 			report := c.progress(ctx)
 			if report == nil {
 				return "", nil
@@ -134,7 +106,7 @@ func TestClientThatNeverGivesItsRoots(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		var out bytes.Buffer
-		probe(t, io.Discard, strings.NewReader(hello+request(1, "probe", "")+request(2, "probe", stateless)), &out, func(c *call, ctx context.Context, _ exploreArgs) (string, error) {
+		probe(t, io.Discard, strings.NewReader(hello+request(1, "probe", "")+request(2, "probe", stateless)), &out, func(c *call, ctx context.Context, _ probeArgs) (string, error) {
 			return c.storeInRoots(ctx)
 		})
 		if got := out.String(); !strings.Contains(got, `"roots/list"`) || strings.Count(got, "absolute path as workspace_root") != 2 {
@@ -195,7 +167,6 @@ func FuzzSession(f *testing.F) {
 
 // BenchmarkCall times a round trip through pipes to a tool that does no work.
 func BenchmarkCall(b *testing.B) {
-	defer runtime.KeepAlive(make([]byte, 16<<20)) // as the serve command does
 	const line = "    The daemon kept its socket open after \"git pull\" ── see bd-a1f.\n"
 	for _, c := range []struct {
 		name, hello, meta string
@@ -212,7 +183,7 @@ func BenchmarkCall(b *testing.B) {
 			defer func() { _ = toServer.Close() }()
 			text := strings.Repeat(line, c.size/len(line))
 			serving.Go(func() {
-				probe(b, io.Discard, in, out, func(c *call, _ context.Context, _ exploreArgs) (string, error) {
+				probe(b, io.Discard, in, out, func(c *call, _ context.Context, _ probeArgs) (string, error) {
 					shown(c.req.ClientInfo())
 					return text, nil
 				})

@@ -3,7 +3,9 @@ package mcp
 import (
 	"context"
 	"errors"
+	"reflect"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bd-explore/internal/plain"
@@ -37,19 +39,30 @@ type call struct {
 }
 
 // add offers t, with the fields of Args as its arguments.
+func add[Args any](s *server, t tool, run func(*call, context.Context, Args) (string, error)) {
+	schema := schemaOf(reflect.TypeFor[Args]())
+	s.addTool(t, schema, func(c *call, ctx context.Context, given arguments) (string, error) {
+		var args Args
+		if err := given.decode(schema, &args); err != nil {
+			return "", err
+		}
+		return run(c, ctx, args)
+	})
+}
+
+// addTool offers t, with the arguments that schema describes.
 //
 // The SDK's typed tools are not used: they refuse the nulls and empty strings
 // that some models give for what they leave out.
-func add[Args any](s *server, t tool, run func(*call, context.Context, Args) (string, error)) {
-	schema := schemaOf[Args]()
+func (s *server) addTool(t tool, schema *jsonschema.Schema, run func(*call, context.Context, arguments) (string, error)) {
 	hints := &sdk.ToolAnnotations{ReadOnlyHint: t.effect <= selects, IdempotentHint: t.effect <= selects, OpenWorldHint: new(t.effect == syncs)}
 	if !hints.ReadOnlyHint {
 		hints.DestructiveHint = new(t.effect >= overwrites)
 	}
 	described := &sdk.Tool{Name: t.name, Description: t.help, InputSchema: schema, Annotations: hints, Meta: t.meta}
 	s.sdk.AddTool(described, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		var args Args
-		if err := decodeArguments(req.Params.Arguments, schema, &args); err != nil {
+		given, err := readArguments(req.Params.Arguments, schema)
+		if err != nil {
 			return result("", err), nil
 		}
 		// Without the beads tools no call changes anything, so order does not matter.
@@ -58,7 +71,7 @@ func add[Args any](s *server, t tool, run func(*call, context.Context, Args) (st
 				return nil, err
 			}
 		}
-		return result(run(&call{server: s, req: req}, ctx, args)), nil
+		return result(run(&call{server: s, req: req}, ctx, given)), nil
 	})
 }
 
@@ -72,34 +85,4 @@ func result(text string, err error) *sdk.CallToolResult {
 		text = plain.Text(err.Error())
 	}
 	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}
-}
-
-// textResult is what a finished [result] is on the wire.
-type textResult struct {
-	sdk.ResultBase
-	Content [1]struct {
-		Type string `json:"type"`
-		Text string `json:"text"`
-	} `json:"content"`
-	IsError    bool   `json:"isError,omitempty"`
-	ResultType string `json:"resultType,omitempty"`
-}
-
-// flattening sends a tool's reply as a textResult. The SDK's own type nests two
-// MarshalJSON methods, and encoding/json parses the output of each again: for a
-// full answer that is most of the time a call takes.
-func flattening(next sdk.MethodHandler) sdk.MethodHandler {
-	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
-		res, err := next(ctx, method, req)
-		nested, ok := res.(*sdk.CallToolResult)
-		if err != nil || !ok || len(nested.Content) == 0 {
-			return res, err
-		}
-		flat := &textResult{IsError: nested.IsError}
-		flat.Content[0].Type, flat.Content[0].Text = "text", nested.Content[0].(*sdk.TextContent).Text
-		if req.(*sdk.CallToolRequest).ProtocolVersion() >= statelessRevision {
-			flat.ResultType = "complete"
-		}
-		return flat, nil
-	}
 }

@@ -23,7 +23,8 @@ func (c *call) chosen(named string) string {
 	if workspace := c.workspace.Load(); workspace != nil {
 		set = *workspace
 	}
-	if path := cmp.Or(named, set, c.Store); path != "" || !c.Beads {
+	path := cmp.Or(named, set, c.Store)
+	if path != "" || !c.Beads {
 		return path
 	}
 	if dir := c.Env.Get("BEADS_WORKING_DIR"); dir != "" {
@@ -49,7 +50,8 @@ func inStore[T any](ctx context.Context, c *call, named string, use func(path st
 	if c.Env.Get("BD_EXPLORE_STORE") != "" || c.Env.Get("BEADS_DIR") != "" {
 		return value, err
 	}
-	if path, err = c.storeInRoots(ctx); err != nil {
+	path, err = c.storeInRoots(ctx)
+	if err != nil {
 		return value, err
 	}
 	return use(path)

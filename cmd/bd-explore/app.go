@@ -46,7 +46,9 @@ func (a *app) detach(st *store.Store) error {
 	}
 	cmd := exec.Command(self, "index", "--detached", "--store="+cmp.Or(st.File, st.Dir))
 	// Under the name bd, this program would hand the command to the real one.
-	cmd.Args[0], cmd.Env, cmd.SysProcAttr = "bd-explore", gitrepo.CleanEnv(a.env), detached()
+	cmd.Args[0] = "bd-explore"
+	cmd.Env = gitrepo.CleanEnv(a.env)
+	cmd.SysProcAttr = detached()
 	if err := cmd.Start(); err != nil {
 		return err
 	}

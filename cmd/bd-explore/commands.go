@@ -3,44 +3,38 @@ package main
 import (
 	"context"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"bd-explore/query"
+	"bd-explore/query/commands"
 )
 
-// runner is a command: a struct that kong fills from the arguments. A command
-// with subcommands leaves Run to them.
+// runner is a command that only the command line has. One with subcommands leaves Run to them.
 type runner interface {
 	Run(ctx context.Context, a *app) error
 }
 
-// wordsRunner is a command that can run without kong when it has no flags.
-// Describing one command to kong costs a tenth of a question's time.
-type wordsRunner interface {
-	runner
-	// take accepts the command's arguments, or declines them.
-	take(words []string) bool
+// subcommand is what the first word of a command line can name.
+type subcommand struct {
+	name, summary string
+	// target is the struct that kong fills: a commands.Command or a runner.
+	target any
 }
 
-type command struct {
-	name, help string
-	flags      any
-}
+// defaultCommand takes a command line that names none.
+const defaultCommand = "search"
 
-// commands lists every command. The first is the default.
-func commands() []command {
-	return []command{
-		{"search", "Answer a question with the best beads (the default).", &searchCmd{}},
-		{"show", "Print whole beads.", &showCmd{}},
-		{"similar", "Find likely duplicates of a bead, or of one about to be filed.", &similarCmd{}},
-		{"blast", "Show everything upstream and downstream of a bead.", &blastCmd{}},
-		{"triage", "Say what to resume, what to pick next and why.", &triageCmd{}},
-		{"history", "Tell what changed in a bead, commit by commit.", &historyCmd{}},
-		{"diff", "List the beads that differ between two points.", &diffCmd{}},
+// subcommands lists every command, the reading ones first.
+func subcommands() []subcommand {
+	var all []subcommand
+	for _, c := range commands.All() {
+		name, summary := c.Describe()
+		all = append(all, subcommand{name, summary, c})
+	}
+	return append(all, []subcommand{
 		{"index", "Bring the index up to date, as the hooks do.", &indexCmd{}},
 		{"status", "Report on the store, the index and the hooks.", &statusCmd{}},
 		{"hooks", "Install or remove the git hooks.", &hooksCmd{}},
@@ -49,26 +43,32 @@ func commands() []command {
 		{"uninstall", "Undo that set-up.", &uninstallCmd{}},
 		{"print-config", "Print what install would add for a target.", &printConfigCmd{}},
 		{"completion", "Print a shell's completion script.", &completionCmd{}},
-	}
+	}...)
 }
 
-// grammar builds the parser for the given commands.
-func grammar(a *app, cmds []command) (*kong.Kong, error) {
-	options := []kong.Option{
-		kong.Name("bd-explore"),
-		kong.Description(description),
-		kong.Writers(a.stdout, a.stderr),
+// named returns the command with that name, or nil.
+func named(name string) *subcommand {
+	for _, c := range subcommands() {
+		if c.name == name {
+			return &c
+		}
 	}
+	return nil
+}
+
+// parser builds kong's parser for the given commands. Each takes time to describe.
+func (a *app) parser(cmds ...subcommand) *kong.Kong {
+	options := []kong.Option{kong.Name("bd-explore"), kong.Description(description), kong.Writers(a.stdout, a.stderr)}
 	for _, c := range cmds {
-		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.flags))
+		options = append(options, kong.DynamicCommand(c.name, c.summary, "", c.target))
 	}
-	return kong.New(&struct{}{}, options...)
+	return kong.Must(&struct{}{}, options...)
 }
 
 // run parses args and runs the command they name.
 func (a *app) run(ctx context.Context, args []string) error {
 	if len(args) == 0 {
-		usage(a.stderr)
+		a.usage(a.stderr)
 		return query.Usagef("give a question or a command")
 	}
 	switch args[0] {
@@ -76,67 +76,36 @@ func (a *app) run(ctx context.Context, args []string) error {
 		_, err := fmt.Fprintln(a.stdout, "bd-explore", version)
 		return err
 	case "--help", "-h":
-		usage(a.stdout)
+		a.usage(a.stdout)
 		return nil
 	}
-	cmd, args := route(args)
-	if words, ok := cmd.flags.(wordsRunner); ok && !slices.ContainsFunc(args, isFlag) && words.take(args) {
-		return words.Run(ctx, a)
-	}
-	parser, err := grammar(a, []command{cmd})
+	target, err := a.parse(route(args))
 	if err != nil {
 		return err
 	}
+	if c, ok := target.(commands.Command); ok {
+		return a.read(ctx, c)
+	}
+	return target.(runner).Run(ctx, a)
+}
+
+// parse returns the target of cmd, or of one of its subcommands, filled from args.
+func (a *app) parse(cmd *subcommand, args []string) (any, error) {
+	parser := a.parser(*cmd)
 	parsed, err := parser.Parse(append([]string{cmd.name}, wordsLast(parser.Model.Children[0], args)...))
-	if _, asks := cmd.flags.(*searchCmd); err != nil && asks && strings.HasPrefix(err.Error(), "unknown flag") {
-		return query.Usagef("%v; see bd-explore --help or, if it is part of the question, put the question after --", err)
-	} else if err != nil {
-		return query.Usagef("%v; see bd-explore %s --help", err, cmd.name)
+	switch {
+	case err == nil:
+		return parsed.Selected().Target.Addr().Interface(), nil
+	case cmd.name == defaultCommand && strings.HasPrefix(err.Error(), "unknown flag"):
+		return nil, query.Usagef("%v; see bd-explore --help or, if it is part of the question, put the question after --", err)
 	}
-	selected, ok := reflect.TypeAssert[runner](parsed.Selected().Target.Addr())
-	if !ok {
-		return fmt.Errorf("%s cannot be run", parsed.Command())
-	}
-	return selected.Run(ctx, a)
-}
-
-func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") }
-
-// commandFlags lists the flags that stand for a command, as other programs spell them.
-func commandFlags() []string {
-	return []string{"--blast", "--mcp", "--robot-triage", "--robot-next", "--robot-insights"}
-}
-
-// route returns the command that args name, and its own arguments.
-func route(args []string) (command, []string) {
-	cmds := commands()
-	named := func(name string) int { return slices.IndexFunc(cmds, func(c command) bool { return c.name == name }) }
-	if i := named(args[0]); i > 0 {
-		return cmds[i], args[1:]
-	} else if i == 0 {
-		args = args[1:]
-	}
-	for i, arg := range args {
-		switch flag, value, hasValue := strings.Cut(arg, "="); {
-		case arg == "--":
-			return cmds[0], args
-		case flag == "--blast" && hasValue:
-			return cmds[named("blast")], slices.Replace(slices.Clone(args), i, i+1, value)
-		case flag == "--blast":
-			return cmds[named("blast")], slices.Delete(slices.Clone(args), i, i+1)
-		case flag == "--mcp":
-			return cmds[named("serve")], args
-		case slices.Contains(commandFlags(), arg):
-			return command{"triage", "Triage the store as it now is, for programs that expect bv.", &robotCmd{}}, args
-		}
-	}
-	return cmds[0], args
+	return nil, query.Usagef("%v; see bd-explore %s --help", err, cmd.name)
 }
 
 // wordsLast gathers the words of a command that takes any number of them behind
 // a "--". kong wants them in one run, and would take -status:closed for a flag.
 func wordsLast(command *kong.Node, args []string) []string {
-	if n := len(command.Positional); n == 0 || !command.Positional[n-1].IsCumulative() {
+	if !slices.ContainsFunc(command.Positional, (*kong.Value).IsCumulative) {
 		return args
 	}
 	var flags, words []string
@@ -144,18 +113,32 @@ func wordsLast(command *kong.Node, args []string) []string {
 		arg := args[i]
 		switch {
 		case arg == "--":
-			words, i = append(words, args[i+1:]...), len(args)
-		case arg == "-" || !isFlag(arg) || strings.HasPrefix(arg, `-"`) || len(query.Parse(arg).Filters) > 0:
+			return slices.Concat(flags, []string{"--"}, words, args[i+1:])
+		case !isFlag(arg):
 			words = append(words, arg)
-		case !slices.ContainsFunc(command.Flags, func(f *kong.Flag) bool {
-			return !f.IsBool() && (arg == "--"+f.Name || arg == "-"+string(f.Short))
-		}):
+		case !takesValue(command.Flags, arg):
 			flags = append(flags, arg)
 		case i+1 == len(args):
 			return append(flags, arg) // kong says that the value is missing
 		default:
-			flags, i = append(flags, arg, args[i+1]), i+1
+			i++
+			flags = append(flags, arg, args[i])
 		}
 	}
 	return slices.Concat(flags, []string{"--"}, words)
+}
+
+// isFlag tells a flag from a word, which may be -"phrase" or -status:closed.
+func isFlag(arg string) bool {
+	if !strings.HasPrefix(arg, "-") || arg == "-" || strings.HasPrefix(arg, `-"`) {
+		return false
+	}
+	return !slices.ContainsFunc(query.Filters(), func(f query.Filter) bool { return strings.HasPrefix(arg, "-"+f.Name+":") })
+}
+
+// takesValue reports whether arg is one of flags, and the next argument its value.
+func takesValue(flags []*kong.Flag, arg string) bool {
+	return slices.ContainsFunc(flags, func(f *kong.Flag) bool {
+		return !f.IsBool() && (arg == "--"+f.Name || arg == "-"+string(f.Short))
+	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"bd-explore/installer"
+	"bd-explore/query"
 )
 
 type completionCmd struct {
@@ -17,17 +18,12 @@ type completionCmd struct {
 }
 
 func (c *completionCmd) Run(_ context.Context, a *app) error {
-	cmds := commands()
-	parser, err := grammar(a, cmds)
-	if err != nil {
-		return err
-	}
 	script, row := shellSyntax(c.Shell)
 	var rows []string
-	for _, m := range menus(parser.Model.Node, cmds[0].name) {
+	for _, m := range menus(a.parser(subcommands()...).Model.Node) {
 		rows = append(rows, fmt.Sprintf(row, m.key, strings.Join(m.words, " ")))
 	}
-	_, err = io.WriteString(a.stdout, strings.NewReplacer("@MENUS@", strings.Join(rows, "\n"), "@DEFAULT@", cmds[0].name).Replace(script))
+	_, err := io.WriteString(a.stdout, strings.NewReplacer("@MENUS@", strings.Join(rows, "\n"), "@DEFAULT@", defaultCommand).Replace(script))
 	return err
 }
 
@@ -40,7 +36,7 @@ type menu struct {
 	words []string
 }
 
-func menus(root *kong.Node, defaultCommand string) []menu {
+func menus(root *kong.Node) []menu {
 	var all []menu
 	first := append(commandFlags(), "--version")
 	for _, cmd := range root.Children {
@@ -48,8 +44,10 @@ func menus(root *kong.Node, defaultCommand string) []menu {
 			continue
 		}
 		flags, valueMenus := flagMenus(cmd)
-		all = append(append(all, menu{cmd.Name, slices.Concat(operands(cmd), flags)}), valueMenus...)
-		if first = append(first, cmd.Name); cmd.Name == defaultCommand {
+		all = append(all, menu{cmd.Name, slices.Concat(operands(cmd), flags)})
+		all = append(all, valueMenus...)
+		first = append(first, cmd.Name)
+		if cmd.Name == defaultCommand {
 			first = append(first, flags...)
 		}
 	}
@@ -98,6 +96,12 @@ func choices(v *kong.Value) []string {
 	switch v.Name {
 	case "target", "targets":
 		return installer.Names()
+	case "question", "filter":
+		var names []string
+		for _, filter := range query.Filters() {
+			names = append(names, filter.Name+":")
+		}
+		return names
 	case "at":
 		return []string{"now", "all", "HEAD"}
 	}
@@ -133,6 +137,7 @@ _bd_explore() {
 		words=$(_bd_explore_menu "$command $3" || _bd_explore_menu "$command")
 	fi
 	COMPREPLY=($(compgen -W "$words" -- "$2"))
+	if [[ ${COMPREPLY[*]} == *: ]]; then compopt -o nospace 2>/dev/null || :; fi
 }
 complete -o default -F _bd_explore bd-explore
 `
@@ -147,7 +152,10 @@ _bd-explore() {
 	local flag="$key $words[CURRENT-1]"
 	(( $+menus[$flag] )) && key=$flag
 	(( CURRENT == 2 )) && key=-
-	if [[ -n $menus[$key] ]]; then compadd -- ${=menus[$key]}; else _files; fi
+	local -a menu=(${=menus[$key]})
+	(( $#menu )) || { _files; return }
+	compadd -- ${menu:#*:}
+	compadd -S '' -- ${(M)menu:#*:}
 }
 if [[ $funcstack[1] == _bd-explore ]]; then _bd-explore; else compdef _bd-explore bd-explore; fi
 `

@@ -3,6 +3,11 @@ package main
 import (
 	"fmt"
 	"io"
+	"text/tabwriter"
+
+	"github.com/alecthomas/kong"
+
+	"bd-explore/query"
 )
 
 const examples = `Examples:
@@ -13,33 +18,35 @@ const examples = `Examples:
   bd-explore blast a1f --format mermaid
   bd-explore diff ORIG_HEAD             what did that pull bring?
   bd-explore -- --force                 a question that begins with a dash
-
-Filters (a comma means or, a leading dash means not):
-  status:open,in_progress  type:bug  label:x  assignee:x  priority:<=1
-  epic:ID  id:TEXT  mentions:ID  is:ready|blocked|stale  in:notes
-  created:>2026-01-01  updated:7d  closed:<2026-02
 `
 
 const description = "Ask a beads store a question, at any commit."
 
 // usage writes the help for the whole program.
-func usage(w io.Writer) {
+func (a *app) usage(out io.Writer) {
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	defer w.Flush()
 	fmt.Fprint(w, "Usage: bd-explore QUESTION... [flags]\n       bd-explore COMMAND ... [flags]\n\n"+description+"\n\nCommands:\n")
-	for _, c := range commands() {
-		fmt.Fprintf(w, "  %-13s %s\n", c.name, c.help)
+	for _, c := range subcommands() {
+		fmt.Fprintf(w, "  %s\t%s\n", c.name, c.summary)
+	}
+	fmt.Fprint(w, "\nFlags of the reading commands:\n")
+	for _, flag := range a.grammar(named(defaultCommand)).Flags {
+		fmt.Fprintf(w, "  %s\t%s\n", flag, flag.Help)
 	}
 	fmt.Fprint(w, `
-Flags of the reading commands:
-  --at WHEN       a git revision, a date (2026-01-14, 3d), now, or all
-  --store PATH    a repository, a .beads directory or a .jsonl file
-  -n, --limit N   hits to show (5)
-  --budget CHARS  cap on the output (24000)
-  --json          print one JSON document
-  --explain       say why each hit ranks where it does
-  --rebuild       throw the store's index away first
-
 --blast ID and --mcp stand for blast and serve. --robot-triage, --robot-next and
 --robot-insights print triage in bv's JSON, and take --label.
 
-`+examples+"\nSee bd-explore COMMAND --help for the rest, and --version for the version.\n")
+Filters (a comma means or, a leading dash means not):
+`)
+	for _, filter := range query.Filters() {
+		fmt.Fprintf(w, "  %s:%s\t%s.\n", filter.Name, filter.Example, filter.Help)
+	}
+	fmt.Fprint(w, "\n"+examples+"\nSee bd-explore COMMAND --help for the rest, and --version for the version.\n")
+}
+
+// grammar returns kong's description of cmd.
+func (a *app) grammar(cmd *subcommand) *kong.Node {
+	return a.parser(*cmd).Model.Children[0]
 }

@@ -7,6 +7,12 @@ import (
 	"bd-explore/query/render"
 )
 
+// storeFlags belong to the commands that look after a store's index.
+type storeFlags struct {
+	Store string `placeholder:"PATH" help:"A repository, a .beads directory or a .jsonl file."`
+	JSON  bool   `name:"json" help:"Print one JSON document."`
+}
+
 type indexCmd struct {
 	storeFlags
 	All      bool `help:"Cover the whole history too, now and from now on."`

@@ -33,17 +33,19 @@ func main() {
 			status, err := shim.Exec(args, a.env)
 			os.Exit(max(status, a.report(err)))
 		}
-		if args = call.Args; call.Dir != "" {
+		args = call.Args
+		if call.Dir != "" {
 			if err := os.Chdir(call.Dir); err != nil {
 				os.Exit(a.report(err))
 			}
 		}
 	}
-	var err error
-	if a.dir, err = os.Getwd(); err == nil {
-		err = a.run(context.Background(), args)
+	dir, err := os.Getwd()
+	if err != nil {
+		os.Exit(a.report(err))
 	}
-	os.Exit(a.report(err))
+	a.dir = dir
+	os.Exit(a.report(a.run(context.Background(), args)))
 }
 
 // report prints err and returns the exit status that goes with it.

@@ -30,7 +30,8 @@ func (b *progressBar) draw(done, total int64) {
 	if now := time.Now(); now.After(b.next) && total > 0 {
 		filled := int(width * done / total)
 		fmt.Fprintf(b.out, "\rindexing %s%s %3d%%", strings.Repeat("█", filled), strings.Repeat("░", width-filled), 100*done/total)
-		b.next, b.drawn = now.Add(100*time.Millisecond), true
+		b.next = now.Add(100 * time.Millisecond)
+		b.drawn = true
 	}
 }
 

@@ -6,12 +6,13 @@ import (
 	"time"
 
 	"bd-explore/query"
+	"bd-explore/query/commands"
 	"bd-explore/query/render"
 )
 
 // robotCmd answers as bv would. It has no name: its flags select it.
 type robotCmd struct {
-	readFlags
+	commands.Options
 	RobotTriage   bool   `xor:"robot" help:"Triage in bv's JSON."`
 	RobotNext     bool   `xor:"robot" help:"Its first pick."`
 	RobotInsights bool   `xor:"robot" help:"Its cycles and measures."`
@@ -20,7 +21,8 @@ type robotCmd struct {
 
 func (c *robotCmd) Run(ctx context.Context, a *app) error {
 	const bvPicks = 10
-	req := query.TriageRequest{Scope: c.scope(a), Label: c.Label, Limit: cmp.Or(orZero(c.Limit), bvPicks)}
+	c.Progress = a.progress()
+	req := query.TriageRequest{Scope: c.Scope(), Label: c.Label, Limit: *cmp.Or(c.Limit, new(bvPicks))}
 	req.At = cmp.Or(req.At, "now") // its callers close beads without committing
 	plan, err := a.service().Triage(ctx, req)
 	if err != nil {
@@ -32,7 +34,7 @@ func (c *robotCmd) Run(ctx context.Context, a *app) error {
 	} else if c.RobotInsights {
 		kind = "insights"
 	}
-	text, err := render.Robot(plan, kind, time.Now(), orZero(c.Budget))
+	text, err := render.Robot(plan, kind, time.Now(), c.Output().Budget)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"runtime"
 
 	"bd-explore/mcp"
 )
@@ -14,10 +13,6 @@ type serveCmd struct {
 }
 
 func (c *serveCmd) Run(ctx context.Context, a *app) error {
-	// The SDK allocates up to 300 kB a call, so the server's small heap would be
-	// collected every few calls. Pages that are never touched put that off, where a
-	// higher GOGC would also multiply what a large index build holds.
-	defer runtime.KeepAlive(make([]byte, 16<<20))
 	return mcp.Serve(ctx, mcp.Config{
 		Service: a.service(), Dir: a.dir, Env: a.env,
 		Store: c.Store, Beads: c.Tools == "beads", Version: version, Log: a.stderr,

@@ -12,7 +12,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"maps"
 	"slices"
 	"sync"
 
@@ -32,24 +31,12 @@ type Conn struct {
 	writing sync.Mutex
 	out     io.Writer
 
+	calls calls
+
+	// mu guards framing and every reply.
 	mu sync.Mutex
 	// framing is that of the latest message. The server's own messages take it.
 	framing framing
-	pending map[jsonrpc.ID]*call
-	// serial counts the calls read.
-	serial int
-}
-
-// call is a request that awaits its reply.
-type call struct {
-	reply *reply
-	// extra reaches the call's handler, and so identifies the call to Turn.
-	extra  *sdk.RequestExtra
-	serial int
-	// endless is set for a subscription, which is answered only when it is ended.
-	endless bool
-	// shared is closed if the call turns out to change nothing; done, when it is answered.
-	shared, done chan struct{}
 }
 
 // reply collects what is owed for one frame: one message, or for a batch several.
@@ -67,7 +54,7 @@ func New(in io.Reader, out io.Writer) *Conn {
 		incoming: make(chan jsonrpc.Message),
 		closed:   make(chan struct{}),
 		out:      out,
-		pending:  map[jsonrpc.ID]*call{},
+		calls:    calls{pending: map[jsonrpc.ID]*call{}},
 	}
 	c.close = sync.OnceFunc(func() { close(c.closed) })
 	return c
@@ -81,7 +68,7 @@ func (c *Conn) Connect(context.Context) (sdk.Connection, error) {
 			c.readErr = c.receive()
 		}
 		// The SDK cancels its handlers and drops their replies once Read fails.
-		for _, k := range c.running() {
+		for _, k := range c.calls.running() {
 			select {
 			case <-k.done:
 			case <-c.closed:
@@ -105,7 +92,8 @@ func (c *Conn) receive() error {
 		return c.settle(r, refusal(f.body, f.fault))
 	}
 	if f.body[0] == '[' {
-		if bodies, f.fault = split(f.body); f.fault != nil {
+		bodies, f.fault = split(f.body)
+		if f.fault != nil {
 			return c.settle(r, refusal(nil, f.fault))
 		}
 		r.batch = true
@@ -137,17 +125,11 @@ func (c *Conn) admit(r *reply, body []byte) jsonrpc.Message {
 	if !ok || !req.IsCall() {
 		return msg
 	}
-	if c.pending[req.ID] != nil {
+	if !c.calls.start(req, r) {
 		// Without the id, which would pass this off as the answer to the earlier call.
 		r.parts = append(r.parts, refusal(nil, invalid("the id %v belongs to a call that is still running; give each call its own", req.ID.Raw())))
 		return nil
 	}
-	c.serial++
-	k := &call{
-		reply: r, extra: new(sdk.RequestExtra), serial: c.serial, endless: req.Method == "subscriptions/listen",
-		shared: make(chan struct{}), done: make(chan struct{}),
-	}
-	c.pending[req.ID], req.Extra = k, k.extra
 	r.missing++
 	return msg
 }
@@ -194,20 +176,16 @@ func (c *Conn) Read(ctx context.Context) (jsonrpc.Message, error) {
 
 // Write implements [sdk.Connection].
 func (c *Conn) Write(_ context.Context, msg jsonrpc.Message) error {
-	body, err := encode(msg)
+	body, err := jsonrpc.EncodeMessage(msg)
 	if err != nil {
 		return err
 	}
-	var answered *call
-	c.mu.Lock()
-	f := c.framing
-	if response, ok := msg.(*jsonrpc.Response); ok {
-		answered = c.pending[response.ID]
-		delete(c.pending, response.ID)
-	}
-	c.mu.Unlock()
+	answered := c.calls.finish(msg)
 	if answered == nil {
-		return c.send(f, body)
+		c.mu.Lock()
+		latest := c.framing
+		c.mu.Unlock()
+		return c.send(latest, body)
 	}
 	defer close(answered.done)
 	return c.settle(answered.reply, body)
@@ -221,38 +199,3 @@ func (c *Conn) Close() error {
 
 // SessionID implements [sdk.Connection]. A pair of streams needs none.
 func (c *Conn) SessionID() string { return "" }
-
-// Turn makes calls take effect in the order they were sent, though the SDK
-// starts them all at once. The handler of req calls it first, and once. If the
-// call changes something, Turn waits for all earlier calls; if not, only for the
-// earlier ones that do.
-func (c *Conn) Turn(ctx context.Context, req sdk.Request, changes bool) error {
-	calls := c.running()
-	self := calls[slices.IndexFunc(calls, func(k *call) bool { return k.extra == req.GetExtra() })]
-	if !changes {
-		close(self.shared)
-	}
-	for _, k := range calls {
-		if k.serial >= self.serial {
-			continue
-		}
-		shared := k.shared
-		if changes {
-			shared = nil
-		}
-		select {
-		case <-shared:
-		case <-k.done:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	return nil
-}
-
-// running returns the calls that have no reply yet and will get one.
-func (c *Conn) running() []*call {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.DeleteFunc(slices.Collect(maps.Values(c.pending)), func(k *call) bool { return k.endless })
-}

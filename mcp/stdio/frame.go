@@ -83,7 +83,8 @@ func (s *scanner) next() (frame, error) {
 				l = line{text: l.text[i:]}
 			}
 		}
-		switch name, _ := header(l); {
+		name, _ := header(l)
+		switch {
 		case len(l.text) == 0:
 		case bytes.EqualFold(name, []byte("Content-Length")), bytes.EqualFold(name, []byte("Content-Type")):
 			f, err := s.headed(l)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
@@ -12,22 +11,11 @@ import (
 // decode reads one message from valid JSON.
 func decode(body []byte) (jsonrpc.Message, *jsonrpc.Error) {
 	msg, err := jsonrpc.DecodeMessage(body)
-	if reply, ok := msg.(*jsonrpc.Response); err != nil || ok && reply.Result == nil && reply.Error == nil {
+	reply, isReply := msg.(*jsonrpc.Response)
+	if err != nil || isReply && reply.Result == nil && reply.Error == nil {
 		return nil, invalid(`a request is an object with "jsonrpc": "2.0", a "method", and an "id" that is a string or a number`)
 	}
 	return msg, nil
-}
-
-// encode writes one message as JSON.
-func encode(msg jsonrpc.Message) ([]byte, error) {
-	reply, ok := msg.(*jsonrpc.Response)
-	if !ok || reply.Error != nil {
-		return jsonrpc.EncodeMessage(msg)
-	}
-	// The result is compact JSON already. EncodeMessage would parse it again,
-	// which for a full answer takes longer than the rest of the call.
-	id, err := json.Marshal(reply.ID.Raw())
-	return slices.Concat([]byte(`{"jsonrpc":"2.0","id":`), id, []byte(`,"result":`), reply.Result, []byte("}")), err
 }
 
 func invalid(format string, args ...any) *jsonrpc.Error {

@@ -1,0 +1,51 @@
+package commands
+
+import (
+	"bd-explore/query"
+	"bd-explore/query/render"
+)
+
+// Options are what every reading command takes.
+type Options struct {
+	At      string `placeholder:"WHEN" help:"A git revision, a date (2026-01-14, 3d), now, or all." json:"at,omitempty" jsonschema:"Git revision, date, now (with uncommitted changes) or all (with history and deleted issues)"`
+	Limit   *int   `short:"n" placeholder:"N" help:"Hits to show (5)." json:"limit,omitempty" jsonschema:"Hits (default 5)"`
+	Budget  *int   `placeholder:"CHARS" help:"Cap on the output, in characters (24000)." json:"budget,omitempty" jsonschema:"Most characters"`
+	Store   string `placeholder:"PATH" help:"A repository, a .beads directory or a .jsonl file." json:"store,omitempty" jsonschema:"Path of another project"`
+	JSON    bool   `name:"json" help:"Print one JSON document." json:"-"`
+	Explain bool   `help:"Say why each hit ranks where it does." json:"-"`
+	Rebuild bool   `help:"Throw the store's index away first." json:"-"`
+
+	// Progress, if the front end sets it, is told how far a long indexing has come.
+	Progress func(done, total int64) `kong:"-" json:"-"`
+}
+
+// Shared implements [Command].
+func (o *Options) Shared() *Options { return o }
+
+// Output implements [Command].
+func (o *Options) Output() render.Options {
+	return render.Options{Budget: orZero(o.Budget), JSON: o.JSON}
+}
+
+// Validate is called by kong. In a request, a zero would stand for the default.
+func (o *Options) Validate() error {
+	if o.Limit != nil && *o.Limit < 1 {
+		return query.Usagef("the limit must be at least 1")
+	}
+	if o.Budget != nil {
+		return render.CheckBudget(*o.Budget)
+	}
+	return nil
+}
+
+// Scope returns the part of a request that says what to read.
+func (o *Options) Scope() query.Scope {
+	return query.Scope{Store: o.Store, At: o.At, Rebuild: o.Rebuild, Progress: o.Progress}
+}
+
+func orZero(n *int) int {
+	if n == nil {
+		return 0
+	}
+	return *n
+}

@@ -1,0 +1,42 @@
+package commands
+
+import (
+	"context"
+	"strings"
+
+	"bd-explore/internal/bead"
+	"bd-explore/query"
+	"bd-explore/query/answer"
+)
+
+// Show prints whole beads.
+type Show struct {
+	IDs    []string `arg:"" name:"id" help:"An id, or a unique part of one." json:"show" mcp:"string" jsonschema:"Ids, comma-separated: whole issues"`
+	Offset int      `placeholder:"CHARS" help:"Continue where a budget cut the bead off." json:"offset" jsonschema:"With show: continue a cut issue"`
+	Options
+}
+
+// Describe implements [Command].
+func (*Show) Describe() (name, summary string) {
+	return "show", "Print whole beads."
+}
+
+// Ask implements [Command].
+func (c *Show) Ask(ctx context.Context, s *query.Service) (answer.Answer, error) {
+	return s.Show(ctx, query.ShowRequest{Scope: c.Scope(), IDs: c.IDs, Offset: c.Offset})
+}
+
+// AfterArguments implements [Tool]. It cuts the ids at commas and spaces.
+func (c *Show) AfterArguments() error {
+	list := strings.Join(c.IDs, ",")
+	c.IDs = nil
+	for entry := range strings.SplitSeq(list, ",") {
+		entry = strings.TrimSpace(entry)
+		if strings.HasPrefix(entry, bead.MemoryPrefix) { // its key may hold spaces
+			c.IDs = append(c.IDs, entry)
+		} else {
+			c.IDs = append(c.IDs, strings.Fields(entry)...)
+		}
+	}
+	return nil
+}
