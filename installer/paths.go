@@ -1,13 +1,10 @@
 package installer
 
 import (
-	"context"
-	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"bd-explore/internal/gitrepo"
 )
@@ -43,23 +40,8 @@ func (p places) checkLinks(path string) error {
 		return nil //nolint:nilerr // Without a repository nothing is tracked.
 	}
 	defer repo.Close()
-	inside := func(path string) (string, bool) {
-		rel, err := filepath.Rel(repo.WorkTree, path)
-		return rel, err == nil && filepath.IsLocal(rel) && !strings.HasPrefix(strings.ToLower(filepath.ToSlash(rel))+"/", ".git/")
-	}
-	for link := range ancestors(path) {
-		rel, trackable := inside(filepath.Join(realPath(filepath.Dir(link)), filepath.Base(link)))
-		if _, err := os.Readlink(link); err != nil || !trackable {
-			continue
-		}
-		if _, stays := inside(realPath(link)); stays && exists(link) {
-			continue
-		}
-		if listed, err := repo.Git(context.Background(), "ls-files", "--", ":(literal,icase)"+filepath.ToSlash(rel)); err != nil || listed != "" {
-			return fmt.Errorf("%s is a symlink that git tracks and that leads to no file of the project, so it is not followed", link)
-		}
-	}
-	return nil
+	_, err = repo.ResolvePath(path)
+	return err
 }
 
 // ancestors yields dir and each directory above it.

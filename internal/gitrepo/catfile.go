@@ -41,8 +41,10 @@ func (p *program) startCatFile(options ...string) (*catFile, error) {
 	}
 	growPipe(stdout)
 	c := &catFile{cmd: cmd, pipe: pipe, replies: bufio.NewReaderSize(pipe, 64<<10)}
-	cmd.Stdout, cmd.Stderr = stdout, &c.stderr
-	if c.requests, err = cmd.StdinPipe(); err == nil {
+	cmd.Stdout = stdout
+	cmd.Stderr = &c.stderr
+	c.requests, err = cmd.StdinPipe()
+	if err == nil {
 		err = cmd.Start()
 	}
 	if err = errors.Join(err, stdout.Close()); err != nil {
@@ -122,7 +124,8 @@ func (c *catFile) failure(err error) error {
 // acquire takes the idle process, or starts one.
 func (p *program) acquire() (*catFile, error) {
 	p.mu.Lock()
-	c, lineage := p.idle, p.lineage
+	c := p.idle
+	lineage := p.lineage
 	p.idle = nil
 	p.mu.Unlock()
 	if c != nil && c.lineage == lineage {
@@ -140,7 +143,8 @@ func (p *program) acquire() (*catFile, error) {
 func (p *program) release(c *catFile) {
 	p.mu.Lock()
 	if !c.stopped && !p.closed && p.idle == nil {
-		p.idle, c = c, nil
+		p.idle = c
+		c = nil
 	}
 	p.mu.Unlock()
 	c.stop()
@@ -156,7 +160,8 @@ func (p *program) close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.idle.stop()
-	p.idle, p.closed = nil, true
+	p.idle = nil
+	p.closed = true
 }
 
 func (p *program) open(ctx context.Context, id ID) (*object, error) {
@@ -164,50 +169,50 @@ func (p *program) open(ctx context.Context, id ID) (*object, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &loan{ctx: ctx, owner: p, process: c, unwatch: context.AfterFunc(ctx, c.interrupt)}
+	content := &pipedContent{ctx: ctx, owner: p, process: c, unwatch: context.AfterFunc(ctx, c.interrupt)}
 	_, _ = io.WriteString(c.requests, string(id)+"\n") // if git has died, next says why
 	o, err := c.next()
 	if err != nil {
-		l.end(true)
+		content.end(true)
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	o.ReadCloser = l
+	o.ReadCloser = content
 	return o, nil
 }
 
-// A loan is an object's content, with the use of its process until Close.
-type loan struct {
+// pipedContent is an object's content, with the use of its process until Close.
+type pipedContent struct {
 	ctx     context.Context //nolint:containedctx // Read has no parameter for it.
 	owner   *program
 	process *catFile
 	unwatch func() bool
 }
 
-func (l *loan) Read(p []byte) (int, error) {
-	n, err := l.process.Read(p)
+func (c *pipedContent) Read(p []byte) (int, error) {
+	n, err := c.process.Read(p)
 	if err != nil {
-		err = cmp.Or(l.ctx.Err(), err)
+		err = cmp.Or(c.ctx.Err(), err)
 	}
 	return n, err
 }
 
-func (l *loan) Close() error {
+func (c *pipedContent) Close() error {
 	const worthDraining = 1 << 20 // beyond it, a new process is quicker
-	l.end(l.process.unread <= worthDraining && l.process.finish() == nil)
+	c.end(c.process.unread <= worthDraining && c.process.finish() == nil)
 	return nil
 }
 
-func (l *loan) end(reusable bool) {
-	if !l.unwatch() || !reusable {
-		l.process.stop()
+func (c *pipedContent) end(reusable bool) {
+	if !c.unwatch() || !reusable {
+		c.process.stop()
 	}
-	l.owner.release(l.process)
+	c.owner.release(c.process)
 }
 
 // stream visits objects through a process of its own, which is sent all the
 // requests at once and buffers its replies. It returns how many it visited, and
-// stops without an error at an object that git does not deliver.
-func (p *program) stream(ctx context.Context, ids []ID, visit func(ID, *object) error) (int, error) {
+// stops without an error if git fails.
+func (p *program) stream(ctx context.Context, ids []ID, v visitor) (int, error) {
 	c, err := p.startCatFile("--buffer")
 	if err != nil {
 		return 0, ctx.Err()
@@ -225,13 +230,16 @@ func (p *program) stream(ctx context.Context, ids []ID, visit func(ID, *object) 
 	}()
 	for done, id := range ids {
 		o, err := c.next()
-		if err != nil || ctx.Err() != nil {
+		if c.stopped || ctx.Err() != nil {
 			return done, ctx.Err()
 		}
-		if err := visit(id, o); err != nil {
+		if err != nil { // any other failure has stopped the process
+			err = &MissingError{ID: id}
+		}
+		if err := v.visit(id, o, err); err != nil {
 			return done, cmp.Or(ctx.Err(), err)
 		}
-		if c.finish() != nil {
+		if o != nil && c.finish() != nil {
 			return done + 1, ctx.Err()
 		}
 	}

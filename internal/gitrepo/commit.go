@@ -27,7 +27,8 @@ type Commit struct {
 func (c Commit) Subject() string {
 	var lines []string
 	for line := range strings.Lines(strings.TrimSpace(c.Message)) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			break
 		}
 		lines = append(lines, line)
@@ -59,7 +60,8 @@ func parseCommit(id ID, text string, l *lineage) (Commit, error) {
 			_, c.Time = parseSignature(value)
 		case "encoding":
 			if strings.EqualFold(value, "ISO-8859-1") || strings.EqualFold(value, "latin1") {
-				c.Author, c.Message = fromLatin1(c.Author), fromLatin1(c.Message)
+				c.Author = fromLatin1(c.Author)
+				c.Message = fromLatin1(c.Message)
 			}
 		}
 	}
@@ -67,9 +69,11 @@ func parseCommit(id ID, text string, l *lineage) (Commit, error) {
 		return Commit{}, fmt.Errorf("commit %s is damaged; see `git fsck`", id.Short())
 	}
 	if parents, ok := l.parents[id]; ok {
-		c.Cut, c.Parents = l.edge[id] && len(c.Parents) > 0, parents
+		c.Cut = l.edge[id] && len(c.Parents) > 0
+		c.Parents = parents
 	}
-	c.Author, c.Message = strings.ToValidUTF8(c.Author, "\uFFFD"), strings.ToValidUTF8(c.Message, "\uFFFD")
+	c.Author = strings.ToValidUTF8(c.Author, "\uFFFD")
+	c.Message = strings.ToValidUTF8(c.Message, "\uFFFD")
 	return c, nil
 }
 

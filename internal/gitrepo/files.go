@@ -3,7 +3,6 @@ package gitrepo
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 )
 
@@ -15,10 +14,11 @@ func (r *Repo) Files(ctx context.Context, commits []ID) (map[ID][]string, error)
 	var incomplete error
 	for _, id := range commits {
 		paths, err := r.touched(ctx, id)
-		if _, missing := errors.AsType[*MissingError](err); missing {
+		if isMissing(err) {
 			incomplete = cmp.Or(incomplete, err)
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		slices.Sort(paths)

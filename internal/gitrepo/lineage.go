@@ -37,7 +37,8 @@ func (r *Repo) readLineage() *lineage {
 	if len(grafts)+len(shallow)+len(replacements) > 0 {
 		sum := sha256.Sum256([]byte(string(grafts) + "\x00" + string(shallow) + "\x00" + replacements))
 		l.fingerprint = hex.EncodeToString(sum[:8])
-		l.parents, l.edge = map[ID][]ID{}, map[ID]bool{}
+		l.parents = map[ID][]ID{}
+		l.edge = map[ID]bool{}
 	}
 	for line := range strings.Lines(string(grafts)) {
 		if ids := parseIDs(line); len(ids) > 0 && ids[0].valid() {
@@ -45,7 +46,8 @@ func (r *Repo) readLineage() *lineage {
 		}
 	}
 	for _, id := range parseIDs(string(shallow)) {
-		l.parents[id], l.edge[id] = nil, true
+		l.parents[id] = nil
+		l.edge[id] = true
 	}
 	r.program.setLineage(l.fingerprint)
 	r.lineage.Store(l)

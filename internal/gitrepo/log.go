@@ -1,98 +1,110 @@
 package gitrepo
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io"
 	"slices"
-
-	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // Log returns the commits reachable from tip and from none of exclude, in which
-// commits that no longer exist are ignored. Parents come before their children;
-// otherwise the order is by commit time, then by id.
+// commits that no longer exist are ignored. Parents come before their children.
+//
+// Like git, it walks back from all the starting points at once, the newest
+// commit first, and so reads little of the excluded history.
 func (r *Repo) Log(ctx context.Context, tip ID, exclude []ID) ([]Commit, error) {
-	if _, err := r.Commit(ctx, tip); err != nil {
+	w := &walk{repo: r, reached: map[ID]*step{}}
+	if err := w.reach(ctx, tip, false); err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(exclude, func(id ID) bool { return !id.valid() }); i >= 0 {
-		return nil, fmt.Errorf("%q is not an object id", exclude[i])
+	for _, id := range exclude {
+		if err := w.reach(ctx, id, true); err != nil {
+			return nil, err
+		}
 	}
-	ids, err := r.program.ancestors(ctx, tip, exclude)
-	if err != nil {
-		return r.logByWalking(ctx, tip, exclude)
+	if err := w.run(ctx, tip); err != nil {
+		return nil, err
 	}
-	commits, lineage := make([]Commit, 0, len(ids)), r.currentLineage()
-	err = r.each(ctx, ids, plumbing.CommitObject, func(id ID, o *object) error {
-		data, err := io.ReadAll(o)
+	return w.appendParentsFirst(make([]Commit, 0, len(w.reached)), tip), nil
+}
+
+// A walk is one run of Log.
+type walk struct {
+	repo    *Repo
+	reached map[ID]*step
+	queue   []*step // those whose parents are still to be reached, the newest last
+}
+
+type step struct {
+	Commit
+	excluded bool
+	listed   bool
+}
+
+func (w *walk) run(ctx context.Context, tip ID) error {
+	// A wrong clock can put a commit after its ancestors in the queue, so the walk
+	// goes this many commits past the point where the dates say that it is done.
+	const margin = 50
+	lastWanted := w.reached[tip].Time
+	for spare := margin; spare > 0 && len(w.queue) > 0; spare-- {
+		s := w.queue[len(w.queue)-1]
+		w.queue = w.queue[:len(w.queue)-1]
+		for _, parent := range s.Parents {
+			if err := w.reach(ctx, parent, s.excluded); err != nil {
+				return err
+			}
+		}
+		if !s.excluded {
+			lastWanted = s.Time
+		}
+		mayMatter := func(next *step) bool { return !next.excluded || !next.Time.Before(lastWanted) }
+		if slices.ContainsFunc(w.queue, mayMatter) {
+			spare = margin
+		}
+	}
+	return nil
+}
+
+// reach queues a commit that is new to the walk, and passes an exclusion on to one that is not.
+func (w *walk) reach(ctx context.Context, id ID, excluded bool) error {
+	if w.reached[id] == nil {
+		c, err := w.repo.Commit(ctx, id)
+		if excluded && isMissing(err) {
+			return nil
+		}
 		if err != nil {
 			return err
 		}
-		c, err := parseCommit(id, string(data), lineage)
-		commits = append(commits, c)
-		return err
-	})
-	if err != nil {
-		return nil, err
+		s := &step{Commit: c}
+		at, _ := slices.BinarySearchFunc(w.queue, s, func(a, b *step) int { return a.Time.Compare(b.Time) })
+		w.queue = slices.Insert(w.queue, at, s)
+		w.reached[id] = s
 	}
-	return parentsFirst(commits), nil
+	if excluded {
+		w.exclude(id)
+	}
+	return nil
 }
 
-// logByWalking is Log without git. It reads all of the excluded history too.
-func (r *Repo) logByWalking(ctx context.Context, tip ID, exclude []ID) ([]Commit, error) {
-	seen := map[ID]bool{}
-	for _, id := range exclude {
-		_, err := r.walk(ctx, id, seen)
-		if missing, ok := errors.AsType[*MissingError](err); err != nil && (!ok || missing.ID != id) {
-			return nil, err
-		}
+// exclude marks a commit and those of its ancestors that have been reached.
+func (w *walk) exclude(id ID) {
+	s := w.reached[id]
+	if s == nil || s.excluded {
+		return
 	}
-	commits, err := r.walk(ctx, tip, seen)
-	return parentsFirst(commits), err
+	s.excluded = true
+	for _, parent := range s.Parents {
+		w.exclude(parent)
+	}
 }
 
-// walk returns the commits reachable from tip that are not yet in seen, and adds them to it.
-func (r *Repo) walk(ctx context.Context, tip ID, seen map[ID]bool) ([]Commit, error) {
-	var commits []Commit
-	for queue := []ID{tip}; len(queue) > 0; queue = queue[1:] {
-		if seen[queue[0]] {
-			continue
-		}
-		seen[queue[0]] = true
-		c, err := r.Commit(ctx, queue[0])
-		if err != nil {
-			return nil, err
-		}
-		commits, queue = append(commits, c), append(queue, c.Parents...)
+// appendParentsFirst appends a wanted commit that is not yet listed, after its ancestors.
+func (w *walk) appendParentsFirst(commits []Commit, id ID) []Commit {
+	s := w.reached[id]
+	if s == nil || s.excluded || s.listed {
+		return commits
 	}
-	return commits, nil
-}
-
-// parentsFirst orders commits by time and id, except that one dated before an
-// ancestor waits until right after it. Clocks are wrong often enough to matter.
-func parentsFirst(commits []Commit) []Commit {
-	byTime := make([]*Commit, len(commits))
-	pending := make(map[ID]bool, len(commits))
-	for i := range commits {
-		byTime[i], pending[commits[i].ID] = &commits[i], true
+	s.listed = true
+	for _, parent := range s.Parents {
+		commits = w.appendParentsFirst(commits, parent)
 	}
-	slices.SortFunc(byTime, func(a, b *Commit) int { return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID)) })
-
-	ordered := make([]Commit, 0, len(commits))
-	waitingFor := map[ID][]*Commit{}
-	for _, next := range byTime {
-		for queue := []*Commit{next}; len(queue) > 0; queue = queue[1:] {
-			c := queue[0]
-			if i := slices.IndexFunc(c.Parents, func(p ID) bool { return pending[p] }); i >= 0 {
-				waitingFor[c.Parents[i]] = append(waitingFor[c.Parents[i]], c)
-				continue
-			}
-			pending[c.ID] = false
-			ordered, queue = append(ordered, *c), append(queue, waitingFor[c.ID]...)
-		}
-	}
-	return ordered
+	return append(commits, s.Commit)
 }

@@ -1,11 +1,9 @@
 package gitrepo
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,64 +23,47 @@ var errDeclined = errors.New("left to the git program")
 // overlooks some packs and alternates, and rejects valid configurations.
 type native struct {
 	gitDir, commonDir string
+	leaveToGit        func(size int64) bool // whether to decline an object of that size
 
 	mu    sync.Mutex
 	packs []*pack
 	bases baseCache
 }
 
-// smallObjects is the in-process backend, declining large objects and those it does not find.
-type smallObjects struct{ *native }
-
-func (s smallObjects) open(_ context.Context, id ID) (*object, error) {
-	const limit = 256 << 10 // about what inflates in the time git takes to start
-	o, err := s.openUpTo(id, limit)
-	switch {
-	case errors.Is(err, errNoObject):
-		return nil, errDeclined
-	case err == nil && o.size > limit:
-		return nil, errors.Join(errDeclined, o.Close())
-	}
-	return o, err
-}
-
-func (n *native) open(_ context.Context, id ID) (*object, error) {
-	return n.openUpTo(id, math.MaxInt64)
-}
-
-func (n *native) openUpTo(id ID, limit int64) (*object, error) {
+func (n *native) open(id ID) (*object, error) {
 	if !plumbing.IsHash(string(id)) {
 		return nil, errDeclined // SHA-256
 	}
 	hash := plumbing.NewHash(string(id))
-	if o, err := n.openPacked(hash, limit); !errors.Is(err, errNoObject) {
+	if o, err := n.openPacked(hash); !errors.Is(err, errNoObject) {
 		return o, err
 	}
 	// Loose objects are looked for before new packs, so that one which git is
 	// packing right now is found in one place or the other.
 	own := filepath.Join(n.commonDir, "objects")
-	if o, err := openLoose(own, id); !errors.Is(err, errNoObject) {
+	if o, err := n.openLoose(own, id); !errors.Is(err, errNoObject) {
 		return o, err
 	}
 	dirs := withAlternates(nil, own)
 	for _, dir := range dirs[1:] {
-		if o, err := openLoose(dir, id); !errors.Is(err, errNoObject) {
+		if o, err := n.openLoose(dir, id); !errors.Is(err, errNoObject) {
 			return o, err
 		}
 	}
 	complete := n.addPacks(dirs)
-	o, err := n.openPacked(hash, limit)
+	o, err := n.openPacked(hash)
 	if errors.Is(err, errNoObject) && !complete {
 		return nil, errDeclined
 	}
 	return o, err
 }
 
-func openLoose(objects string, id ID) (*object, error) {
+func (n *native) openLoose(objects string, id ID) (*object, error) {
 	f, err := os.Open(filepath.Join(objects, string(id[:2]), string(id[2:])))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errNoObject
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	content, err := objfile.NewReader(f)
@@ -92,6 +73,9 @@ func openLoose(objects string, id ID) (*object, error) {
 	o := &object{ReadCloser: ioutil.NewReadCloserWithCloser(content, f.Close)}
 	if o.kind, o.size, err = content.Header(); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", f.Name(), err), o.Close())
+	}
+	if n.leaveToGit(o.size) {
+		return nil, errors.Join(errDeclined, o.Close())
 	}
 	return o, nil
 }
@@ -140,17 +124,18 @@ func (n *native) addPacks(objectDirs []string) bool {
 	return complete
 }
 
-func (n *native) openPacked(hash plumbing.Hash, limit int64) (*object, error) {
+func (n *native) openPacked(hash plumbing.Hash) (*object, error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for _, p := range n.packs {
 		offset, err := p.find(hash)
 		if errors.Is(err, errNoObject) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
-		return p.open(offset, limit, &n.bases)
+		return p.open(offset, n.leaveToGit, &n.bases)
 	}
 	return nil, errNoObject
 }
@@ -162,6 +147,7 @@ func (n *native) close() error {
 	for _, p := range n.packs {
 		err = errors.Join(err, p.close())
 	}
-	n.packs, n.bases = nil, baseCache{}
+	n.packs = nil
+	n.bases = baseCache{}
 	return err
 }

@@ -1,12 +1,13 @@
 package gitrepo
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha1" //nolint:gosec // Git names objects by SHA-1.
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"io/fs"
 	"strings"
@@ -22,6 +23,13 @@ func (id ID) Short() string { return string(id[:min(len(id), 7)]) }
 
 func (id ID) valid() bool {
 	return (len(id) == 2*sha1.Size || len(id) == 2*sha256.Size) && isHex(string(id))
+}
+
+func (id ID) check() error {
+	if !id.valid() {
+		return fmt.Errorf("%q is not an object id", id)
+	}
+	return nil
 }
 
 func isHex(s string) bool {
@@ -43,12 +51,9 @@ func (e *MissingError) Error() string {
 		"in a partial clone run `git fetch --refetch --no-filter`, else `git fsck`", e.ID.Short())
 }
 
-// A backend reads refs and objects.
-type backend interface {
-	// ref returns what a ref name, full or short, points to, or "" if there is no such ref.
-	ref(ctx context.Context, name string) (ID, error)
-	// open returns an object, or errNoObject.
-	open(ctx context.Context, id ID) (*object, error)
+func isMissing(err error) bool {
+	_, missing := errors.AsType[*MissingError](err)
+	return missing
 }
 
 var errNoObject = errors.New("no such object")
@@ -72,35 +77,26 @@ type closed struct{}
 func (closed) Read([]byte) (int, error) { return 0, fs.ErrClosed }
 func (closed) Close() error             { return nil }
 
-// objectBackends lists who may read objects, in the order they are asked.
-func (r *Repo) objectBackends() []backend {
-	if r.currentLineage().replaced {
-		return []backend{r.program}
-	}
-	// Git unpacks large objects several times faster, so they wait for it.
-	return []backend{smallObjects{r.native}, r.program, r.native}
-}
-
+// open reads an object in process, and else asks git.
 func (r *Repo) open(ctx context.Context, id ID) (*object, error) {
-	if !id.valid() {
-		return nil, fmt.Errorf("%q is not an object id", id)
+	if err := cmp.Or(id.check(), ctx.Err()); err != nil {
+		return nil, err
 	}
-	var failure error
-	for _, b := range r.objectBackends() {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		o, err := b.open(ctx, id)
-		switch {
-		case err == nil:
-			return o, nil
-		case errors.Is(err, errNoObject):
-			return nil, &MissingError{ID: id}
-		case failure == nil || !errors.Is(err, errDeclined):
-			failure = err
-		}
+	var o *object
+	err := errDeclined
+	if !r.currentLineage().replaced {
+		o, err = r.native.open(id)
 	}
-	return nil, fmt.Errorf("read object %s: %w", id.Short(), failure)
+	if errors.Is(err, errDeclined) || err != nil && r.program.works() {
+		o, err = r.program.open(ctx, id)
+	}
+	switch {
+	case errors.Is(err, errNoObject):
+		return nil, &MissingError{ID: id}
+	case err != nil:
+		return nil, fmt.Errorf("read object %s: %w", id.Short(), err)
+	}
+	return o, nil
 }
 
 func (r *Repo) openKind(ctx context.Context, id ID, kind plumbing.ObjectType) (*object, error) {
@@ -130,69 +126,60 @@ func (r *Repo) read(ctx context.Context, id ID, kind plumbing.ObjectType) ([]byt
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(o)
+	const trusted = 256 << 20 // a damaged object can claim any size
+	data := bytes.NewBuffer(make([]byte, 0, min(max(o.size, 0), trusted)+bytes.MinRead))
+	_, err = data.ReadFrom(o)
 	if err = errors.Join(err, o.Close()); err != nil {
 		return nil, fmt.Errorf("read %s %s: %w", kind, id.Short(), err)
 	}
-	return data, nil
+	return data.Bytes(), nil
 }
 
-// each visits objects of one kind in order. A long list is streamed through
-// one git process; whatever that leaves undone is read one by one.
-func (r *Repo) each(ctx context.Context, ids []ID, kind plumbing.ObjectType, visit func(ID, *object) error) error {
+// A visitor is given the objects of a list, all of one kind.
+type visitor struct {
+	kind    plumbing.ObjectType
+	present func(ID, *object) error
+	missing func(ID) error
+}
+
+func stopAtMissing(id ID) error { return &MissingError{ID: id} }
+
+// visit takes the outcome of opening one object.
+func (v visitor) visit(id ID, o *object, err error) error {
+	if isMissing(err) {
+		return v.missing(id)
+	}
+	if err != nil {
+		return err
+	}
+	err = o.expect(id, v.kind)
+	if err == nil {
+		err = v.present(id, o)
+	}
+	return errors.Join(err, o.Close())
+}
+
+// each visits objects in order. A long list is streamed through one git
+// process; whatever that leaves undone is read one by one.
+func (r *Repo) each(ctx context.Context, ids []ID, v visitor) error {
 	const worthAProcess = 64
 	for _, id := range ids {
-		if !id.valid() {
-			return fmt.Errorf("%q is not an object id", id)
+		if err := id.check(); err != nil {
+			return err
 		}
 	}
 	if len(ids) >= worthAProcess {
-		r.currentLineage() // retires processes that know an older one
-		done, err := r.program.stream(ctx, ids, func(id ID, o *object) error {
-			if err := o.expect(id, kind); err != nil {
-				return err
-			}
-			return visit(id, o)
-		})
+		done, err := r.program.stream(ctx, ids, v)
 		if err != nil {
 			return err
 		}
 		ids = ids[done:]
 	}
 	for _, id := range ids {
-		o, err := r.openKind(ctx, id, kind)
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(visit(id, o), o.Close()); err != nil {
+		o, err := r.open(ctx, id)
+		if err := v.visit(id, o, err); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// Blob opens a file's content and returns its size. The caller closes it.
-func (r *Repo) Blob(ctx context.Context, id ID) (io.ReadCloser, int64, error) {
-	o, err := r.openKind(ctx, id, plumbing.BlobObject)
-	if err != nil {
-		return nil, 0, err
-	}
-	return o, o.size, nil
-}
-
-// Blobs visits the given blobs in order and stops at the first error. The
-// reader is valid until visit returns; visit may leave it unread, and may use r.
-func (r *Repo) Blobs(ctx context.Context, ids []ID, visit func(id ID, size int64, r io.Reader) error) error {
-	return r.each(ctx, ids, plumbing.BlobObject, func(id ID, o *object) error { return visit(id, o.size, o) })
-}
-
-// BlobHasher returns a hash that yields a blob's ID once its size bytes of
-// content are written. With a nil r it is SHA-1.
-func BlobHasher(r *Repo, size int64) hash.Hash {
-	h := sha1.New() //nolint:gosec // Git names objects by SHA-1.
-	if r != nil && r.isSHA256() {
-		h = sha256.New()
-	}
-	h.Write(fmt.Appendf(nil, "blob %d\x00", size))
-	return h
 }

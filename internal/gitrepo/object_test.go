@@ -77,6 +77,19 @@ func TestLog(t *testing.T) {
 	}
 }
 
+func TestLogLeavesDistantHistoryUnread(t *testing.T) {
+	t.Parallel()
+	g, made := tangle(t, 300)
+	g.Write(".git/info/grafts", string(made[0])+" not-an-id\n") // reading that far would fail
+	r := find(t, g)
+	if _, err := r.Log(t.Context(), made[299], nil); err == nil {
+		t.Fatal("the whole history is readable")
+	}
+	if _, err := r.Log(t.Context(), made[299], made[290:291]); err != nil {
+		t.Error(err)
+	}
+}
+
 func blobsOf(t testing.TB, r *Repo, commits []ID) (blobs []ID) {
 	t.Helper()
 	for _, id := range commits {
@@ -135,7 +148,51 @@ func TestBlobs(t *testing.T) {
 			if missing, ok := errors.AsType[*MissingError](err); !ok || missing.ID != blobs[100] || visited != 100 {
 				t.Errorf("a missing blob: visited %d, then %v", visited, err)
 			}
+			for _, list := range [][]ID{blobs, blobs[99:102]} {
+				var seen []ID
+				missing, err := r.PresentBlobs(t.Context(), list, func(id ID, _ int64, content io.Reader) error {
+					seen = append(seen, id)
+					if string(must(io.ReadAll(content))) != version(slices.Index(blobs, id)+1) {
+						return fmt.Errorf("blob %s is wrong", id)
+					}
+					return nil
+				})
+				if err != nil || !slices.Equal(missing, blobs[100:101]) || len(seen) != len(list)-1 {
+					t.Errorf("past a missing blob: visited %d of %d, missed %v, then %v", len(seen), len(list), missing, err)
+				}
+			}
 		})
+	}
+}
+
+func TestPresentBlobsOfAPartialCloneFetchesNothing(t *testing.T) {
+	t.Parallel()
+	origin, commits := tangle(t, 70)
+	g := origin.Clone("--filter=blob:none")
+	r := find(t, g)
+	blobs := blobsOf(t, r, idsOf(must(r.Log(t.Context(), commits[69], nil))))
+	blobs = slices.Concat(blobs, blobs, blobs) // long enough to be streamed
+	before := fileTimes(t, g.Dir)
+	visited := 0
+	missing := must(r.PresentBlobs(t.Context(), blobs, func(ID, int64, io.Reader) error { visited++; return nil }))
+	if visited != 3 || len(missing) != len(blobs)-3 || fileTimes(t, g.Dir) != before {
+		t.Errorf("visited %d and missed %d of %d; only the checked-out blob is there", visited, len(missing), len(blobs))
+	}
+}
+
+func TestLazyBlob(t *testing.T) {
+	t.Parallel()
+	g := gittest.New(t)
+	r := find(t, g)
+	id := ID(g.Feed("0123456789", "hash-object", "--stdin"))
+	part := make([]byte, 4)
+	if _, err := r.LazyBlob(t.Context(), id).ReadAt(part, 0); !isMissing(err) {
+		t.Errorf("a missing blob: got %v", err)
+	}
+	blob := r.LazyBlob(t.Context(), id)
+	g.Commit("written after it was opened", "file", "0123456789")
+	if n, err := blob.ReadAt(part, 7); string(part[:n]) != "789" || !errors.Is(err, io.EOF) {
+		t.Errorf("got %q, %v", part[:n], err)
 	}
 }
 

@@ -39,7 +39,8 @@ func openPack(stem string) (_ *pack, err error) {
 	if p.data, err = os.Open(stem + ".pack"); err != nil {
 		return nil, errors.Join(err, p.index.Close())
 	}
-	if _, err = p.index.ReadAt(p.header[:], 0); err != nil || !bytes.HasPrefix(p.header[:], []byte(indexMagic)) {
+	_, err = p.index.ReadAt(p.header[:], 0)
+	if err != nil || !bytes.HasPrefix(p.header[:], []byte(indexMagic)) {
 		return nil, errors.Join(errDeclined, err, p.close())
 	}
 	p.scanner = p.newScanner()
@@ -94,15 +95,14 @@ func (p *pack) offset(row int64) (int64, error) {
 	return offset, err
 }
 
-// open returns the object at offset, or errDeclined if that means inflating
-// more than limit bytes at once.
-func (p *pack) open(offset, limit int64, bases *baseCache) (*object, error) {
+// open returns the object at offset, or errDeclined if it or a base of it is too large.
+func (p *pack) open(offset int64, tooLarge func(size int64) bool, bases *baseCache) (*object, error) {
 	const streamed = 8 << 20
 	header, err := p.scanner.SeekObjectHeader(offset)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.data.Name(), err)
 	}
-	if !header.Type.IsDelta() && streamed < header.Length && header.Length <= limit {
+	if !header.Type.IsDelta() && streamed < header.Length && !tooLarge(header.Length) {
 		own := p.newScanner() // the caller reads after the lock is released
 		if _, err := own.SeekObjectHeader(offset); err != nil {
 			return nil, err
@@ -110,7 +110,7 @@ func (p *pack) open(offset, limit int64, bases *baseCache) (*object, error) {
 		content, err := own.ReadObject()
 		return &object{content, header.Type, header.Length}, err
 	}
-	whole, err := p.inflate(header, limit, bases)
+	whole, err := p.inflate(header, tooLarge, bases)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.data.Name(), err)
 	}
@@ -119,7 +119,7 @@ func (p *pack) open(offset, limit int64, bases *baseCache) (*object, error) {
 
 // inflate reads the object whose header was just scanned. It follows a chain
 // of deltas down to a whole or cached object, then applies them on the way back.
-func (p *pack) inflate(header *packfile.ObjectHeader, limit int64, bases *baseCache) (inflated, error) {
+func (p *pack) inflate(header *packfile.ObjectHeader, tooLarge func(size int64) bool, bases *baseCache) (inflated, error) {
 	const deepest = 4095 // git's own bound; a longer chain is a cycle
 	type delta struct {
 		offset int64
@@ -128,7 +128,7 @@ func (p *pack) inflate(header *packfile.ObjectHeader, limit int64, bases *baseCa
 	var chain []delta
 	base, cached := bases.get(p, header.Offset)
 	for !cached {
-		if header.Length > limit || len(chain) > deepest {
+		if tooLarge(header.Length) || len(chain) > deepest {
 			return inflated{}, errDeclined
 		}
 		var content bytes.Buffer
@@ -148,7 +148,8 @@ func (p *pack) inflate(header *packfile.ObjectHeader, limit int64, bases *baseCa
 				return inflated{}, errDeclined
 			}
 		}
-		if base, cached = bases.get(p, next); !cached {
+		base, cached = bases.get(p, next)
+		if !cached {
 			if header, err = p.scanner.SeekObjectHeader(next); err != nil {
 				return inflated{}, err
 			}

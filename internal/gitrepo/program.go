@@ -16,11 +16,13 @@ import (
 
 // CleanEnv returns env without the variables by which git tells its hooks
 // about their repository. They would override a child's working directory.
+// Settings such as safe.directory in GIT_CONFIG_COUNT and GIT_CONFIG_PARAMETERS
+// stay, as they do when git itself enters another repository.
 func CleanEnv(env environ.Env) environ.Env {
 	return env.Without(
-		// What `git rev-parse --local-env-vars` prints.
-		"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_COMMON_DIR", "GIT_CONFIG", "GIT_CONFIG_COUNT",
-		"GIT_CONFIG_PARAMETERS", "GIT_DIR", "GIT_GRAFT_FILE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE",
+		// What `git rev-parse --local-env-vars` prints, less those settings.
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_COMMON_DIR", "GIT_CONFIG",
+		"GIT_DIR", "GIT_GRAFT_FILE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE",
 		"GIT_INTERNAL_SUPER_PREFIX", "GIT_NO_REPLACE_OBJECTS", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX",
 		"GIT_REPLACE_REF_BASE", "GIT_SHALLOW_FILE", "GIT_WORK_TREE",
 		// The rest of the caller's context.
@@ -30,9 +32,10 @@ func CleanEnv(env environ.Env) environ.Env {
 
 // program is the backend that runs git.
 type program struct {
-	dir  string
-	env  environ.Env
-	path func() (string, error)
+	dir   string
+	env   environ.Env
+	path  func() string // "" if there is no git
+	works func() bool   // git is there and accepts the repository
 
 	mu      sync.Mutex
 	idle    *catFile
@@ -43,20 +46,26 @@ type program struct {
 func newProgram(workTree, gitDir string, env environ.Env) *program {
 	// Git finds the repository from its directory. Naming it with --git-dir
 	// would switch off git's refusal to trust another user's configuration.
-	return &program{dir: cmp.Or(workTree, gitDir), env: env, path: sync.OnceValues(func() (string, error) {
-		if path := env.LookPath("git"); path != "" {
-			return path, nil
-		}
-		return "", ErrNoGit
-	})}
+	p := &program{dir: cmp.Or(workTree, gitDir), env: env}
+	p.path = sync.OnceValue(func() string { return env.LookPath("git") })
+	p.works = sync.OnceValue(func() bool {
+		_, err := p.run(context.Background(), "rev-parse", "--git-dir")
+		return err == nil
+	})
+	return p
+}
+
+// isFasterFor reports whether git would unpack an object of that size sooner than we.
+func (p *program) isFasterFor(size int64) bool {
+	const large = 256 << 10 // about what we inflate in the time git takes to start
+	return size > large && p.works()
 }
 
 func (p *program) command(ctx context.Context, args ...string) (*exec.Cmd, error) {
-	path, err := p.path()
-	if err != nil {
-		return nil, err
+	if p.path() == "" {
+		return nil, ErrNoGit
 	}
-	cmd := exec.CommandContext(ctx, path, args...)
+	cmd := exec.CommandContext(ctx, p.path(), args...)
 	cmd.Dir = p.dir
 	cmd.Env = CleanEnv(p.env).Without("GIT_FLUSH", "GIT_LITERAL_PATHSPECS").With(
 		"LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0",
@@ -67,16 +76,13 @@ func (p *program) command(ctx context.Context, args ...string) (*exec.Cmd, error
 }
 
 // run returns git's output without its last newline.
-func (p *program) run(ctx context.Context, stdin string, args ...string) (string, error) {
+func (p *program) run(ctx context.Context, args ...string) (string, error) {
 	cmd, err := p.command(ctx, args...)
 	if err != nil {
 		return "", err
 	}
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
-	if stdin != "" {
-		cmd.Stdin = strings.NewReader(stdin)
-	}
 	out, err := cmd.Output()
 	if err != nil {
 		return "", cmp.Or[error](ctx.Err(), &CommandError{args, strings.TrimSpace(stderr.String()), err})
@@ -100,14 +106,15 @@ func (e *CommandError) Unwrap() error { return e.Err }
 // revParse returns what rev-parse prints for one revision, "" if git knows
 // none such. The caller has checked that rev is not an option.
 func (p *program) revParse(ctx context.Context, rev string, options ...string) (string, error) {
-	out, err := p.run(ctx, "", slices.Concat([]string{
+	out, err := p.run(ctx, slices.Concat([]string{
 		"-c", "core.disambiguate=committish", "-c", "core.warnAmbiguousRefs=false",
 		"-c", "core.fsmonitor=false", // ":path" reads the index, which would start the monitor
 		"rev-parse", "--verify", "--quiet",
 	}, options, []string{rev})...)
 	if failed, ok := errors.AsType[*CommandError](err); ok {
 		// With --quiet, a revision beyond a reflog's end dies without a word.
-		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() && (exit.ExitCode() == 1 || failed.Stderr == "") {
+		exit, ok := errors.AsType[*exec.ExitError](err)
+		if ok && exit.Exited() && (exit.ExitCode() == 1 || failed.Stderr == "") {
 			return "", nil
 		}
 	}
@@ -125,22 +132,11 @@ func (p *program) ref(ctx context.Context, name string) (ID, error) {
 }
 
 func (p *program) replaceRefs(ctx context.Context) (string, error) {
-	return p.run(ctx, "", "for-each-ref", "--format=%(objectname) %(refname)", "refs/replace/")
-}
-
-// ancestors lists the commits reachable from tip and from none of exclude.
-func (p *program) ancestors(ctx context.Context, tip ID, exclude []ID) ([]ID, error) {
-	var revisions strings.Builder
-	fmt.Fprintln(&revisions, tip)
-	for _, id := range exclude {
-		fmt.Fprintf(&revisions, "^%s\n", id)
-	}
-	out, err := p.run(ctx, revisions.String(), "rev-list", "--ignore-missing", "--stdin")
-	return parseIDs(out), err
+	return p.run(ctx, "for-each-ref", "--format=%(objectname) %(refname)", "refs/replace/")
 }
 
 // Git runs git at the root of the work tree with a clean environment, and
 // returns its output without the last newline. A failure is a [*CommandError].
 func (r *Repo) Git(ctx context.Context, args ...string) (string, error) {
-	return r.program.run(ctx, "", args...)
+	return r.program.run(ctx, args...)
 }

@@ -2,7 +2,6 @@ package gitrepo
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -27,7 +26,7 @@ func isRefName(name string) bool {
 }
 
 // ref looks a name up in the places, and the order, that gitrevisions(7) gives.
-func (n *native) ref(_ context.Context, name string) (ID, error) {
+func (n *native) ref(name string) (ID, error) {
 	if n.usesReftable() || strings.HasPrefix(name, "worktrees/") || strings.HasPrefix(name, "main-worktree/") {
 		return "", errDeclined
 	}
@@ -81,7 +80,8 @@ func (n *native) fullRef(name string) (ID, error) {
 // refHome returns the directory that holds a ref: some belong to one checkout.
 func (n *native) refHome(name string) string {
 	rest, shared := strings.CutPrefix(name, "refs/")
-	if group, _, _ := strings.Cut(rest, "/"); !shared || group == "bisect" || group == "worktree" || group == "rewritten" {
+	group, _, _ := strings.Cut(rest, "/")
+	if !shared || group == "bisect" || group == "worktree" || group == "rewritten" {
 		return n.gitDir
 	}
 	return n.commonDir
@@ -106,7 +106,8 @@ func (n *native) packedRefs(prefix string) (_ []namedRef, err error) {
 	f, err := os.Open(filepath.Join(n.commonDir, "packed-refs"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, f.Close()) }()

@@ -3,8 +3,9 @@
 // Two backends do the reading: go-git's decoders in this process, and the git
 // program. The first is tried first, because starting a process costs as much
 // as a whole query. It declines whatever it could get wrong (SHA-256, reftable,
-// replace refs, revision expressions), and its "not found" is only believed
-// when there is no git to ask. Everything else is written once, above the two.
+// replace refs, revision expressions) and the large objects that git reads
+// faster. Its "not found" is only believed when there is no working git to ask.
+// Everything else is written once, above the two.
 //
 // Reading writes nothing, prompts for nothing and fetches nothing. An object
 // that a shallow or partial clone lacks is a [MissingError], never an absence.
@@ -76,8 +77,8 @@ func open(workTree, gitDir string, env environ.Env) *Repo {
 	if common, ok := readPointer(filepath.Join(gitDir, "commondir"), ""); ok {
 		r.CommonDir = common
 	}
-	r.native = &native{gitDir: gitDir, commonDir: r.CommonDir}
 	r.program = newProgram(workTree, gitDir, env)
+	r.native = &native{gitDir: gitDir, commonDir: r.CommonDir, leaveToGit: r.program.isFasterFor}
 	r.isSHA256 = sync.OnceValue(r.readObjectFormat)
 	return r
 }

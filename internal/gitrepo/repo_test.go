@@ -213,8 +213,31 @@ func TestAHooksEnvironmentMisleadsNothing(t *testing.T) {
 		t.Errorf("git status sees another index or work tree: %s", got)
 	}
 	for name := range strings.FieldsSeq(g.Git("rev-parse", "--local-env-vars")) {
-		if CleanEnv(g.Env.With(name+"=x")).Get(name) != "" {
-			t.Errorf("CleanEnv keeps %s", name)
+		kept := CleanEnv(g.Env.With(name+"=x")).Get(name) != ""
+		if kept != (name == "GIT_CONFIG_COUNT" || name == "GIT_CONFIG_PARAMETERS") {
+			t.Errorf("CleanEnv keeps %s: %t", name, kept)
+		}
+	}
+}
+
+func TestARepositoryThatGitDistrusts(t *testing.T) {
+	t.Parallel()
+	g := history(t)
+	g.Commit("large", "dir/file", strings.Repeat("0123456789abcdef", 60_000))
+	want := describeWithGit(g)
+	g = g.With("GIT_TEST_ASSUME_DIFFERENT_OWNER=1")
+	if got := describe(t, find(t, g)); got != want {
+		t.Error("it is not read in process")
+	}
+	if _, err := find(t, g).Git(t.Context(), "status"); err == nil {
+		t.Fatal("git trusts it")
+	}
+	for _, setting := range [][]string{
+		{"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.directory", "GIT_CONFIG_VALUE_0=*"},
+		{"GIT_CONFIG_PARAMETERS='safe.directory=*'"},
+	} {
+		if _, err := find(t, g.With(setting...)).Git(t.Context(), "status"); err != nil {
+			t.Errorf("with %s: %v", setting, err)
 		}
 	}
 }

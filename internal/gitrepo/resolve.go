@@ -33,7 +33,7 @@ func (r *Repo) ref(ctx context.Context, name string) (ID, error) {
 	if !isRefName(name) {
 		return "", nil
 	}
-	id, err := r.native.ref(ctx, name)
+	id, err := r.native.ref(name)
 	if err == nil {
 		return id, nil
 	}
@@ -70,7 +70,8 @@ func (r *Repo) resolveWithGit(ctx context.Context, rev string) (ID, error) {
 	out, err := r.program.revParse(ctx, rev)
 	if failed, ok := errors.AsType[*CommandError](err); ok {
 		return "", fmt.Errorf("%w %q: %s", ErrUnknownRevision, rev, strings.TrimPrefix(failed.Stderr, "fatal: "))
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", fmt.Errorf("resolve %q: %w", rev, err)
 	}
 	return r.peel(ctx, ID(out))
@@ -91,10 +92,8 @@ func (r *Repo) resolveSimple(ctx context.Context, rev string) (ID, error) {
 		return "", errDeclined
 	}
 	const fasterInGit = 200
-	if len(steps) > fasterInGit {
-		if _, err := r.program.path(); err == nil {
-			return "", errDeclined
-		}
+	if len(steps) > fasterInGit && r.program.works() {
+		return "", errDeclined
 	}
 
 	id := ID(name)
@@ -104,11 +103,13 @@ func (r *Repo) resolveSimple(ctx context.Context, rev string) (ID, error) {
 			return "", err
 		}
 		// An abbreviated hash, alone or at the end of what git describe prints.
-		if last := name[strings.LastIndex(name, "g")+1:]; id == "" && len(last) >= 4 && isHex(strings.ToLower(last)) {
+		last := name[strings.LastIndex(name, "g")+1:]
+		if id == "" && len(last) >= 4 && isHex(strings.ToLower(last)) {
 			return "", errDeclined
 		}
 	}
-	if id, err = r.peel(ctx, id); id == "" {
+	id, err = r.peel(ctx, id)
+	if id == "" {
 		return "", err
 	}
 	for _, parent := range steps {
@@ -125,8 +126,10 @@ func (r *Repo) resolveSimple(ctx context.Context, rev string) (ID, error) {
 func parseSteps(text string) (steps []int, ok bool) {
 	const most = 1 << 20
 	for text != "" {
-		operator, rest := text[0], strings.TrimLeft(text[1:], "0123456789")
-		n, err := 1, error(nil)
+		operator := text[0]
+		rest := strings.TrimLeft(text[1:], "0123456789")
+		n := 1
+		var err error
 		if digits := text[1 : len(text)-len(rest)]; digits != "" {
 			n, err = strconv.Atoi(digits)
 		}
@@ -147,9 +150,10 @@ func parseSteps(text string) (steps []int, ok bool) {
 func (r *Repo) peel(ctx context.Context, id ID) (ID, error) {
 	for id.valid() {
 		o, err := r.open(ctx, id)
-		if _, missing := errors.AsType[*MissingError](err); missing {
+		if isMissing(err) {
 			break // any 40 digits parse as a revision
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", err
 		}
 		var tag []byte

@@ -87,13 +87,14 @@ func (r *Repo) Dir(ctx context.Context, tree ID) (Dir, error) {
 
 // Dirs is Dir for many trees, which it visits in order.
 func (r *Repo) Dirs(ctx context.Context, trees []ID, visit func(tree ID, dir Dir) error) error {
-	return r.each(ctx, trees, plumbing.TreeObject, func(id ID, o *object) error {
+	present := func(id ID, o *object) error {
 		data, err := io.ReadAll(o)
 		if err != nil {
 			return fmt.Errorf("read tree %s: %w", id.Short(), err)
 		}
 		return visit(id, Dir{data, len(id) / 2})
-	})
+	}
+	return r.each(ctx, trees, visitor{plumbing.TreeObject, present, stopAtMissing})
 }
 
 // Lookup returns the entry at a slash-separated path below the tree root, and
@@ -121,19 +122,18 @@ func (r *Repo) Lookup(ctx context.Context, root ID, name string) (Entry, bool, e
 // path it arrived at. A link that leaves the tree, or loops, leads to no entry.
 func (r *Repo) Follow(ctx context.Context, root ID, name string) (Entry, string, error) {
 	const mostLinks, longestLink = 40, 4096
-	var (
-		entry    Entry
-		at, rest = ".", name
-	)
+	var entry Entry
+	at := "."
+	rest := name
 	for links := 0; rest != ""; {
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
 		next := path.Join(at, part)
-		var ok bool
-		var err error
-		if entry, ok, err = r.Lookup(ctx, root, next); !ok {
+		found, ok, err := r.Lookup(ctx, root, next)
+		if !ok {
 			return Entry{}, "", err
 		}
+		entry = found
 		if !entry.IsSymlink() {
 			at = next
 			continue
@@ -144,7 +144,8 @@ func (r *Repo) Follow(ctx context.Context, root ID, name string) (Entry, string,
 		}
 		target, err := io.ReadAll(io.LimitReader(blob, longestLink))
 		_ = blob.Close() // only read
-		if links++; err != nil || links > mostLinks || path.IsAbs(string(target)) {
+		links++
+		if err != nil || links > mostLinks || path.IsAbs(string(target)) {
 			return Entry{}, "", err
 		}
 		rest = strings.TrimSuffix(string(target)+"/"+rest, "/")

@@ -1,0 +1,77 @@
+package gitrepo
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha1" //nolint:gosec // Git names objects by SHA-1.
+	"crypto/sha256"
+	"fmt"
+	"hash"
+	"io"
+	"sync"
+
+	"github.com/go-git/go-git/v5/plumbing"
+)
+
+// Blob opens a file's content and returns its size. The caller closes it.
+func (r *Repo) Blob(ctx context.Context, id ID) (io.ReadCloser, int64, error) {
+	o, err := r.openKind(ctx, id, plumbing.BlobObject)
+	if err != nil {
+		return nil, 0, err
+	}
+	return o, o.size, nil
+}
+
+// ReadBlob returns a file's whole content.
+func (r *Repo) ReadBlob(ctx context.Context, id ID) ([]byte, error) {
+	return r.read(ctx, id, plumbing.BlobObject)
+}
+
+// LazyBlob returns a file's content for reading at any offset. Git stores it
+// compressed as a whole, so the first ReadAt loads all of it, within ctx.
+func (r *Repo) LazyBlob(ctx context.Context, id ID) io.ReaderAt {
+	return lazyBlob(sync.OnceValues(func() ([]byte, error) { return r.ReadBlob(ctx, id) }))
+}
+
+type lazyBlob func() ([]byte, error)
+
+func (load lazyBlob) ReadAt(p []byte, offset int64) (int, error) {
+	data, err := load()
+	if err != nil {
+		return 0, err
+	}
+	return bytes.NewReader(data).ReadAt(p, offset)
+}
+
+// A BlobVisitor is given a blob's content, which is valid until it returns. It
+// may leave the content unread, and may use the repository.
+type BlobVisitor func(id ID, size int64, content io.Reader) error
+
+func (visit BlobVisitor) object(id ID, o *object) error { return visit(id, o.size, o) }
+
+// Blobs visits the given blobs in order and stops at the first error.
+func (r *Repo) Blobs(ctx context.Context, ids []ID, visit BlobVisitor) error {
+	return r.each(ctx, ids, visitor{plumbing.BlobObject, visit.object, stopAtMissing})
+}
+
+// PresentBlobs is Blobs, except that it goes on past the blobs that this clone
+// lacks, and returns those.
+func (r *Repo) PresentBlobs(ctx context.Context, ids []ID, visit BlobVisitor) (missing []ID, err error) {
+	skip := func(id ID) error {
+		missing = append(missing, id)
+		return nil
+	}
+	err = r.each(ctx, ids, visitor{plumbing.BlobObject, visit.object, skip})
+	return missing, err
+}
+
+// BlobHasher returns a hash that yields a blob's ID once its size bytes of
+// content are written. With a nil r it is SHA-1.
+func BlobHasher(r *Repo, size int64) hash.Hash {
+	h := sha1.New() //nolint:gosec // Git names objects by SHA-1.
+	if r != nil && r.isSHA256() {
+		h = sha256.New()
+	}
+	h.Write(fmt.Appendf(nil, "blob %d\x00", size))
+	return h
+}
