@@ -90,7 +90,7 @@ install() {
 }
 
 uninstall() {
-	# The Python program's launcher is a script, and cannot undo all of this.
+	# A script of that name is the Python program's launcher, which takes other flags.
 	if [ -x "$program" ] && [ "$(head -c 2 "$program")" != '#!' ]; then
 		fresh=$program
 	else
@@ -107,15 +107,9 @@ uninstall() {
 		return
 	fi
 	new_dirs=$(sort -ru "$made" 2>/dev/null) || new_dirs=
-	rm -f "$program" "$made" "$bin/bd_explore"
+	rm -f "$program" "$made"
 	rm -rf "$cache/bd-explore"
 	printf '%s\n' "$new_dirs" | while IFS= read -r dir; do rmdir "$dir" 2>/dev/null || true; done
-	# The Python program's copy of its code, unless that is somebody's checkout.
-	python_home=${BD_EXPLORE_HOME:-$HOME/.bd-explore}
-	if [ -d "$python_home/src/bd_explore" ] && [ ! -e "$python_home/pyproject.toml" ]; then
-		rm -rf "$python_home/src/bd_explore"
-		rmdir "$python_home/src" "$python_home" 2>/dev/null || true
-	fi
 	echo "Removed $program."
 }
 

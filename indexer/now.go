@@ -141,7 +141,7 @@ func (x *Indexer) database(ctx context.Context, dir string, fingerprint func() (
 	var exported bytes.Buffer
 	bd, err := bdcli.Find(x.Env)
 	if err == nil {
-		err = bd.Export(ctx, dir, &exported)
+		err = bd.Export(ctx, dir, bdcli.Dolt, &exported)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("read bd's database in %s: %w", dir, err)

@@ -12,15 +12,14 @@ type client struct {
 	name, title string
 	signs       []string // any of these paths shows that it is in use
 
-	configs  []string // where servers are listed: the first that exists, else the first
-	obsolete []string // written by the Python program and never read; only cleaned
-	private  bool     // the config also holds credentials
-	section  string   // the object that lists servers
-	kind     string   // the entry's "type"
-	oneList  bool     // "command" holds the arguments too
-	desktop  bool     // starts servers without the PATH of a shell
-	noShell  bool     // cannot run bd, so it always gets the beads tools
-	extra    []setting
+	configs []string // where servers are listed: the first that exists, else the first
+	private bool     // the config also holds credentials
+	section string   // the object that lists servers
+	kind    string   // the entry's "type"
+	oneList bool     // "command" holds the arguments too
+	desktop bool     // starts servers without the PATH of a shell
+	noShell bool     // cannot run bd, so it always gets the beads tools
+	extra   []setting
 
 	// What --auto-allow adds to the entry and to lists elsewhere, or else says.
 	trust     []setting
@@ -41,10 +40,10 @@ func set(value config.Value, path ...string) setting { return setting{path, valu
 
 // grant is an element of a list in a JSON file.
 type grant struct {
-	file     string
-	path     []string
-	element  string
-	obsolete bool // only removed
+	file        string
+	path        []string
+	element     string
+	onlyRemoved bool // the Python program wrote it; we never do
 }
 
 // places are the directories that the clients' paths start from.
@@ -72,17 +71,18 @@ func (p places) claude() client {
 	}
 	settings := filepath.Join(dir, "settings.json")
 	if p.project != "" {
-		settings = p.local(".claude/settings.json")
-		c.signs = append(c.signs, p.local(".claude"), p.local("CLAUDE.md"))
-		c.configs, c.private = p.locals(".mcp.json"), false
-		c.guide = guide{files: p.locals("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"), create: p.local("AGENTS.md")}
+		settings = p.projectPath(".claude/settings.json")
+		c.signs = append(c.signs, p.projectPath(".claude"), p.projectPath("CLAUDE.md"))
+		c.configs = p.projectPaths(".mcp.json")
+		c.private = false
+		c.guide = guide{files: p.projectPaths("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"), create: p.projectPath("AGENTS.md")}
 		c.grants = []grant{{file: settings, path: []string{"enabledMcpjsonServers"}, element: serverName}}
 		c.note = "Claude Code starts a project's server once the folder is trusted and the server approved."
 	}
 	allow := []string{"permissions", "allow"}
 	c.grants = append(c.grants,
 		grant{file: settings, path: allow, element: "mcp__bd-explore"},
-		grant{file: settings, path: allow, element: "mcp__bd-explore__*", obsolete: true})
+		grant{file: settings, path: allow, element: "mcp__bd-explore__*", onlyRemoved: true})
 	return c
 }
 
@@ -94,11 +94,12 @@ func (p places) gemini() client {
 		name: "gemini", title: "Gemini CLI", signs: []string{settings},
 		configs: []string{settings}, section: "mcpServers",
 		trust: []setting{set(config.True, "trust")},
-		guide: only(filepath.Join(dir, "GEMINI.md"), ""),
+		guide: onlyIn(filepath.Join(dir, "GEMINI.md"), ""),
 		note:  "Gemini CLI starts servers only in folders that you have trusted.",
 	}
 	if p.project != "" {
-		c.configs, c.guide = p.locals(".gemini/settings.json"), only(p.local("GEMINI.md"), "")
+		c.configs = p.projectPaths(".gemini/settings.json")
+		c.guide = onlyIn(p.projectPath("GEMINI.md"), "")
 		c.signs = append(c.signs, c.configs...)
 	}
 	return c
@@ -115,13 +116,14 @@ func (p places) antigravity() client {
 			file: p.home(".gemini/antigravity-cli/settings.json"),
 			path: []string{"permissions", "allow"}, element: "mcp(bd-explore/*)",
 		}},
-		guide: only(p.home(".gemini/config/rules/bd-explore.md"), header),
+		guide: onlyIn(p.home(".gemini/config/rules/bd-explore.md"), header),
 	}
 	if p.project != "" {
-		c.configs, c.obsolete = p.locals(".agents/mcp_config.json"), p.locals(".gemini/config/mcp_config.json")
+		c.configs = p.projectPaths(".agents/mcp_config.json")
 		c.signs = append(c.signs, c.configs...)
-		c.guide = only(p.local(".agents/rules/bd-explore.md"), header)
-		c.grants, c.allowNote = nil, "Antigravity keeps permissions per user: give --auto-allow with --location global."
+		c.guide = onlyIn(p.projectPath(".agents/rules/bd-explore.md"), header)
+		c.grants = nil
+		c.allowNote = "Antigravity keeps permissions per user: give --auto-allow with --location global."
 	}
 	return c
 }
@@ -136,9 +138,9 @@ func (p places) codex() client {
 		guide: guide{files: []string{filepath.Join(dir, "AGENTS.override.md"), agents}, create: agents},
 	}
 	if p.project != "" {
-		c.configs = p.locals(".codex/config.toml")
+		c.configs = p.projectPaths(".codex/config.toml")
 		c.signs = append(c.signs, c.configs...)
-		c.guide = guide{files: p.locals("AGENTS.override.md", "AGENTS.md"), create: p.local("AGENTS.md"), hides: p.local("CLAUDE.md")}
+		c.guide = guide{files: p.projectPaths("AGENTS.override.md", "AGENTS.md"), create: p.projectPath("AGENTS.md"), hides: p.projectPath("CLAUDE.md")}
 		c.note = "Codex reads .codex/config.toml only in projects that you have trusted."
 	}
 	return c
@@ -154,22 +156,23 @@ func (p places) cursor() client {
 		note:      "Cursor has no global rules file: use --location project to add the instructions.",
 	}
 	if p.project != "" {
-		c.signs = append(c.signs, p.local(".cursor"))
-		c.configs, c.note = p.locals(".cursor/mcp.json"), ""
-		c.guide = only(p.local(".cursor/rules/bd-explore.mdc"), "---\ndescription: Ask bd-explore about beads\nalwaysApply: true\n---\n")
-		c.guide.obsolete = p.locals(".cursorrules")
+		c.signs = append(c.signs, p.projectPath(".cursor"))
+		c.configs = p.projectPaths(".cursor/mcp.json")
+		c.note = ""
+		c.guide = onlyIn(p.projectPath(".cursor/rules/bd-explore.mdc"), "---\ndescription: Ask bd-explore about beads\nalwaysApply: true\n---\n")
 	}
 	return c
 }
 
 func (p places) agentsMD() client {
 	c := client{
-		name: "agents_md", title: "AGENTS.md", guide: only(p.home(".config/AGENTS.md"), ""),
+		name: "agents_md", title: "AGENTS.md", guide: onlyIn(p.home(".config/AGENTS.md"), ""),
 		note: "Only Amp and Crush read ~/.config/AGENTS.md: use --location project for other agents.",
 	}
 	if p.project != "" {
-		c.guide, c.note = only(p.local("AGENTS.md"), ""), ""
-		c.guide.hides = p.local("CLAUDE.md")
+		c.note = ""
+		c.guide = onlyIn(p.projectPath("AGENTS.md"), "")
+		c.guide.hides = p.projectPath("CLAUDE.md")
 	}
 	c.signs = c.guide.files
 	return c
@@ -188,8 +191,11 @@ func (p places) claudeDesktop() client {
 			dir = found[0]
 		}
 	}
-	c.signs, c.configs = []string{dir}, []string{filepath.Join(dir, "claude_desktop_config.json")}
-	c.section, c.desktop, c.noShell = "mcpServers", true, true
+	c.signs = []string{dir}
+	c.configs = []string{filepath.Join(dir, "claude_desktop_config.json")}
+	c.section = "mcpServers"
+	c.desktop = true
+	c.noShell = true
 	c.allowNote = "Claude Desktop takes tool permissions only in its own settings."
 	c.note = "Restart Claude Desktop. It has no project directory, so name the repository in the chat."
 	return c
@@ -201,12 +207,12 @@ func (p places) vscode() client {
 		name: "vscode", title: "VS Code", signs: []string{p.appData("Code/User")},
 		configs: []string{p.appData("Code/User/mcp.json")}, section: "servers", kind: "stdio", desktop: true,
 		allowNote: "VS Code runs read-only tools without asking; allow the others in its own settings.",
-		guide:     only(p.home(".copilot/instructions/bd-explore.instructions.md"), header),
+		guide:     onlyIn(p.home(".copilot/instructions/bd-explore.instructions.md"), header),
 	}
 	if p.project != "" {
-		c.configs = p.locals(".vscode/mcp.json")
+		c.configs = p.projectPaths(".vscode/mcp.json")
 		c.signs = append(c.signs, c.configs...)
-		c.guide = only(p.local(".github/instructions/bd-explore.instructions.md"), header)
+		c.guide = onlyIn(p.projectPath(".github/instructions/bd-explore.instructions.md"), header)
 	}
 	return c
 }
@@ -221,9 +227,9 @@ func (p places) opencode() client {
 		guide: guide{files: []string{agents, p.home(".claude/CLAUDE.md")}, create: agents},
 	}
 	if p.project != "" {
-		c.configs = p.locals("opencode.json", "opencode.jsonc")
+		c.configs = p.projectPaths("opencode.json", "opencode.jsonc")
 		c.signs = append(c.signs, c.configs...)
-		c.guide = guide{files: p.locals("AGENTS.md", "CLAUDE.md"), create: p.local("AGENTS.md")}
+		c.guide = guide{files: p.projectPaths("AGENTS.md", "CLAUDE.md"), create: p.projectPath("AGENTS.md")}
 	}
 	return c
 }
@@ -239,14 +245,14 @@ func (p places) appData(name string) string {
 	return filepath.Join(cmp.Or(p.Env.Get("XDG_CONFIG_HOME"), p.home(".config")), name)
 }
 
-func (p places) local(name string) string {
+func (p places) projectPath(name string) string {
 	return filepath.Join(p.project, name)
 }
 
-func (p places) locals(names ...string) []string {
+func (p places) projectPaths(names ...string) []string {
 	paths := make([]string, len(names))
 	for i, name := range names {
-		paths[i] = p.local(name)
+		paths[i] = p.projectPath(name)
 	}
 	return paths
 }

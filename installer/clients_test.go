@@ -3,6 +3,7 @@ package installer
 import (
 	"encoding/json"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -155,5 +156,21 @@ func TestSnippet(t *testing.T) {
 		got, err := m.Snippet(target, Options{Project: true, BeadsTools: true})
 		m.must(err)
 		wantText(t, got, want)
+	}
+}
+
+func TestADesktopClientCanRunTheBdOfNpm(t *testing.T) {
+	m := newMachine(t, map[string]string{"npm/bd": "#!/usr/bin/env node\n", "nvm/node": "#!/bin/sh\necho node ran\n"})
+	m.Env = m.Env.With("PATH=" + m.path("npm") + ":" + m.path("unrelated") + ":" + m.path("nvm"))
+	m.install(global("vscode"))
+	var settings struct {
+		Servers map[string]struct{ Env map[string]string }
+	}
+	m.must(json.Unmarshal([]byte(m.read("home/.config/Code/User/mcp.json")), &settings))
+	env := settings.Servers[serverName].Env
+	bd := exec.CommandContext(t.Context(), env["BEADS_PATH"])
+	bd.Env = []string{"PATH=" + env["PATH"]}
+	if out, err := bd.Output(); string(out) != "node ran\n" || strings.Contains(env["PATH"], "unrelated") {
+		t.Errorf("with %v, bd gave %q, %v", env, out, err)
 	}
 }

@@ -30,21 +30,22 @@ const instructions = "## bd-explore\n" +
 
 // guide says where a client looks for instructions.
 type guide struct {
-	files    []string // in the client's order of preference; an earlier one may hide a later
-	create   string   // the one to make if there is none
-	hides    string   // a file that some client would stop reading if we made that one
-	header   string   // front matter, for a rule file that bears our name
-	obsolete []string // only cleaned
+	files  []string // in the client's order of preference; an earlier one may hide a later
+	create string   // the one to make if there is none
+	hides  string   // a file that some client would stop reading if we made that one
+	header string   // front matter, for a rule file that bears our name
 }
 
-func only(file, header string) guide {
+// onlyIn returns the guide of a client that reads a single file.
+func onlyIn(file, header string) guide {
 	return guide{files: []string{file}, create: file, header: header}
 }
 
 // file returns the file that should hold our block, or "" if none may. The
 // user's own file comes first, since a new one beside it could hide it.
 func (g guide) file() string {
-	if own := firstOr(g.files, hasOwnText, ""); own != "" || hasOwnText(g.hides) {
+	own := firstOr(g.files, hasOwnText, "")
+	if own != "" || hasOwnText(g.hides) {
 		return own
 	}
 	return firstOr(g.files, exists, g.create)
@@ -79,21 +80,25 @@ func (p *planner) addGuide(g guide) {
 // removeGuide takes our block out of every file but those in use by the
 // clients that stay installed.
 func (p *planner) removeGuide(g guide, staying []client) {
-	for _, file := range slices.Concat(g.files, g.obsolete) {
+	for _, file := range g.files {
 		i := slices.IndexFunc(staying, func(c client) bool { return realPath(c.guide.file()) == realPath(file) })
 		if i < 0 {
 			p.remove(file, g.strip)
-		} else if text, _ := os.ReadFile(file); markers().Has(text) {
+			continue
+		}
+		if text, _ := os.ReadFile(file); markers().Has(text) {
 			p.note(fmt.Sprintf("The instructions in %s stay, since %s reads them too.", file, staying[i].title))
 		}
 	}
 }
 
 func (g guide) put(text string, _ map[string]string) (string, error) {
-	if rest, err := g.strip(text, nil); err == nil && rest == "" && g.header != "" {
-		// All of it is ours, and the Python program's front matter was not valid YAML.
+	rest, err := g.strip(text, nil)
+	if err == nil && rest == "" && g.header != "" {
+		// All of the file is ours, so its front matter is renewed too.
 		crlf := strings.Contains(text, "\r\n")
-		if text = g.header; crlf {
+		text = g.header
+		if crlf {
 			text = strings.ReplaceAll(text, "\n", "\r\n")
 		}
 	}

@@ -52,8 +52,8 @@ func TestOldCursorRuleIsMended(t *testing.T) {
 	}
 }
 
-func TestUninstallCleansUpAfterThePythonProgram(t *testing.T) {
-	m := newMachine(t, map[string]string{"home/.claude/CLAUDE.md": "Mine.\n", "repo/.cursorrules": "Ours.\n"})
+func TestUninstallRemovesThePythonProgramsEntriesAndBlocks(t *testing.T) {
+	m := newMachine(t, map[string]string{"home/.claude/CLAUDE.md": "Mine.\n"})
 	before := m.tree()
 	const servers = "{\n  \"mcpServers\": {\n    \"bd-explore\": {\n      \"command\": \"bd-explore\"\n    }\n  }\n}\n"
 	m.put(map[string]string{
@@ -63,8 +63,8 @@ func TestUninstallCleansUpAfterThePythonProgram(t *testing.T) {
 		"home/.gemini/config/mcp_config.json": servers, "home/.gemini/antigravity/mcp_config.json": servers,
 		"home/.codex/config.toml": "[mcp_servers.bd-explore]\ncommand = \"bd-explore\"\n", "home/.codex/AGENTS.md": oldBlock,
 		"home/.cursor/mcp.json": servers, "home/.config/AGENTS.md": oldBlock,
-		"repo/.mcp.json": servers, "repo/CLAUDE.md": oldBlock, "repo/AGENTS.md": oldBlock, "repo/.gemini/config/mcp_config.json": servers,
-		"repo/.cursor/rules/bd-explore.mdc": "---\nglobs: *\n---\n\n" + oldBlock, "repo/.cursorrules": "Ours.\n\n" + oldBlock,
+		"repo/.mcp.json": servers, "repo/CLAUDE.md": oldBlock, "repo/AGENTS.md": oldBlock,
+		"repo/.cursor/rules/bd-explore.mdc": "---\nglobs: *\n---\n\n" + oldBlock,
 	})
 	m.uninstall(global())
 	m.uninstall(project())

@@ -82,7 +82,8 @@ func Names() []string {
 func ParseTargets(given []string) ([]string, error) {
 	names := make([]string, len(given))
 	for i, name := range given {
-		switch names[i] = strings.ToLower(strings.TrimSpace(name)); names[i] {
+		names[i] = strings.ToLower(strings.TrimSpace(name))
+		switch names[i] {
 		case "agents", "agents.md":
 			names[i] = "agents_md"
 		case "agy":

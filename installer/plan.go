@@ -90,7 +90,8 @@ func (p *planner) add(path string, perm fs.FileMode, change rewrite) {
 // remove plans to take our text out of a file.
 func (p *planner) remove(path string, change rewrite) {
 	// Other people's broken files are no concern of ours unless we are in them.
-	if text, err := os.ReadFile(path); mentionsUs(string(text)) || err != nil && exists(path) {
+	text, err := os.ReadFile(path)
+	if mentionsUs(string(text)) || err != nil && exists(path) {
 		if err := p.edit(path, 0o644, change); err != nil {
 			p.fail(err, "")
 			return
@@ -117,10 +118,11 @@ func (p *planner) edit(path string, perm fs.FileMode, change rewrite) error {
 func (p *planner) draft(path string, perm fs.FileMode) (*draft, error) {
 	key := realPath(path)
 	if i := slices.IndexFunc(p.drafts, func(d *draft) bool { return d.key == key }); i >= 0 {
-		if d := p.drafts[i]; !d.Changed() {
+		d := p.drafts[i]
+		if !d.Changed() {
 			d.target = p.target
 		}
-		return p.drafts[i], nil
+		return d, nil
 	}
 	edit, err := safefile.Plan(path, perm, func(before []byte) ([]byte, error) { return before, nil })
 	if err != nil {
@@ -202,9 +204,15 @@ func (p *planner) step(action, subject string, apply func(context.Context) error
 }
 
 func (p *planner) note(text string) {
-	if text != "" && !slices.Contains(p.Notes, text) {
-		p.Notes = append(p.Notes, text)
+	p.Notes = appendNew(p.Notes, text)
+}
+
+// appendNew adds text to a list, unless it is empty or already there.
+func appendNew(list []string, text string) []string {
+	if text == "" || slices.Contains(list, text) {
+		return list
 	}
+	return append(list, text)
 }
 
 func (p *planner) fail(err error, snippet string) {

@@ -86,7 +86,8 @@ func (q *Prompt) Confirm(question string, byDefault bool) (bool, error) {
 		hint = " [Y/n]"
 	}
 	for {
-		switch answer, err := q.ask(question + hint); {
+		answer, err := q.ask(question + hint)
+		switch {
 		case err != nil:
 			return false, err
 		case answer == "":

@@ -79,7 +79,8 @@ func (r *receipt) emptyAbove(path string) string {
 		if slices.Contains(r.roots, dir) {
 			break
 		}
-		if entries, err := os.ReadDir(dir); r.keeps(dir) || err == nil && len(entries) == 0 {
+		entries, err := os.ReadDir(dir)
+		if r.keeps(dir) || err == nil && len(entries) == 0 {
 			return dir
 		}
 	}
@@ -99,15 +100,20 @@ func (r *receipt) keeps(dir string) bool {
 func (r *receipt) prune(path string) {
 	for dir := range ancestors(filepath.Dir(path)) {
 		// Lstat, because Remove would take away a link to a full directory.
-		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || r.keeps(dir) || os.Remove(dir) != nil {
+		info, err := os.Lstat(dir)
+		if err != nil || !info.IsDir() || r.keeps(dir) {
 			return
+		}
+		if os.Remove(dir) != nil {
+			return // it is not empty
 		}
 	}
 }
 
 // save writes the receipt, or removes it if it lists no file but itself.
 func (r *receipt) save() error {
-	if _, self := r.files[r.path]; len(r.files) == 0 || self && len(r.files) == 1 {
+	_, listsItself := r.files[r.path]
+	if len(r.files) == 0 || listsItself && len(r.files) == 1 {
 		if !exists(r.path) {
 			return nil
 		}

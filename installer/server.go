@@ -1,10 +1,13 @@
 package installer
 
 import (
+	"bytes"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"bd-explore/installer/config"
 	"bd-explore/internal/bdcli"
@@ -51,11 +54,16 @@ func (c client) entry(within ...string) []string {
 
 // registered reports whether the client's settings list our server.
 func (c client) registered() bool {
-	return slices.ContainsFunc(c.configs, func(file string) (found bool) {
+	found := false
+	look := func(d document) error {
+		found = found || d.Has(c.entry())
+		return nil
+	}
+	for _, file := range c.configs {
 		text, _ := os.ReadFile(file) // a missing file lists nothing
-		_, _ = editing(file, func(d document) error { found = d.Has(c.entry()); return nil })(string(text), nil)
-		return found
-	})
+		_, _ = editing(file, look)(string(text), nil)
+	}
+	return found
 }
 
 // register returns the rewrite that lists our server. It sets one key at a
@@ -93,11 +101,40 @@ func (p *planner) settings(c client) (required, defaults []setting) {
 	}
 	defaults = c.extra
 	if c.desktop && !p.Project {
-		if bd, err := bdcli.Find(p.Env); err == nil {
-			defaults = append(defaults, set(config.String(bd.Path), "env", "BEADS_PATH"))
-		}
+		defaults = append(defaults, p.bdSettings()...)
 	}
 	return required, defaults
+}
+
+// bdSettings returns the variables that let a server run bd without a shell's PATH.
+func (h Host) bdSettings() []setting {
+	bd, err := bdcli.Find(h.Env)
+	if err != nil {
+		return nil
+	}
+	settings := []setting{set(config.String(bd.Path), "env", "BEADS_PATH")}
+	if h.OS == "windows" || !needsNode(bd.Path) {
+		return settings
+	}
+	var dirs []string
+	for _, name := range []string{"node", "bd", "git"} { // bd starts itself and git by name
+		if path := h.Env.LookPath(name); path != "" {
+			dirs = appendNew(dirs, filepath.Dir(path))
+		}
+	}
+	dirs = appendNew(appendNew(dirs, "/usr/bin"), "/bin")
+	return append(settings, set(config.String(strings.Join(dirs, ":")), "env", "PATH"))
+}
+
+// needsNode reports whether a program is a script that starts node, as npm's bd is.
+func needsNode(program string) bool {
+	f, err := os.Open(program)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = f.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(f, 4096))
+	return bytes.HasPrefix(start, []byte("#!")) && bytes.Contains(start, []byte("node"))
 }
 
 // command returns how the client is to start us. A project's files go to other
@@ -127,14 +164,14 @@ func (p *planner) addServer(c client) {
 	}
 	p.note(c.allowNote)
 	for _, g := range c.grants {
-		if !g.obsolete {
+		if !g.onlyRemoved {
 			p.add(g.file, 0o644, editingJSON(func(d *config.JSON) error { return d.Add(g.path, g.element) }))
 		}
 	}
 }
 
 func (p *planner) removeServer(c client) {
-	for _, file := range slices.Concat(c.configs, c.obsolete) {
+	for _, file := range c.configs {
 		p.remove(file, editing(file, func(d document) error { return d.Delete(c.entry()) }))
 	}
 	for _, g := range c.grants {

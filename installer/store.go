@@ -39,7 +39,8 @@ func (p *planner) removeHooks(ctx context.Context) {
 	if p.Store == nil {
 		return
 	}
-	if plan, err := hooks.PlanUninstall(ctx, p.Store); !errors.Is(err, hooks.ErrNoWorkTree) {
+	plan, err := hooks.PlanUninstall(ctx, p.Store)
+	if !errors.Is(err, hooks.ErrNoWorkTree) {
 		p.adopt(plan, err)
 	}
 }
@@ -59,7 +60,8 @@ func (p *planner) adopt(plan hooks.Plan, err error) {
 }
 
 func (p *planner) addMemory(ctx context.Context) {
-	switch bd, text, err := p.memory(ctx); {
+	bd, text, err := p.memory(ctx)
+	switch {
 	case err != nil:
 		p.skip(err)
 	case text != memoryText:
@@ -68,7 +70,8 @@ func (p *planner) addMemory(ctx context.Context) {
 }
 
 func (p *planner) removeMemory(ctx context.Context) {
-	switch bd, text, err := p.memory(ctx); {
+	bd, text, err := p.memory(ctx)
+	switch {
 	case errors.Is(err, errNoStore) || errors.Is(err, errNoDatabase): // nowhere for one to be
 	case err != nil:
 		p.skip(err)
@@ -79,7 +82,7 @@ func (p *planner) removeMemory(ctx context.Context) {
 
 func (p *planner) runBd(bd *bdcli.Client, args ...string) {
 	p.step(args[0], memoryKey, func(ctx context.Context) error {
-		_, err := bd.Run(ctx, p.Store.Root(), args...)
+		_, err := bd.Run(ctx, args...)
 		return err
 	})
 }
@@ -93,24 +96,20 @@ func (h Host) memory(ctx context.Context) (*bdcli.Client, string, error) {
 	if db == nil {
 		return nil, "", errNoDatabase
 	}
-	bd, err := bdcli.Find(h.Env.Without("BEADS_DB", "BD_DB").With("BEADS_DIR=" + db.Dir))
+	bd, err := bdcli.Find(h.Env)
 	if err != nil {
 		return nil, "", err
 	}
-	// Without --readonly this command may also rewrite the export.
-	out, err := bd.Run(ctx, h.Store.Root(), "memories", "--json", "--readonly")
+	bd = bd.At(db.Dir)
+	out, err := bd.Run(ctx, "memories", "--json", bdcli.Dolt.ReadOnly())
 	if err != nil {
 		return nil, "", err
-	}
-	type ours struct {
-		Text string `json:"bd-explore"`
 	}
 	var reply struct {
-		ours
-		Data ours // under BD_JSON_ENVELOPE
+		Text string `json:"bd-explore"`
 	}
 	if err := json.Unmarshal(out, &reply); err != nil {
 		return nil, "", fmt.Errorf("read bd's memories: %w", err)
 	}
-	return bd, reply.Text + reply.Data.Text, nil
+	return bd, reply.Text, nil
 }

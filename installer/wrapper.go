@@ -40,12 +40,14 @@ func (p *planner) addWrapper() {
 		p.fail(fmt.Errorf("%s is not ours and will not be replaced; move it and try again", paths[len(paths)-1]), "")
 		return
 	}
-	if self, _ := p.self(); !sameContent(path, self) {
+	self, _ := p.self()
+	if !sameContent(path, self) {
 		p.step("link", path, func(context.Context) error {
 			return p.receipt.create(path, path, func() error { return p.link(self, path) })
 		})
 	}
-	if dir := filepath.Dir(path); p.shadows(dir) {
+	dir := filepath.Dir(path)
+	if p.shadows(dir) {
 		p.note("A shell that has already run bd remembers where it was: run `hash -r` or open a new one.")
 	} else {
 		p.note(fmt.Sprintf("`bd explore` will not work until %s is on PATH ahead of the real bd. %s", dir, p.pathAdvice(dir)))

@@ -127,19 +127,19 @@ func (c *call) depend(ctx context.Context, a depArgs) (string, error) {
 }
 
 func (c *call) sync(ctx context.Context, a workspaceArgs) (string, error) {
-	text, err := c.change(ctx, a.Workspace, bd("sync"))
 	// bd had no sync for some releases after it moved to Dolt.
-	if failed, ok := errors.AsType[*bdcli.Error](err); ok && strings.Contains(failed.Stderr, `unknown command "sync"`) {
+	if client, err := bdcli.Find(c.Env); err == nil && client.Lacks(ctx, "sync") {
 		return c.change(ctx, a.Workspace, bd("dolt pull"), bd("dolt push"))
 	}
-	return text, err
+	return c.change(ctx, a.Workspace, bd("sync"))
 }
 
 func (c *call) initStore(ctx context.Context, a initArgs) (string, error) {
 	path := c.chosen(a.Workspace)
 	if path == "" {
 		// A desktop client starts its servers in such places, whatever the project.
-		if path = c.Dir; path == c.Env.Home() || path == filepath.Dir(path) {
+		path = c.Dir
+		if path == c.Env.Home() || path == filepath.Dir(path) {
 			return "", fmt.Errorf("%s is no place for a store; give the project's absolute path as workspace_root", path)
 		}
 	}
@@ -147,14 +147,12 @@ func (c *call) initStore(ctx context.Context, a initArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	at := place{root: root, dir: filepath.Join(root, beadsDir)}
+	at := place{root: root, dir: filepath.Join(root, ".beads")}
 	if _, err := c.runBd(ctx, at, bd("init --quiet").with("prefix", a.Prefix)); err != nil {
 		return "", err
 	}
 	return c.whereAmI(ctx, workspaceArgs{root})
 }
-
-const beadsDir = ".beads"
 
 // change runs commands on the store of the call.
 func (c *call) change(ctx context.Context, workspace string, commands ...command) (string, error) {
@@ -174,13 +172,10 @@ func (c *call) runBd(ctx context.Context, at place, commands ...command) (string
 	if err != nil {
 		return "", err
 	}
-	// Left alone, bd finds the store from its root, and in a linked worktree the main checkout's database.
-	if c.Env.Get("BEADS_DIR") != "" || filepath.Base(at.dir) != beadsDir {
-		client = client.With("BEADS_DIR=" + at.dir)
-	}
+	client = client.At(at.dir)
 	var said []byte
 	for _, cmd := range commands {
-		out, err := client.Run(ctx, at.root, cmd.with("actor", c.Env.Get("BEADS_ACTOR")).args()...)
+		out, err := client.Run(ctx, cmd.with("actor", c.Env.Get("BEADS_ACTOR")).args()...)
 		if err != nil {
 			return "", err
 		}

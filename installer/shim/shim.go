@@ -5,7 +5,6 @@ package shim
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -18,63 +17,102 @@ func Invoked(argv0 string) bool {
 // Call is a `bd explore` command line in bd-explore's terms.
 type Call struct {
 	Args []string
-	Dir  string // given with -C, and perhaps relative; "" if not given
+	Dir  string   // given with -C, and perhaps relative; "" if not given
+	Env  []string // NAME=value entries to add
 }
 
 // Route reports whether args, which exclude the program's name, are
-// `[global flags] explore ...`, and translates them if so.
+// `[global flags] explore ...`, and translates them if so. As with any command
+// of bd's, its global flags may also follow the command.
 func Route(args []string) (Call, bool) {
 	flags, command, rest := split(args)
 	if command != "explore" {
 		return Call{}, false
 	}
 	var call Call
-	var carried []string
-	for _, f := range flags {
-		switch f.name {
-		case "-C", "--directory":
-			call.Dir = f.value
-		case "--json", "--format":
-			if f.value == "" || f.value == "true" || f.value == "json" {
-				carried = append(carried, "--json")
-			}
-		case "-h", "--help":
-			carried = append(carried, f.name)
-		case "--db", "--database", "--global":
-			// These choose another store. Better refused as unknown flags
-			// than dropped, which would answer from the wrong one.
-			carried = append(carried, f.name)
+	for len(rest) > 0 && rest[0] != "--" {
+		f, after := cutFlag(rest)
+		if f.mayFollow() {
+			flags = append(flags, f)
+			rest = after
+		} else {
+			call.Args = append(call.Args, rest[0])
+			rest = rest[1:]
 		}
 	}
 	// Not first, where they would hide a command's name; not after "--".
-	at := slices.Index(rest, "--")
-	if at < 0 {
-		at = len(rest)
+	for _, f := range flags {
+		call.translate(f)
 	}
-	call.Args = slices.Concat(rest[:at], carried, rest[at:])
+	call.Args = append(call.Args, rest...)
 	return call, true
 }
 
-type flag struct{ name, value string }
+// translate applies one of bd's global flags. Most mean nothing to a reader.
+func (c *Call) translate(f flag) {
+	switch f.name {
+	case "-C", "--directory":
+		c.Dir = f.value
+	case "--json", "--format":
+		if f.isOn() || f.value == "json" {
+			c.Args = append(c.Args, "--json")
+		}
+	case "--no-color":
+		if f.isOn() {
+			c.Env = append(c.Env, "NO_COLOR=1")
+		}
+	case "-h", "--help":
+		c.Args = append(c.Args, f.name)
+	case "--db", "--database", "--global":
+		// These choose another store. Better refused as unknown flags
+		// than dropped, which would answer from the wrong one.
+		c.Args = append(c.Args, f.name)
+	}
+}
+
+type flag struct {
+	word        string // as it was typed
+	name, value string
+}
+
+func (f flag) isOn() bool { return f.value == "" || f.value == "true" }
+
+// mayFollow reports whether a word after the command is bd's flag, and neither
+// one of ours nor part of the question.
+func (f flag) mayFollow() bool {
+	switch {
+	case f.name == "--format":
+		return f.value == "json"
+	case f.name == "-C" && f.word != "-C":
+		return strings.ContainsAny(f.word, "=/.") // -Cache leaves a word out of the question
+	}
+	return takesValue(f.name) || isSwitch(f.name)
+}
 
 // split divides a bd command line at its subcommand.
 func split(args []string) (flags []flag, command string, rest []string) {
-	for i := 0; i < len(args) && args[i] != "--"; i++ {
-		arg := args[i]
-		if !strings.HasPrefix(arg, "-") {
-			return flags, arg, args[i+1:]
+	for len(args) > 0 && args[0] != "--" {
+		if !strings.HasPrefix(args[0], "-") {
+			return flags, args[0], args[1:]
 		}
-		name, value, joined := strings.Cut(arg, "=")
-		switch {
-		case name != "-C" && strings.HasPrefix(arg, "-C"):
-			name, value = "-C", arg[len("-C"):]
-		case !joined && takesValue(name) && i+1 < len(args):
-			i++
-			value = args[i]
-		}
-		flags = append(flags, flag{name, value})
+		var f flag
+		f, args = cutFlag(args)
+		flags = append(flags, f)
 	}
 	return flags, "", nil
+}
+
+// cutFlag reads the first of args as a flag of bd's, with its value.
+func cutFlag(args []string) (f flag, rest []string) {
+	word := args[0]
+	name, value, joined := strings.Cut(word, "=")
+	switch {
+	case name != "-C" && strings.HasPrefix(word, "-C"):
+		return flag{word, "-C", word[len("-C"):]}, args[1:]
+	case !joined && takesValue(name) && len(args) > 1:
+		return flag{word, name, args[1]}, args[2:]
+	}
+	return flag{word, name, value}, args[1:]
 }
 
 // takesValue knows the global flags of bd 0.22 to 1.3 that are not switches.
@@ -82,6 +120,17 @@ func takesValue(name string) bool {
 	switch name {
 	case "-C", "--directory", "--db", "--database", "--actor", "--format",
 		"--dolt-auto-commit", "--mem-profile", "--lock-timeout":
+		return true
+	}
+	return false
+}
+
+// isSwitch knows their switches, apart from those that we have too.
+func isSwitch(name string) bool {
+	switch name {
+	case "-q", "--quiet", "-v", "--verbose", "--readonly", "--sandbox", "--global", "--no-color",
+		"--cpu-profile", "--ignore-schema-skew", "--profile", "--no-daemon", "--no-db",
+		"--no-auto-flush", "--no-auto-import", "--allow-stale":
 		return true
 	}
 	return false

@@ -33,10 +33,28 @@ func TestRouteTranslatesExplore(t *testing.T) {
 		{"--directory=a --readonly explore", "", "a"},
 		{"--db other.db explore a", "a --db", ""},
 		{"-h explore", "-h", ""},
+		{"explore a -C b --readonly c --actor=x -q", "a c", "b"},
+		{"explore --sandbox show a --directory=b --json", "show a --json", "b"},
+		{"explore a -C../b", "a", "../b"},
+		{"explore a -Cache -label:x", "a -Cache -label:x", ""},
+		{"explore blast a --format dot", "blast a --format dot", ""},
+		{"explore a --format json", "a --json", ""},
+		{"explore a --db other.db", "a --db", ""},
+		{"explore -- --readonly -C a", "-- --readonly -C a", ""},
 	} {
 		call, ok := Route(strings.Fields(c.line))
 		if !ok || !slices.Equal(call.Args, strings.Fields(c.args)) || call.Dir != c.dir {
 			t.Errorf("%s: got %+v, %v; want %q in %q", c.line, call, ok, c.args, c.dir)
+		}
+	}
+}
+
+func TestNoColorCarriesOver(t *testing.T) {
+	t.Parallel()
+	for line, want := range map[string]string{"--no-color explore a": "1", "explore a --no-color": "1", "explore a --no-color=false": ""} {
+		call, _ := Route(strings.Fields(line))
+		if got := environ.Env(call.Env).Get("NO_COLOR"); got != want || !slices.Equal(call.Args, []string{"a"}) {
+			t.Errorf("%s: got %+v", line, call)
 		}
 	}
 }

@@ -76,11 +76,57 @@ func TestFindSkipsOurOwnProgram(t *testing.T) {
 }
 
 func TestRunPassesArgumentsAndACleanEnvironment(t *testing.T) {
-	g := gittest.Scratch(t).With("GIT_DIR=x", "GIT_INDEX_FILE=x", "BD_GIT_HOOK=1", "BD_DISABLE_METRICS=0", "BEADS_ACTOR=me")
-	c := client(t, g, script(g, "bin", `cat; printf '[%s]' "$@" "$PWD" "$GIT_DIR$GIT_INDEX_FILE$BD_GIT_HOOK" "$BD_DISABLE_METRICS" "$BEADS_ACTOR"`))
-	got, err := c.Run(t.Context(), g.Dir, "create", "two words; $HOME *", "")
-	if want := "[create][two words; $HOME *][][" + g.Dir + "][][1][me]"; string(got) != want || err != nil {
+	g := gittest.Scratch(t).With("GIT_DIR=x", "GIT_INDEX_FILE=x", "BD_GIT_HOOK=1", "BD_DISABLE_METRICS=0", "BEADS_ACTOR=me",
+		"BD_JSON_ENVELOPE=1", "GIT_CONFIG_COUNT=0")
+	c := client(t, g, script(g, "bin", `cat; printf '[%s]' "$@" "$PWD" "$GIT_DIR$GIT_INDEX_FILE$BD_GIT_HOOK" "$BD_DISABLE_METRICS" "$BEADS_ACTOR $BD_JSON_ENVELOPE $GIT_CONFIG_COUNT"`))
+	got, err := c.At(g.Path(".beads")).Run(t.Context(), "create", "two words; $HOME *", "")
+	if want := "[create][two words; $HOME *][][" + g.Dir + "][][1][me 0 0]"; string(got) != want || err != nil {
 		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+}
+
+func TestAtOverridesTheStoreInTheEnvironment(t *testing.T) {
+	g := gittest.Scratch(t)
+	g.Write(".beads/a.db", "", "other/.beads/a.db", "", "odd/a.db", "")
+	c := client(t, g, script(g, "bin", `printf %s "$PWD|$BEADS_DIR|$BEADS_DB"`))
+	for _, k := range []struct{ dir, env, want string }{
+		{".beads", "A=b", "~||"},
+		{"odd", "A=b", "~|~/odd|"},
+		{".beads", "BEADS_DIR=~/other/.beads", "~|~/.beads|"},
+		{".beads", "BEADS_DB=~/other/.beads/a.db", "~||"},
+		{".beads", "BEADS_DB=~/.beads/a.db", "~||~/.beads/a.db"},
+	} {
+		got, err := c.with(strings.ReplaceAll(k.env, "~", g.Dir)).At(g.Path(k.dir)).Run(t.Context())
+		if string(got) != strings.ReplaceAll(k.want, "~", g.Dir) || err != nil {
+			t.Errorf("%s with %s: got %s, %v; want %s", k.dir, k.env, got, err, k.want)
+		}
+	}
+}
+
+func TestExportAsksAsEachKindOfStoreAllows(t *testing.T) {
+	g := gittest.Scratch(t)
+	const (
+		recent = `echo "$@"`
+		old    = `[ "$2" != --all ] && echo "$1 $2" >"$4"`
+		broken = `[ "$3" = --help ]`
+	)
+	for _, c := range []struct {
+		bd   string
+		kind Kind
+		want string
+	}{
+		{recent, Dolt, "export --all --readonly\n"},
+		{recent, Proxied, "export --all --readonly=false\n"},
+		{recent, SQLite, "export --all --readonly\n"},
+		{old, Dolt, "export --sandbox\n"},
+		{old, SQLite, "export --sandbox\n"},
+		{broken, Dolt, ""},
+	} {
+		var out bytes.Buffer
+		err := client(t, g, script(g, "bin", c.bd)).Export(t.Context(), g.Path(".beads"), c.kind, &out)
+		if out.String() != c.want || (err == nil) != (c.want != "") {
+			t.Errorf("%s, kind %d: got %q, %v; want %q", c.bd, c.kind, out.String(), err, c.want)
+		}
 	}
 }
 
@@ -91,13 +137,13 @@ func TestRunExplainsFailure(t *testing.T) {
 		`echo '{"error":"locked"}'; exit 1`:          `bd show failed: {"error":"locked"}`,
 		"exit 3":                                     "bd show failed: exit status 3",
 	} {
-		if _, err := client(t, g, script(g, "bin", body)).Run(t.Context(), g.Dir, "--json", "show", "x"); err == nil || err.Error() != want {
+		if _, err := client(t, g, script(g, "bin", body)).Run(t.Context(), "--json", "show", "x"); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 	c := client(t, g, script(g, "bin", "exec sleep 30"))
 	c.Timeout = 50 * time.Millisecond
-	if _, err := c.Run(t.Context(), g.Dir, "list"); !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "no answer in 50ms") {
+	if _, err := c.At(g.Path(".beads")).Run(t.Context(), "list"); !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "no answer in 50ms") {
 		t.Errorf("a bd that hangs: got %v", err)
 	}
 }
@@ -117,7 +163,7 @@ func realStore(t *testing.T, variable string, initOptions ...string) (gittest.Re
 
 func run(t *testing.T, g gittest.Repo, c *Client, args ...string) {
 	t.Helper()
-	if _, err := c.Run(t.Context(), g.Dir, args...); err != nil {
+	if _, err := c.At(g.Path(".beads")).Run(t.Context(), args...); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -138,11 +184,11 @@ func contents(g gittest.Repo) (list []string) {
 }
 
 // export returns the lines of an export, which must change no file.
-func export(t *testing.T, g gittest.Repo, c *Client) []string {
+func export(t *testing.T, g gittest.Repo, c *Client, kind Kind) []string {
 	t.Helper()
 	before := contents(g)
 	var out bytes.Buffer
-	g.Check(c.With("BEADS_DB="+g.Path("../other.db"), "BEADS_DIR="+g.Path("..")).Export(t.Context(), g.Path(".beads"), &out))
+	g.Check(c.with("BEADS_DB="+g.Path("../other.db"), "BEADS_DIR="+g.Path("..")).Export(t.Context(), g.Path(".beads"), kind, &out))
 	if after := contents(g); !slices.Equal(after, before) {
 		t.Errorf("exporting changed %q", slices.DeleteFunc(after, func(file string) bool { return slices.Contains(before, file) }))
 	}
@@ -155,21 +201,29 @@ func TestExportFromDolt(t *testing.T) {
 	t.Parallel()
 	g, c := realStore(t, "BD_EXPLORE_TEST_BD", "--skip-agents", "--skip-hooks")
 	g.Write(".beads/issues.jsonl", stranger)
-	if lines := export(t, g, c); lines[0] != "" {
+	if lines := export(t, g, c, Dolt); lines[0] != "" {
 		t.Errorf("an empty database took in the file: %q", lines)
 	}
 	g.Check(os.Remove(g.Path(".beads/issues.jsonl")))
 	run(t, g, c, "create", "walrus")
+	run(t, g, c, "create", "wisp", "--ephemeral")
+	run(t, g, c, "create", "letter", "--type", "message")
+	run(t, g, c, "create", "by ann", "--actor", "ann")
+	run(t, g, c, "create", "by bob", "--actor", "bob")
 	run(t, g, c, "remember", "tides turn", "--key", "sea")
 	// An export is now due, and an upgrade seems to have happened.
-	g.Write(".beads/config.yaml", "export.auto: true\n", ".beads/.local_version", "1.0.5\n")
-	lines := export(t, g, c)
-	if len(lines) != 2 || !strings.Contains(lines[0], "walrus") || lines[1] != `{"_type":"memory","key":"sea","value":"tides turn"}` {
+	g.Write(".beads/config.yaml", "export.auto: true\nexport.exclude_owners: ann\nexport.exclude_owner: bob\n", ".beads/.local_version", "1.0.5\n")
+	lines := export(t, g, c, Dolt)
+	if len(lines) != 6 || lines[5] != `{"_type":"memory","key":"sea","value":"tides turn"}` {
 		t.Errorf("got %q", lines)
 	}
 
+	if c.Lacks(t.Context(), "sync") || !c.Lacks(t.Context(), "nosuch") || !c.Lacks(t.Context(), "export", "--nosuch") {
+		t.Error("Lacks is wrong about sync, or about what bd never had")
+	}
+
 	clone := g.Clone()
-	if err := c.Export(t.Context(), clone.Path(".beads"), io.Discard); !errors.As(err, new(*Error)) {
+	if err := c.Export(t.Context(), clone.Path(".beads"), Dolt, io.Discard); !errors.As(err, new(*Error)) {
 		t.Errorf("a clone without a database: got %v", err)
 	}
 }
@@ -179,7 +233,7 @@ func TestExportFromSQLite(t *testing.T) {
 	g, c := realStore(t, "BD_EXPLORE_TEST_BD_SQLITE")
 	run(t, g, c, "create", "walrus", "--no-auto-flush")
 	g.Write(".beads/issues.jsonl", stranger)
-	if lines := export(t, g, c); len(lines) != 1 || !strings.Contains(lines[0], "walrus") {
+	if lines := export(t, g, c, SQLite); len(lines) != 1 || !strings.Contains(lines[0], "walrus") {
 		t.Errorf("got %q", lines)
 	}
 }

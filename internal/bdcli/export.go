@@ -2,34 +2,51 @@ package bdcli
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
-// Export writes the beads of the store at beadsDir to w as JSONL, followed by
-// its memories. It changes nothing in the store.
-func (c *Client) Export(ctx context.Context, beadsDir string, w io.Writer) error {
-	// These would send bd to another database, whatever BEADS_DIR says.
-	bd := *c
-	bd.env = c.env.Without("BEADS_DB", "BD_DB", "BEADS_JSONL").With("BEADS_DIR=" + beadsDir)
-	root := filepath.Dir(beadsDir)
+// Kind is the kind of database that a store has.
+type Kind int
 
-	// Without --readonly a newer bd would migrate the database. An older one
-	// rejects a flag before it opens or prints anything.
-	err := bd.run(ctx, root, w, "export", "--include-memories", "--readonly")
-	if failed, ok := errors.AsType[*Error](err); ok && strings.Contains(failed.Stderr, "unknown flag") {
-		return bd.exportOld(ctx, root, w)
+// The kinds that bd has to be asked about in different ways.
+const (
+	Dolt    Kind = iota // embedded, or on a server
+	Proxied             // dolt_mode: proxied-server
+	SQLite
+)
+
+// ReadOnly returns the flag that keeps a reading command from migrating the
+// database or rewriting the export. A proxied store refuses it, even from
+// bd's settings, and does neither in any case.
+func (k Kind) ReadOnly() string {
+	if k == Proxied {
+		return "--readonly=false"
+	}
+	return "--readonly"
+}
+
+// Export writes all that the store at beadsDir holds to w as JSONL: its beads,
+// with wisps, messages and templates, and then its memories. It changes no data.
+func (c *Client) Export(ctx context.Context, beadsDir string, kind Kind, w io.Writer) error {
+	// A variable outranks config.yaml, but only if it is not empty. These name nobody.
+	bd := c.with("BD_EXPORT_EXCLUDE_OWNERS=,", "BD_EXPORT_EXCLUDE_OWNER=\x01", "BEADS_DIR="+beadsDir).At(beadsDir)
+	predatesAll := func() bool { return bd.Lacks(ctx, "export", "--all") }
+	if kind == SQLite && predatesAll() {
+		return bd.exportThroughFile(ctx, w)
+	}
+	err := bd.run(ctx, w, "export", "--all", kind.ReadOnly())
+	// Few Dolt stores have such a bd, so that is asked only afterwards. It has printed nothing.
+	if err != nil && kind == Dolt && predatesAll() {
+		return bd.exportThroughFile(ctx, w)
 	}
 	return err
 }
 
-// exportOld serves bd before 1.0.4, which exports memories unasked if at all.
-// It goes through a file, since a SQLite bd that exports to standard output
-// marks its changes as flushed, and they would then never reach issues.jsonl.
-func (c *Client) exportOld(ctx context.Context, root string, w io.Writer) error {
+// exportThroughFile serves bd before 0.57. A SQLite bd that exports to standard
+// output marks its changes as flushed, and they would then never reach issues.jsonl.
+func (c *Client) exportThroughFile(ctx context.Context, w io.Writer) error {
 	scratch, err := os.MkdirTemp(c.env.Get("TMPDIR"), "bd-explore-")
 	if err != nil {
 		return err
@@ -37,7 +54,7 @@ func (c *Client) exportOld(ctx context.Context, root string, w io.Writer) error 
 	defer func() { _ = os.RemoveAll(scratch) }()
 	file := filepath.Join(scratch, "export.jsonl")
 	// --sandbox stops the daemon, the import of a newer file and the flush.
-	if err := c.run(ctx, root, io.Discard, "export", "--sandbox", "--output", file); err != nil {
+	if err := c.run(ctx, io.Discard, "export", "--sandbox", "--output", file); err != nil {
 		return err
 	}
 	f, err := os.Open(file)

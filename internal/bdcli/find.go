@@ -18,7 +18,8 @@ var ErrNotFound = errors.New("bd not found")
 // program, which may be installed under that name, is never taken for it.
 func Find(env environ.Env) (*Client, error) {
 	name := "bd"
-	if given := env.Get("BEADS_PATH"); filepath.Base(given) == given {
+	given := env.Get("BEADS_PATH")
+	if filepath.Base(given) == given {
 		name = given // a bare name is looked up as a shell would
 	} else if given != "" {
 		path, ok := executable(given)

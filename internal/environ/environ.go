@@ -14,7 +14,8 @@ type Env []string
 // Get returns the value of name, or "" if it is not set. The last entry wins.
 func (e Env) Get(name string) string {
 	for _, entry := range slices.Backward(e) {
-		if key, value, _ := strings.Cut(entry, "="); sameName(key, name) {
+		key, value, _ := strings.Cut(entry, "=")
+		if sameName(key, name) {
 			return value
 		}
 	}

@@ -83,10 +83,13 @@ func (m Markers) insert(text, body []byte, where Placement) []byte {
 	eol := lineEnd(text)
 	fresh := m.render(body, eol)
 	start := contentStart(text)
-	at, gap := start, []byte(nil)
-	switch content := text[start:]; {
+	content := text[start:]
+	at := start
+	var gap []byte
+	switch {
 	case where == AtEnd && len(content) > 0:
-		at, gap = len(text), eol
+		at = len(text)
+		gap = eol
 	case bytes.HasPrefix(content, []byte("#!")):
 		at += len(firstLine(content))
 	}
@@ -107,8 +110,9 @@ func (m Markers) render(body, eol []byte) []byte {
 
 func (m Markers) find(text []byte) ([]block, error) {
 	var blocks []block
-	at, number := contentStart(text), 0
-	from, opened := 0, 0 // offset and line number of a start marker awaiting its end
+	at := contentStart(text)
+	number := 0
+	var from, opened int // offset and line number of a start marker awaiting its end
 	for line := range bytes.Lines(text[at:]) {
 		number++
 		switch marker := bytes.TrimSpace(line); {
@@ -119,7 +123,8 @@ func (m Markers) find(text []byte) ([]block, error) {
 		case string(marker) == m.End && opened == 0:
 			return nil, unpaired(number, m.End, m.Start)
 		case string(marker) == m.End:
-			blocks, opened = append(blocks, block{from, at + len(line)}), 0
+			blocks = append(blocks, block{from, at + len(line)})
+			opened = 0
 		}
 		at += len(line)
 	}
@@ -136,9 +141,11 @@ func unpaired(line int, found, missing string) error {
 // cut returns a copy of text without the blocks and the line ends that insert
 // put before each.
 func cut(text []byte, blocks []block) []byte {
-	out, at := bytes.Clone(text[:0]), 0
+	out := bytes.Clone(text[:0])
+	at := 0
 	for _, b := range blocks {
-		out, at = append(out, text[at:b.from]...), b.to
+		out = append(out, text[at:b.from]...)
+		at = b.to
 		old := text[b.from:b.to]
 		eol := lineEnd(old)
 		if rest, ok := bytes.CutSuffix(out, eol); ok && terminated(rest) {

@@ -43,7 +43,8 @@ func replace(path string, data []byte, perm fs.FileMode) error {
 		return err
 	}
 	_, err = tmp.Write(data)
-	if err = errors.Join(err, tmp.Chmod(perm), tmp.Sync(), tmp.Close()); err == nil {
+	err = errors.Join(err, tmp.Chmod(perm), tmp.Sync(), tmp.Close())
+	if err == nil {
 		err = os.Rename(tmp.Name(), path)
 	}
 	if err != nil {
