@@ -1,0 +1,187 @@
+package doltbeads
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"bd-explore/internal/dolt"
+)
+
+// state is bd's tables at one root value. Each is read when it is first needed.
+type state struct {
+	*Reader
+	root *dolt.Root
+}
+
+func (r *Reader) state(address dolt.Hash) (*state, error) {
+	root, err := r.db.Root(address)
+	return &state{r, root}, err
+}
+
+// address gives the address of a table, or zero if bd takes it for empty.
+func (s *state) address(sh *shape) (dolt.Hash, error) {
+	if sh == wisps.edges {
+		// With no wisps, bd does not count what edges they may have left behind.
+		beads, err := s.root.Table(wisps.beads.table)
+		if err != nil || beads.IsEmpty() {
+			return dolt.Hash{}, err
+		}
+	}
+	return s.root.TableAddress(sh.table), nil
+}
+
+func (s *state) table(sh *shape) (*dolt.Table, error) {
+	address, err := s.address(sh)
+	if err != nil {
+		return nil, err
+	}
+	return s.db.Table(address)
+}
+
+// selection is some ids or all of them.
+type selection struct {
+	all bool
+	ids []string // Sorted.
+}
+
+func selectionOf(ids map[string]bool) selection {
+	return selection{ids: slices.Sorted(maps.Keys(ids))}
+}
+
+// rows visits the rows of a table that have a selected id in the given field.
+func (s *state) rows(sh *shape, field int, chosen selection, visit func(dolt.Row, *layout) error) error {
+	if !chosen.all && len(chosen.ids) == 0 {
+		return nil
+	}
+	table, err := s.table(sh)
+	if err != nil || table.IsEmpty() {
+		return err
+	}
+	l := s.layout(sh, table.Schema)
+	visitRow := func(row dolt.Row) error { return visit(row, l) }
+	if chosen.all {
+		return table.Scan(visitRow)
+	}
+	return table.Select(l.columns[field], chosen.ids, visitRow)
+}
+
+// read is like rows, but gives each row's fields, in a slice that it uses again.
+func (s *state) read(sh *shape, field int, chosen selection, visit func([]dolt.Value) error) error {
+	values := make([]dolt.Value, len(sh.fields))
+	return s.rows(sh, field, chosen, func(row dolt.Row, l *layout) error {
+		if err := l.checkUnknown(row); err != nil {
+			return err
+		}
+		if err := l.values(row, values); err != nil {
+			return err
+		}
+		return visit(values)
+	})
+}
+
+// idsIn gives the selected ids that a table of beads has.
+func (s *state) idsIn(beads *shape, chosen selection) ([]string, error) {
+	var ids []string
+	err := s.rows(beads, beadID, chosen, func(row dolt.Row, l *layout) error {
+		id, err := l.value(row, beadID)
+		ids = append(ids, string(id.Bytes))
+		return err
+	})
+	slices.Sort(ids)
+	return ids, err
+}
+
+// diff visits the rows of a table that only one of two states has.
+func diff(before, after *state, sh *shape, visit func(dolt.Row, *layout) error) error {
+	from, err := before.address(sh)
+	if err != nil {
+		return err
+	}
+	to, err := after.address(sh)
+	if err != nil || from == to {
+		return err
+	}
+	fromTable, err := before.db.Table(from)
+	if err != nil {
+		return err
+	}
+	toTable, err := after.db.Table(to)
+	if err != nil {
+		return err
+	}
+	return dolt.Diff(fromTable, toTable, func(row dolt.Row) error {
+		return visit(row, after.layout(sh, row.Table.Schema))
+	})
+}
+
+// layout says where one schema has the fields of a shape.
+type layout struct {
+	shape   *shape
+	columns []dolt.Column // By field.
+	unknown []dolt.Column
+}
+
+type layoutKey struct {
+	shape  *shape
+	schema *dolt.Schema
+}
+
+// maxRemembered bounds each of a Reader's maps.
+const maxRemembered = 256
+
+func (r *Reader) layout(sh *shape, schema *dolt.Schema) *layout {
+	key := layoutKey{sh, schema}
+	if l, ok := r.layouts[key]; ok {
+		return l
+	}
+	l := &layout{shape: sh, columns: make([]dolt.Column, len(sh.fields))}
+	for _, column := range schema.Columns {
+		i := slices.IndexFunc(sh.fields, func(f field) bool { return f.column == column.Name })
+		if i >= 0 {
+			l.columns[i] = column
+		} else if !slices.Contains(sh.ignored, column.Name) {
+			l.unknown = append(l.unknown, column)
+		}
+	}
+	if len(r.layouts) >= maxRemembered {
+		clear(r.layouts)
+	}
+	r.layouts[key] = l
+	return l
+}
+
+func (l *layout) value(row dolt.Row, field int) (dolt.Value, error) {
+	value, err := row.Value(l.columns[field])
+	if err != nil {
+		return dolt.Value{}, fmt.Errorf("table %s: %w", l.shape.table, err)
+	}
+	if f := &l.shape.fields[field]; !f.format.accepts(value.Kind) {
+		return dolt.Value{}, fmt.Errorf("%w: %s.%s has changed its type", dolt.ErrUnsupported, l.shape.table, f.column)
+	}
+	return value, nil
+}
+
+// values fills in all the fields of a row.
+func (l *layout) values(row dolt.Row, values []dolt.Value) (err error) {
+	for field := range values {
+		if values[field], err = l.value(row, field); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkUnknown refuses a row of which an export may print more than we would.
+func (l *layout) checkUnknown(row dolt.Row) error {
+	for _, column := range l.unknown {
+		value, err := row.Value(column)
+		if err != nil {
+			return fmt.Errorf("table %s: %w", l.shape.table, err)
+		}
+		if value.Int != 0 || len(value.Bytes) > 0 && !isEmptyDocument(value) {
+			return fmt.Errorf("%w: table %s has data in the unknown column %q", dolt.ErrUnsupported, l.shape.table, column.Name)
+		}
+	}
+	return nil
+}
