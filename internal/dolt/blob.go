@@ -6,6 +6,9 @@ const maxBlobSize = 128 << 20
 // blob reads a long value: the leaves of a tree, joined. Above the leaves, JSON
 // has address map nodes, keyed by paths in the document.
 func (db *DB) blob(address Hash) ([]byte, error) {
+	if address.IsZero() {
+		return nil, nil // The empty value has no chunk.
+	}
 	top, err := db.node(address)
 	if err != nil {
 		return nil, err
