@@ -67,7 +67,7 @@ func (x *Indexer) remember(kind string, m memo) {
 	if m.anchor = x.memo(kind).anchor; bytes.Equal(m.encode(), x.memos[kind]) || x.Mode == snapshot.Unsaved {
 		return
 	}
-	m.anchor = x.Store.Anchor()
+	m.anchor = x.Store.Checkout()
 	x.memos[kind] = m.encode()
 	_ = x.Index.SetNote(x.own(kind), x.memos[kind])
 }

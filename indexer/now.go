@@ -25,12 +25,16 @@ import (
 // one rewrite the export after each change, and their export command can import
 // into the database and, before bd 0.49, drops the comments.
 func (x *Indexer) Now(ctx context.Context) (snap *snapshot.Snapshot, fromDatabase bool, err error) {
-	if db := x.Store.Database(); db != nil {
-		snap, err = x.database(ctx, db.Dir, db.Fingerprint)
+	db, err := x.Store.Database()
+	if err != nil {
+		return nil, true, err
+	}
+	if db != nil {
+		snap, err = x.database(ctx, db.Dir, db.Env, db.Fingerprint)
 		return snap, true, err
 	}
 	if snap, err = x.File(); errors.Is(err, store.ErrNoExport) && x.Store.HasSQLite() {
-		snap, err = x.database(ctx, x.Store.Dir, func() (string, bool) { return "", false })
+		snap, err = x.database(ctx, x.Store.Dir, nil, func() (string, bool) { return "", false })
 		return snap, true, err
 	}
 	return snap, false, err
@@ -38,7 +42,11 @@ func (x *Indexer) Now(ctx context.Context) (snap *snapshot.Snapshot, fromDatabas
 
 // Known returns what Now would, if that needs no reading.
 func (x *Indexer) Known() *snapshot.Snapshot {
-	if db := x.Store.Database(); db != nil {
+	db, err := x.Store.Database()
+	if err != nil {
+		return nil
+	}
+	if db != nil {
 		if fingerprint, ok := db.Fingerprint(); ok {
 			return x.recall(databaseMemo, fingerprint)
 		}
@@ -133,13 +141,13 @@ func (x *Indexer) mayBePartial(key string) bool {
 
 // database returns the snapshot of the database in dir. bd runs unless the
 // fingerprint shows that nothing was written since it last did.
-func (x *Indexer) database(ctx context.Context, dir string, fingerprint func() (string, bool)) (*snapshot.Snapshot, error) {
+func (x *Indexer) database(ctx context.Context, dir string, env []string, fingerprint func() (string, bool)) (*snapshot.Snapshot, error) {
 	before, reliable := fingerprint()
 	if snap := x.recall(databaseMemo, before); snap != nil && reliable {
 		return x.readable(snap.Key(), "bd's database", nil)
 	}
 	var exported bytes.Buffer
-	bd, err := bdcli.Find(x.Env)
+	bd, err := bdcli.Find(x.Env.With(env...))
 	if err == nil {
 		err = bd.Export(ctx, dir, bdcli.Dolt, &exported)
 	}

@@ -92,11 +92,14 @@ func (h Host) memory(ctx context.Context) (*bdcli.Client, string, error) {
 	if h.Store == nil {
 		return nil, "", errNoStore
 	}
-	db := h.Store.Database()
+	db, err := h.Store.Database()
+	if err != nil {
+		return nil, "", err
+	}
 	if db == nil {
 		return nil, "", errNoDatabase
 	}
-	bd, err := bdcli.Find(h.Env)
+	bd, err := bdcli.Find(h.Env.With(db.Env...))
 	if err != nil {
 		return nil, "", err
 	}

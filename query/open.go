@@ -37,10 +37,16 @@ func open(ctx context.Context, x *indexer.Indexer, at string, now time.Time) (*v
 	return openRevision(ctx, x, at, now)
 }
 
+// hasDatabase reports whether bd has a Dolt database here, even if we cannot tell which.
+func hasDatabase(x *indexer.Indexer) bool {
+	db, err := x.Store.Database()
+	return db != nil || err != nil
+}
+
 // speakingHead returns HEAD, or nil if no committed export speaks for the store.
 func speakingHead(ctx context.Context, x *indexer.Indexer) (*indexer.Commit, error) {
 	st := x.Store
-	if st.Repo == nil || st.Database() != nil && !st.AutoExport() {
+	if st.Repo == nil || hasDatabase(x) && !st.AutoExport() {
 		return nil, nil
 	}
 	head, err := x.Head(ctx)

@@ -54,7 +54,7 @@ func committedStatus(x *indexer.Indexer, a *answer.Status, head indexer.Commit) 
 		a.Problems = append(a.Problems, "the index is not at HEAD; the next question catches up, or run `bd-explore index`")
 	}
 	// A file is compared in memory if need be, but bd is not run.
-	now, fromDatabase := x.Known(), x.Store.Database() != nil
+	now, fromDatabase := x.Known(), hasDatabase(x)
 	if snap := x.Index.Snapshot(head.Key); snap != nil {
 		if now == nil && !fromDatabase {
 			now, _ = x.File()
@@ -72,7 +72,7 @@ func uncommittedStatus(ctx context.Context, x *indexer.Indexer, a *answer.Status
 	}
 	a.Uncommitted = new(0)
 	a.Problems = append(a.Problems, a.Hooks.Leftovers...)
-	if x.Store.Database() != nil {
+	if hasDatabase(x) {
 		if a.Reads = answer.FromDatabase; x.Store.Repo != nil && !x.Store.Stealth() {
 			a.Problems = append(a.Problems, "no current export is committed, so there is no history; "+exportAdvice)
 		}

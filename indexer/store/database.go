@@ -1,8 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,94 +19,176 @@ const (
 	serverDir   = "dolt"
 )
 
+const (
+	defaultDatabase  = "beads"
+	databaseVariable = "BEADS_DOLT_SERVER_DATABASE" // bd obeys it in embedded mode too
+)
+
 // Database is a Dolt database of bd's.
 type Database struct {
-	Dir    string // the .beads directory to run bd on
-	Server bool   // a Dolt server holds it, so no file tells when it changes
+	Dir     string // the .beads directory to run bd on
+	Server  bool   // bd reaches it through a Dolt server
+	Proxied bool   // and through its own proxy, where it refuses --readonly
 
-	manifests []string
+	// Path is the directory that holds .dolt. It is "" unless the files there
+	// are known to be the ones that bd's engine or server uses.
+	Path string
+	// Elsewhere says why Path is "", as a clause: "its Dolt server is on host db1".
+	Elsewhere string
+
+	// Env holds the NAME=value entries that lead bd to this database.
+	Env []string
 }
 
-// Database returns the Dolt database, or nil if there is none, as in a fresh
-// clone. A linked worktree without one of its own shares the main checkout's.
-func (s *Store) Database() *Database {
-	if s.File != "" || s.refused != nil {
+// Database returns the Dolt database that bd opens for this store, or nil if
+// there is none, as in a fresh clone. Where the settings do not tell which
+// database that is, it returns an error and never another one.
+func (s *Store) Database() (*Database, error) { return s.database() }
+
+func (s *Store) findDatabase() (*Database, error) {
+	home := s.home()
+	if home.File != "" || home.refused != nil {
+		return nil, nil
+	}
+	db, err := home.ownDatabase()
+	if db == nil {
+		return nil, err
+	}
+	db.Dir = home.Dir
+	db.Env = append([]string{"BEADS_DIR=" + home.Dir}, home.pinned...)
+	return db, nil
+}
+
+// ownDatabase applies the settings in Dir.
+func (s *Store) ownDatabase() (*Database, error) {
+	c := s.config()
+	switch {
+	case c.metadata.err != nil && (hasDoltDir(s.Dir) || s.bdHasRun()):
+		return nil, fmt.Errorf("cannot tell which database bd uses, since %s is not valid JSON; repair the file, or restore it from git",
+			filepath.Join(s.Dir, metadataFile))
+	case !s.ownsDolt():
+		return nil, nil
+	case !isFileName(c.databaseName()):
+		return nil, fmt.Errorf("%q cannot be the name of a database; correct %s", c.databaseName(), s.whatNamesDatabase())
+	case c.metadata.mode == "proxied-server":
+		return s.proxiedDatabase()
+	case c.usesServer():
+		return s.servedDatabase()
+	}
+	return s.embeddedDatabase()
+}
+
+// UsesDolt reports whether the project's beads live in Dolt, whether or not
+// this clone has the database.
+func (s *Store) UsesDolt() bool { return s.File == "" && s.home().ownsDolt() }
+
+func (s *Store) ownsDolt() bool {
+	c := s.config()
+	switch m := c.metadata; {
+	case m.backend != "":
+		return m.backend == "dolt"
+	case m.mode != "" || m.database != "" || isDir(s.Dir, embeddedDir):
+		return true
+	}
+	// The settings may predate Dolt, and the user's own apply to every project.
+	return (isDir(s.Dir, serverDir) || c.usesServer() && s.bdHasRun()) && !hasSQLite(s.Dir)
+}
+
+func (s *Store) embeddedDatabase() (*Database, error) {
+	root := filepath.Join(s.Dir, embeddedDir)
+	name := s.config().databaseName()
+	if !s.config().metadata.present {
+		name = defaultDatabase
+	}
+	// bd's engine allows neither character in a name.
+	name = strings.ReplaceAll(strings.ReplaceAll(name, "-", "_"), ".", "_")
+	path, err := s.databaseIn(root, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case path != "":
+		return &Database{Path: path}, nil
+	case !isDir(root) && isDir(s.Dir, serverDir) && !hasSQLite(s.Dir):
+		return &Database{Elsewhere: "its settings do not say how an older bd laid out its files"}, nil
+	}
+	return nil, s.errIfOthersIn(root, name)
+}
+
+// databaseIn returns the directory of the named database, or "" if root has none such.
+func (s *Store) databaseIn(root, name string) (string, error) {
+	path := filepath.Join(root, name)
+	manifest, err := s.resolve(manifestOf(path))
+	if err == nil {
+		_, err = os.Stat(manifest)
+	}
+	switch {
+	case err == nil:
+		return path, nil
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, errEscapes):
+		return "", fmt.Errorf("open bd's database: %w", err)
+	}
+	return "", nil
+}
+
+func manifestOf(database string) string { return filepath.Join(database, ".dolt", "noms", "manifest") }
+
+// errIfOthersIn tells a root that lacks the named database from one that has none yet.
+func (s *Store) errIfOthersIn(root, name string) error {
+	var others []string
+	entries, _ := os.ReadDir(root)
+	for _, entry := range entries {
+		if exists(manifestOf(filepath.Join(root, entry.Name()))) {
+			others = append(others, entry.Name())
+		}
+	}
+	if len(others) == 0 {
 		return nil
 	}
-	if db := s.ownDatabase(); db != nil {
-		return db
-	}
-	if main := s.mainStore(); main != nil {
-		defer func() { _ = main.Close() }()
-		if main.refused == nil {
-			return main.ownDatabase()
-		}
-	}
-	return nil
+	return fmt.Errorf("bd would use the database %q, but %s holds only %q; name the right one in %s",
+		name, root, others, s.whatNamesDatabase())
 }
 
-// mainStore returns the store of the main checkout, if s is in a linked worktree.
-func (s *Store) mainStore() *Store { return finder{s.env}.inMainCheckout([]*Store{s}) }
-
-func (s *Store) ownDatabase() *Database {
-	config := s.settings()
-	server := strings.Contains(strings.ToLower(config.doltMode), "server") ||
-		isOn(s.env.Get("BEADS_DOLT_SERVER_MODE")) || isOn(s.env.Get("BEADS_DOLT_SHARED_SERVER"))
-	// The settings come with a clone, but bd writes .local_version only where it has run.
-	if server && (exists(s.Dir, ".local_version") || filepath.IsAbs(config.doltDir) && isDir(config.doltDir)) {
-		return &Database{Dir: s.Dir, Server: true}
+// whatNamesDatabase says, for a message, where the database's name is set.
+func (s *Store) whatNamesDatabase() string {
+	if s.redirectedFrom == "" && s.config().env.Get(databaseVariable) != "" {
+		return databaseVariable
 	}
-	if manifests := s.manifests(config.doltDB); len(manifests) > 0 {
-		return &Database{Dir: s.Dir, Server: server, manifests: manifests}
-	}
-	if isDir(s.Dir, serverDir) && !hasSQLite(s.Dir) {
-		return &Database{Dir: s.Dir, Server: true}
-	}
-	return nil
+	return "dolt_database in " + filepath.Join(cmp.Or(s.redirectedFrom, s.Dir), metadataFile)
 }
 
-func isOn(value string) bool { return value == "1" || strings.EqualFold(value, "true") }
-
-// manifests returns the manifest of the named embedded database, or else of every one there is.
-func (s *Store) manifests(name string) []string {
-	manifest := func(db string) string { return filepath.Join(s.Dir, embeddedDir, db, ".dolt", "noms", "manifest") }
-	if filepath.IsLocal(name) && exists(manifest(name)) {
-		return []string{manifest(name)}
-	}
-	var all []string
-	databases, _ := os.ReadDir(filepath.Join(s.Dir, embeddedDir))
-	for _, db := range databases {
-		if exists(manifest(db.Name())) {
-			all = append(all, manifest(db.Name()))
-		}
-	}
-	return all
+func (c *config) databaseName() string {
+	return cmp.Or(c.env.Get(databaseVariable), c.metadata.database, defaultDatabase)
 }
+
+// selectsAnotherDatabase reports whether bd is sent past the database that metadata.json names.
+func (c *config) selectsAnotherDatabase() bool {
+	return c.metadata.database != "" && c.databaseName() != c.metadata.database
+}
+
+func isFileName(name string) bool {
+	return filepath.IsLocal(name) && name != "." && filepath.Base(name) == name
+}
+
+func hasDoltDir(dir string) bool { return isDir(dir, embeddedDir) || isDir(dir, serverDir) }
 
 // Fingerprint returns a text that changes with every write to the database, and
 // whether there is one. It hashes the manifest, whose times even a read changes.
 func (d *Database) Fingerprint() (string, bool) {
-	if d.Server || len(d.manifests) == 0 {
+	if d.Server || d.Path == "" {
 		return "", false
 	}
-	h := sha256.New()
-	for _, manifest := range d.manifests {
-		data, err := os.ReadFile(manifest)
-		if err != nil || len(data) == 0 {
-			return "", false
-		}
-		h.Write(data)
+	manifest, err := os.ReadFile(manifestOf(d.Path))
+	if err != nil || len(manifest) == 0 {
+		return "", false
 	}
-	return hex.EncodeToString(h.Sum(nil)[:16]), true
+	sum := sha256.Sum256(manifest)
+	return hex.EncodeToString(sum[:16]), true
 }
 
 // HasSQLite reports whether the store has the SQLite database of an older bd, or of br.
 func (s *Store) HasSQLite() bool {
-	if s.File != "" || s.refused != nil {
-		return false
-	}
-	main := s.inMainCheckout()
-	return hasSQLite(s.Dir) || main != "" && hasSQLite(main)
+	home := s.home()
+	return home.File == "" && home.refused == nil && hasSQLite(home.Dir)
 }
 
 func hasSQLite(dir string) bool {
@@ -111,19 +197,4 @@ func hasSQLite(dir string) bool {
 	return slices.ContainsFunc(files, func(f os.DirEntry) bool {
 		return f.Name() == "beads.db" || inStore && strings.HasSuffix(f.Name(), ".db")
 	})
-}
-
-// Stealth reports whether the store is meant to stay out of git, as
-// `bd init --stealth` arranges by a setting and by a line in info/exclude.
-func (s *Store) Stealth() bool {
-	if s.settings().stealth || s.Repo == nil {
-		return s.settings().stealth
-	}
-	exclude, _ := os.ReadFile(filepath.Join(s.Repo.CommonDir, "info", "exclude"))
-	for line := range strings.Lines(string(exclude)) {
-		if pattern := strings.Trim(strings.TrimPrefix(line, "**"), "/ \r\n"); pattern == dirName || pattern == s.Rel {
-			return true
-		}
-	}
-	return false
 }

@@ -116,7 +116,8 @@ func TestASymlinkIsFollowedUntilGitTracksIt(t *testing.T) {
 			g.Git(strings.Fields(command)...)
 			for _, path := range []string{"", ".", ".beads"} {
 				s := find(t, g, path)
-				if got, err := working(s); !errors.Is(err, errEscapes) || s.Database() != nil {
+				db, _ := s.Database()
+				if got, err := working(s); !errors.Is(err, errEscapes) || db != nil {
 					t.Errorf("%s after git %s, --store %q: got %q, %v", link, command, path, got, err)
 				}
 			}
@@ -145,7 +146,7 @@ func TestAStoreOutsideGitHasNoHistory(t *testing.T) {
 	if _, err := committed(t, s, "HEAD"); !errors.Is(err, gitrepo.ErrNoRepository) {
 		t.Errorf("got %v, want ErrNoRepository", err)
 	}
-	if _, err := os.Stat(s.Anchor()); err != nil {
+	if _, err := os.Stat(s.Checkout()); err != nil {
 		t.Error(err)
 	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +23,7 @@ type Options struct {
 }
 
 // Find returns the store that Path names, else BD_EXPLORE_STORE, else
-// BEADS_DIR, else the nearest one above Dir. The caller closes it.
+// BEADS_DIR, else the nearest one above Dir, else that of BEADS_DB. The caller closes it.
 func Find(opts Options) (*Store, error) {
 	f := finder{opts.Env}
 	for _, given := range []struct{ source, path string }{
@@ -40,8 +41,13 @@ func Find(opts Options) (*Store, error) {
 		}
 		return s, nil
 	}
-	if dir, err := filepath.EvalSymlinks(opts.Dir); err == nil {
+	if dir, err := realPath(opts.Dir); err == nil {
 		if s := f.nearest(dir, true); s != nil {
+			return f.selectedBy(s, dir)
+		}
+	}
+	if path := opts.Env.Get("BEADS_DB"); path != "" {
+		if s := f.ofDatabase(absolute(opts.Dir, path)); s != nil {
 			return s, nil
 		}
 	}
@@ -57,18 +63,78 @@ func (f finder) absolute(dir, path string) string {
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok && f.env.Home() != "" {
 		return filepath.Join(f.env.Home(), rest)
 	}
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
+	return absolute(dir, path)
+}
+
+// selectedBy returns the store that the settings of s send bd to when it runs
+// in dir: by BEADS_DIR in .env, or by db in YAML. Usually that is s.
+func (f finder) selectedBy(s *Store, dir string) (*Store, error) {
+	c := s.home().config()
+	var setting string
+	var other *Store
+	if path := c.env.Get("BEADS_DIR"); path != "" && f.env.Get("BEADS_DIR") == "" {
+		setting = "BEADS_DIR in " + filepath.Join(s.home().Dir, ".env")
+		other = f.at(absolute(dir, path))
+	} else if path := c.yaml.get("db"); path != "" && s.UsesDolt() {
+		setting = "db in bd's config.yaml"
+		other = f.ofDatabase(absolute(dir, path))
+	} else {
+		return s, nil
 	}
-	return filepath.Join(dir, path)
+	if other == nil {
+		_ = s.Close() // only read
+		return nil, fmt.Errorf("%w where %s sends bd; correct that, or name a .beads directory with --store", ErrNotFound, setting)
+	}
+	if other.Dir == s.home().Dir {
+		return other.moveTo(s), nil
+	}
+	return s.moveTo(other), nil
+}
+
+// ofDatabase returns the store that a path to its database lies in.
+func (f finder) ofDatabase(path string) *Store {
+	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if filepath.Base(dir) == dirName || exists(dir, metadataFile) {
+			return f.at(dir)
+		}
+	}
+	return nil
+}
+
+// at returns the store that the .beads at dir is or leads to. Its parents may be symlinks.
+func (f finder) at(dir string) *Store {
+	parent, err := realPath(filepath.Dir(dir))
+	if err != nil {
+		return nil
+	}
+	return f.onDisk(filepath.Join(parent, filepath.Base(dir)), f.repoOf(parent))
+}
+
+// repoOf returns the repository that holds dir, if any. A commit can hold what
+// looks like a bare repository, and would then vouch for its own symlinks.
+func (f finder) repoOf(dir string) *gitrepo.Repo {
+	repo, _ := gitrepo.Find(dir, f.env)
+	if repo == nil || repo.WorkTree != "" || repo.GitDir == filepath.Dir(repo.GitDir) {
+		return repo
+	}
+	outer := f.repoOf(filepath.Dir(repo.GitDir))
+	if outer == nil {
+		return repo
+	}
+	inOuter := newStore(repo.GitDir, outer, f.env)
+	if inOuter.entryAt(context.Background(), "HEAD", inOuter.Rel).IsDir() {
+		return outer
+	}
+	_ = outer.Close() // only read
+	return repo
 }
 
 // named opens whatever the user pointed at.
 func (f finder) named(path string) (*Store, error) {
 	// A .beads that is a symlink must be seen as one, so only its parent is resolved.
-	if parent, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && filepath.Base(path) == dirName {
+	if parent, err := realPath(filepath.Dir(path)); err == nil && filepath.Base(path) == dirName {
 		dir := filepath.Join(parent, dirName)
-		repo, _ := gitrepo.Find(parent, f.env)
+		repo := f.repoOf(parent)
 		s := f.onDisk(dir, repo)
 		if s == nil && repo != nil {
 			s = f.offDisk([]string{dir}, repo, false)
@@ -77,7 +143,7 @@ func (f finder) named(path string) (*Store, error) {
 			return s, nil
 		}
 	}
-	resolved, err := filepath.EvalSymlinks(path)
+	resolved, err := realPath(path)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, pathErr.Err
 	} else if err != nil {
@@ -91,7 +157,7 @@ func (f finder) named(path string) (*Store, error) {
 		return f.open(resolved), nil
 	}
 	if s := f.nearest(resolved, false); s != nil {
-		return s, nil
+		return f.selectedBy(s, resolved)
 	}
 	return nil, errors.New("it holds no .beads")
 }
@@ -124,12 +190,17 @@ func (f finder) file(path, resolved string) (*Store, error) {
 // nearest searches dir and the directories above it in its repository, and if
 // beyond is set, those outside too.
 func (f finder) nearest(dir string, beyond bool) *Store {
-	repo, _ := gitrepo.Find(dir, f.env)
+	repo := f.repoOf(dir)
 	var places []string
 	for ; ; dir = filepath.Dir(dir) {
 		place := filepath.Join(dir, dirName)
 		if s := f.onDisk(place, repo); s != nil {
 			return s
+		}
+		if primary := inPrimaryWorkspace(dir); primary != "" {
+			if s := f.at(primary); s != nil {
+				return s
+			}
 		}
 		places = append(places, place)
 		if repo != nil && dir == top(repo) {
@@ -177,7 +248,7 @@ func (f finder) onDisk(dir string, repo *gitrepo.Repo) *Store {
 			s.refused = err
 			return s // its history is still there to read
 		}
-		target, err := filepath.EvalSymlinks(dir)
+		target, err := realPath(dir)
 		if err != nil {
 			return nil
 		}
@@ -185,14 +256,20 @@ func (f finder) onDisk(dir string, repo *gitrepo.Repo) *Store {
 			return s.moveTo(f.open(target))
 		}
 	}
-	if target := s.redirect(); target != "" {
-		// bd redirects a linked worktree to the main checkout for its database's
-		// sake. If the worktree has a store of its own, that is the one to read.
-		if target != s.inMainCheckout() || !isStore(dir) {
-			return s.moveTo(f.open(target))
+	if target := f.redirect(s); target != "" {
+		other := f.open(target)
+		// A redirect may be for the database's sake alone. A linked worktree still has
+		// its own export, and a project with its own database there is not the target's.
+		isWorktree := target == s.inMainCheckout() && f.isStore(dir)
+		name := s.config().metadata.database
+		hasOwnDatabase := name != "" && name != cmp.Or(other.config().metadata.database, defaultDatabase)
+		if !isWorktree && !hasOwnDatabase {
+			return s.moveTo(other)
 		}
+		s.redirectsTo = target
+		return other.moveTo(s)
 	}
-	if !isStore(dir) {
+	if !f.isStore(dir) {
 		return nil
 	}
 	if exists(dir, ".git") { // a submodule, or issues kept in a repository of their own
@@ -209,53 +286,50 @@ func (s *Store) moveTo(other *Store) *Store {
 
 // open returns the store at exactly dir.
 func (f finder) open(dir string) *Store {
-	repo, _ := gitrepo.Find(dir, f.env)
-	return newStore(dir, repo, f.env)
+	return newStore(dir, f.repoOf(dir), f.env)
 }
 
 // inMainCheckout finds, for a linked worktree, a store that git does not track.
 func (f finder) inMainCheckout(candidates []*Store) *Store {
-	for _, s := range candidates {
-		if dir := s.inMainCheckout(); dir != "" && exists(dir) {
-			repo, _ := gitrepo.Find(filepath.Dir(dir), f.env)
-			if s := f.onDisk(dir, repo); s != nil {
-				return s
-			}
+	for _, candidate := range candidates {
+		dir := candidate.inMainCheckout()
+		if dir == "" || !exists(dir) {
+			continue
+		}
+		if s := f.at(dir); s != nil {
+			return s
 		}
 	}
 	return nil
 }
 
-// inMainCheckout returns what Dir is in the main checkout, "" unless s is in a linked worktree.
-func (s *Store) inMainCheckout() string {
-	if s.Repo == nil || s.Repo.MainWorkTree() == "" || s.Repo.MainWorkTree() == s.Repo.WorkTree {
-		return ""
-	}
-	return filepath.Join(s.Repo.MainWorkTree(), s.Rel)
-}
-
-// redirect returns the store that Dir's redirect file names. Like bd, it
+// redirect returns the store that the redirect file of s names. Like bd, it
 // follows one hop and ignores a target that is no store.
-func (s *Store) redirect() string {
+func (f finder) redirect(s *Store) string {
 	for line := range strings.Lines(string(s.readFile("redirect"))) {
-		target := strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
-		if target == "" || target[0] == '#' {
+		line = strings.TrimSpace(strings.TrimPrefix(line, byteOrderMark))
+		if line == "" || line[0] == '#' {
 			continue
 		}
-		if !filepath.IsAbs(target) {
-			target = filepath.Join(s.Root(), target)
+		target, err := realPath(absolute(s.Root(), line))
+		if err != nil || target == s.Dir || !f.isStore(target) {
+			return ""
 		}
-		if target, err := filepath.EvalSymlinks(target); err == nil && isStore(target) {
-			return target
-		}
-		break
+		return target
 	}
 	return ""
 }
 
-// isStore tells a store from a .beads that is empty, or is bd's own in the home directory.
-func isStore(dir string) bool {
-	return exists(dir, metadataFile) || holdsBeads(dir) || exists(dir, configFile) || isDir(dir, serverDir)
+// isStore tells a store from a .beads that is empty, or that holds the user's settings for bd.
+func (f finder) isStore(dir string) bool {
+	if exists(dir, metadataFile) || holdsBeads(dir) || isDir(dir, serverDir) {
+		return true
+	}
+	if !exists(dir, configFile) {
+		return false
+	}
+	users, _ := realPath(filepath.Join(f.env.Home(), dirName))
+	return dir != users
 }
 
 // holdsBeads reports whether dir has an export or a database under a usual name.

@@ -126,7 +126,7 @@ func TestAStoreThatIsOnlyInGit(t *testing.T) {
 	}
 }
 
-const manifest = ".beads/embeddeddolt/t/.dolt/noms/manifest"
+const manifest = ".beads/embeddeddolt/beads/.dolt/noms/manifest"
 
 func TestLinkedWorktrees(t *testing.T) {
 	t.Parallel()
@@ -145,7 +145,7 @@ func TestLinkedWorktrees(t *testing.T) {
 		if file != "linked's" || head != "linked's" || s.Root() != linked.Dir {
 			t.Errorf("redirect %q: the file is %q and HEAD has %q", redirect, file, head)
 		}
-		if db := s.Database(); db == nil || db.Dir != g.Path(".beads") {
+		if db, _ := s.Database(); db == nil || db.Dir != g.Path(".beads") {
 			t.Errorf("redirect %q: the database is %+v", redirect, db)
 		}
 		if main := find(t, g, ""); s.CacheKey() != main.CacheKey() || s.CacheKey() == find(t, g, "private").CacheKey() {
@@ -161,62 +161,44 @@ func TestLinkedWorktrees(t *testing.T) {
 	}
 }
 
-func TestDatabase(t *testing.T) {
+func TestACheckoutEndsWithItsWorktree(t *testing.T) {
 	t.Parallel()
-	const metadata, embedded, server = ".beads/metadata.json", `{"dolt_mode":"embedded","dolt_database":"t"}`, `{"dolt_mode":"server"}`
-	for name, c := range map[string]struct {
-		files     []string
-		env, want string
-	}{
-		"embedded":                {[]string{metadata, embedded, manifest, "1"}, "", "embedded"},
-		"embedded and unnamed":    {[]string{manifest, "1"}, "", "embedded"},
-		"fresh clone":             {[]string{metadata, embedded, ".beads/embeddeddolt/.lock", ""}, "", "none"},
-		"server":                  {[]string{metadata, server, ".beads/dolt/t/x", ""}, "", "server"},
-		"server elsewhere":        {[]string{metadata, server, ".beads/.local_version", "1.3.0"}, "", "server"},
-		"server by configuration": {[]string{".beads/config.yaml", "dolt:\n  mode: server\n", manifest, "1"}, "", "server"},
-		"server by environment":   {[]string{metadata, embedded, manifest, "1"}, "BEADS_DOLT_SHARED_SERVER=true", "server"},
-		"fresh clone of a server": {[]string{metadata, server}, "", "none"},
-		"sqlite":                  {[]string{".beads/old.db", ""}, "", "sqlite"},
-	} {
-		g := gittest.Scratch(t).With(c.env)
-		g.Write(c.files...)
-		s, got := find(t, g, ""), "none"
-		if s.HasSQLite() {
-			got = "sqlite"
-		}
-		if db := s.Database(); db != nil {
-			before, ok := db.Fingerprint()
-			g.Write(manifest, "1")
-			same, _ := db.Fingerprint()
-			g.Write(manifest, "2")
-			if after, _ := db.Fingerprint(); ok && before == same && before != after {
-				got = "embedded"
-			} else if db.Server && !ok {
-				got = "server"
-			}
-		}
-		if got != c.want {
-			t.Errorf("%s: got %s, want %s", name, got, c.want)
-		}
+	g := gittest.New(t)
+	g.Commit("store", issues, "x")
+	g.Git("worktree", "add", "-q", "../linked")
+	linked := find(t, g.In("../linked"), "").Checkout()
+	lasting := []string{find(t, g, "").Checkout(), find(t, g.Clone("--bare"), "").Checkout()}
+	if !exists(linked) {
+		t.Errorf("%s does not exist", linked)
+	}
+	g.Check(os.RemoveAll(g.Path("../linked")))
+	g.Check(os.RemoveAll(g.Path(".beads")))
+	if exists(linked) || !exists(lasting[0]) || !exists(lasting[1]) {
+		t.Errorf("want %s gone, and %s still there", linked, lasting)
 	}
 }
 
-func TestSettings(t *testing.T) {
+func TestTheUsersSettingsAreNoStore(t *testing.T) {
 	t.Parallel()
-	for config, want := range map[string]settings{
-		"# export:\n#   auto: true\n":                           {},
-		"export.auto: true\nimport:\n    auto: false\n":         {autoExport: true},
-		"\uFEFFexport:\r\n  # why\r\n  auto: \"true\" # on\r\n": {autoExport: true},
-		"export: {auto: false, path: out.jsonl}":                {exportPath: "out.jsonl"},
-		"other:\n  export:\n    auto: true\n":                   {},
-		"no-git-ops: true\nsync:\n  remote: there\n":            {stealth: true, syncRemote: "there"},
-		"sync.remote: null\nsync-branch: beads-sync\n":          {syncBranch: "beads-sync"},
-		"<<<<<<< HEAD\nexport.auto: true\n=======\n":            {},
-		"- export\n": {},
-	} {
-		if got := parseSettings([]byte("{broken"), []byte(config)); got != want {
-			t.Errorf("%q: got %+v, want %+v", config, got, want)
-		}
+	g := gittest.Scratch(t)
+	g.Write("../.beads/config.yaml", "actor: me\n", "../.beads/shared-server/dolt/x", "")
+	if _, err := Find(Options{Dir: g.Dir, Env: g.Env}); !errors.Is(err, ErrNotFound) {
+		t.Errorf("got %v, want ErrNotFound", err)
+	}
+	g.Write("../"+issues, "a store at home")
+	if got, err := working(find(t, g, "")); got != "a store at home" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestACommittedImitationOfARepositoryCannotVouchForASymlink(t *testing.T) {
+	t.Parallel()
+	g := gittest.New(t)
+	g.Write("../secret", "secret")
+	g.Commit("trap", ".beads/redirect", "fake/.beads", "fake/HEAD", "ref: refs/heads/main\n", "fake/objects/x", "", "fake/refs/x", "",
+		"fake/"+issues, "-> ../../../secret")
+	if got, err := working(find(t, g, "")); !errors.Is(err, errEscapes) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 
@@ -236,7 +218,7 @@ func TestStealth(t *testing.T) {
 // BenchmarkQueryPath times what every query asks of a store that is already indexed.
 func BenchmarkQueryPath(b *testing.B) {
 	g := gittest.New(b)
-	g.Commit("store", issues, "x", ".beads/metadata.json", `{"dolt_mode":"embedded","dolt_database":"t"}`,
+	g.Commit("store", issues, "x", ".beads/metadata.json", `{"dolt_mode":"embedded","dolt_database":"beads"}`,
 		".beads/config.yaml", strings.Repeat("# export:\n#   auto: false\n\n", 40)+"export.auto: true\n", manifest, "1")
 	for b.Loop() {
 		s, err := Find(Options{Dir: filepath.Join(g.Dir, ".beads"), Env: g.Env})
@@ -247,7 +229,7 @@ func BenchmarkQueryPath(b *testing.B) {
 		g.Check(err)
 		_, _, err = s.WorkingExport()
 		g.Check(err)
-		if s.Database() == nil || !s.AutoExport() {
+		if db, _ := s.Database(); db == nil || !s.AutoExport() {
 			b.Fatal("the settings were not read")
 		}
 		g.Check(s.Close())

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,91 +15,156 @@ const (
 	metadataFile    = "metadata.json"
 	configFile      = "config.yaml"
 	largestSettings = 1 << 20 // bytes; bd's own are a few thousand
+	byteOrderMark   = "\uFEFF"
 )
 
-// settings is what we need of metadata.json and config.yaml. A file that does
-// not parse counts as empty: history is full of conflict markers.
+// settings holds the names that a store's settings give its export.
 type settings struct {
-	exportPath, jsonlExport   string // the export's name in new and in old bd
-	autoExport, stealth       bool
-	syncRemote, syncBranch    string
-	doltMode, doltDB, doltDir string
+	exportPath  string // in new bd
+	jsonlExport string // in old bd
 }
 
+// parseSettings reads a metadata.json and a config.yaml. A file that does not
+// parse counts as empty: history is full of conflict markers.
 func parseSettings(metadata, config []byte) settings {
-	var s settings
-	s.readConfig(config)
-	s.readMetadata(metadata)
-	return s
+	return settings{
+		exportPath:  filepath.ToSlash(parseYAML(config).get("export.path")),
+		jsonlExport: parseMetadata(metadata).jsonlExport,
+	}
 }
 
-func (s *settings) readMetadata(data []byte) {
-	if len(data) == 0 {
-		return
+// metadata is what we need of metadata.json.
+type metadata struct {
+	present bool
+	err     error // why the file does not parse
+
+	jsonlExport string
+	backend     string
+	mode        string
+	database    string
+	dataDir     string
+	host        string
+	port        int
+	socket      string
+}
+
+func parseMetadata(data []byte) metadata {
+	if data == nil {
+		return metadata{}
 	}
-	doc, err := fastjson.ParseBytes(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	doc, err := fastjson.ParseBytes(bytes.TrimPrefix(data, []byte(byteOrderMark)))
 	if err != nil {
-		return
+		return metadata{present: true, err: err}
 	}
-	s.jsonlExport = string(doc.GetStringBytes("jsonl_export"))
-	s.doltDB = string(doc.GetStringBytes("dolt_database"))
-	s.doltDir = string(doc.GetStringBytes("dolt_data_dir"))
-	if mode := doc.GetStringBytes("dolt_mode"); len(mode) > 0 {
-		s.doltMode = string(mode)
+	text := func(key string) string { return string(doc.GetStringBytes(key)) }
+	m := metadata{
+		present:     true,
+		jsonlExport: text("jsonl_export"),
+		backend:     text("backend"),
+		mode:        strings.ToLower(text("dolt_mode")),
+		database:    text("dolt_database"),
+		dataDir:     text("dolt_data_dir"),
+		host:        text("dolt_server_host"),
+		port:        doc.GetInt("dolt_server_port"),
+		socket:      text("dolt_server_socket"),
 	}
+	if older := text("database"); m.dataDir == "" && filepath.IsAbs(older) {
+		m.dataDir = older
+	}
+	return m
 }
 
-func (s *settings) readConfig(data []byte) {
+// yamlValues holds the scalars and lists of YAML files, each under its keys as
+// they were spelt: "export.auto" if flat, and "export" + below + "auto" if nested.
+type yamlValues map[string][]string
+
+const below = "\x00"
+
+func parseYAML(data []byte) yamlValues {
 	// bd's default file is all comments, and parsing it would be a good part of a query's time.
 	var active []byte
-	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte("\uFEFF"))) {
-		if text := bytes.TrimSpace(line); len(text) > 0 && text[0] != '#' {
+	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte(byteOrderMark))) {
+		text := bytes.TrimSpace(line)
+		if len(text) > 0 && text[0] != '#' {
 			active = append(active, line...)
 		}
 	}
-	for _, word := range []string{"export", "sync", "no-git-ops", "dolt"} {
-		if !bytes.Contains(active, []byte(word)) {
-			continue
-		}
-		var doc yaml.Node
-		if yaml.Unmarshal(active, &doc) == nil && len(doc.Content) > 0 {
-			s.readMapping("", doc.Content[0])
-		}
+	var doc yaml.Node
+	if !mentionsOurKeys(active) || yaml.Unmarshal(active, &doc) != nil || len(doc.Content) == 0 {
+		return nil
+	}
+	values := yamlValues{}
+	values.addMapping("", doc.Content[0])
+	return values
+}
+
+// mentionsOurKeys reports whether text has the first word of any key that this package asks for.
+func mentionsOurKeys(text []byte) bool {
+	text = bytes.ToLower(text)
+	words := []string{"export", "sync", "no-git-ops", "dolt", "db", "routing", "contributor", "repos", "external_projects"}
+	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
+}
+
+func (v yamlValues) addMapping(prefix string, node *yaml.Node) {
+	if node.Kind != yaml.MappingNode {
 		return
 	}
-}
-
-// readMapping takes "export.auto: true" and its nested spelling alike; bd writes both.
-func (s *settings) readMapping(prefix string, node *yaml.Node) {
-	for i := 0; node.Kind == yaml.MappingNode && i+1 < len(node.Content); i += 2 {
-		key, value := prefix+strings.ToLower(node.Content[i].Value), node.Content[i+1]
-		if value.Kind != yaml.ScalarNode || value.Tag == "!!null" {
-			s.readMapping(key+".", value)
-			continue
-		}
-		on, _ := strconv.ParseBool(value.Value)
-		switch key {
-		case "export.path":
-			s.exportPath = filepath.ToSlash(value.Value)
-		case "export.auto":
-			s.autoExport = on
-		case "no-git-ops":
-			s.stealth = on
-		case "sync.remote":
-			s.syncRemote = value.Value
-		case "sync-branch", "sync.branch":
-			s.syncBranch = value.Value
-		case "dolt.mode":
-			s.doltMode = value.Value
+	for pair := range slices.Chunk(node.Content, 2) {
+		key := prefix + strings.ToLower(pair[0].Value)
+		switch value := pair[1]; value.Kind {
+		case yaml.MappingNode:
+			v.addMapping(key+below, value)
+		case yaml.SequenceNode:
+			v[key] = scalars(value.Content...)
+		default:
+			v[key] = scalars(value)
 		}
 	}
 }
 
-// AutoExport reports whether bd keeps the export current (export.auto).
-func (s *Store) AutoExport() bool { return s.settings().autoExport }
+func scalars(nodes ...*yaml.Node) []string {
+	var texts []string
+	for _, node := range nodes {
+		if node.Kind == yaml.AliasNode {
+			node = node.Alias
+		}
+		if node.Kind == yaml.ScalarNode && node.Tag != "!!null" {
+			texts = append(texts, node.Value)
+		}
+	}
+	return texts
+}
 
-// SyncRemote returns the Dolt remote that bd syncs with (sync.remote), if any.
-func (s *Store) SyncRemote() string { return s.settings().syncRemote }
+// list returns the values of a dotted key. bd writes both spellings, and
+// prefers the flat one, whichever file it is in.
+func (v yamlValues) list(key string) []string {
+	if flat := v[key]; len(flat) > 0 {
+		return flat
+	}
+	return v[strings.Replace(key, ".", below, 1)]
+}
 
-// SyncBranch returns the branch that an older bd commits the export to, if any.
-func (s *Store) SyncBranch() string { return s.settings().syncBranch }
+func (v yamlValues) get(key string) string {
+	if list := v.list(key); len(list) == 1 {
+		return list[0]
+	}
+	return ""
+}
+
+// names returns, in order, the keys directly under a key.
+func (v yamlValues) names(parent string) []string {
+	var names []string
+	for key := range v {
+		dotted := strings.ReplaceAll(key, below, ".")
+		if name, ok := strings.CutPrefix(dotted, parent+"."); ok {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func isTrue(value string) bool {
+	on, _ := strconv.ParseBool(value)
+	return on
+}

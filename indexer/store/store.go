@@ -1,6 +1,10 @@
 // Package store finds a beads store and says where its data is: the export in
 // the work tree, the export in any commit, and bd's database.
 //
+// In any directory, the database is the one that bd 1.3.0 opens there. find.go
+// finds the .beads directory, home.go the one that holds its database, config.go
+// gathers bd's settings, and database.go and server.go apply them.
+//
 // It reads no beads and changes nothing. Finding a store that is on disk starts
 // no process. What a repository commits cannot make it read a file elsewhere:
 // neither a tracked symlink nor a configured name leads out of the repository.
@@ -9,7 +13,9 @@
 package store
 
 import (
+	"cmp"
 	"errors"
+	"net/url"
 	"os"
 	"path/filepath"
 	"sync"
@@ -36,9 +42,18 @@ type Store struct {
 	Repo *gitrepo.Repo // nil outside a repository, and with File
 	Rel  string        // Dir within the work tree, with slashes; "" without Repo
 
-	env      environ.Env
-	refused  error // why nothing in Dir may be read
-	settings func() settings
+	env            environ.Env
+	pinned         []string // NAME=value entries that hold for this store, over env
+	refused        error    // why nothing in Dir may be read
+	redirectsTo    string   // the .beads that holds the database, where Dir stays the store
+	redirectedFrom string   // the other way
+
+	config   func() *config
+	home     func() *Store
+	database func() (*Database, error)
+
+	mu      sync.Mutex
+	adopted []*Store // closed with this one
 }
 
 // newStore returns the store at dir, a path inside repo if there is one.
@@ -48,9 +63,9 @@ func newStore(dir string, repo *gitrepo.Repo, env environ.Env) *Store {
 		rel, _ := filepath.Rel(top(repo), dir) // both are absolute
 		s.Rel = filepath.ToSlash(rel)
 	}
-	s.settings = sync.OnceValue(func() settings {
-		return parseSettings(s.readFile(metadataFile), s.readFile(configFile))
-	})
+	s.config = sync.OnceValue(s.readConfig)
+	s.home = sync.OnceValue(s.findHome)
+	s.database = sync.OnceValues(s.findDatabase)
 	return s
 }
 
@@ -62,12 +77,26 @@ func top(repo *gitrepo.Repo) string {
 	return repo.WorkTree
 }
 
-// Close releases the store's repository.
+// adopt returns other, which is from now on closed with s.
+func (s *Store) adopt(other *Store) *Store {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.adopted = append(s.adopted, other)
+	return other
+}
+
+// Close releases the store's repository, and the stores that it led to.
 func (s *Store) Close() error {
-	if s.Repo == nil {
-		return nil
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var errs []error
+	for _, other := range s.adopted {
+		errs = append(errs, other.Close())
 	}
-	return s.Repo.Close()
+	if s.Repo != nil {
+		errs = append(errs, s.Repo.Close())
+	}
+	return errors.Join(errs...)
 }
 
 // Root returns the project's directory: the one that holds .beads, or File.
@@ -81,21 +110,28 @@ func (s *Store) Root() string {
 // CacheKey returns the absolute path that identifies the store's index. All
 // worktrees of a repository share it, so it need not exist on disk.
 func (s *Store) CacheKey() string {
-	switch {
-	case s.File != "":
+	if s.File != "" {
 		return s.File
-	case s.Repo != nil:
-		return filepath.Join(s.Repo.CommonDir, s.Rel)
 	}
-	return s.Dir
+	key := s.Dir
+	if s.Repo != nil {
+		key = filepath.Join(s.Repo.CommonDir, s.Rel)
+	}
+	if c := s.config(); c.selectsAnotherDatabase() {
+		key = filepath.Join(key, serverDir, url.PathEscape(c.databaseName()))
+	}
+	return key
 }
 
-// Anchor returns a path that exists for as long as the store does.
-func (s *Store) Anchor() string {
-	if s.Repo != nil {
-		return s.Repo.CommonDir
+// Checkout returns a path that exists for as long as this checkout of the store does.
+func (s *Store) Checkout() string {
+	switch {
+	case s.Repo == nil:
+		return cmp.Or(s.File, s.Dir)
+	case s.Repo.WorkTree == "":
+		return s.Repo.GitDir
 	}
-	return s.CacheKey()
+	return filepath.Join(s.Repo.WorkTree, ".git")
 }
 
 // readFile returns a small file of the store, or nil if it cannot be read.
@@ -119,4 +155,21 @@ func exists(elem ...string) bool {
 func isDir(elem ...string) bool {
 	info, err := os.Stat(filepath.Join(elem...))
 	return err == nil && info.IsDir()
+}
+
+// absolute returns path, which may be relative to dir.
+func absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// realPath returns the one name of a file, however it was reached.
+func realPath(path string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", err
+	}
+	return trueCase(resolved), nil
 }

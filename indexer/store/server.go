@@ -1,0 +1,218 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/valyala/fastjson"
+)
+
+// Files that bd keeps beside the settings, and out of git.
+const (
+	versionFile = ".local_version"
+	proxyFile   = "proxied_server_client_info.json"
+	portFile    = "dolt-server.port"
+	pidFile     = "dolt-server.pid"
+)
+
+const hostVariable = "BEADS_DOLT_SERVER_HOST"
+
+// usesServer reports whether bd connects to a server rather than run its embedded engine.
+func (c *config) usesServer() bool { return c.namesServer() || c.sharesServer() }
+
+// namesServer is usesServer without the YAML setting for the shared server.
+func (c *config) namesServer() bool {
+	if c.env.Get("BEADS_DOLT_SERVER_MODE") == "1" || isOn(c.env.Get("BEADS_DOLT_SHARED_SERVER")) {
+		return true
+	}
+	// Another host implies a server, unless a mode is set at the same level or a higher one.
+	switch {
+	case !isLoopback(c.env.Get(hostVariable)):
+		return true
+	case c.metadata.mode != "":
+		return c.metadata.mode == "server"
+	case c.get("dolt.mode") != "" && c.metadata.host == "":
+		return strings.EqualFold(c.get("dolt.mode"), "server")
+	}
+	return !isLoopback(c.host()) || strings.EqualFold(c.get("dolt.mode"), "server")
+}
+
+func (c *config) sharesServer() bool {
+	return isOn(c.env.Get("BEADS_DOLT_SHARED_SERVER")) || isTrue(c.get("dolt.shared-server"))
+}
+
+func (c *config) host() string {
+	return cmp.Or(c.env.Get(hostVariable), c.metadata.host, c.get("dolt.host"))
+}
+
+func isOn(value string) bool { return value == "1" || strings.EqualFold(value, "true") }
+
+func isLoopback(host string) bool {
+	return slices.Contains([]string{"", "localhost", "127.0.0.1", "::1", "[::1]", "0.0.0.0"}, strings.ToLower(strings.TrimSpace(host)))
+}
+
+// A server is the one that bd would start for a store.
+type server struct {
+	root  string // holds a directory for each database
+	state string // holds portFile and pidFile
+}
+
+func (s *Store) server() server {
+	c := s.config()
+	if c.sharesServer() {
+		dir := cmp.Or(c.env.Get("BEADS_SHARED_SERVER_DIR"), filepath.Join(s.env.Home(), dirName, "shared-server"))
+		dir = absolute(s.Root(), dir)
+		return server{root: filepath.Join(dir, serverDir), state: dir}
+	}
+	root := cmp.Or(c.env.Get("BEADS_DOLT_DATA_DIR"), c.metadata.dataDir, serverDir)
+	return server{root: absolute(s.Dir, root), state: s.Dir}
+}
+
+func (s *Store) servedDatabase() (*Database, error) {
+	c := s.config()
+	if host := c.host(); !isLoopback(host) {
+		return s.remoteDatabase("its Dolt server is on host " + host), nil
+	}
+	if socket := cmp.Or(c.env.Get("BEADS_DOLT_SERVER_SOCKET"), c.metadata.socket); socket != "" {
+		return s.remoteDatabase("bd did not start its Dolt server, at " + socket), nil
+	}
+	srv := s.server()
+	if port := srv.strangersPort(c); port != 0 {
+		return s.remoteDatabase(fmt.Sprintf("nothing shows which files its Dolt server, on port %d, uses", port)), nil
+	}
+	return s.databaseOfServer(srv.root)
+}
+
+// strangersPort returns the port that bd would connect to, unless whatever
+// answers there, or is then started, must be serving root.
+func (srv server) strangersPort(c *config) int {
+	asked := cmp.Or(number(c.env.Get("BEADS_DOLT_SERVER_PORT")), number(c.env.Get("BEADS_DOLT_PORT")))
+	recorded := number(readState(srv.state, portFile))
+	configured := number(c.get("dolt.port"))
+	if !c.sharesServer() {
+		configured = cmp.Or(configured, c.metadata.port)
+	}
+	port := cmp.Or(asked, recorded, configured)
+	if port == 0 || port == portServing(srv.root) {
+		return 0
+	}
+	// bd records the port of any server that it reaches, and the process of its own only.
+	pid := number(readState(srv.state, pidFile))
+	ownHasDied := pid != 0 && !isRunning(pid)
+	if ownHasDied && asked == 0 && configured == 0 {
+		return 0
+	}
+	return port
+}
+
+// portServing returns the port of the server that is running on root, or 0.
+func portServing(root string) int {
+	pid, rest, _ := strings.Cut(readState(root, ".dolt", "sql-server.info"), ":")
+	port, _, _ := strings.Cut(rest, ":")
+	if number(pid) == 0 || !isRunning(number(pid)) {
+		return 0
+	}
+	return number(port)
+}
+
+func isRunning(pid int) bool {
+	process, err := os.FindProcess(pid) // which decides it on Windows
+	if err != nil {
+		return false
+	}
+	defer func() { _ = process.Release() }()
+	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
+}
+
+// number returns the positive number in text, or 0.
+func number(text string) int {
+	n, _ := strconv.Atoi(strings.TrimSpace(text))
+	return max(n, 0)
+}
+
+func (s *Store) proxiedDatabase() (*Database, error) {
+	var proxy *fastjson.Value
+	if data := s.readFile(proxyFile); data != nil {
+		var err error
+		if proxy, err = fastjson.ParseBytes(data); err != nil {
+			return nil, fmt.Errorf("cannot tell which database bd uses, since %s is not valid JSON; repair the file",
+				filepath.Join(s.Dir, proxyFile))
+		}
+	}
+	root := cmp.Or(s.config().env.Get("BEADS_PROXIED_SERVER_ROOT_PATH"), string(proxy.GetStringBytes("root_path")), s.server().root)
+	root = absolute(s.Dir, root)
+
+	var db *Database
+	var err error
+	switch {
+	case proxy.GetObject("external") != nil:
+		address := cmp.Or(string(proxy.GetStringBytes("external", "host")), string(proxy.GetStringBytes("external", "socket")))
+		db = s.remoteDatabase("bd's proxy leads to a Dolt server at " + address)
+	case len(proxy.GetStringBytes("config_path")) > 0 && portServing(root) == 0:
+		db = s.remoteDatabase("its Dolt server has settings of its own, which may put the files anywhere")
+	default:
+		db, err = s.databaseOfServer(root)
+	}
+	if db != nil {
+		db.Proxied = true
+	}
+	return db, err
+}
+
+// remoteDatabase returns a database that only bd can read. Settings come with a
+// clone, so they alone are no reason to have bd connect to what they name.
+func (s *Store) remoteDatabase(why string) *Database {
+	inEnvironment := s.env.Get(hostVariable) != "" || s.env.Get("BEADS_DOLT_SERVER_PORT") != ""
+	if !inEnvironment && !s.bdHasRun() && !hasDoltDir(s.Dir) {
+		return nil
+	}
+	return &Database{Server: true, Elsewhere: why}
+}
+
+// databaseOfServer returns the store's database among those in a server's root.
+func (s *Store) databaseOfServer(root string) (*Database, error) {
+	name := s.config().databaseName()
+	path, err := s.databaseIn(root, name)
+	if err != nil {
+		return nil, err
+	}
+	inStore := strings.HasPrefix(root, s.Dir+string(filepath.Separator))
+	switch {
+	case path != "" && (inStore || s.userHasRunBd()):
+		return &Database{Server: true, Path: path}, nil
+	case path != "":
+		return &Database{Server: true, Elsewhere: "its settings lead outside .beads, and nothing shows that you have run bd with them"}, nil
+	case exists(manifestOf(filepath.Join(s.Dir, embeddedDir, name))):
+		return nil, fmt.Errorf("bd is set to use a Dolt server, which has no database %q in %s, and not the embedded one in %s; "+
+			"move the beads to the server, or undo the setting that `bd dolt show` reports", name, root, s.Dir)
+	case inStore:
+		return nil, s.errIfOthersIn(root, name)
+	}
+	return nil, nil
+}
+
+// traces lists the files that bd has left in the store, in this checkout or the main one.
+func (s *Store) traces() []string {
+	return slices.DeleteFunc([]string{versionFile, proxyFile, portFile}, func(name string) bool {
+		main := s.inMainCheckout()
+		return !exists(s.Dir, name) && (main == "" || !exists(main, name))
+	})
+}
+
+func (s *Store) bdHasRun() bool { return len(s.traces()) > 0 }
+
+// userHasRunBd is bdHasRun, not counting traces that were committed.
+func (s *Store) userHasRunBd() bool {
+	return slices.ContainsFunc(s.traces(), func(name string) bool {
+		return s.Repo == nil || s.entryAt(context.Background(), "HEAD", path.Join(s.Rel, name)).ID == ""
+	})
+}
