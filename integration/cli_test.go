@@ -33,7 +33,7 @@ func TestWordsAndFlagsComeInAnyOrder(t *testing.T) {
 		issue{ID: "c-2", Title: "History lesson", Status: "closed"},
 	))
 	for _, line := range []string{
-		"search history flag -n 1", "History flag -n1", "--limit=1 history flag", "flag -n 1 history", "-- --force", "flag -- --force",
+		"search history flag -n 1", "History flag -n1", "--limit=1 flag history", "flag -n 1 history", "-- --force", "flag -- --force",
 		"search history -status:closed", "-status:closed history", "search history --budget 500 -status:closed", `search history -"lesson"`,
 	} {
 		r := s.wantStatus(0, strings.Fields(line)...)
@@ -44,11 +44,55 @@ func TestWordsAndFlagsComeInAnyOrder(t *testing.T) {
 	wantEqual(t, "ids around a flag", hitIDs(s.wantStatus(0, "show", "c-2", "--at", "HEAD", "c-1").stdout), "c-2", "c-1")
 }
 
+func TestFlagsMayComeBeforeTheCommand(t *testing.T) {
+	t.Parallel()
+	s := stocked(t, kiln())
+	for line, usual := range map[string]string{
+		"--json triage":                   "triage --json",
+		"--at now --json -n1 triage":      "triage --at now --json -n 1",
+		"--format=dot blast k-142":        "blast k-142 --format dot",
+		"--label history triage":          "triage --label history",
+		"--at nosuch show k-142 --at now": "show k-142 --at now",
+		"--store . hooks uninstall":       "hooks uninstall",
+		"--json search triage":            "search triage --json",
+		"--json -- triage":                "search triage --json",
+		"--json probe triage":             "search probe triage --json",
+	} {
+		wantEqual(t, line, []string{s.text(strings.Fields(line)...)}, s.text(strings.Fields(usual)...))
+	}
+	wantText(t, s.wantStatus(2, "--at", "now", "status").stderr, "unknown flag --at")
+}
+
+func TestAQuestionMayStartWithACommandsName(t *testing.T) {
+	t.Parallel()
+	s := stocked(t, jsonl(issue{ID: "q-1", Title: "The cache, the migration and login errors after a pull"}, issue{ID: "q-2", Title: "Other"}))
+	for _, line := range []string{
+		"history of the cache", "status of the migration", "index corruption after pull", "help with login errors", "help with login",
+		"show me the login bug", "triage of login errors", "blast radius of the cache?", "diff between the caches", "hooks break login",
+		"install fails on login", "--json history of the cache status:open", "history rewrite breaks login -n 1", "status of q-1",
+	} {
+		r := s.wantStatus(0, strings.Fields(line)...)
+		wantEqual(t, line, []string{r.stdout}, s.text(strings.Fields("search "+line)...))
+		wantText(t, r.stdout, "q-1")
+		wantText(t, r.stderr, "taken as a question")
+	}
+	for line, status := range map[string]int{
+		"history q-1 q-2": 2, "history abc def": 2, "history q-1 in the past": 2, "status page": 2, "status ../a ../b": 2, "index all of it": 2,
+		"install claude and codex": 2, "hooks instal": 2, "hooks install in here": 2, "diff main to HEAD": 2, "diff main topic extra": 2,
+		"triage login errors": 2, "blast of the cache --format dot": 2, "help shwo": 2, "show abc def ghi": 1, "show q-1 of q-2": 1,
+	} {
+		wantEqual(t, line, []string{s.wantStatus(status, strings.Fields(line)...).stdout}, "")
+	}
+}
+
 func TestHelpAndVersionNeedNoStore(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	wantText(t, s.text("--help"), "Examples:", "status:open", "similar", "--at")
 	wantText(t, s.text("show", "--help"), "--offset")
+	for _, command := range []string{"", "show", "hooks install", "help"} {
+		wantEqual(t, "help "+command, []string{s.text(strings.Fields("help " + command)...)}, s.text(strings.Fields(command+" --help")...))
+	}
 	if version := s.text("--version"); !regexp.MustCompile(`^bd-explore \d+\.\d+\.\d+\S*\n$`).MatchString(version) || s.text("-V") != version {
 		t.Errorf("got the version %q", version)
 	}

@@ -146,6 +146,8 @@ func TestMCPSaysWhatTheCommandLineSays(t *testing.T) {
 		"walrus status:open --at all":   {"query": "walrus status:open", "at": "all"},
 		"narwhal":                       {"query": "narwhal"},
 		"show h-2 h-4":                  {"show": "h-2, h-4"},
+		"show h-4 h-2":                  {"show": []string{"h-4", "h-2"}, "wait_for_previous": true},
+		"similar h-3 status:open":       {"similar": "h-3", "query": "status:open"},
 		"show h-2 --offset 900":         {"show": "h-2", "offset": 900},
 		"blast h-3":                     {"blast": "h-3"},
 		"similar h-3":                   {"similar": "h-3"},
@@ -169,6 +171,8 @@ func TestMCPSaysWhatTheCommandLineSays(t *testing.T) {
 		wantText(t, s.run(strings.Fields(line)...).stderr, ": "+c.refusal("bd_explore", args))
 	}
 	wantText(t, c.refusal("bd_explore", toolArgs{"show": "h-1", "blast": "h-2"}), "show and blast")
+	wantText(t, c.refusal("bd_explore", toolArgs{"similar": "h-1", "query": "walrus"}), "only filters")
+	wantText(t, c.refusal("bd_explore", toolArgs{"query": "walrus", "limt": 1, "wait_for_previous": true}), `unknown argument "limt"`)
 }
 
 func TestMCPSeesTheNextCommit(t *testing.T) {
@@ -208,6 +212,9 @@ func TestMCPFindsStores(t *testing.T) {
 		c = outside.mcp(mcpSetup{revision: revision, roots: []string{first.bin}})
 		wantText(t, c.refusal("bd_explore", ask("")), "no beads store", first.bin)
 	}
+	unexpanded := []string{"--store", "${workspaceFolder}"}
+	wantEqual(t, "unexpanded, in a project", first.mcp(mcpSetup{flags: unexpanded}).hits("bd_explore", ask("")), "h-3")
+	wantEqual(t, "unexpanded, with roots", outside.with("BD_EXPLORE_STORE=${workspaceFolder}").mcp(mcpSetup{roots: []string{second.dir}}).hits("bd_explore", ask("")), "z-1")
 	wantEqual(t, "directory over roots", first.mcp(mcpSetup{roots: []string{second.dir}}).hits("bd_explore", ask("")), "h-3")
 	wantText(t, outside.mcp(mcpSetup{roots: []string{first.dir, second.dir}}).call("bd_explore", ask("")), first.dir, second.dir)
 
@@ -229,8 +236,9 @@ func TestMCPDefaultBudgetIsWhatTheClientShows(t *testing.T) {
 		size  func(string) int
 	}{
 		{"claude-code", 24000, utf8.RuneCountInString},
-		{"Visual Studio Code - Insiders", 8192, utf8.RuneCountInString},
-		{"github-copilot-developer", 9000, utf8.RuneCountInString},
+		{"Visual Studio Code - Insiders", 8192, bytesOf},
+		{"Visual-Studio-Code", 8192, bytesOf},
+		{"github-copilot-developer", 8192, bytesOf},
 		{"antigravity-client", 10000, bytesOf},
 	} {
 		for _, revision := range []string{"2025-11-25", "2026-07-28"} {
@@ -343,7 +351,7 @@ func TestMCPAnswersEachMessageOnce(t *testing.T) {
 				t.Fatalf("headers %t, call %d: got %+v", headers, id+1, r)
 			}
 		}
-		for id, reasons := range map[string][]string{"null": {"not JSON", "16 MiB"}, `"bare"`: {"jsonrpc"}, `"method"`: {"nosuch"}, "-1": {"unknown tool"}} {
+		for id, reasons := range map[string][]string{"": {"not JSON", "16 MiB"}, `"bare"`: {"jsonrpc"}, `"method"`: {"nosuch"}, "-1": {"unknown tool"}} {
 			if len(replies[id]) != len(reasons) {
 				t.Fatalf("headers %t, id %s: got %+v", headers, id, replies[id])
 			}

@@ -2,6 +2,7 @@ package integration
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -92,6 +93,31 @@ func TestProseIsNeverAnError(t *testing.T) {
 		}
 	}
 	s.wantFound("detector -flaky", "p-1")
+}
+
+func TestPastedTextIsNoSyntax(t *testing.T) {
+	t.Parallel()
+	const trace = "--- FAIL\n  File \"/home/ann/feed.py\", line 12, in parse_date\nValueError: status:500 -\"remains\""
+	pasted := strings.Replace(trace, "ann", "bob", 1)
+	s := stocked(t, jsonl(
+		issue{ID: "p-1", Title: "Dates fail", Description: trace},
+		issue{ID: "p-2", Title: "Dates failed", Description: trace + " once", Status: "closed"},
+		issue{ID: "p-3", Title: "Walrus"},
+	))
+	c := s.mcp(mcpSetup{})
+	for command, argument := range map[string]string{"search": "query", "similar": "similar"} {
+		want := s.text(command, pasted)
+		wantEqual(t, command, slices.Sorted(slices.Values(hitIDs(want))), "p-1", "p-2")
+		wantEqual(t, command+" -", []string{s.fed([]byte(pasted)).text(command, "-")}, want)
+		wantEqual(t, command+" through MCP", []string{c.call("bd_explore", toolArgs{argument: pasted})}, want)
+		wantEqual(t, "a filter beside text", s.ids(command, pasted, "status:closed"), "p-2")
+		wantEqual(t, "a filter beside -", s.fed([]byte(pasted)).ids(command, "-status:closed", "-"), "p-1")
+		wantText(t, s.fed([]byte(strings.Repeat("word ", 20000))).wantStatus(2, command, "-").stderr, "pasted text", "64 KiB")
+		wantText(t, s.fed([]byte("\n")).wantStatus(2, command, "-", "status:open").stderr, "stdin")
+	}
+	wantEqual(t, "one line", s.fed([]byte(`walrus "no such" status:500`)).ids("-", "id:p-3"), "p-3")
+	wantEqual(t, "a dash in a sentence", s.fed([]byte(pasted)).ids("walrus", "-", "zeppelin"), "p-3")
+	wantEqual(t, "a line with its end", s.ids("status:closed\n"), "p-2")
 }
 
 func TestFiltersAloneListTheNewestFirst(t *testing.T) {

@@ -52,6 +52,8 @@ func readArguments(raw json.RawMessage, schema *jsonschema.Schema) (arguments, e
 		property := schema.Properties[name]
 		value := given[name]
 		switch {
+		case name == "wait_for_previous": // Gemini CLI adds it to every tool, for its own use
+			delete(given, name)
 		case property == nil:
 			return nil, fmt.Errorf("unknown argument %.40q; the arguments are %s", name, strings.Join(schema.PropertyOrder, ", "))
 		case name == "priority" && isDigit(value):

@@ -36,8 +36,8 @@ func (c *call) ask(ctx context.Context, command commands.Command) (string, error
 	if options.Budget != nil && *options.Budget != 0 {
 		return render.WithNotes(found, budget)
 	}
-	characters, bytes := shown(c.req.ClientInfo())
-	budget = min(budget, characters)
+	bytes := shown(c.req.ClientInfo())
+	budget = min(budget, bytes)
 	for {
 		text, err := render.WithNotes(found, budget)
 		if err != nil || len(text) <= bytes {
@@ -47,22 +47,20 @@ func (c *call) ask(ctx context.Context, command commands.Command) (string, error
 	}
 }
 
-// shown returns how many characters and bytes of a reply a client puts before
-// its model. It cuts a longer one, or replaces it with the name of a file.
-func shown(client *sdk.Implementation) (characters, bytes int) {
+// shown returns how many bytes of a reply a client puts before its model. It
+// cuts a longer one, or replaces it with the name of a file.
+func shown(client *sdk.Implementation) int {
 	var name string
 	if client != nil {
-		name = strings.ToLower(client.Name)
+		name = strings.NewReplacer(" ", "", "-", "").Replace(strings.ToLower(client.Name))
 	}
 	switch {
-	case strings.Contains(name, "visual studio code"), name == "code - oss", name == "vscodium":
-		return 8000, math.MaxInt // its 8,192 counts an emoji twice
-	case strings.Contains(name, "copilot"):
-		return 9000, math.MaxInt
+	case strings.Contains(name, "visualstudiocode"), name == "codeoss", name == "vscodium", strings.Contains(name, "copilot"):
+		return 8192
 	case strings.Contains(name, "antigravity"):
-		return 10000, 10000
+		return 10000
 	}
-	return render.DefaultBudget, math.MaxInt
+	return math.MaxInt
 }
 
 // progressInterval is the least time before a progress notification, and between two.

@@ -23,6 +23,8 @@ type Scope struct {
 type SearchRequest struct {
 	Scope
 	Question string
+	// Pasted is more of the question, in which nothing is syntax.
+	Pasted string
 	// Limit is the number of hits; 0 is the default.
 	Limit   int
 	Explain bool
@@ -38,14 +40,17 @@ const MaxQuestion = 64 << 10
 // parse checks a request and parses its question.
 func (req *SearchRequest) parse() (syntax.Question, error) {
 	switch {
+	case len(req.Pasted) > MaxQuestion:
+		return syntax.Question{}, Usagef("the pasted text is over the limit of 64 KiB; give only the part that matters")
 	case len(req.Question) > MaxQuestion:
 		return syntax.Question{}, Usagef("the question is %d bytes, over the limit of 64 KiB; ask with fewer words", len(req.Question))
-	case strings.TrimSpace(req.Question) == "":
+	case strings.TrimSpace(req.Question+req.Pasted) == "":
 		return syntax.Question{}, Usagef("the question is empty; give some words, an id, or a filter such as status:open")
 	case req.Limit < 0:
 		return syntax.Question{}, Usagef("the limit must be at least 1")
 	}
-	return Parse(strings.ToValidUTF8(req.Question, " ")), nil
+	q := Parse(strings.ToValidUTF8(req.Question, " "))
+	return q.WithProse(strings.ToValidUTF8(req.Pasted, " ")), nil
 }
 
 // ShowRequest asks for whole beads.

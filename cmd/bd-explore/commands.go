@@ -43,6 +43,7 @@ func subcommands() []subcommand {
 		{"uninstall", "Undo that set-up.", &uninstallCmd{}},
 		{"print-config", "Print what install would add for a target.", &printConfigCmd{}},
 		{"completion", "Print a shell's completion script.", &completionCmd{}},
+		{"help", "Print this help, or that of a command.", &helpCmd{}},
 	}...)
 }
 
@@ -79,7 +80,21 @@ func (a *app) run(ctx context.Context, args []string) error {
 		a.usage(a.stdout)
 		return nil
 	}
-	target, err := a.parse(route(args))
+	cmd, rest := a.route(args)
+	refusal := a.execute(ctx, cmd, rest)
+	question := a.asQuestion(cmd, args, refusal)
+	if question == nil {
+		return refusal
+	}
+	if err := a.read(ctx, question); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "hint: taken as a question, since the words do not fit the command; see bd-explore help %s\n", cmd.name)
+	return nil
+}
+
+func (a *app) execute(ctx context.Context, cmd *subcommand, args []string) error {
+	target, err := a.parse(cmd, args)
 	if err != nil {
 		return err
 	}
@@ -98,6 +113,8 @@ func (a *app) parse(cmd *subcommand, args []string) (any, error) {
 		return parsed.Selected().Target.Addr().Interface(), nil
 	case cmd.name == defaultCommand && strings.HasPrefix(err.Error(), "unknown flag"):
 		return nil, query.Usagef("%v; see bd-explore --help or, if it is part of the question, put the question after --", err)
+	case strings.HasPrefix(err.Error(), "unexpected argument"):
+		return nil, query.Usagef("%v; see bd-explore %s --help or, if this is a question, put search before it", err, cmd.name)
 	}
 	return nil, query.Usagef("%v; see bd-explore %s --help", err, cmd.name)
 }
@@ -105,7 +122,7 @@ func (a *app) parse(cmd *subcommand, args []string) (any, error) {
 // wordsLast gathers the words of a command that takes any number of them behind
 // a "--". kong wants them in one run, and would take -status:closed for a flag.
 func wordsLast(command *kong.Node, args []string) []string {
-	if !slices.ContainsFunc(command.Positional, (*kong.Value).IsCumulative) {
+	if !takesWords(command) {
 		return args
 	}
 	var flags, words []string
@@ -128,9 +145,13 @@ func wordsLast(command *kong.Node, args []string) []string {
 	return slices.Concat(flags, []string{"--"}, words)
 }
 
-// isFlag tells a flag from a word, which may be -"phrase" or -status:closed.
+func takesWords(command *kong.Node) bool {
+	return slices.ContainsFunc(command.Positional, (*kong.Value).IsCumulative)
+}
+
+// isFlag tells a flag from a word, which may be -"phrase", -status:closed or pasted text.
 func isFlag(arg string) bool {
-	if !strings.HasPrefix(arg, "-") || arg == "-" || strings.HasPrefix(arg, `-"`) {
+	if !strings.HasPrefix(arg, "-") || arg == "-" || strings.HasPrefix(arg, `-"`) || strings.Contains(arg, "\n") {
 		return false
 	}
 	return !slices.ContainsFunc(query.Filters(), func(f query.Filter) bool { return strings.HasPrefix(arg, "-"+f.Name+":") })

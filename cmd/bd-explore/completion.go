@@ -102,6 +102,12 @@ func choices(v *kong.Value) []string {
 			names = append(names, filter.Name+":")
 		}
 		return names
+	case "command":
+		var names []string
+		for _, cmd := range subcommands() {
+			names = append(names, cmd.name)
+		}
+		return names
 	case "at":
 		return []string{"now", "all", "HEAD"}
 	}

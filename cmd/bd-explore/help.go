@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/alecthomas/kong"
@@ -17,10 +19,28 @@ const examples = `Examples:
   bd-explore "socket path" --at all     search deleted and compacted beads too
   bd-explore blast a1f --format mermaid
   bd-explore diff ORIG_HEAD             what did that pull bring?
+  make test 2>&1 | bd-explore -         pasted text, in which nothing is syntax
   bd-explore -- --force                 a question that begins with a dash
 `
 
 const description = "Ask a beads store a question, at any commit."
+
+type helpCmd struct {
+	Command    string `arg:"" optional:"" help:"The command to explain."`
+	Subcommand string `arg:"" optional:"" help:"One of its own, as in help hooks install."`
+}
+
+func (c *helpCmd) Run(ctx context.Context, a *app) error {
+	if c.Command == "" {
+		a.usage(a.stdout)
+		return nil
+	}
+	cmd := named(c.Command)
+	if cmd == nil {
+		return query.Usagef("%q is no command; see bd-explore help or, if this is a question, put search before it", c.Command)
+	}
+	return a.execute(ctx, cmd, strings.Fields(c.Subcommand+" --help"))
+}
 
 // usage writes the help for the whole program.
 func (a *app) usage(out io.Writer) {
@@ -43,7 +63,7 @@ Filters (a comma means or, a leading dash means not):
 	for _, filter := range query.Filters() {
 		fmt.Fprintf(w, "  %s:%s\t%s.\n", filter.Name, filter.Example, filter.Help)
 	}
-	fmt.Fprint(w, "\n"+examples+"\nSee bd-explore COMMAND --help for the rest, and --version for the version.\n")
+	fmt.Fprint(w, "\n"+examples+"\nSee bd-explore help COMMAND for the rest, and --version for the version.\n")
 }
 
 // grammar returns kong's description of cmd.

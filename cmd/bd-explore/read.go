@@ -12,6 +12,7 @@ func (a *app) read(ctx context.Context, c commands.Command) error {
 		index := indexCmd{storeFlags: storeFlags{Store: search.Store, JSON: search.JSON}, Rebuild: true}
 		return index.Run(ctx, a)
 	}
+	c.Shared().Stdin = a.stdin
 	c.Shared().Progress = a.progress()
 	return a.printer(c.Output())(c.Ask(ctx, a.service()))
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"bd-explore/mcp"
 )
@@ -13,6 +14,12 @@ type serveCmd struct {
 }
 
 func (c *serveCmd) Run(ctx context.Context, a *app) error {
+	// Some clients pass this on as it stands in their settings. It then names no store.
+	const unexpanded = "${workspaceFolder}"
+	a.env = slices.DeleteFunc(a.env, func(entry string) bool { return entry == "BD_EXPLORE_STORE="+unexpanded })
+	if c.Store == unexpanded {
+		c.Store = ""
+	}
 	return mcp.Serve(ctx, mcp.Config{
 		Service: a.service(), Dir: a.dir, Env: a.env,
 		Store: c.Store, Beads: c.Tools == "beads", Version: version, Log: a.stderr,

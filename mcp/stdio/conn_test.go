@@ -87,19 +87,19 @@ func TestReplies(t *testing.T) {
 		input string
 		want  []string
 	}{
-		"in kind":       {headed(work(1, 1, false)) + ping("b") + "\n" + headed("{no"), []string{"header 1:ok", `line "b":ok`, "header null:-32700"}},
+		"in kind":       {headed(work(1, 1, false)) + ping("b") + "\n" + headed("{no"), []string{"header 1:ok", `line "b":ok`, "header :-32700"}},
 		"work at EOF":   {work(1, 60, false) + "\n" + work(2, 1, false), []string{"line 1:ok", "line 2:ok"}},
 		"no version":    {`{"id":7,"method":"ping"}` + "\n" + ping(8), []string{"line 7:-32600", "line 8:ok"}},
 		"no method":     {`{"jsonrpc":"2.0","id":"x"}`, []string{`line "x":-32600`}},
-		"odd id":        {`{"jsonrpc":"2.0","id":{},"method":"ping"}`, []string{"line null:-32600"}},
-		"not an object": {"null\n5\n", []string{"line null:-32600", "line null:-32600"}},
+		"odd id":        {`{"jsonrpc":"2.0","id":{},"method":"ping"}`, []string{"line :-32600"}},
+		"not an object": {"null\n5\n", []string{"line :-32600", "line :-32600"}},
 		"stray reply":   {`{"jsonrpc":"2.0","id":9,"result":null}`, nil},
-		"id in use":     {work(1, 1, false) + "\n" + ping(1), []string{"line 1:ok", "line null:-32600"}},
+		"id in use":     {work(1, 1, false) + "\n" + ping(1), []string{"line 1:ok", "line :-32600"}},
 		"oversize":      {`{"id":3,"params":` + object(MaxMessage) + "}\n" + ping(4), []string{"line 3:-32600", "line 4:ok"}},
-		"batch":         {"[" + work(1, 1, false) + "," + notice + ",5," + ping(2) + "]", []string{"line [1:ok 2:ok null:-32600]"}},
+		"batch":         {"[" + work(1, 1, false) + "," + notice + ",5," + ping(2) + "]", []string{"line [1:ok 2:ok :-32600]"}},
 		"silent batch":  {"[" + notice + "]", nil},
-		"empty batch":   {headed("[]"), []string{"header null:-32600"}},
-		"huge batch":    {"[" + strings.Repeat("1,", maxBatch) + "1]", []string{"line null:-32600"}},
+		"empty batch":   {headed("[]"), []string{"header :-32600"}},
+		"huge batch":    {"[" + strings.Repeat("1,", maxBatch) + "1]", []string{"line :-32600"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -27,7 +27,7 @@ func invalid(format string, args ...any) *jsonrpc.Error {
 func refusal(body []byte, fault *jsonrpc.Error) []byte {
 	data, _ := json.Marshal(struct { // cannot fail: the id was read as JSON
 		Version string          `json:"jsonrpc"`
-		ID      json.RawMessage `json:"id"`
+		ID      json.RawMessage `json:"id,omitempty"`
 		Error   *jsonrpc.Error  `json:"error"`
 	}{"2.0", findID(body), fault})
 	return data

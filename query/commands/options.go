@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"io"
+
 	"bd-explore/query"
 	"bd-explore/query/render"
 )
@@ -15,6 +17,8 @@ type Options struct {
 	Explain bool   `help:"Say why each hit ranks where it does." json:"-"`
 	Rebuild bool   `help:"Throw the store's index away first." json:"-"`
 
+	// Stdin, if the front end sets it, has the question "-".
+	Stdin io.Reader `kong:"-" json:"-"`
 	// Progress, if the front end sets it, is told how far a long indexing has come.
 	Progress func(done, total int64) `kong:"-" json:"-"`
 }

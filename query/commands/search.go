@@ -2,7 +2,6 @@ package commands
 
 import (
 	"context"
-	"strings"
 
 	"bd-explore/query"
 	"bd-explore/query/answer"
@@ -11,7 +10,7 @@ import (
 // Search answers a question.
 type Search struct {
 	// The MCP server puts an example of each filter after the description.
-	Question []string `arg:"" optional:"" help:"Words, \"phrases\", prefix* and filters such as status:open." json:"query" mcp:"string" jsonschema:"Plain words, \"exact phrase\", filters (-name: negates):"`
+	Question []string `arg:"" optional:"" help:"Words, \"phrases\", prefix* and filters such as status:open; or - for pasted text on stdin." json:"query" mcp:"string" jsonschema:"Plain words, \"exact phrase\", filters (-name: negates):"`
 	Options
 }
 
@@ -22,12 +21,9 @@ func (*Search) Describe() (name, summary string) {
 
 // Ask implements [Command].
 func (c *Search) Ask(ctx context.Context, s *query.Service) (answer.Answer, error) {
-	return s.Search(ctx, c.searchRequest(c.Question))
-}
-
-func (o *Options) searchRequest(words []string) query.SearchRequest {
-	return query.SearchRequest{
-		Scope: o.Scope(), Question: strings.Join(words, " "),
-		Limit: orZero(o.Limit), Explain: o.Explain, KeepTwins: o.JSON, Budget: orZero(o.Budget),
+	req, err := c.searchRequest(c.Question)
+	if err != nil {
+		return nil, err
 	}
+	return s.Search(ctx, req)
 }

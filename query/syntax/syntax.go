@@ -71,6 +71,15 @@ func Parse(question string, filterNames []string) Question {
 	return q
 }
 
+// WithProse returns q with text, in which nothing is syntax, on a line after it.
+func (q Question) WithProse(text string) Question {
+	if text != "" {
+		q.Plain = strings.TrimSpace(q.Plain + "\n" + text)
+		q.Text = strings.TrimSpace(q.Text + "\n" + text)
+	}
+	return q
+}
+
 func cutWord(text string, ends func(rune) bool) (word, rest string) {
 	if i := strings.IndexFunc(text, ends); i >= 0 {
 		return text[:i], text[i:]

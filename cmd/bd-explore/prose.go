@@ -1,0 +1,67 @@
+package main
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/alecthomas/kong"
+
+	"bd-explore/internal/bead"
+	"bd-explore/query"
+	"bd-explore/query/commands"
+)
+
+// asQuestion returns the question in a command line that cmd has refused with err,
+// such as `history of the cache`. It returns nil for what looks like a mistake
+// in using cmd, such as `history k-1 k-2` or `install claude and codex`.
+func (a *app) asQuestion(cmd *subcommand, args []string, err error) *commands.Search {
+	_, misused := errors.AsType[*query.UsageError](err)
+	_, noSuchID := errors.AsType[*bead.IDError](err)
+	if cmd.name == defaultCommand || !misused && !noSuchID {
+		return nil
+	}
+	target, err := a.parse(named(defaultCommand), args)
+	if err != nil {
+		return nil // it has a flag of cmd's own
+	}
+	search := target.(*commands.Search)
+	words := strings.Fields(strings.Join(search.Question, " "))
+	if len(words) < 3 || !isProse(a.grammar(cmd), words[1:]) {
+		return nil
+	}
+	return search
+}
+
+// isProse reports whether the words after cmd's name read as the rest of a sentence.
+func isProse(cmd *kong.Node, words []string) bool {
+	// What completion offers after cmd, a user may have meant for it.
+	flags, valueMenus := flagMenus(cmd)
+	offered := slices.Concat(flags, operands(cmd))
+	for _, m := range valueMenus {
+		offered = append(offered, m.words...)
+	}
+	isArgument := func(word string) bool {
+		word = strings.TrimRight(word, ",.?!")
+		return slices.Contains(offered, word) || slices.Contains(offered, "--"+word) ||
+			strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
+	}
+	hasArgument := slices.ContainsFunc(words, isArgument)
+	switch {
+	case isArgument(words[0]):
+		return false
+	case joinsWords(words[0]):
+		return true
+	case slices.ContainsFunc(words, joinsWords):
+		return !hasArgument || len(cmd.Positional) == 0
+	}
+	// One word too many is a slip.
+	return !hasArgument && !takesWords(cmd) && len(words) > len(cmd.Positional)+1
+}
+
+// joinsWords reports whether word belongs in an English sentence and in no command line.
+func joinsWords(word string) bool {
+	return slices.Contains(strings.Fields(`a an the my our me us this that of to in on for with without from about
+		after before between during when while why how what which is are was were does did not`), strings.ToLower(word))
+}
