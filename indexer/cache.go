@@ -1,7 +1,6 @@
 package indexer
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -29,8 +28,8 @@ func cacheRoot(env environ.Env) string {
 	return ""
 }
 
-// CacheDir returns the directory of a store's index, or "" if there is no cache.
-func CacheDir(env environ.Env, st *store.Store) string {
+// cacheDir returns the directory of a store's index, or "" if there is no cache.
+func cacheDir(env environ.Env, st *store.Store) string {
 	root := cacheRoot(env)
 	if root == "" {
 		return ""
@@ -42,8 +41,8 @@ func indexPrefix(format int) string { return fmt.Sprintf("index%d-", format) }
 
 func shortHash(text string) string { return strconv.FormatUint(xxhash.Sum64String(text), 36) }
 
-// DiskUsage returns the size of the files under dir.
-func DiskUsage(dir string) (size int64) {
+// diskUsage returns the size of the files under dir.
+func diskUsage(dir string) (size int64) {
 	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			if info, err := entry.Info(); err == nil {
@@ -55,33 +54,39 @@ func DiskUsage(dir string) (size int64) {
 	return size
 }
 
-// Turn is snapshot.Index.Turn for the background indexers of this checkout.
-func (x *Indexer) Turn() (end func()) { return x.Index.Turn(x.own("index")) }
+// startOver calls discard to empty the index. The checkouts whose history was
+// being kept go on keeping it.
+func startOver(ix *snapshot.Index, discard func()) {
+	keepers := map[string]memo{}
+	for _, name := range ix.Notes() {
+		if strings.HasSuffix(name, historyMemo) {
+			keepers[name] = memo{checkout: decodeMemo(ix.Note(name)).checkout}
+		}
+	}
+	discard()
+	for name, m := range keepers {
+		_ = ix.SetNote(name, m.encode()) // at worst, the next question about the past asks for it again
+	}
+}
 
-// Tidy bounds the cache: this index, and the indexes of stores that are gone.
-// Snapshots obtained before are void afterwards.
-func (x *Indexer) Tidy() error {
-	x.file = nil
-	removeAbandoned(cacheRoot(x.Env))
+// tidy bounds the cache: this index, and the indexes of stores that are gone.
+// States obtained before are void afterwards.
+func (x *Indexer) tidy() error {
+	removeAbandoned(cacheRoot(x.env))
 	return x.write(func(w *snapshot.Writer) error {
 		var hot, cold []string
 		for _, name := range x.Index.Notes() {
-			m := decodeMemo(x.Index.Note(name))
-			if m.abandoned() {
+			switch m := decodeMemo(x.Index.Note(name)); {
+			case m.abandoned():
 				x.Index.RemoveNote(name)
-			} else if strings.HasSuffix(name, historyMemo) {
+			case strings.HasSuffix(name, historyMemo):
 				cold = append(cold, strings.Fields(m.key)...)
-			} else {
+			default:
 				hot = append(hot, m.key)
 			}
 		}
 		return w.Tidy(hot, cold)
 	})
-}
-
-func (m memo) abandoned() bool {
-	_, err := os.Stat(m.anchor)
-	return errors.Is(err, fs.ErrNotExist)
 }
 
 // removeAbandoned removes the indexes whose every checkout is gone, and those

@@ -1,172 +1,160 @@
 package indexer
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"slices"
 	"strings"
 
-	"bd-explore/indexer/export"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/gitrepo"
 )
 
-// The parts that hold a checkout's history.
-const (
-	timelinePart = "timeline"
-	pastPart     = "past"
-)
-
-// KeepsHistory reports whether this checkout's history has been indexed, and so
-// is to be kept current.
-func (x *Indexer) KeepsHistory() bool { return x.memo(historyMemo).anchor != "" }
-
-// KnownPast returns the past as it was last indexed, or nil. It indexes nothing.
-func (x *Indexer) KnownPast() *timeline.Past {
-	return timeline.DecodePast(x.Index.DocNote(x.own(pastPart)))
+// History is every commit up to some point, with what it did to the beads.
+type History struct {
+	*timeline.Timeline
+	// All has every version of every bead.
+	All *State
+	// Latest is the state in which the history ends, if that is HEAD or the present.
+	Latest *State
+	// Pending is set if Latest may differ from the last commit.
+	Pending bool
 }
 
-// Past returns everything that the ancestry of tip ever held.
-func (x *Indexer) Past(ctx context.Context, tip gitrepo.ID) (*timeline.Past, error) {
-	if p := x.KnownPast(); p != nil && p.Tip().Commit == tip && p.Ancestry == x.Store.Repo.Ancestry() {
-		return p, nil
+// strand is the ancestry of one commit of an archive.
+type strand struct {
+	archive
+	tip string
+}
+
+// History returns what led to the point that at names. At AtNow that includes
+// what is not committed.
+func (x *Indexer) History(ctx context.Context, at string) (*History, error) {
+	strands, err := x.strands(ctx, at)
+	if err != nil {
+		return nil, err
 	}
-	_, past, err := x.advance(ctx, x.knownTimeline(), tip)
-	return past, err
+	t, warnings, err := x.weave(ctx, strands)
+	if err != nil {
+		return nil, err
+	}
+	docs := t.Docs()
+	if docs.IsEmpty() {
+		return nil, x.errNoHistory(warnings)
+	}
+	h := &History{Timeline: t, Pending: at == AtNow}
+	about := describe(t.Tip())
+	switch tip := t.Tip(); {
+	case h.Pending:
+		h.Latest, err = x.Present(ctx)
+	case tip.Key != "" && x.git.isHead(ctx, tip.ID):
+		h.Latest, err = x.openCommit(ctx, tip)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if h.Latest != nil {
+		about = h.Latest.About
+		docs = snapshot.Union(docs, h.Latest.Snapshot.Docs())
+	}
+	h.All = x.newState(x.Index.Compose(docs, warnings), about)
+	return h, nil
 }
 
-// Timeline returns the ancestry of tip.
-func (x *Indexer) Timeline(ctx context.Context, tip gitrepo.ID) (*timeline.Timeline, error) {
-	t := x.knownTimeline()
-	if len(t.Commits) > 0 && t.Tip().ID == tip {
+// strands returns the ancestries that lead to the point that at names.
+func (x *Indexer) strands(ctx context.Context, at string) ([]strand, error) {
+	var tip gitrepo.ID
+	var err error
+	switch {
+	case at != "" && at != AtNow && at != AtAll:
+		tip, err = x.Store.ResolveCommit(ctx, at, x.Now)
+	case x.git == nil:
+		tip, err = x.Store.ResolveCommit(ctx, "HEAD", x.Now) // which says why there is none
+	default:
+		tip, err = x.git.repo.Head(ctx)
+	}
+	return []strand{{x.git, string(tip)}}, err
+}
+
+// weave returns one timeline of the strands, and what it is known to lack.
+func (x *Indexer) weave(ctx context.Context, strands []strand) (*timeline.Timeline, []string, error) {
+	var timelines []*timeline.Timeline
+	var warnings []string
+	for _, s := range strands {
+		t, err := x.timeline(ctx, s)
+		if err != nil {
+			return nil, nil, fmt.Errorf("read the history: %w", err)
+		}
+		timelines = append(timelines, t)
+		warnings = append(warnings, s.gaps(t)...)
+	}
+	return timeline.Join(timelines...), warnings, nil
+}
+
+// timeline reads the commits that the stored timeline lacks, and stores the
+// result if it ends at the archive's head.
+func (x *Indexer) timeline(ctx context.Context, s strand) (*timeline.Timeline, error) {
+	t := x.knownTimeline(s.archive)
+	if t.Tip().ID == s.tip {
 		return t, nil
 	}
-	t, _, err := x.advance(ctx, t, tip)
+	// The head may have moved on by the end, and then the next run starts from here.
+	keep := s.isHead(ctx, s.tip)
+	fresh, err := s.log(ctx, t, s.tip)
+	if err != nil {
+		return nil, err
+	}
+	err = x.write(func(w *snapshot.Writer) error {
+		differ, err := s.differ(ctx, w, fresh)
+		if err != nil {
+			return err
+		}
+		if t, err = t.Advance(s.tip, fresh, differ); err != nil {
+			return err
+		}
+		if err := w.Flush(); err != nil || !keep {
+			return err
+		}
+		w.SetDocNote(x.timelineName(s.origin()), t.Encode())
+		x.remember(historyMemo, memo{key: strings.Join(t.Keys(), " ")})
+		return nil
+	})
 	return t, err
 }
 
-func (x *Indexer) knownTimeline() *timeline.Timeline {
-	ancestry := x.Store.Repo.Ancestry()
-	if t := timeline.Decode(x.Index.DocNote(x.own(timelinePart))); t != nil && t.Ancestry == ancestry {
-		return t
-	}
-	return &timeline.Timeline{Ancestry: ancestry}
+func (x *Indexer) timelineName(origin timeline.Origin) string {
+	return x.own(fmt.Sprint("timeline", origin))
 }
 
-// advance reads the commits that lead from t to tip, and stores the result if tip is HEAD.
-func (x *Indexer) advance(ctx context.Context, t *timeline.Timeline, tip gitrepo.ID) (_ *timeline.Timeline, past *timeline.Past, err error) {
-	// HEAD goes first, into segments of its own, so that questions about the
-	// present never read past the history. If it has no export there is no need.
-	if head, err := x.Head(ctx); err == nil {
-		_, _ = x.HeadSnapshot(ctx, head)
+// knownTimeline returns the timeline as it was last stored, or an empty one.
+func (x *Indexer) knownTimeline(a archive) *timeline.Timeline {
+	ancestry := a.ancestry()
+	t := timeline.Decode(x.Index.DocNote(x.timelineName(a.origin())))
+	if t == nil || t.Ancestry != ancestry {
+		return &timeline.Timeline{Ancestry: ancestry}
 	}
-	// HEAD may have moved on by the end, and then the next run starts from here.
-	head, _ := x.Store.Repo.Head(ctx)
-	fresh, err := x.commitsSince(ctx, t, tip)
-	if err != nil {
-		return nil, nil, fmt.Errorf("read the history: %w", err)
-	}
-	err = x.write(func(w *snapshot.Writer) error {
-		if err := x.readExports(ctx, w, fresh); err != nil {
-			return fmt.Errorf("read the history: %w", err)
-		}
-		var failed error
-		docs := func(key string) snapshot.Docs {
-			// The snapshot of an old commit may have been lost since.
-			if failed = cmp.Or(failed, x.readBlobs(ctx, w, key)); failed != nil || key == "" {
-				return snapshot.Docs{}
-			}
-			return x.Index.MustSnapshot(key).Docs()
-		}
-		t = t.Advance(tip, fresh, docs)
-		if past = t.Past(docs(t.Tip().Key), x.Index.Compose(t.Docs(), nil)); failed != nil {
-			return failed
-		}
-		if head == tip {
-			w.SetDocNote(x.own(timelinePart), t.Encode())
-			w.SetDocNote(x.own(pastPart), past.Encode())
-			x.remember(historyMemo, memo{source: historyMemo, key: strings.Join(t.Keys(), " ")})
-		}
-		return nil
-	})
-	return t, past, err
+	return t
 }
 
-// commitsSince returns the ancestors of tip that t lacks, each with its key.
-func (x *Indexer) commitsSince(ctx context.Context, t *timeline.Timeline, tip gitrepo.ID) ([]timeline.Commit, error) {
-	known := make(map[gitrepo.ID]bool, len(t.Commits))
-	var exclude []gitrepo.ID
-	for i := range t.Commits {
-		known[t.Commits[i].ID], exclude = true, []gitrepo.ID{t.Tip().ID}
-	}
-	if known[tip] {
-		return nil, nil
-	}
-	commits, err := x.Store.Repo.Log(ctx, tip, exclude)
-	if err != nil {
-		return nil, err
-	}
-	// If the old tip is gone, git has excluded nothing.
-	commits = slices.DeleteFunc(commits, func(c gitrepo.Commit) bool { return known[c.ID] })
-	exports, err := x.Store.ExportsAt(ctx, commits)
-	if err != nil {
-		return nil, err
-	}
-	fresh := make([]timeline.Commit, len(commits))
-	for i, c := range commits {
-		fresh[i] = timeline.Commit{Commit: c, Key: string(exports[i].Blob)}
-	}
-	return fresh, nil
-}
+// keepsHistory reports whether this checkout's history has been indexed, and so
+// is to be kept current.
+func (x *Indexer) keepsHistory() bool { return x.memo(historyMemo).checkout != "" }
 
-// readExports indexes the exports of commits, and marks those that cannot be read.
-func (x *Indexer) readExports(ctx context.Context, w *snapshot.Writer, commits []timeline.Commit) error {
-	keys := make([]string, len(commits))
-	for i := range commits {
-		keys[i] = commits[i].Key
+// Files returns the paths that each of some git commits touched. If the clone
+// lacks what some of them did, the rest come with a warning.
+func (x *Indexer) Files(ctx context.Context, commits []string) (files [][]string, warning string, err error) {
+	ids := make([]gitrepo.ID, len(commits))
+	for i, commit := range commits {
+		ids[i] = gitrepo.ID(commit)
 	}
-	if err := x.readBlobs(ctx, w, keys...); err != nil {
-		return err
+	byID, err := x.git.repo.Files(ctx, ids)
+	if isMissing(err) {
+		warning = fmt.Sprintf("the files of some commits are unknown: %v", err)
+	} else if err != nil {
+		return nil, "", err
 	}
-	for i := range commits {
-		if c := &commits[i]; c.Key != "" {
-			snap := x.Index.Snapshot(c.Key)
-			c.Unreadable = snap == nil || snap.Unreadable() != ""
-		}
+	for _, id := range ids {
+		files = append(files, byID[id])
 	}
-	return nil
-}
-
-// readBlobs indexes those of the given exports that the index lacks. One that
-// is past a limit is left out.
-func (x *Indexer) readBlobs(ctx context.Context, w *snapshot.Writer, keys ...string) error {
-	var missing []gitrepo.ID
-	seen := map[string]bool{"": true}
-	for _, key := range keys {
-		if !seen[key] && x.Index.Snapshot(key) == nil {
-			missing = append(missing, gitrepo.ID(key))
-		}
-		seen[key] = true
-	}
-	if len(missing) == 0 {
-		return nil
-	}
-	done := 0
-	err := x.Store.Repo.Blobs(ctx, missing, func(id gitrepo.ID, size int64, r io.Reader) error {
-		draft, err := w.Read(r, size, export.MaxSize)
-		if err == nil {
-			w.Keep(string(id), draft)
-		} else if _, ok := errors.AsType[*export.Error](err); !ok {
-			return err
-		}
-		if done++; x.Progress != nil {
-			x.Progress(int64(done), int64(len(missing)))
-		}
-		return errors.Join(ctx.Err(), w.Checkpoint())
-	})
-	return errors.Join(err, w.Flush())
+	return files, warning, nil
 }

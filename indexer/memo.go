@@ -2,80 +2,89 @@ package indexer
 
 import (
 	"bytes"
-	"strings"
+	"errors"
+	"io/fs"
+	"os"
 	"time"
 
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/wire"
 )
 
 // The kinds of memo. Each checkout that shares an index has its own of each.
 const (
-	headMemo     = "head"
-	fileMemo     = "file"
-	databaseMemo = "database"
+	headMemo   = "head"
+	fileMemo   = "file"
+	exportMemo = "export"
 	// historyMemo says that the history is to be kept current. Its key lists the
-	// history's snapshots, since a compaction takes the timeline with it.
+	// snapshots of the committed exports, which outlast a renumbering of the versions.
 	historyMemo = "history"
 )
 
-// memo says which snapshot a source had when it was last read, so that an
-// unchanged source need not be read again.
+// memo is a note of which snapshot a source had when it was last read, so that
+// an unchanged source need not be read again.
 type memo struct {
-	// anchor is a path that exists as long as the checkout does.
-	anchor string
-	// source identifies the state of the source.
-	source string
-	key    string
-	// time is that of a commit.
-	time time.Time
+	// checkout is a path that exists as long as the checkout does.
+	checkout string
+	// fingerprint identifies the state of the source. "" matches none.
+	fingerprint string
+	key         string
+	// commit and time are set if the source has commits.
+	commit string
+	time   time.Time
 }
 
 func (m memo) encode() []byte {
 	var w wire.Writer
-	w.Text(m.anchor)
-	w.Text(m.source)
+	w.Text(m.checkout)
+	w.Text(m.fingerprint)
 	w.Text(m.key)
+	w.Text(m.commit)
 	w.Time(m.time)
 	return w
 }
 
 func decodeMemo(data []byte) memo {
 	r := wire.NewReader(data)
-	if m := (memo{r.Text(), r.Text(), r.Text(), r.Time()}); r.Err() == nil {
-		return m
+	m := memo{checkout: r.Text(), fingerprint: r.Text(), key: r.Text(), commit: r.Text(), time: r.Time()}
+	if r.Err() != nil {
+		return memo{}
 	}
-	return memo{}
+	return m
 }
 
-// own returns the name of this checkout's note or part of a kind.
+// abandoned reports whether the memo's checkout is gone.
+func (m memo) abandoned() bool {
+	_, err := os.Stat(m.checkout)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// own returns the name of this checkout's note of a kind.
 func (x *Indexer) own(kind string) string { return shortHash(x.Store.Dir) + "-" + kind }
 
 func (x *Indexer) memo(kind string) memo {
-	if x.memos == nil {
-		x.memos = map[string][]byte{}
+	if _, read := x.notes[kind]; !read {
+		x.notes[kind] = x.Index.Note(x.own(kind))
 	}
-	if _, read := x.memos[kind]; !read {
-		x.memos[kind] = x.Index.Note(x.own(kind))
-	}
-	return decodeMemo(x.memos[kind])
+	return decodeMemo(x.notes[kind])
 }
 
 // remember writes a memo. Failing to is no error: the source is read again next time.
 func (x *Indexer) remember(kind string, m memo) {
-	if m.anchor = x.memo(kind).anchor; bytes.Equal(m.encode(), x.memos[kind]) || x.Mode == snapshot.Unsaved {
+	m.checkout = x.memo(kind).checkout
+	if x.mode == snapshot.Unsaved || bytes.Equal(m.encode(), x.notes[kind]) {
 		return
 	}
-	m.anchor = x.Store.Checkout()
-	x.memos[kind] = m.encode()
-	_ = x.Index.SetNote(x.own(kind), x.memos[kind])
+	m.checkout = x.Store.Checkout()
+	x.notes[kind] = m.encode()
+	_ = x.Index.SetNote(x.own(kind), x.notes[kind])
 }
 
-// Indexed returns the last HEAD that was indexed, if the index still has it.
-// It indexes nothing.
-func (x *Indexer) Indexed() (Commit, bool) {
-	m := x.memo(headMemo)
-	id, _, _ := strings.Cut(m.source, " ")
-	return Commit{gitrepo.ID(id), m.time, m.key}, id != "" && x.Index.Snapshot(m.key) != nil
+// recall returns the snapshot that a source had when it last had this fingerprint, or nil.
+func (x *Indexer) recall(kind, fingerprint string) *snapshot.Snapshot {
+	m := x.memo(kind)
+	if fingerprint == "" || m.fingerprint != fingerprint {
+		return nil
+	}
+	return x.Index.Snapshot(m.key)
 }

@@ -15,6 +15,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"bd-explore/indexer"
 	"bd-explore/internal/environ"
 	"bd-explore/mcp/stdio"
 	"bd-explore/query"
@@ -149,7 +150,7 @@ func FuzzSession(f *testing.F) {
 			t.Skip("framing has its own target, and a store would be a real path")
 		}
 		var out, log bytes.Buffer
-		config := Config{Service: query.New(query.Config{Dir: dir, Env: env, Now: time.Now}), Dir: dir, Env: env, Log: &log}
+		config := Config{Service: query.New(indexer.NewPool(indexer.Config{Dir: dir, Env: env, Now: time.Now})), Dir: dir, Env: env, Log: &log}
 		input := strings.Replace(hello, `"roots":{}`, "", 1) + message + "\n" + `{"jsonrpc":"2.0","id":"last","method":"ping"}`
 		if err := Serve(t.Context(), config, strings.NewReader(input), &out); err != nil || log.Len() > 0 {
 			t.Fatal(err, log.String())

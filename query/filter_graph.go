@@ -33,11 +33,11 @@ var isFilter = Filter{
 func (v *view) inState(state string) ([]string, error) {
 	switch bead.Key(state) {
 	case "ready":
-		return v.present().graph().Ready(), nil
+		return v.latest().graph().Ready(), nil
 	case "blocked":
-		return v.present().graph().Blocked(), nil
+		return v.latest().graph().Blocked(), nil
 	case "stale":
-		return v.present().graph().Stale(), nil
+		return v.latest().graph().Stale(), nil
 	}
 	return nil, badValue("is", state, []string{"ready", "blocked", "stale"})
 }

@@ -19,12 +19,12 @@ func (s *Service) Blast(ctx context.Context, req BeadRequest) (*answer.Blast, er
 			return nil, err
 		}
 		doc, _ := v.find(id)
-		holder, err := v.holder(ctx, doc)
+		around, err := v.around(ctx, doc)
 		if err != nil {
 			return nil, err
 		}
-		v.become(holder)
-		blast, ok := graph.New(onceSource{source{v}, map[snapshot.Doc]bool{}}, v.today).Blast(id)
+		v.narrowTo(around)
+		blast, ok := graph.New(onceSource{graphSource{v}, map[snapshot.Doc]bool{}}, v.today).Blast(id)
 		if !ok {
 			return nil, fmt.Errorf("%s is deleted or a memory, so it has no place in the graph; `show` prints it", id)
 		}
@@ -35,7 +35,7 @@ func (s *Service) Blast(ctx context.Context, req BeadRequest) (*answer.Blast, er
 // onceSource gives each dependent once. A blast asks for the dependents of every
 // bead it reaches, and would otherwise decode a bead of n edges n times.
 type onceSource struct {
-	source
+	graphSource
 	given map[snapshot.Doc]bool
 }
 
@@ -56,7 +56,7 @@ func (s *Service) Triage(ctx context.Context, req TriageRequest) (*answer.Triage
 		return nil, Usagef("the limit must be at least 1")
 	}
 	return ask(ctx, s, req.Scope, func(v *view) (*answer.Triage, error) {
-		v.become(v.present())
+		v.narrowTo(v.latest())
 		keep, err := v.narrow(req)
 		if err != nil {
 			return nil, err

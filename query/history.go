@@ -1,84 +1,87 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
 	"bd-explore/indexer"
+	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 	"bd-explore/query/history"
+	"bd-explore/query/mention"
 )
 
-// History tells what happened to a bead in the ancestry of a commit. At "now"
-// an uncommitted change is the last event.
+// History tells what happened to a bead up to some point. At "now" an
+// uncommitted change is the last event.
 func (s *Service) History(ctx context.Context, req BeadRequest) (a *answer.History, err error) {
-	at, now := s.at(req.Scope), s.config.Now()
 	err = s.with(req.Scope, func(x *indexer.Indexer) error {
-		tip, err := tipOf(ctx, x, at, now)
+		h, err := x.History(ctx, s.at(req.Scope))
 		if err != nil {
 			return err
 		}
-		t, err := x.Timeline(ctx, tip)
+		id, err := resolveEver(req.ID, h)
 		if err != nil {
-			return err
+			return fmt.Errorf("%w%s", err, whyNeverSeen(err, h.All.Warnings))
 		}
-		docs := t.Docs()
-		if docs.IsEmpty() {
-			return errNoHistory(x, t.Warnings())
+		var pending *snapshot.Snapshot
+		if h.Pending {
+			pending = h.Latest.Snapshot
 		}
-		about := committed(indexer.Commit{ID: tip, Time: t.Tip().Time})
-		var present, latest *snapshot.Snapshot
-		if head, _ := x.Store.Repo.Head(ctx); head == tip && t.Tip().Key != "" {
-			v, err := openCommit(ctx, x, indexer.Commit{ID: tip, Time: t.Tip().Time, Key: t.Tip().Key})
-			if err != nil {
-				return err
-			}
-			v.compareWithNow(ctx, false)
-			about, present = *v.meta.Snapshot, v.snap
-		}
-		if at == atNow {
-			v, err := openNow(ctx, x, now)
-			if err != nil {
-				return err
-			}
-			about, latest = *v.meta.Snapshot, v.snap
-			docs = snapshot.Union(docs, latest.Docs())
-		}
-
-		all := newView(x, x.Index.Compose(docs, t.Warnings()), now, about)
-		id, err := resolveEver(req.ID, all.snap, cmp.Or(latest, present))
-		if err != nil {
-			return fmt.Errorf("%w%s", err, whyNeverSeen(err, all.meta.Warnings))
-		}
-		a = &answer.History{ID: id}
-		var last *bead.Bead
-		if a.Events, last = history.Events(t, all.snap, id, latest); last != nil {
+		events, last := history.Events(h.Timeline, h.All.Snapshot, id, pending)
+		a = &answer.History{ID: id, Events: events}
+		if last != nil {
 			a.Title = last.Title
 		}
-		if a.Commits, err = history.Citations(ctx, x.Store.Repo, t, id); a.Commits == nil {
+		if a.Commits, err = citations(ctx, x, h, id); err != nil {
 			return err
-		} else if err != nil {
-			all.warn("the files of some commits are unknown: %v", err)
 		}
-		a.Meta = all.about()
+		a.Meta = newView(x, h.All).about()
 		return nil
 	})
 	return a, err
 }
 
+// citations returns the commits whose message names the whole id, oldest first.
+func citations(ctx context.Context, x *indexer.Indexer, h *indexer.History, id string) ([]answer.Citation, error) {
+	found := []answer.Citation{}
+	term := analysis.IDTerm(id)
+	var commits []string
+	for i := range h.Commits {
+		c := &h.Commits[i]
+		mayCite := !analysis.IsASCII(id) || strings.Contains(strings.ToLower(c.Message), term)
+		if mayCite && mention.Cites(c.Message, id) {
+			commits = append(commits, c.ID)
+			found = append(found, answer.Citation{Commit: c.ID, Date: c.AuthorTime, Author: c.Author, Subject: c.Subject})
+		}
+	}
+	if len(commits) == 0 {
+		return found, nil
+	}
+	files, warning, err := x.Files(ctx, commits)
+	if err != nil {
+		return nil, err
+	}
+	if warning != "" {
+		h.All.Warn("%s", warning)
+	}
+	for i := range found {
+		found[i].Files = append([]string{}, files[i]...)
+	}
+	return found, nil
+}
+
 // resolveEver resolves an id among all that a history ever had. A short form
 // that is unambiguous today means what it means today.
-func resolveEver(text string, all, present *snapshot.Snapshot) (string, error) {
-	if present != nil && len(all.Versions(text)) == 0 {
-		if id, err := resolveIn(present, text); err == nil && strings.HasSuffix(id, "-"+text) {
+func resolveEver(text string, h *indexer.History) (string, error) {
+	if h.Latest != nil && len(h.All.Snapshot.Versions(text)) == 0 {
+		id, err := resolveIn(h.Latest.Snapshot, text)
+		if err == nil && strings.HasSuffix(id, "-"+text) {
 			return id, nil
 		}
 	}
-	return resolveIn(all, text)
+	return resolveIn(h.All.Snapshot, text)
 }
 
 func whyNeverSeen(err error, warnings []string) string {

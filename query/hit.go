@@ -34,7 +34,7 @@ func (v *view) ranked(ctx context.Context, result *rank.Result) (*answer.Hits, e
 
 // hit puts a version in its surroundings.
 func (v *view) hit(ctx context.Context, doc snapshot.Doc, b *bead.Bead) (answer.Hit, error) {
-	around, err := v.holder(ctx, doc)
+	around, err := v.around(ctx, doc)
 	if err != nil {
 		return answer.Hit{}, err
 	}
@@ -45,7 +45,7 @@ func (v *view) hit(ctx context.Context, doc snapshot.Doc, b *bead.Bead) (answer.
 		}
 	}
 	if v.past != nil {
-		hit.LastSeen = v.held(doc)
+		hit.LastSeen = v.lastSeen(doc)
 	}
 	return hit, nil
 }

@@ -14,7 +14,7 @@ import (
 // neighbors lists what b is linked to, in both directions: by edges, then by
 // mentions. Within a relation, live beads come first.
 func (v *view) neighbors(b *bead.Bead) []answer.Neighbor {
-	src := source{v}
+	src := graphSource{v}
 	list := []answer.Neighbor{}
 	add := func(relation string, c *bead.Card) {
 		list = append(list, answer.Neighbor{ID: c.ID, Relation: relation, Title: c.Title, Status: c.Status})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"bd-explore/indexer"
 	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 	"bd-explore/query/rank"
@@ -30,7 +31,7 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 		}
 		result := selected.search(v.snap, v.query(req, q, selected))
 		at := s.at(req.Scope)
-		if (result.Weak || result.Total == 0) && (at == "" || at == atNow) {
+		if (result.Weak || result.Total == 0) && (at == "" || at == indexer.AtNow) {
 			v.hintAtPast(ctx, req, q)
 		}
 		return v.ranked(ctx, result)
@@ -94,23 +95,19 @@ func (v *view) query(req SearchRequest, q syntax.Question, s *selection) rank.Qu
 
 // hintAtPast tells of a good match in the history, if that is indexed.
 func (v *view) hintAtPast(ctx context.Context, req SearchRequest, q syntax.Question) {
-	known := v.x.KnownPast()
+	known := v.x.KnownPast(ctx)
 	if known == nil {
 		return
 	}
-	// A hint that cannot be had is no reason to withhold an answer.
-	all, err := pastView(ctx, v.x, known, v.today)
-	if err != nil {
-		return
-	}
+	all := newPastView(v.x, known)
 	selected, err := all.filter(q.Filters)
 	if err != nil {
-		return
+		return // a hint that cannot be had is no reason to withhold an answer
 	}
 	req.Limit = 1
 	result := selected.search(all.snap, all.query(req, q, selected))
 	if !result.Weak && len(result.Hits) > 0 {
 		best := result.Hits[0].Bead
-		v.meta.Hints = append(v.meta.Hints, fmt.Sprintf("the history has a better match, %s (%.80s); ask again with --at all", best.ID, best.Title))
+		v.hints = append(v.hints, fmt.Sprintf("the history has a better match, %s (%.80s); ask again with --at all", best.ID, best.Title))
 	}
 }

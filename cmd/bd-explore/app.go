@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"bd-explore/indexer"
 	"bd-explore/indexer/store"
 	"bd-explore/internal/environ"
 	"bd-explore/internal/gitrepo"
@@ -27,14 +28,17 @@ type app struct {
 	bar            *progressBar
 }
 
-// service returns the core, set up for this process.
-func (a *app) service() *query.Service {
-	return query.New(query.Config{Dir: a.dir, Env: a.env, Now: time.Now, Detach: a.detach})
+// pool returns the indexes, set up for this process.
+func (a *app) pool() *indexer.Pool {
+	return indexer.NewPool(indexer.Config{Dir: a.dir, Env: a.env, Now: time.Now, Detach: a.detach})
 }
+
+// service returns the core.
+func (a *app) service() *query.Service { return query.New(a.pool()) }
 
 // catchUp brings the index of st to HEAD without holding git up.
 func (a *app) catchUp(ctx context.Context, st *store.Store) error {
-	return a.service().CatchUp(ctx, st)
+	return a.pool().CatchUp(ctx, st)
 }
 
 // detach indexes st in a process that outlives this one. It has none of our

@@ -3,7 +3,8 @@ package main
 import (
 	"context"
 
-	"bd-explore/query"
+	"bd-explore/hooks"
+	"bd-explore/indexer"
 	"bd-explore/query/render"
 )
 
@@ -22,14 +23,14 @@ type indexCmd struct {
 
 func (c *indexCmd) Run(ctx context.Context, a *app) error {
 	if c.Detached {
-		return a.service().IndexInTurn(ctx, query.Scope{Store: c.Store})
+		return a.pool().IndexInTurn(ctx, indexer.Target{Store: c.Store})
 	}
-	scope := query.Scope{Store: c.Store, Rebuild: c.Rebuild, Progress: a.progress()}
-	return a.printer(render.Options{JSON: c.JSON})(a.service().Index(ctx, scope, c.All))
+	target := indexer.Target{Store: c.Store, Rebuild: c.Rebuild, Progress: a.progress()}
+	return a.printer(render.Options{JSON: c.JSON})(a.pool().Index(ctx, target, c.All))
 }
 
 type statusCmd struct{ storeFlags }
 
 func (c *statusCmd) Run(ctx context.Context, a *app) error {
-	return a.printer(render.Options{JSON: c.JSON})(a.service().Status(ctx, query.Scope{Store: c.Store}))
+	return a.printer(render.Options{JSON: c.JSON})(hooks.Report(ctx, a.pool(), indexer.Target{Store: c.Store}))
 }

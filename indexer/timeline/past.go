@@ -4,141 +4,109 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
-	"time"
 
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/gitrepo"
-	"bd-explore/internal/wire"
 )
 
-// Past is everything that a timeline's exports ever held. It is the small part
+// Past is every state that a timeline's beads were ever in. It is the small part
 // of a timeline that a search of the history needs.
 type Past struct {
-	Ancestry string
+	// Basis and Warnings are the caller's, and are stored with the rest.
+	Basis    string
 	Warnings []string
-	// Docs holds one version for each state that a bead was in: of those that
-	// differ only by noise, the one held last.
+	// Tips holds the newest commit of each origin.
+	Tips []Point
+	// Docs holds one version for each state of a bead: of those that differ
+	// only by noise, the one seen last.
 	Docs snapshot.Docs
-	// holders lists commits in the timeline's order, ending with the tip.
-	holders []Holder
 	// Beads is the number of beads that they are versions of.
 	Beads int
-	// rows has eight bytes for each Doc: the index of its last holder, and the number of its bead.
+
+	// points lists, in the timeline's order, the commits in which a version was last seen.
+	points []Point
+	// rows has a row for each Doc: the index of that point, and the number of its bead.
 	rows []byte
 }
 
-// Holder is a commit that was the last to hold some version.
-type Holder struct {
-	Commit gitrepo.ID
-	Time   time.Time
-	// Key names its snapshot.
-	Key string
+const rowSize = 4 + 4
+
+// Recency orders the versions in Docs: it is larger for one that was seen later.
+func (p *Past) Recency(doc snapshot.Doc) int {
+	return int(binary.LittleEndian.Uint32(p.rows[rowSize*doc:]))
 }
-
-// Tip returns the commit whose past this is.
-func (p *Past) Tip() Holder { return p.holders[len(p.holders)-1] }
-
-// Recency orders the versions in Docs: it is larger for one that was held later.
-func (p *Past) Recency(doc snapshot.Doc) int { return int(binary.LittleEndian.Uint32(p.rows[8*doc:])) }
 
 // Bead returns a number below Beads that the versions of one bead share.
-func (p *Past) Bead(doc snapshot.Doc) int { return int(binary.LittleEndian.Uint32(p.rows[8*doc+4:])) }
-
-// Count returns the number of beads that docs are versions of.
-func (p *Past) Count(docs *snapshot.Set) (n int) {
-	seen := make([]bool, p.Beads)
-	snapshot.Each(docs, func(doc snapshot.Doc) {
-		if bead := p.Bead(doc); !seen[bead] {
-			seen[bead] = true
-			n++
-		}
-	})
-	return n
+func (p *Past) Bead(doc snapshot.Doc) int {
+	return int(binary.LittleEndian.Uint32(p.rows[rowSize*doc+4:]))
 }
 
-// Holder returns the last commit that held a version in Docs.
-func (p *Past) Holder(doc snapshot.Doc) Holder { return p.holders[p.Recency(doc)] }
+func (p *Past) setRow(doc snapshot.Doc, recency, bead int) {
+	if missing := rowSize*int(doc+1) - len(p.rows); missing > 0 {
+		p.rows = append(p.rows, make([]byte, missing)...)
+	}
+	binary.LittleEndian.PutUint32(p.rows[rowSize*doc:], uint32(recency))
+	binary.LittleEndian.PutUint32(p.rows[rowSize*doc+4:], uint32(bead))
+}
 
-// Past sums the timeline up. present holds the tip's versions, and all is
-// a snapshot of the timeline's Docs.
-func (t *Timeline) Past(present snapshot.Docs, all *snapshot.Snapshot) *Past {
-	// The last commit to hold a version is the tip, or has a child that removed it.
-	tip := len(t.Commits) - 1
-	last := map[snapshot.Doc]int{}
-	hold := func(docs snapshot.Docs, commit int) {
+// LastSeen returns the last commit that has a version in Docs.
+func (p *Past) LastSeen(doc snapshot.Doc) Point { return p.points[p.Recency(doc)] }
+
+// Count returns the number of beads that docs are versions of.
+func (p *Past) Count(docs *snapshot.Set) int {
+	var beads snapshot.Set
+	snapshot.Each(docs, func(doc snapshot.Doc) { beads.Set(uint(p.Bead(doc))) })
+	return int(beads.Count())
+}
+
+// Past sums the timeline up. all is a snapshot of its Docs.
+func (t *Timeline) Past(all *snapshot.Snapshot) *Past {
+	p := &Past{}
+	// The last commit to have a version is a tip, or has a child that removed it.
+	lastSeen := map[snapshot.Doc]int{}
+	see := func(docs snapshot.Docs, commit int) {
 		for doc := range docs.All() {
-			last[doc] = max(last[doc], commit)
+			lastSeen[doc] = max(lastSeen[doc], commit)
 		}
 	}
-	hold(present, tip)
+	for _, tip := range t.Tips() {
+		p.Tips = append(p.Tips, t.Commits[tip].Point)
+		see(t.DocsAt(tip), tip)
+	}
 	for i := range t.Commits {
-		for p, parent := range t.Commits[i].From {
-			hold(t.Commits[i].Removed(p), parent)
-		}
-	}
-	states := make(map[uint64]snapshot.Doc, len(last))
-	for doc, commit := range last {
-		state := all.Digest(doc)
-		if other, ok := states[state]; !ok || commit > last[other] {
-			states[state] = doc
+		for n, parent := range t.Commits[i].From {
+			see(t.Commits[i].Removed(n), parent)
 		}
 	}
 
-	docs := slices.Sorted(maps.Values(states))
-	commits := []int{tip}
-	for _, doc := range docs {
-		commits = append(commits, last[doc])
+	byDigest := make(map[uint64]snapshot.Doc, len(lastSeen))
+	for doc, commit := range lastSeen {
+		other, taken := byDigest[all.Digest(doc)]
+		if !taken || commit > lastSeen[other] {
+			byDigest[all.Digest(doc)] = doc
+		}
+	}
+	docs := slices.Sorted(maps.Values(byDigest))
+	p.Docs = snapshot.DocsOf(docs...)
+
+	commits := make([]int, len(docs))
+	for i, doc := range docs {
+		commits[i] = lastSeen[doc]
 	}
 	slices.Sort(commits)
 	commits = slices.Compact(commits)
-	p := &Past{Ancestry: t.Ancestry, Warnings: t.Warnings(), Docs: snapshot.DocsOf(docs...)}
 	for _, i := range commits {
-		p.holders = append(p.holders, Holder{t.Commits[i].ID, t.Commits[i].Time, t.Commits[i].Key})
+		p.points = append(p.points, t.Commits[i].Point)
 	}
-	if len(docs) > 0 {
-		p.rows = make([]byte, 8*(docs[len(docs)-1]+1))
-	}
-	beads := map[uint64]int{}
+
+	numbers := map[uint64]int{}
 	for _, doc := range docs {
 		id := all.IDHash(doc)
-		if _, ok := beads[id]; !ok {
-			beads[id] = len(beads)
+		if _, numbered := numbers[id]; !numbered {
+			numbers[id] = len(numbers)
 		}
-		holder, _ := slices.BinarySearch(commits, last[doc])
-		binary.LittleEndian.PutUint64(p.rows[8*doc:], uint64(beads[id])<<32|uint64(holder))
+		recency, _ := slices.BinarySearch(commits, lastSeen[doc])
+		p.setRow(doc, recency, numbers[id])
 	}
-	p.Beads = len(beads)
-	return p
-}
-
-// Encode returns the past as bytes.
-func (p *Past) Encode() []byte {
-	var w wire.Writer
-	w.Text(p.Ancestry)
-	w.Texts(p.Warnings)
-	w.Int(p.Beads)
-	w.Bytes(p.rows)
-	w.Bytes(p.Docs.Encode())
-	w.Int(len(p.holders))
-	for _, h := range p.holders {
-		w.Text(string(h.Commit))
-		w.Time(h.Time)
-		w.Text(h.Key)
-	}
-	return w
-}
-
-// DecodePast is the inverse of Encode. It returns nil if data is no past.
-func DecodePast(data []byte) *Past {
-	r := wire.NewReader(data)
-	p := &Past{Ancestry: r.Text(), Warnings: r.Texts(), Beads: r.Int(), rows: r.Bytes()}
-	docs := snapshot.DecodeDocs(r.Bytes())
-	p.Docs, p.holders = docs, make([]Holder, r.Len())
-	for i := range p.holders {
-		p.holders[i] = Holder{gitrepo.ID(r.Text()), r.Time(), r.Text()}
-	}
-	if r.Err() != nil || len(p.holders) == 0 {
-		return nil
-	}
+	p.Beads = len(numbers)
 	return p
 }

@@ -1,10 +1,8 @@
 package answer
 
-import "bd-explore/hooks"
-
 // Indexed is the result of bringing the index up to date.
 type Indexed struct {
-	// Commit is nil if the store has no committed export that speaks for it.
+	// Commit is nil if the store has no committed export that is kept current.
 	Commit *string `json:"commit"`
 	// Beads counts the beads and memories, without tombstones.
 	Beads int `json:"beads"`
@@ -22,7 +20,7 @@ type Status struct {
 	// Reads is what a question reads by default.
 	Reads Source       `json:"reads"`
 	Index *IndexStatus `json:"index"`
-	Hooks hooks.Status `json:"hooks"`
+	Hooks Hooks        `json:"hooks"`
 	// Uncommitted is nil if counting the beads would need indexing.
 	Uncommitted *int   `json:"uncommitted"`
 	Cache       string `json:"cache"`
@@ -40,3 +38,26 @@ type IndexStatus struct {
 	// History is the commit up to which the history is indexed, if it is.
 	History *string `json:"history"`
 }
+
+// Hooks is what Status says of the git hooks.
+type Hooks struct {
+	State HooksState `json:"state"`
+	// Dir is where git looks for hooks.
+	Dir string `json:"dir,omitempty"`
+	// Export is always false. Scripts may read it.
+	Export bool `json:"export"`
+	// Problems lists what is amiss, each with its fix.
+	Problems []string `json:"problems"`
+}
+
+// HooksState sums up the hooks.
+type HooksState string
+
+// The states of the hooks.
+const (
+	HooksInstalled   HooksState = "installed"   // all of them run
+	HooksPartial     HooksState = "partial"     // some run
+	HooksStopped     HooksState = "stopped"     // they were installed, and none runs
+	HooksMissing     HooksState = "missing"     // there is no trace of them
+	HooksUnavailable HooksState = "unavailable" // there is no checkout, or no git to ask
+)

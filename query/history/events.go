@@ -17,11 +17,13 @@ import (
 type state struct {
 	// doc is snapshot.None if the bead is absent or a tombstone.
 	doc snapshot.Doc
-	// last is the version that it had before it went, if it has.
+	// last is doc or, once the bead has gone, the version that it had before.
 	last snapshot.Doc
 	// seen has a bit for each event in the commit's ancestry. It is never changed.
 	seen *big.Int
 }
+
+func absent() state { return state{doc: snapshot.None, last: snapshot.None, seen: new(big.Int)} }
 
 // life follows one bead through a timeline.
 type life struct {
@@ -29,51 +31,42 @@ type life struct {
 	versions []snapshot.Doc
 	beads    map[snapshot.Doc]*bead.Bead
 	events   []answer.Event
-	// latest is the version after the last event, or before it if that was a deletion.
-	latest snapshot.Doc
 	// steps holds each event's digests before and after.
 	steps [][2]uint64
+	// latest is the version after the last event, or before it if that was a deletion.
+	latest snapshot.Doc
 }
 
 // Events returns the real changes to a bead, oldest first, and its last version
 // that is no tombstone, if it has one. all holds every version of the timeline.
-// If now is not nil, a change from the tip to it is the last event.
+// If pending is not nil, a change from the tip to it is the last event.
 //
 // A change is reported at the commit that made it. A merge is an event only for
 // what none of its parents had, or when it throws a change away.
-func Events(t *timeline.Timeline, all *snapshot.Snapshot, id string, now *snapshot.Snapshot) ([]answer.Event, *bead.Bead) {
-	l := &life{snap: all, beads: map[snapshot.Doc]*bead.Bead{}, events: []answer.Event{}, versions: standing(all, id), latest: snapshot.None}
+func Events(t *timeline.Timeline, all *snapshot.Snapshot, id string, pending *snapshot.Snapshot) ([]answer.Event, *bead.Bead) {
+	l := &life{
+		snap: all, versions: standing(all, id), beads: map[snapshot.Doc]*bead.Bead{},
+		events: []answer.Event{}, latest: snapshot.None,
+	}
 	states := make([]state, len(t.Commits))
 	for i := range t.Commits {
 		c := &t.Commits[i]
-		parents := []state{{snapshot.None, snapshot.None, new(big.Int)}}
-		if len(c.From) > 0 {
-			parents = parents[:0]
-		}
+		var parents []state
 		for _, parent := range c.From {
 			parents = append(parents, states[parent])
 		}
-		hash := string(c.ID)
-		states[i] = l.step(parents, l.versionAt(c, parents[0].doc), func() answer.Event {
-			event := answer.Event{Commit: &hash, Date: c.AuthorTime, Author: c.Author, Subject: c.Subject()}
-			if c.Cut {
-				event.Kind = answer.KindFirstSeen
-			}
-			return event
-		})
+		if parents == nil {
+			parents = []state{absent()}
+		}
+		states[i] = l.step(parents, l.versionAt(c, parents[0].doc), c)
 	}
 	end := states[len(states)-1]
-	if now != nil {
+	if pending != nil {
 		doc := snapshot.None
-		for _, doc = range standing(now, id) {
-			l.beads[doc] = now.Bead(doc)
+		if docs := standing(pending, id); len(docs) > 0 {
+			doc = docs[0]
 		}
-		end = l.step([]state{end}, doc, func() answer.Event {
-			if doc == snapshot.None {
-				return answer.Event{}
-			}
-			return answer.Event{Date: l.beads[doc].Touched()}
-		})
+		end = l.step([]state{end}, doc, nil)
 	}
 	return l.events, l.bead(end.last)
 }
@@ -85,22 +78,18 @@ func standing(snap *snapshot.Snapshot, id string) []snapshot.Doc {
 
 // versionAt returns the bead's version at c, given that at c's first parent.
 func (l *life) versionAt(c *timeline.Commit, before snapshot.Doc) snapshot.Doc {
-	if added := c.Added(); !added.IsEmpty() {
-		if i := slices.IndexFunc(l.versions, added.Contains); i >= 0 {
-			return l.versions[i]
-		}
+	if i := slices.IndexFunc(l.versions, c.Added().Contains); i >= 0 {
+		return l.versions[i]
 	}
-	if before != snapshot.None {
-		if c.Removed(0).Contains(before) {
-			return snapshot.None
-		}
+	if before != snapshot.None && c.Removed(0).Contains(before) {
+		return snapshot.None
 	}
 	return before
 }
 
 // step returns the state of a commit that has the version doc, and records an
-// event if that is news.
-func (l *life) step(parents []state, doc snapshot.Doc, newEvent func() answer.Event) state {
+// event if that is news. c is nil for what is not committed.
+func (l *life) step(parents []state, doc snapshot.Doc, c *timeline.Commit) state {
 	next := state{doc: doc, last: doc, seen: parents[0].seen}
 	for _, p := range parents {
 		if next.last == snapshot.None {
@@ -110,71 +99,114 @@ func (l *life) step(parents []state, doc snapshot.Doc, newEvent func() answer.Ev
 			next.seen = new(big.Int).Or(next.seen, p.seen)
 		}
 	}
-	from := parents
-	if i := slices.IndexFunc(parents, func(p state) bool { return l.digest(p.doc) == l.digest(doc) }); i >= 0 {
-		// The commit agrees with one parent. That is news only to another that
-		// knew all this one did, and more.
-		from = slices.DeleteFunc(slices.Clone(parents), func(p state) bool {
-			return l.digest(p.doc) == l.digest(doc) || p.seen.Cmp(parents[i].seen) == 0 ||
-				new(big.Int).AndNot(parents[i].seen, p.seen).Sign() != 0
-		})
-	}
+	from := l.surprised(parents, doc)
 	if len(from) == 0 {
 		return next
 	}
-
-	// The same step on two branches, as after a cherry-pick or a sync, is one event.
-	step, number := [2]uint64{l.digest(from[0].doc), l.digest(doc)}, len(l.events)
-	for i := range l.steps {
-		if l.steps[i] == step && next.seen.Bit(i) == 0 {
-			number = i
-		}
-	}
-	if number == len(l.events) {
-		event := newEvent()
-		if from[0].last == snapshot.None && len(from) == 1 && l.latest != snapshot.None {
-			// bd's database outlives branches, so a bead can turn up on one that
-			// never had it. That is no second creation.
-			from = []state{{doc: l.latest, last: l.latest}}
-		}
-		if l.describe(&event, from, doc); len(event.Changes) == 0 {
+	step := [2]uint64{l.digest(from[0].doc), l.digest(doc)}
+	number := l.sameStepElsewhere(step, next.seen)
+	if number < 0 {
+		event := l.describe(from, doc, c)
+		if len(event.Changes) == 0 {
 			return next
 		}
-		l.events, l.steps = append(l.events, event), append(l.steps, step)
+		number = len(l.events)
+		l.events = append(l.events, event)
+		l.steps = append(l.steps, step)
 		l.latest = next.last
 	}
 	next.seen = new(big.Int).SetBit(next.seen, number, 1)
 	return next
 }
 
-// describe fills in what is new in the version doc against all of from.
-func (l *life) describe(event *answer.Event, from []state, doc snapshot.Doc) {
+// surprised returns the parents to which the version doc is news. If it agrees
+// with one parent, it is news only to another that knew all this one did, and more.
+func (l *life) surprised(parents []state, doc snapshot.Doc) []state {
+	agrees := func(p state) bool { return l.digest(p.doc) == l.digest(doc) }
+	i := slices.IndexFunc(parents, agrees)
+	if i < 0 {
+		return parents
+	}
+	var surprised []state
+	for _, p := range parents {
+		if !agrees(p) && p.seen.Cmp(parents[i].seen) != 0 && new(big.Int).AndNot(parents[i].seen, p.seen).Sign() == 0 {
+			surprised = append(surprised, p)
+		}
+	}
+	return surprised
+}
+
+// sameStepElsewhere returns the event by which another branch took the same
+// step, as after a cherry-pick or a sync, or -1.
+func (l *life) sameStepElsewhere(step [2]uint64, seen *big.Int) int {
+	for i := range slices.Backward(l.steps) {
+		if l.steps[i] == step && seen.Bit(i) == 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// describe returns the event for what is new in the version doc against all of from.
+func (l *life) describe(from []state, doc snapshot.Doc, c *timeline.Commit) answer.Event {
+	if len(from) == 1 && from[0].last == snapshot.None && l.latest != snapshot.None {
+		// bd's database outlives branches, so a bead can turn up on one that
+		// never had it. That is no second creation.
+		from = []state{{doc: l.latest, last: l.latest}}
+	}
 	// A parent without the bead has no say in what changed about it.
-	if slices.ContainsFunc(from, func(p state) bool { return p.doc != snapshot.None }) {
-		from = slices.DeleteFunc(slices.Clone(from), func(p state) bool { return p.doc == snapshot.None })
+	lacksBead := func(p state) bool { return p.doc == snapshot.None }
+	if having := slices.DeleteFunc(slices.Clone(from), lacksBead); len(having) > 0 {
+		from = having
 	}
 	before, after := l.bead(from[0].doc), l.bead(doc)
+	event := newEvent(c, after)
 	switch last := l.bead(from[0].last); {
 	case after == nil:
-		event.Kind, event.Changes = answer.KindDeleted, []answer.Change{{Field: "status", Old: before.Status}}
+		event.Kind = answer.KindDeleted
+		event.Changes = []answer.Change{{Field: "status", Old: before.Status}}
 	case before == nil && last != nil:
 		gone := *last
 		gone.Status = ""
-		event.Kind, event.Changes = answer.KindRestored, Changes(&gone, after)
+		event.Kind = answer.KindRestored
+		event.Changes = Changes(&gone, after)
 	case before == nil:
-		event.Kind, event.Changes = cmp.Or(event.Kind, answer.KindCreated), Changes(nil, after)
+		event.Kind = cmp.Or(event.Kind, answer.KindCreated)
+		event.Changes = Changes(nil, after)
 	default:
 		event.Changes = Changes(before, after)
 		for _, other := range from[1:] {
-			theirs := Changes(l.bead(other.doc), after)
-			event.Changes = slices.DeleteFunc(event.Changes, func(c answer.Change) bool {
-				return !slices.ContainsFunc(theirs, func(t answer.Change) bool {
-					return t.Field == c.Field && t.New == c.New && (c.New != "" || t.Old == c.Old)
-				})
-			})
+			event.Changes = inCommon(event.Changes, Changes(l.bead(other.doc), after))
 		}
 		event.Kind = kind(before, after, event.Changes)
 	}
+	return event
+}
+
+// newEvent returns an event without its changes. after is nil for a deletion.
+func newEvent(c *timeline.Commit, after *bead.Bead) answer.Event {
+	if c == nil && after == nil {
+		return answer.Event{}
+	}
+	if c == nil {
+		return answer.Event{Date: after.Touched()}
+	}
+	event := answer.Event{Commit: &c.ID, Date: c.AuthorTime, Author: c.Author, Subject: c.Subject}
+	if c.Cut {
+		event.Kind = answer.KindFirstSeen
+	}
+	return event
+}
+
+// inCommon returns those of ours that arrive where one of theirs does.
+func inCommon(ours, theirs []answer.Change) []answer.Change {
+	return slices.DeleteFunc(ours, func(c answer.Change) bool {
+		return !slices.ContainsFunc(theirs, func(t answer.Change) bool { return sameOutcome(c, t) })
+	})
+}
+
+func sameOutcome(a, b answer.Change) bool {
+	return a.Field == b.Field && a.New == b.New && (a.New != "" || a.Old == b.Old)
 }
 
 func (l *life) digest(doc snapshot.Doc) uint64 {

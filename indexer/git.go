@@ -1,0 +1,199 @@
+package indexer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"bd-explore/indexer/export"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/timeline"
+	"bd-explore/internal/gitrepo"
+)
+
+// gitExports is the archive of the exports that were committed to git. The key
+// of a state is its export's blob hash. The working file gets the same, which
+// makes a clean work tree a fast copy of HEAD.
+type gitExports struct {
+	*Indexer
+	repo *gitrepo.Repo
+}
+
+func (g *gitExports) origin() timeline.Origin { return timeline.Git }
+
+func (g *gitExports) ancestry() string { return g.repo.Ancestry() }
+
+func (g *gitExports) isHead(ctx context.Context, id string) bool {
+	head, _ := g.repo.Head(ctx)
+	return string(head) == id
+}
+
+// head returns the commit that is checked out. The error is gitrepo.ErrUnborn
+// or store.ErrNoExport if there is none or it has no export.
+func (g *gitExports) head(ctx context.Context) (timeline.Point, error) {
+	id, err := g.repo.Head(ctx)
+	if err != nil {
+		return timeline.Point{}, err
+	}
+	// A replace ref can give a commit other content.
+	if m := g.memo(headMemo); m.commit == string(id) && m.fingerprint == g.ancestry() {
+		return timeline.Point{ID: m.commit, Time: m.time, Key: m.key}, nil
+	}
+	return g.point(ctx, id)
+}
+
+// point finds the export of any commit. The error is store.ErrNoExport if it has none.
+func (g *gitExports) point(ctx context.Context, id gitrepo.ID) (timeline.Point, error) {
+	commit, err := g.repo.Commit(ctx, id)
+	if err != nil {
+		return timeline.Point{}, err
+	}
+	found, err := g.Store.ExportAt(ctx, id)
+	return timeline.Point{ID: string(id), Time: commit.Time, Key: string(found.Blob)}, err
+}
+
+// openHead returns the state of HEAD, and records that the index reflects it.
+func (g *gitExports) openHead(ctx context.Context, head timeline.Point) (*State, error) {
+	g.file.committedKey = head.Key
+	if g.Index.Snapshot(head.Key) == nil {
+		// The file in the work tree is nearly always this export, and much quicker
+		// to read than a blob. If it is not, git has the right one.
+		_, _ = g.file.present(ctx)
+	}
+	snap, err := g.snapshot(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	g.remember(headMemo, memo{fingerprint: g.ancestry(), commit: head.ID, time: head.Time, key: head.Key})
+	return g.newState(snap, describe(head)), nil
+}
+
+func (g *gitExports) snapshot(ctx context.Context, p timeline.Point) (snap *snapshot.Snapshot, err error) {
+	err = g.ensure(p.Key, func(w *snapshot.Writer) error {
+		blob, size, err := g.repo.Blob(ctx, gitrepo.ID(p.Key))
+		if err != nil {
+			return err
+		}
+		draft, err := w.Read(g.metered(blob, size), size, size)
+		if err := errors.Join(err, blob.Close()); err != nil {
+			return err
+		}
+		w.Keep(p.Key, draft)
+		return nil
+	})
+	if err == nil {
+		snap, err = g.readable(p.Key)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the export of commit %s: %w", p.Short(), err)
+	}
+	return snap, nil
+}
+
+func (g *gitExports) log(ctx context.Context, known *timeline.Timeline, tip string) ([]timeline.Commit, error) {
+	// HEAD goes first, into segments of its own, so that questions about the
+	// present never read past the history. If it has no export there is no need.
+	if head, err := g.currentExport(ctx); err == nil && head != nil {
+		_, _ = g.openHead(ctx, *head)
+	}
+	if known.Index(tip) >= 0 {
+		return nil, nil
+	}
+	var exclude []gitrepo.ID
+	if old := known.Tip().ID; old != "" {
+		exclude = append(exclude, gitrepo.ID(old))
+	}
+	commits, err := g.repo.Log(ctx, gitrepo.ID(tip), exclude)
+	if err != nil {
+		return nil, err
+	}
+	// If the old tip is gone, git has excluded nothing.
+	isKnown := known.IDs()
+	commits = slices.DeleteFunc(commits, func(c gitrepo.Commit) bool { return isKnown[string(c.ID)] })
+	exports, err := g.Store.ExportsAt(ctx, commits)
+	if err != nil {
+		return nil, err
+	}
+	fresh := make([]timeline.Commit, len(commits))
+	for i, c := range commits {
+		fresh[i] = timeline.Commit{
+			Point:  timeline.Point{ID: string(c.ID), Time: c.Time, Key: string(exports[i].Blob)},
+			Author: c.Author, AuthorTime: c.AuthorTime, Subject: c.Subject(), Message: c.Message, Cut: c.Cut,
+		}
+		for _, parent := range c.Parents {
+			fresh[i].Parents = append(fresh[i].Parents, string(parent))
+		}
+	}
+	return fresh, nil
+}
+
+func (g *gitExports) differ(ctx context.Context, w *snapshot.Writer, fresh []timeline.Commit) (timeline.Differ, error) {
+	keys := make([]string, len(fresh))
+	for i := range fresh {
+		keys[i] = fresh[i].Key
+	}
+	if err := g.readBlobs(ctx, w, keys...); err != nil {
+		return nil, err
+	}
+	for i, key := range keys {
+		if snap := g.Index.Snapshot(key); key != "" && (snap == nil || snap.Unreadable() != "") {
+			fresh[i].Gap = timeline.Unreadable
+		}
+	}
+	docs := func(key string) snapshot.Docs {
+		if key == "" {
+			return snapshot.Docs{}
+		}
+		return g.Index.MustSnapshot(key).Docs()
+	}
+	return func(from, to string) (added, removed snapshot.Docs, err error) {
+		// The snapshot of an old commit may have been lost since.
+		if err := g.readBlobs(ctx, w, from, to); err != nil {
+			return added, removed, err
+		}
+		return docs(to).Without(docs(from)), docs(from).Without(docs(to)), nil
+	}, nil
+}
+
+// readBlobs indexes those of the given exports that the index lacks. One that
+// is past a limit is left out.
+func (g *gitExports) readBlobs(ctx context.Context, w *snapshot.Writer, keys ...string) error {
+	var wanted []gitrepo.ID
+	seen := map[string]bool{"": true}
+	for _, key := range keys {
+		if !seen[key] && g.Index.Snapshot(key) == nil {
+			wanted = append(wanted, gitrepo.ID(key))
+		}
+		seen[key] = true
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
+	var done int64
+	err := g.repo.Blobs(ctx, wanted, func(id gitrepo.ID, size int64, r io.Reader) error {
+		draft, err := w.Read(r, size, export.MaxSize)
+		if err == nil {
+			w.Keep(string(id), draft)
+		} else if _, refused := errors.AsType[*export.Error](err); !refused {
+			return err
+		}
+		done++
+		g.report(done, int64(len(wanted)))
+		return errors.Join(ctx.Err(), w.Checkpoint())
+	})
+	return errors.Join(err, w.Flush())
+}
+
+func (g *gitExports) gaps(t *timeline.Timeline) (warnings []string) {
+	if i := slices.IndexFunc(t.Commits, func(c timeline.Commit) bool { return c.Cut }); i >= 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"history is missing before commit %s: this clone is shallow; run git fetch --unshallow", t.Commits[i].Short()))
+	}
+	if last, n := t.WithGap(timeline.Unreadable); n > 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"the export cannot be read in %d of the commits, which count as changing nothing; --at %s says why", n, last.Short()))
+	}
+	return warnings
+}

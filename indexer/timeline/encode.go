@@ -1,0 +1,100 @@
+package timeline
+
+import (
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/wire"
+)
+
+// Encode returns the timeline as bytes.
+func (t *Timeline) Encode() []byte {
+	var w wire.Writer
+	w.Text(t.Ancestry)
+	w.Int(len(t.Commits))
+	for i := range t.Commits {
+		c := &t.Commits[i]
+		writePoint(&w, c.Point)
+		w.Text(c.Author)
+		w.Time(c.AuthorTime)
+		w.Text(c.Subject)
+		w.Text(c.Message)
+		w.Bool(c.Cut)
+		w.Int(int(c.Gap))
+		w.Bytes(c.added)
+		w.Int(len(c.From))
+		for p, parent := range c.From {
+			w.Int(parent)
+			w.Bytes(c.removed[p])
+		}
+	}
+	return w
+}
+
+// Decode is the inverse of Encode. It returns nil if data is no timeline.
+func Decode(data []byte) *Timeline {
+	r := wire.NewReader(data)
+	t := &Timeline{Ancestry: r.Text()}
+	t.Commits = make([]Commit, r.Len())
+	for i := range t.Commits {
+		c := &t.Commits[i]
+		*c = Commit{
+			Point: readPoint(&r), Author: r.Text(), AuthorTime: r.Time(), Subject: r.Text(), Message: r.Text(),
+			Cut: r.Bool(), Gap: Gap(r.Int()), added: r.Bytes(),
+		}
+		for range r.Len() {
+			parent := r.Int()
+			if parent < 0 || parent >= i {
+				return nil
+			}
+			c.From = append(c.From, parent)
+			c.removed = append(c.removed, r.Bytes())
+		}
+	}
+	if r.Err() != nil || len(t.Commits) == 0 {
+		return nil
+	}
+	return t
+}
+
+// Encode returns the past as bytes.
+func (p *Past) Encode() []byte {
+	var w wire.Writer
+	w.Text(p.Basis)
+	w.Texts(p.Warnings)
+	w.Int(p.Beads)
+	w.Bytes(p.rows)
+	w.Bytes(p.Docs.Encode())
+	for _, points := range [][]Point{p.Tips, p.points} {
+		w.Int(len(points))
+		for _, point := range points {
+			writePoint(&w, point)
+		}
+	}
+	return w
+}
+
+// DecodePast is the inverse of Past.Encode. It returns nil if data is no past.
+func DecodePast(data []byte) *Past {
+	r := wire.NewReader(data)
+	p := &Past{Basis: r.Text(), Warnings: r.Texts(), Beads: r.Int(), rows: r.Bytes(), Docs: snapshot.DecodeDocs(r.Bytes())}
+	for _, points := range []*[]Point{&p.Tips, &p.points} {
+		*points = make([]Point, r.Len())
+		for i := range *points {
+			(*points)[i] = readPoint(&r)
+		}
+	}
+	if r.Err() != nil {
+		return nil
+	}
+	return p
+}
+
+func writePoint(w *wire.Writer, p Point) {
+	w.Int(int(p.Origin))
+	w.Text(p.ID)
+	w.Time(p.Time)
+	w.Text(p.Key)
+}
+
+func readPoint(r *wire.Reader) Point {
+	return Point{Origin: Origin(r.Int()), ID: r.Text(), Time: r.Time(), Key: r.Text()}
+}
