@@ -55,7 +55,10 @@ func (s *Store) findDatabase() (*Database, error) {
 		return nil, err
 	}
 	db.Dir = home.Dir
-	db.Env = append([]string{"BEADS_DIR=" + home.Dir}, home.pinned...)
+	db.Env = []string{"BEADS_DIR=" + home.Dir, databaseVariable + "=" + home.config().env.Get(databaseVariable)}
+	if s.Via != "" && !db.Server {
+		db.Env = append(db.Env, "BD_DOLT_SHARED_SERVER=false")
+	}
 	return db, nil
 }
 
@@ -72,7 +75,9 @@ func (s *Store) ownDatabase() (*Database, error) {
 		return nil, fmt.Errorf("%q cannot be the name of a database; correct %s", c.databaseName(), s.whatNamesDatabase())
 	case c.metadata.mode == "proxied-server":
 		return s.proxiedDatabase()
-	case c.usesServer():
+	case c.namesServer():
+		return s.servedDatabase()
+	case c.sharesServer() && s.Via == "": // bd opens the store that it routes to without this setting
 		return s.servedDatabase()
 	}
 	return s.embeddedDatabase()

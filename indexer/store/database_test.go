@@ -17,8 +17,8 @@ const (
 	embeddedT    = `{"backend":"dolt","dolt_mode":"embedded","dolt_database":"t"}`
 )
 
-// dolt returns the files of a database at dir, as gittest writes them.
-func dolt(dir string) []string { return []string{dir + "/.dolt/noms/manifest", "1"} }
+// doltAt returns the files of a database at dir, as gittest writes them.
+func doltAt(dir string) []string { return []string{dir + "/.dolt/noms/manifest", "1"} }
 
 // whereIs describes the database of the store: its path from g, or why it has none.
 func whereIs(g gittest.Repo, s *Store) string {
@@ -64,7 +64,7 @@ func TestDatabase(t *testing.T) {
 	serverWith := func(field string) string { return `{"dolt_mode":"server","dolt_database":"t",` + field + "}" }
 
 	// Each store has a database in every place, so that a wrong rule finds a wrong one.
-	everywhere := slices.Concat(dolt(embedded), dolt(".beads/embeddeddolt/other_db"), dolt(served), dolt(shared), dolt("../data/t"),
+	everywhere := slices.Concat(doltAt(embedded), doltAt(".beads/embeddeddolt/other_db"), doltAt(served), doltAt(shared), doltAt("../data/t"),
 		[]string{".beads/" + versionFile, "1.3.0", configPath, "# nothing\n"})
 	for _, c := range []struct {
 		name, metadata, env string
@@ -159,7 +159,7 @@ func TestACommitCannotLeadToADatabaseElsewhere(t *testing.T) {
 		"a symlink":        {metadataPath, embeddedT, ".beads/embeddeddolt", "-> ../../data"},
 	} {
 		g := gittest.New(t)
-		g.Write(dolt("../data/t")...)
+		g.Write(doltAt("../data/t")...)
 		g.Commit("trap", append(files, ".beads/"+versionFile, "1.3.0")...)
 		got := whereIs(g, find(t, g, ""))
 		if !matches(got, "elsewhere: lead outside") && !matches(got, "error: symlink") {
@@ -171,7 +171,7 @@ func TestACommitCannotLeadToADatabaseElsewhere(t *testing.T) {
 func TestARedirectKeepsTheSourcesDatabase(t *testing.T) {
 	t.Parallel()
 	g := gittest.Scratch(t)
-	g.Write(slices.Concat(dolt(".beads/embeddeddolt/t"), dolt(".beads/embeddeddolt/rig"))...)
+	g.Write(slices.Concat(doltAt(".beads/embeddeddolt/t"), doltAt(".beads/embeddeddolt/rig"))...)
 	g.Write(metadataPath, embeddedT, configPath, "export.auto: true", issues, "the town's",
 		"rig/"+metadataPath, `{"dolt_database":"rig"}`, "rig/.beads/redirect", "../.beads",
 		"same/"+metadataPath, embeddedT, "same/.beads/redirect", "../.beads")
@@ -205,13 +205,13 @@ func TestCheckoutsThatShareADatabase(t *testing.T) {
 		},
 		"a worktree with its own": func(g gittest.Repo) string {
 			g.Git("worktree", "add", "-q", "../second")
-			g.Write(dolt("../second/" + database)...)
+			g.Write(doltAt("../second/" + database)...)
 			return "../second/" + database
 		},
 		"a worktree of a bare clone": func(g gittest.Repo) string {
 			bare := g.Clone("--bare")
 			bare.Git("worktree", "add", "-q", "../second")
-			bare.Write(append(dolt(database), metadataPath, embeddedT)...)
+			bare.Write(append(doltAt(database), metadataPath, embeddedT)...)
 			return "../a clone/" + database
 		},
 		"a jj workspace": func(g gittest.Repo) string {
@@ -233,7 +233,7 @@ func TestCheckoutsThatShareADatabase(t *testing.T) {
 	} {
 		g := gittest.New(t)
 		g.Commit("store", metadataPath, embeddedT)
-		g.Write(dolt(database)...)
+		g.Write(doltAt(database)...)
 		want := arrange(g)
 		if got := whereIs(g, find(t, g.In("../second"), "")); got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)

@@ -39,6 +39,9 @@ func Find(opts Options) (*Store, error) {
 			return nil, fmt.Errorf("%w at %s (%w); %s takes a repository, a .beads directory or a .jsonl file",
 				ErrNotFound, given.path, err, given.source)
 		}
+		if given.source == "BEADS_DIR" {
+			s.workDir = opts.Dir
+		}
 		return s, nil
 	}
 	if dir, err := realPath(opts.Dir); err == nil {
@@ -69,6 +72,7 @@ func (f finder) absolute(dir, path string) string {
 // selectedBy returns the store that the settings of s send bd to when it runs
 // in dir: by BEADS_DIR in .env, or by db in YAML. Usually that is s.
 func (f finder) selectedBy(s *Store, dir string) (*Store, error) {
+	s.workDir = dir
 	c := s.home().config()
 	var setting string
 	var other *Store
@@ -88,6 +92,7 @@ func (f finder) selectedBy(s *Store, dir string) (*Store, error) {
 	if other.Dir == s.home().Dir {
 		return other.moveTo(s), nil
 	}
+	other.workDir = dir
 	return s.moveTo(other), nil
 }
 

@@ -4,6 +4,7 @@
 // In any directory, the database is the one that bd 1.3.0 opens there. find.go
 // finds the .beads directory, home.go the one that holds its database, config.go
 // gathers bd's settings, and database.go and server.go apply them.
+// routing.go and reach.go lead on to other stores.
 //
 // It reads no beads and changes nothing. Finding a store that is on disk starts
 // no process. What a repository commits cannot make it read a file elsewhere:
@@ -42,7 +43,12 @@ type Store struct {
 	Repo *gitrepo.Repo // nil outside a repository, and with File
 	Rel  string        // Dir within the work tree, with slashes; "" without Repo
 
+	// Set where [Store.Listed] leads from a project's store to this one.
+	Via     string // why: "routing.default sends `bd list` there"
+	Project *Store // the project's own store, whose repository has the code and the hooks
+
 	env            environ.Env
+	workDir        string   // where bd would be run
 	pinned         []string // NAME=value entries that hold for this store, over env
 	refused        error    // why nothing in Dir may be read
 	redirectsTo    string   // the .beads that holds the database, where Dir stays the store
@@ -63,6 +69,7 @@ func newStore(dir string, repo *gitrepo.Repo, env environ.Env) *Store {
 		rel, _ := filepath.Rel(top(repo), dir) // both are absolute
 		s.Rel = filepath.ToSlash(rel)
 	}
+	s.workDir = s.Root()
 	s.config = sync.OnceValue(s.readConfig)
 	s.home = sync.OnceValue(s.findHome)
 	s.database = sync.OnceValues(s.findDatabase)
