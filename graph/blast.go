@@ -27,9 +27,9 @@ func (g *Graph) Blast(id string) (*answer.Blast, bool) {
 			b.Ancestors = append(b.Ancestors, answer.Epic{Ref: n.ref()})
 		}
 	}
-	s := &sweep{Graph: g, root: root, touched: map[*node]bool{}}
-	b.Upstream, b.Downstream = s.tree(s.upstream), s.tree(s.downstream)
-	b.Cycles = findCycles(newNetwork(s.region, g.comesAfter).components())
+	w := &treeWalk{Graph: g, root: root, touched: map[*node]bool{}}
+	b.Upstream, b.Downstream = w.tree(w.upstream), w.tree(w.downstream)
+	b.Cycles = findCycles(newNetwork(w.region, g.comesAfter).components())
 	return b, true
 }
 
@@ -40,10 +40,12 @@ func (g *Graph) epic(n *node) answer.Epic {
 
 // causes lists the beads that block root, looking through parents and gates.
 func (g *Graph) causes(root *node) []answer.Step {
-	causes, listed, passed := []answer.Step{}, map[*node]bool{}, map[*node]bool{root: true}
+	causes := []answer.Step{}
+	listed := map[*node]bool{}
+	passed := map[*node]bool{root: true}
 	for queue := []*node{root}; len(queue) > 0; queue = queue[1:] {
 		n := queue[0]
-		for _, l := range g.holds(n) {
+		for _, l := range g.restraints(n) {
 			switch {
 			case l.gate != 0 || n.gate == 0 && inherits(l.edge):
 				if !passed[l.node] {
@@ -63,10 +65,10 @@ func (g *Graph) causes(root *node) []answer.Step {
 	return causes
 }
 
-// comesAfter is holds, plus the blocker edges that bd ignores or has seen closed.
+// comesAfter is restraints, plus the blocker edges that bd ignores or has seen closed.
 func (g *Graph) comesAfter(n *node) []link {
 	if n.gate != 0 {
-		return g.holds(n)
+		return g.restraints(n)
 	}
-	return append(g.targets(n, bead.Edge.IsBlocker), g.holds(n)...)
+	return append(g.targets(n, bead.Edge.IsBlocker), g.restraints(n)...)
 }

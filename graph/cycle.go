@@ -8,30 +8,26 @@ import (
 )
 
 func findCycles(components [][]*vertex) answer.Cycles {
-	type cycle struct {
-		ids []string
-		cut answer.Break
-	}
-	var cycles []cycle
+	var rings [][]hop
+	tangles := map[*vertex]int{} // by the start of the ring
 	for _, members := range components {
-		if !cyclic(members) {
-			continue
+		if cyclic(members) {
+			beads := slices.DeleteFunc(slices.Clone(members), func(v *vertex) bool { return v.gate != 0 })
+			start := slices.MinFunc(beads, func(a, b *vertex) int { return cmp.Compare(a.ID, b.ID) })
+			rings = append(rings, shortestRing(start))
+			tangles[start] = len(beads)
 		}
-		beads := slices.DeleteFunc(slices.Clone(members), func(v *vertex) bool { return v.gate != 0 })
-		ring := shortestRing(slices.MinFunc(beads, func(a, b *vertex) int { return cmp.Compare(a.ID, b.ID) }))
-		c := cycle{cut: weakest(ring)}
-		c.cut.Tangle = len(beads)
-		for _, h := range ring {
-			c.ids = append(c.ids, h.from.ID)
-		}
-		cycles = append(cycles, c)
 	}
-	slices.SortFunc(cycles, func(a, b cycle) int {
-		return cmp.Or(cmp.Compare(len(a.ids), len(b.ids)), cmp.Compare(a.ids[0], b.ids[0]))
+	slices.SortFunc(rings, func(a, b []hop) int {
+		return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a[0].from.ID, b[0].from.ID))
 	})
-	found := answer.Cycles{Cycles: make([][]string, len(cycles)), Breaks: make([]answer.Break, len(cycles))}
-	for i, c := range cycles {
-		found.Cycles[i], found.Breaks[i] = c.ids, c.cut
+	found := answer.Cycles{Cycles: make([][]string, len(rings)), Breaks: make([]answer.Break, len(rings))}
+	for i, ring := range rings {
+		for _, h := range ring {
+			found.Cycles[i] = append(found.Cycles[i], h.from.ID)
+		}
+		cut := weakest(ring)
+		found.Breaks[i] = answer.Break{From: cut.from.ID, To: cut.to.ID, Type: cut.to.kind, Tangle: tangles[ring[0].from]}
 	}
 	return found
 }
@@ -67,17 +63,12 @@ func shortestRing(start *vertex) []hop {
 
 // weakest picks the edge of a ring to give up: a blocker rather than a parent,
 // and of those the one that holds back the most urgent bead.
-func weakest(ring []hop) answer.Break {
-	h := slices.MinFunc(ring, func(a, b hop) int {
-		if a.to.inherited() != b.to.inherited() {
-			if a.to.inherited() {
-				return 1
-			}
-			return -1
-		}
-		return byUrgency(a.from.node, b.from.node)
-	})
-	return answer.Break{From: h.from.ID, To: h.to.ID, Type: h.to.kind}
+func weakest(ring []hop) hop {
+	blockers := slices.DeleteFunc(slices.Clone(ring), func(h hop) bool { return h.to.inherited() })
+	if len(blockers) > 0 {
+		ring = blockers
+	}
+	return slices.MinFunc(ring, func(a, b hop) int { return byUrgency(a.from.node, b.from.node) })
 }
 
 func byUrgency(a, b *node) int {

@@ -57,9 +57,9 @@ type node struct {
 	// filed is set once the node's edges are in Graph.incoming, and gathered
 	// once every edge to the node is.
 	filed, gathered bool
-	// Once settled, holds is what keeps the node blocked.
-	settled bool
-	holds   []link
+	// Once settled, restraints is what keeps the node blocked.
+	settled    bool
+	restraints []link
 }
 
 // link is an edge with the node at its far end.
@@ -157,7 +157,8 @@ func (g *Graph) sources(n *node, want func(bead.Edge) bool) []link {
 // reachable returns the nodes that next leads to from start, nearest first.
 // start is not among them, even in a cycle.
 func reachable(start *node, next func(*node) []link) []*node {
-	queue, seen := []*node{start}, map[*node]bool{start: true}
+	queue := []*node{start}
+	seen := map[*node]bool{start: true}
 	for i := 0; i < len(queue); i++ {
 		for _, l := range next(queue[i]) {
 			if !seen[l.node] {

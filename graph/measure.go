@@ -14,7 +14,7 @@ type measures struct {
 	// onward its first arc.
 	chain  int
 	onward arc
-	// lifted is how many of the vertex's holds the running walk has taken away.
+	// lifted is how many of the vertex's restraints the running walk has taken away.
 	lifted int
 }
 
@@ -39,7 +39,8 @@ func measureRank(components [][]*vertex) {
 				for _, a := range v.after {
 					inflow += a.pageRank / float64(len(a.before))
 				}
-				if v.pageRank = inflow; v.gate == 0 {
+				v.pageRank = inflow
+				if v.gate == 0 {
 					v.pageRank = 1 + float64(damping*inflow) // the conversion forbids a fused multiply-add
 				}
 			}
@@ -61,7 +62,8 @@ func measureChains(components [][]*vertex) {
 					length++
 				}
 				if a.component != v.component && length > v.chain {
-					v.chain, v.onward = length, a
+					v.chain = length
+					v.onward = a
 				}
 			}
 		}
@@ -109,13 +111,15 @@ func (w *walker) freed(v *vertex, visit func(*vertex)) {
 				continue
 			}
 			if a.seen != w.number {
-				a.seen, a.lifted = w.number, 0
+				a.seen = w.number
+				a.lifted = 0
 			}
 			needed := len(a.before)
 			if a.gate == anyChild {
 				needed = 1
 			}
-			if a.lifted++; a.lifted == needed {
+			a.lifted++
+			if a.lifted == needed {
 				w.queue = append(w.queue, a.vertex)
 				if a.gate == 0 {
 					visit(a.vertex)
@@ -135,10 +139,11 @@ const (
 
 // measureDownstream counts the beads that wait for each of starts.
 func (w *walker) measureDownstream(net network, starts []*vertex) {
-	steps, sharing := baseSteps, 0
+	steps := baseSteps
 	for _, v := range net {
 		steps += stepsPerArc * len(v.after)
 	}
+	sharing := 0
 	for _, v := range starts {
 		sharing += min(len(v.after), 1)
 	}
@@ -152,7 +157,8 @@ func (w *walker) count(v *vertex, steps int) (beads int, gaveUp bool) {
 	w.begin(v)
 	for i := 0; i < len(w.queue); i++ {
 		for _, a := range w.queue[i].after {
-			if steps--; steps < 0 {
+			steps--
+			if steps < 0 {
 				return beads, true
 			}
 			if a.seen != w.number {

@@ -34,11 +34,11 @@ func (a arc) inherited() bool { return a.kind == bead.ParentChild }
 // newNetwork joins nodes by the links that before gives, leaving out those to
 // other beads. The gates between the nodes come after them.
 func newNetwork(nodes []*node, before func(*node) []link) network {
-	net, vertices := make(network, len(nodes)), make([]vertex, len(nodes))
+	net := make(network, len(nodes))
 	index := make(map[*node]*vertex, len(nodes))
 	for i, n := range nodes {
-		vertices[i].node = n
-		net[i], index[n] = &vertices[i], &vertices[i]
+		net[i] = &vertex{node: n}
+		index[n] = net[i]
 	}
 	for i := 0; i < len(net); i++ {
 		v := net[i]
@@ -46,7 +46,8 @@ func newNetwork(nodes []*node, before func(*node) []link) network {
 			u := index[l.node]
 			if u == nil && l.gate != 0 {
 				u = &vertex{node: l.node}
-				net, index[l.node] = append(net, u), u
+				net = append(net, u)
+				index[l.node] = u
 			}
 			if u == nil {
 				continue
@@ -75,11 +76,11 @@ func (net network) components() [][]*vertex {
 		path       []frame
 		visited    int
 	)
-	done := make([]*vertex, 0, len(net))
 	enter := func(v *vertex) {
 		visited++
 		v.order, v.low = visited, visited
-		path, open = append(path, frame{vertex: v, base: len(open)}), append(open, v)
+		path = append(path, frame{vertex: v, base: len(open)})
+		open = append(open, v)
 	}
 	for _, start := range net {
 		if start.order == 0 {
@@ -90,8 +91,11 @@ func (net network) components() [][]*vertex {
 			if f.next < len(f.after) {
 				if w := f.after[f.next].vertex; w.order == 0 {
 					enter(w) // the arc is looked at again on the way back
-				} else if f.next++; w.component == 0 {
-					f.low = min(f.low, w.low)
+				} else {
+					f.next++
+					if w.component == 0 {
+						f.low = min(f.low, w.low)
+					}
 				}
 				continue
 			}
@@ -100,8 +104,8 @@ func (net network) components() [][]*vertex {
 				for _, v := range members {
 					v.component = f.order
 				}
-				done = append(done, members...)
-				components, open = append(components, done[len(done)-len(members):]), open[:f.base]
+				components = append(components, slices.Clone(members))
+				open = open[:f.base]
 			}
 			path = path[:len(path)-1]
 		}

@@ -10,10 +10,9 @@ import (
 
 // Ready returns the beads that `bd ready` lists, in triage order.
 func (g *Graph) Ready() []string {
-	ready := g.rank().ready
-	list := make([]string, len(ready))
-	for i, c := range ready {
-		list[i] = c.ID
+	list := []string{}
+	for _, c := range g.rank().ready {
+		list = append(list, c.ID)
 	}
 	return list
 }
@@ -76,40 +75,36 @@ func blocks(e bead.Edge) bool {
 	return e.Type == bead.Blocks || e.Type == bead.ConditionalBlocks || waitsFor(e)
 }
 
-func (g *Graph) blocked(n *node) bool { return len(g.holds(n)) > 0 }
+func (g *Graph) blocked(n *node) bool { return len(g.restraints(n)) > 0 }
 
-// holds returns what keeps n blocked: live blockers, shut gates and blocked
-// parents. What holds a gate is its live children.
+// restraints returns what keeps n blocked: live blockers, shut gates and blocked
+// parents. A gate's are its live children.
 //
 // It settles n together with its unsettled ancestors: first what each waits for
 // itself, then downward from those found blocked. So a bead is settled once
 // however deep it lies, and a ring of parents does not block itself.
-func (g *Graph) holds(n *node) []link {
+func (g *Graph) restraints(n *node) []link {
 	if n.settled || !n.Live() {
-		return n.holds
+		return n.restraints
 	}
 	n.settled = true
-	var (
-		heirs   map[*node][]link
-		blocked []*node
-	)
+	heirs := map[*node][]link{}
+	var blocked []*node
 	for todo := []*node{n}; len(todo) > 0; todo = todo[1:] {
 		child := todo[0]
-		if child.holds = g.ownHolds(child); len(child.holds) > 0 {
+		child.restraints = g.ownRestraints(child)
+		if len(child.restraints) > 0 {
 			blocked = append(blocked, child)
 		}
 		for _, parent := range g.targets(child, inherits) {
 			if !parent.Live() {
 				continue
 			}
-			if heirs == nil {
-				heirs = map[*node][]link{}
-			}
 			heirs[parent.node] = append(heirs[parent.node], link{child, parent.edge})
 			if !parent.settled {
 				parent.settled = true
 				todo = append(todo, parent.node)
-			} else if len(parent.holds) > 0 {
+			} else if len(parent.restraints) > 0 {
 				blocked = append(blocked, parent.node)
 			}
 		}
@@ -117,29 +112,29 @@ func (g *Graph) holds(n *node) []link {
 	for ; len(blocked) > 0; blocked = blocked[1:] {
 		parent := blocked[0]
 		for _, child := range heirs[parent] {
-			child.holds = append(child.holds, link{parent, child.edge})
+			child.restraints = append(child.restraints, link{parent, child.edge})
 			blocked = append(blocked, child.node)
 		}
 		delete(heirs, parent)
 	}
-	return n.holds
+	return n.restraints
 }
 
-// ownHolds returns what n waits for through its own edges.
-func (g *Graph) ownHolds(n *node) []link {
-	var holds []link
+// ownRestraints returns what n waits for through its own edges.
+func (g *Graph) ownRestraints(n *node) []link {
+	var restraints []link
 	for _, l := range g.targets(n, blocks) {
 		waits := waitsFor(l.edge)
 		if l.Live() && (!waits || l.edge.AlsoBlocks) {
-			holds = append(holds, l)
+			restraints = append(restraints, l)
 		}
 		if waits {
-			if gate := g.gate(l.node, l.edge); len(gate.holds) > 0 {
-				holds = append(holds, link{gate, l.edge})
+			if gate := g.gate(l.node, l.edge); len(gate.restraints) > 0 {
+				restraints = append(restraints, link{gate, l.edge})
 			}
 		}
 	}
-	return holds
+	return restraints
 }
 
 // gateKind says when a gate opens. It is zero for a bead.
@@ -169,7 +164,7 @@ func (g *Graph) gate(parent *node, e bead.Edge) *node {
 		g.gates[key] = gate
 		children := g.sources(parent, inherits)
 		if key.kind == allChildren || !slices.ContainsFunc(children, func(c link) bool { return c.Status == bead.Closed }) {
-			gate.holds = slices.DeleteFunc(children, func(c link) bool { return !c.Live() })
+			gate.restraints = slices.DeleteFunc(children, func(c link) bool { return !c.Live() })
 		}
 	}
 	return gate

@@ -74,7 +74,7 @@ func (g *Graph) rank() *ranking {
 		return g.ranking
 	}
 	live := slices.DeleteFunc(slices.Clone(g.allUnclosed()), func(n *node) bool { return !n.Live() })
-	net := newNetwork(live, g.holds)
+	net := newNetwork(live, g.restraints)
 	r := &ranking{beads: net[:len(live)], components: net.components()}
 	g.ranking = r
 	measureRank(r.components)

@@ -42,7 +42,6 @@ func (g *Graph) Triage(o TriageOptions) *answer.Plan {
 			t.Counts.Blocked++
 		}
 		if v.Status == bead.InProgress {
-			t.Counts.InProgress++
 			started = append(started, v.node)
 		}
 		// What holds back the beads asked about matters even if it is not one of them.
@@ -50,6 +49,7 @@ func (g *Graph) Triage(o TriageOptions) *answer.Plan {
 			blockers = append(blockers, v)
 		}
 	}
+	t.Counts.InProgress = len(started)
 	slices.SortFunc(started, byUrgency)
 	t.InProgress, _ = list(started, len(started), kept, g.work)
 	t.Stale, t.Totals.Stale = list(g.stale(), o.Limit, kept, g.work)
@@ -81,14 +81,11 @@ func (g *Graph) Triage(o TriageOptions) *answer.Plan {
 // list describes the first limit items that keep accepts, and counts them all.
 func list[T, D any](items []T, limit int, keep func(T) bool, describe func(T) D) (described []D, total int) {
 	described = []D{}
-	for _, item := range items {
-		if keep(item) {
-			if total++; total <= limit {
-				described = append(described, describe(item))
-			}
-		}
+	items = slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+	for _, item := range items[:min(limit, len(items))] {
+		described = append(described, describe(item))
 	}
-	return described, total
+	return described, len(items)
 }
 
 // leaders returns the limit vertices of greatest value.
@@ -106,7 +103,7 @@ func (g *Graph) work(n *node) answer.Work {
 	if touched := n.Touched(); !touched.IsZero() {
 		w.IdleDays = max(0, int(g.today.Sub(touched)/(24*time.Hour)))
 	}
-	for _, l := range g.holds(n) {
+	for _, l := range g.restraints(n) {
 		w.BlockedBy = append(w.BlockedBy, l.ID)
 	}
 	slices.Sort(w.BlockedBy)

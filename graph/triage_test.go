@@ -88,6 +88,23 @@ func TestCycles(t *testing.T) {
 	}
 }
 
+func TestPageRank(t *testing.T) {
+	t.Parallel()
+	for beads, ranks := range map[string]string{
+		"a; b >a":                "[{a 1.85}]",
+		"a; b >a; c >b":          "[{a 2.5725} {b 1.85}]",
+		"a; x >a; y >a":          "[{a 2.7}]",
+		"a; b; x >a >b":          "[{a 1.425} {b 1.425}]",
+		"a; b >a; c >a; d >b >c": "[{a 3.4225} {b 1.425} {c 1.425}]",
+		"a; e >a; k ^e":          "[{a 2.5725}]",
+		"s; k ^s; w waits-for>s": "[{k 1.85}]",
+		"a >b; b >a":             "[{a 6.6667} {b 6.6667}]",
+		"a >b; b >a; x >a":       "[{a 9.7297} {b 9.2703}]",
+	} {
+		want(t, beads, triageOf(beads).Insights.PageRank, ranks)
+	}
+}
+
 func randomBeads(r *rand.Rand) []*bead.Card {
 	pick := func(words ...string) string { return words[r.IntN(len(words))] }
 	size := 2 + r.IntN(12)
@@ -106,7 +123,8 @@ func TestMeasuresOnRandomGraphs(t *testing.T) {
 	for seed := range uint64(2000) {
 		cards := randomBeads(rand.New(rand.NewPCG(seed, 0)))
 		g := New(newStore(cards), today)
-		blocked, got := g.Blocked(), g.Triage(TriageOptions{Limit: len(cards)})
+		blocked := g.Blocked()
+		got := g.Triage(TriageOptions{Limit: len(cards)})
 		what := func(text string) string { return fmt.Sprintf("seed %d: %s", seed, text) }
 
 		for _, c := range cards {
@@ -127,7 +145,7 @@ func TestMeasuresOnRandomGraphs(t *testing.T) {
 
 			waiting := 0
 			for _, id := range blocked {
-				if slices.Contains(reachable(g.find(id), g.holds), g.find(p.ID)) {
+				if slices.Contains(reachable(g.find(id), g.restraints), g.find(p.ID)) {
 					waiting++
 				}
 			}
@@ -136,15 +154,6 @@ func TestMeasuresOnRandomGraphs(t *testing.T) {
 			b := p.Breakdown
 			if sum := b.Priority + b.Unblocks + b.Downstream + b.PageRank + b.CriticalPath; math.Abs(sum-p.Score) > 1e-9 {
 				t.Errorf("seed %d: %s scores %v, but its terms add up to %v", seed, p.ID, p.Score, sum)
-			}
-		}
-		for _, v := range g.rank().beads {
-			inflow := 0.0
-			for _, a := range v.after {
-				inflow += a.pageRank / float64(len(a.before))
-			}
-			if math.Abs(1+damping*inflow-v.pageRank) > 1e-3 {
-				t.Errorf("seed %d: the PageRank of %s is not a fixed point", seed, v.ID)
 			}
 		}
 		for _, cut := range got.Breaks {

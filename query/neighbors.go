@@ -65,23 +65,12 @@ func (v *view) neighbors(b *bead.Bead) []answer.Neighbor {
 
 // relationOrder puts first what most affects the work, and prose last.
 func relationOrder(relation string) int {
-	switch relation {
-	case "blocked by":
-		return 0
-	case "blocks":
-		return 1
-	case "child of":
-		return 2
-	case "children":
-		return 3
-	case answer.Mentions:
-		return 5
-	case answer.MentionedBy:
-		return 6
-	case answer.GitHubRefs:
-		return 7
+	const other = ""
+	order := []string{"blocked by", "blocks", "child of", "children", other, answer.Mentions, answer.MentionedBy, answer.GitHubRefs}
+	if !slices.Contains(order, relation) {
+		relation = other
 	}
-	return 4
+	return slices.Index(order, relation)
 }
 
 func statusOrder(status string) int {

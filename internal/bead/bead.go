@@ -18,7 +18,7 @@ const (
 	Tombstone  = "tombstone"
 )
 
-// The types that carry a rule. A memory is held as a bead of type Memory whose
+// The types that carry a rule. A memory is kept as a bead of type Memory whose
 // id is MemoryPrefix and its key, whose title is the key and whose description
 // is the value.
 const (

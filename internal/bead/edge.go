@@ -17,7 +17,7 @@ const (
 	LooseParentChild = "parent_child"
 )
 
-// Edge is a dependency, held by the bead it starts from.
+// Edge is a dependency, stored on the bead it starts from.
 type Edge struct {
 	To string
 	// Type is spelled as in the export.
@@ -49,45 +49,39 @@ func (e Edge) Target() string {
 	return target
 }
 
-// IsParent reports whether To is a parent of the bead that holds the edge.
+// IsParent reports whether To is a parent of the bead that has the edge.
 func (e Edge) IsParent() bool { return e.Kind() == ParentChild }
 
-// IsBlocker reports whether the bead that holds the edge comes after To.
+// IsBlocker reports whether the bead that has the edge comes after To.
 func (e Edge) IsBlocker() bool {
 	kind := e.Kind()
 	return kind == Blocks || kind == ConditionalBlocks || kind == WaitsFor
 }
 
-// Relations names the edge from each end: out is what its holder says of To,
-// and in is what To says of the holder. An unknown type keeps its own name.
+// Relations names the edge from each end: out is what its bead says of To, and
+// in is what To says of that bead. An unknown type keeps its own name.
 func (e Edge) Relations() (out, in string) {
-	switch e.Kind() {
-	case Blocks:
-		return "blocked by", "blocks"
-	case ConditionalBlocks:
-		return "conditionally blocked by", "conditionally blocks"
-	case WaitsFor:
-		return "waits for", "awaited by"
-	case ParentChild:
-		return "child of", "children"
-	case "related":
-		return "related", "related"
-	case "relates-to":
-		return "relates to", "relates to"
-	case "discovered-from":
-		return "discovered from", "discovered"
-	case "supersedes": // bd stores it on the old bead, against how it reads
-		return "superseded by", "supersedes"
-	case "duplicates":
-		return "duplicate of", "duplicated by"
-	case "replies-to":
-		return "replies to", "replies"
-	case "tracks":
-		return "tracks", "tracked by"
-	case "caused-by":
-		return "caused by", "caused"
-	case "validates":
-		return "validates", "validated by"
+	kind := e.Kind()
+	for _, r := range relations {
+		if r.kind == kind {
+			return r.out, r.in
+		}
 	}
 	return e.Type, e.Type + " (incoming)"
+}
+
+var relations = []struct{ kind, out, in string }{
+	{Blocks, "blocked by", "blocks"},
+	{ConditionalBlocks, "conditionally blocked by", "conditionally blocks"},
+	{WaitsFor, "waits for", "awaited by"},
+	{ParentChild, "child of", "children"},
+	{"related", "related", "related"},
+	{"relates-to", "relates to", "relates to"},
+	{"discovered-from", "discovered from", "discovered"},
+	{"supersedes", "superseded by", "supersedes"}, // bd stores it on the old bead, against how it reads
+	{"duplicates", "duplicate of", "duplicated by"},
+	{"replies-to", "replies to", "replies"},
+	{"tracks", "tracks", "tracked by"},
+	{"caused-by", "caused by", "caused"},
+	{"validates", "validates", "validated by"},
 }

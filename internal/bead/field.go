@@ -53,6 +53,16 @@ type Text struct {
 	Comment *Comment
 }
 
+// AnyText reports whether a text in one of fields passes test.
+func (b *Bead) AnyText(fields Fields, test func(text string) bool) bool {
+	for t := range b.Texts() {
+		if fields.Has(t.Field) && test(t.Body) {
+			return true
+		}
+	}
+	return false
+}
+
 // Texts yields the bead's non-empty texts in reading order.
 func (b *Bead) Texts() iter.Seq[Text] {
 	return func(yield func(Text) bool) {

@@ -43,9 +43,11 @@ func Resolve(text string, ids []string) (string, error) {
 			want := fold(text)
 			found := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !rule(fold(id), want) })
 			slices.Sort(found)
-			if found = slices.Compact(found); len(found) == 1 {
+			found = slices.Compact(found)
+			if len(found) == 1 {
 				return found[0], nil
-			} else if len(found) > 1 {
+			}
+			if len(found) > 1 {
 				return "", &IDError{Text: text, Candidates: found}
 			}
 		}

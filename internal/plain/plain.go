@@ -11,14 +11,7 @@ import (
 // Line returns text as one harmless line, with as many characters as it had.
 // Tabs stay. Other control characters become their Unicode pictures (␛, ␊), and
 // the remaining unsafe ones and invalid bytes become U+FFFD.
-func Line(text string) string {
-	for i := range len(text) {
-		if text[i]-' ' >= 0x7f-' ' { // else it is printable ASCII, as nearly all is
-			return strings.Map(harmless, text)
-		}
-	}
-	return text
-}
+func Line(text string) string { return strings.Map(harmless, text) }
 
 // Text is Line for text whose line feeds are its own.
 func Text(text string) string {

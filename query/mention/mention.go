@@ -44,12 +44,7 @@ func Citing(snap *snapshot.Snapshot, id string) *snapshot.Set {
 		return docs
 	}
 	return snap.Where(docs, func(b *bead.Bead) bool {
-		for t := range b.Texts() {
-			if bead.ProseFields.Has(t.Field) && Cites(t.Body, id) {
-				return true
-			}
-		}
-		return false
+		return b.AnyText(bead.ProseFields, func(text string) bool { return Cites(text, id) })
 	})
 }
 

@@ -69,7 +69,8 @@ const (
 // Choose returns the spans to show, by document and text. They take at most
 // room. weights holds the weight of each of the question's words.
 func Choose(docs []Document, weights []float64, room int, layout Layout) [][][]Span {
-	spare, sizes := room, make([]int, len(docs))
+	spare := room
+	sizes := make([]int, len(docs))
 	for d, doc := range docs {
 		sizes[d] = doc.size(layout)
 		spare -= sizes[d]
@@ -78,7 +79,8 @@ func Choose(docs []Document, weights []float64, room int, layout Layout) [][][]S
 	chosen := make([][][]Span, len(docs))
 	for d, doc := range docs {
 		if spare >= 0 && !doc.Marginal {
-			chosen[d], room = Whole(doc.Texts), room-sizes[d]
+			chosen[d] = Whole(doc.Texts)
+			room -= sizes[d]
 			continue
 		}
 		chosen[d] = make([][]Span, len(doc.Texts))
@@ -129,7 +131,9 @@ func take(units []unit, docs []Document, room int, layout Layout) {
 		}
 		return 0
 	}
-	opened, headed, said := make([]bool, len(docs)), map[[2]int]bool{}, map[string]bool{}
+	opened := make([]bool, len(docs))
+	headed := map[[2]int]bool{}
+	said := map[string]bool{}
 	// There are two rounds, so that a scrap can join lines that were chosen after its turn.
 	for _, i := range slices.Concat(order, order) {
 		u := &units[i]
@@ -156,7 +160,10 @@ func take(units []unit, docs []Document, room int, layout Layout) {
 		line := strings.TrimSpace(text.Body[u.Start:u.End])
 		if cost <= room && (!said[line] || before || len(line) < shortUnit) {
 			said[line] = true
-			room, u.chosen, opened[u.doc], headed[[2]int{u.doc, u.text}] = room-cost, true, true, true
+			room -= cost
+			u.chosen = true
+			opened[u.doc] = true
+			headed[[2]int{u.doc, u.text}] = true
 		}
 	}
 }
@@ -176,7 +183,8 @@ func appraise(units []unit, doc Document, weights []float64) {
 		asked += w
 	}
 	evidence := make([]float64, len(units))
-	for t, first := 0, 0; t < len(doc.Texts); t++ {
+	first := 0
+	for t := range doc.Texts {
 		end := first
 		for end < len(units) && units[end].text == t {
 			end++
@@ -197,7 +205,7 @@ func appraise(units []unit, doc Document, weights []float64) {
 		first = end
 	}
 
-	total, carried := 0.0, 0.0
+	var total, carried float64
 	for i := range units {
 		u := &units[i]
 		if u.Start == 0 {
@@ -214,7 +222,8 @@ func appraise(units []unit, doc Document, weights []float64) {
 	}
 	scale := doc.Chance / math.Pow(total, spread)
 	for i := range units {
-		if units[i].worth *= scale; doc.Marginal && evidence[i] == 0 {
+		units[i].worth *= scale
+		if doc.Marginal && evidence[i] == 0 {
 			units[i].worth = 0
 		}
 	}

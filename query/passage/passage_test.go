@@ -29,7 +29,8 @@ func TestChoose(t *testing.T) {
 	t.Parallel()
 	const answer = "The needle was in the last bale of all.\n"
 	hay := strings.Repeat("Here is one more line of ordinary hay.\n", 60)
-	stack, layout := matched(hay+answer+hay, "needle"), Layout{Line: 5, Gap: 6}
+	stack := matched(hay+answer+hay, "needle")
+	layout := Layout{Line: 5, Gap: 6}
 	choose := func(room int, docs ...Document) (shown []string) {
 		for d, spans := range Choose(docs, []float64{1}, room, layout) {
 			shown = append(shown, quoted(docs[d].Texts[0], spans[0]))
@@ -67,7 +68,8 @@ func FuzzChoose(f *testing.F) {
 		for d, chosen := range Choose(docs, []float64{1}, int(room), Layout{Gap: 3}) {
 			opening := docs[d].Opening
 			for n, spans := range chosen {
-				text, end := docs[d].Texts[n], 0
+				text := docs[d].Texts[n]
+				end := 0
 				for i, s := range spans {
 					if s.Start >= s.End || i > 0 && s.Start <= end || utf8.ValidString(text.Body) && !utf8.ValidString(text.Body[s.Start:s.End]) {
 						t.Fatalf("the spans %v of %q are not whole, apart and in order", spans, text.Body)
@@ -78,7 +80,8 @@ func FuzzChoose(f *testing.F) {
 					end = s.End
 				}
 				if len(spans) > 0 {
-					cost, opening = cost+opening+text.Heading+utf8.RuneCountInString(quoted(text, spans)), 0
+					cost = cost + opening + text.Heading + utf8.RuneCountInString(quoted(text, spans))
+					opening = 0
 				}
 			}
 		}
@@ -91,7 +94,8 @@ func FuzzChoose(f *testing.F) {
 func FuzzFrom(f *testing.F) {
 	addTexts(f)
 	f.Fuzz(func(t *testing.T, first, second string, spare uint16) {
-		texts, layout := []Text{{Body: first}, {Body: second, Heading: 9}}, Layout{Line: 5}
+		texts := []Text{{Body: first}, {Body: second, Heading: 9}}
+		layout := Layout{Line: 5}
 		room := 9 + layout.Line + 1 + int(spare)
 		var read string
 		for offset := 0; len(read) < len(first+second); {
@@ -99,9 +103,11 @@ func FuzzFrom(f *testing.F) {
 			size := 0
 			for n, text := range texts {
 				part := quoted(text, spans[n])
-				read, size = read+part, size+utf8.RuneCountInString(part)
+				read += part
+				size += utf8.RuneCountInString(part)
 			}
-			if offset += size; size == 0 || left < 0 || size+left > room {
+			offset += size
+			if size == 0 || left < 0 || size+left > room {
 				t.Fatalf("up to %d: took %d and left %d of %d", offset, size, left, room)
 			}
 		}

@@ -10,14 +10,18 @@ import (
 func From(texts []Text, offset, room int, layout Layout) (spans [][]Span, left int) {
 	spans = make([][]Span, len(texts))
 	for t, text := range texts {
-		span, cost := Span{Start: len(text.Body)}, text.Heading
-		for at, opensLine := 0, true; at < len(text.Body); {
+		span := Span{Start: len(text.Body)}
+		cost := text.Heading
+		opensLine := true
+		for at := 0; at < len(text.Body); {
 			r, width := utf8.DecodeRuneInString(text.Body[at:])
-			if at += width; offset > 0 {
+			at += width
+			if offset > 0 {
 				offset--
 				continue
 			}
-			if cost++; opensLine {
+			cost++
+			if opensLine {
 				cost += layout.Line
 			}
 			if cost > room {
@@ -30,10 +34,12 @@ func From(texts []Text, offset, room int, layout Layout) (spans [][]Span, left i
 				}
 				return spans, 0
 			}
-			span, opensLine = Span{min(span.Start, at-width), at}, r == '\n'
+			span = Span{min(span.Start, at-width), at}
+			opensLine = r == '\n'
 		}
 		if span.End > 0 {
-			spans[t], room = []Span{span}, room-cost
+			spans[t] = []Span{span}
+			room -= cost
 		}
 	}
 	return spans, room

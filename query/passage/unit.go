@@ -32,10 +32,12 @@ func cut(units []unit, doc, text int, body string, layout Layout) []unit {
 	for start := 0; start < len(body); {
 		end := start + unitLength(body[start:])
 		u := unit{doc: doc, text: text, Span: Span{start, end}, midLine: start > 0 && body[start-1] != '\n'}
-		if u.size = utf8.RuneCountInString(body[start:end]); !u.midLine {
+		u.size = utf8.RuneCountInString(body[start:end])
+		if !u.midLine {
 			u.size += layout.Line
 		}
-		units, start = append(units, u), end
+		units = append(units, u)
+		start = end
 	}
 	return units
 }

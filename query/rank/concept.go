@@ -17,6 +17,8 @@ type concept struct {
 	// halves holds the first halves of the word, where a text may have it split.
 	halves   []string
 	postings []snapshot.Posting
+	// beads counts those that have it and are no tombstones.
+	beads int
 	// emphasis is how much the question stresses it, and rarity its idf.
 	emphasis, rarity float64
 	// extra is set for a whole whose parts are concepts too. It adds to a score,
@@ -27,11 +29,6 @@ type concept struct {
 }
 
 func (c *concept) weight() float64 { return c.emphasis * c.rarity }
-
-// known reports whether a bead that is no tombstone has the concept.
-func (c *concept) known() bool {
-	return slices.ContainsFunc(c.postings, func(p snapshot.Posting) bool { return !p.Shape.Tombstone() })
-}
 
 // vocabulary finds the concepts of a question in a snapshot.
 type vocabulary struct {
@@ -115,9 +112,11 @@ func (v *vocabulary) add(word, term string, emphasis float64) *concept {
 	c := v.byTerm[term]
 	if c == nil {
 		c = &concept{word: word, terms: []string{term}, postings: v.snap.Postings(term, v.fields)}
-		v.byTerm[term], v.concepts = c, append(v.concepts, c)
+		v.byTerm[term] = c
+		v.concepts = append(v.concepts, c)
 	}
-	c.emphasis, c.extra = max(c.emphasis, emphasis), false
+	c.emphasis = max(c.emphasis, emphasis)
+	c.extra = false
 	return c
 }
 
@@ -165,19 +164,13 @@ func (v *vocabulary) addWord(word string, emphasis float64) {
 		return
 	}
 	v.guesses--
-	head, tail, splits := v.split(word)
-	repair, repairs := "", false
-	if !splits {
-		repair, repairs = v.repair(word)
-	}
-	switch {
-	case splits:
+	if head, tail, ok := v.split(word); ok {
 		v.follow(v.add(head, analysis.Stem(head), emphasis))
 		v.follow(v.add(tail, analysis.Stem(tail), emphasis))
-	case repairs:
+	} else if repair, ok := v.repair(word); ok {
 		v.follow(v.add(repair, analysis.Stem(repair), emphasis*repairWeight))
 		v.last.typed = word
-	default:
+	} else {
 		v.follow(v.add(word, term, emphasis))
 	}
 }
@@ -211,20 +204,20 @@ func (v *vocabulary) verified(postings []snapshot.Posting, test func(*bead.Bead)
 // widen lets another term, with the given postings, stand for c.
 func (v *vocabulary) widen(c *concept, term string, postings []snapshot.Posting) {
 	if len(postings) > 0 && !slices.Contains(c.terms, term) {
-		c.terms, c.postings = append(c.terms, term), mergePostings(c.postings, postings)
+		c.terms = append(c.terms, term)
+		c.postings = mergePostings(c.postings, postings)
 	}
 }
 
 // weigh sets each concept's rarity, and keeps the limit that weigh most.
 func (v *vocabulary) weigh(limit int) {
 	for _, c := range v.concepts {
-		n := 0
 		for _, p := range c.postings {
 			if !p.Shape.Tombstone() {
-				n++
+				c.beads++
 			}
 		}
-		c.rarity = rarity(n, v.snap.Size())
+		c.rarity = rarity(c.beads, v.snap.Size())
 	}
 	if len(v.concepts) > limit {
 		// An unknown word is the rarest of all, and finds nothing.

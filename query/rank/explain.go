@@ -8,11 +8,12 @@ import (
 	"bd-explore/query/answer"
 )
 
-// explain splits a hit's score into terms that add up to it. top is what a naming is worth.
+// explain splits a hit's score into terms that add up to it. top is what each degree of Naming is worth.
 func (r *ranker) explain(h *Hit, top float64) (why []answer.Reason) {
 	explained := 0.0
 	add := func(score float64, format string, args ...any) {
-		if explained += score; score > 0.005 || score < -0.005 {
+		explained += score
+		if score > 0.005 || score < -0.005 {
 			why = append(why, answer.Reason{What: fmt.Sprintf(format, args...), Score: score})
 		}
 	}
@@ -21,7 +22,7 @@ func (r *ranker) explain(h *Hit, top float64) (why []answer.Reason) {
 	} else {
 		add(float64(h.Naming)*top, "the question is its title")
 	}
-	named := explained
+	forNaming := explained
 	for _, c := range r.scorer.concepts {
 		if p, ok := c.posting(h.Doc); ok {
 			var fields []string
@@ -36,9 +37,9 @@ func (r *ranker) explain(h *Hit, top float64) (why []answer.Reason) {
 	add(windowWeight*h.window, "words near one another")
 	add(pairWeight*h.pairs, "words in the question's order")
 	share := r.scorer.share(h.candidate)
-	add((explained-named)*coverageWeight*share, "has %.0f%% of the question", 100*share)
+	add((explained-forNaming)*coverageWeight*share, "has %.0f%% of the question", 100*share)
 	if h.candidate.closed {
-		add((explained-named)*(closedFactor-1), "closed")
+		add((explained-forNaming)*(closedFactor-1), "closed")
 	}
 	add(h.Score-explained, "another version of it scores higher")
 	return why

@@ -12,22 +12,21 @@ import (
 // question's words, most often. It ranks as the best of them, since a text that
 // has only grown has not become a worse answer.
 func (r *ranker) bestVersions(candidates []candidate) []candidate {
-	// ends holds, for each bead, how long best was once it had been added.
-	best, ends := candidates[:0], make([]int32, r.snap.Span())
+	best := candidates[:0]
+	places := slices.Repeat([]int32{-1}, r.snap.Span()) // in best, by bead
 	for _, c := range candidates {
-		end := &ends[r.Versions.Bead(c.doc)]
-		if *end == 0 {
+		place := &places[r.Versions.Bead(c.doc)]
+		if *place < 0 {
+			*place = int32(len(best))
 			best = append(best, c)
-			*end = int32(len(best))
 			continue
 		}
-		place := *end - 1
-		old := best[place]
-		order := cmp.Or(cmp.Compare(c.naming, old.naming), cmp.Compare(c.covered, old.covered), cmp.Compare(c.hits, old.hits))
+		old := best[*place]
+		order := cmp.Or(cmp.Compare(c.naming, old.naming), cmp.Compare(c.covered, old.covered), cmp.Compare(c.occurrences, old.occurrences))
 		if order > 0 || order == 0 && r.Prefer(c.doc, old.doc) > 0 {
-			best[place] = c
+			best[*place] = c
 		}
-		best[place].score = max(c.score, old.score)
+		best[*place].score = max(c.score, old.score)
 	}
 	return best
 }
@@ -37,10 +36,8 @@ func (r *ranker) compare(a, b candidate) int {
 	switch {
 	case a.naming != b.naming:
 		return cmp.Compare(b.naming, a.naming)
-	case a.score > b.score:
-		return -1
-	case a.score < b.score:
-		return 1
+	case a.score != b.score:
+		return cmp.Compare(b.score, a.score)
 	case a.closed && !b.closed:
 		return 1
 	case b.closed && !a.closed:
@@ -51,12 +48,12 @@ func (r *ranker) compare(a, b candidate) int {
 
 // choose returns the best candidate of each of the best texts.
 func (r *ranker) choose(candidates []candidate) (hits []Hit) {
-	chosen, wanted := map[uint64]bool{}, max(r.Limit, rereadCount)
-	// Most candidates are far from the best, and as a rule need never be ordered.
 	var best float32
 	for _, c := range candidates {
 		best = max(best, c.score)
 	}
+	chosen := map[uint64]bool{}
+	// Most candidates are far from the best, and as a rule need never be ordered.
 	for _, near := range [...]bool{true, false} {
 		var band []candidate
 		for _, c := range candidates {
@@ -65,11 +62,13 @@ func (r *ranker) choose(candidates []candidate) (hits []Hit) {
 			}
 		}
 		for c := range Ordered(band, r.compare) {
+			text := r.snap.TextDigest(c.doc)
 			// A bead that was asked for by id gets a place of its own.
-			if text := r.snap.TextDigest(c.doc); !chosen[text] || c.naming == CitedID {
-				chosen[text], hits = true, append(hits, Hit{Doc: c.doc, Naming: c.naming, candidate: c})
+			if !chosen[text] || c.naming == CitedID {
+				chosen[text] = true
+				hits = append(hits, Hit{Doc: c.doc, Naming: c.naming, candidate: c})
 			}
-			if len(hits) == wanted {
+			if len(hits) == max(r.Limit, rereadCount) {
 				return hits
 			}
 		}
@@ -97,8 +96,11 @@ func (r *ranker) reread(hits []Hit) {
 		m := shared.fork()
 		return func(i int, b *bead.Bead) {
 			h := &hits[i]
-			if h.Bead, h.Matches = b, m.find(b); i < rereadCount {
-				h.window, h.pairs = r.scorer.window(h.Matches), r.scorer.pairs(pairs, h.Matches)
+			h.Bead = b
+			h.Matches = m.find(b)
+			if i < rereadCount {
+				h.window = r.scorer.window(h.Matches)
+				h.pairs = r.scorer.pairs(pairs, h.Matches)
 				h.candidate.score += float32(r.nearness(h))
 			}
 		}
@@ -117,22 +119,20 @@ func (r *ranker) finish(hits []Hit, candidates []candidate) []Hit {
 		top = max(top, float64(h.candidate.score))
 	}
 	hits = hits[:min(len(hits), r.Limit)]
-	places, twins := map[uint64]int{}, make([][]candidate, len(hits))
-	var sieve [256]bool // which spares nearly all candidates the map
-	for i := range slices.Backward(hits) {
-		text := r.snap.TextDigest(hits[i].Doc)
-		places[text], sieve[byte(text)] = i, true
+	places := map[uint64]int{}
+	for i, h := range slices.Backward(hits) {
+		places[r.snap.TextDigest(h.Doc)] = i
 	}
+	twins := make([][]candidate, len(hits))
 	for _, c := range candidates {
-		if text := r.snap.TextDigest(c.doc); !sieve[byte(text)] {
-			continue
-		} else if i, ok := places[text]; ok && c.doc != hits[i].Doc && c.naming != CitedID {
+		i, ok := places[r.snap.TextDigest(c.doc)]
+		if ok && c.doc != hits[i].Doc && c.naming != CitedID {
 			twins[i] = append(twins[i], c)
 		}
 	}
 	var finished []Hit
 	for i, h := range hits {
-		// A naming is worth the best score, so that scores fall as the hits do.
+		// Each degree of Naming is worth the best score, so that scores fall as the hits do.
 		h.Score = float64(h.candidate.score) + float64(h.Naming)*top
 		if r.Explain {
 			h.Why = r.explain(&h, top)
@@ -143,7 +143,8 @@ func (r *ranker) finish(hits []Hit, candidates []candidate) []Hit {
 			if !r.SeparateTwins {
 				finished[i].Twins = append(finished[i].Twins, twin.doc)
 			} else if len(finished) < r.Limit {
-				h.Doc, h.Bead = twin.doc, r.snap.Bead(twin.doc)
+				h.Doc = twin.doc
+				h.Bead = r.snap.Bead(twin.doc)
 				finished = append(finished, h)
 			}
 		}

@@ -1,8 +1,6 @@
 package rank
 
-import (
-	"bd-explore/indexer/snapshot"
-)
+import "bd-explore/indexer/snapshot"
 
 const (
 	// likeConcepts is how many of a bead's words stand for it: the most telling.
@@ -15,10 +13,11 @@ const (
 	leastLikeness = 0.25
 )
 
-// interpretLike finds the concepts of r.Like, and namedBeads the beads with its title.
+// interpretLike finds the concepts of r.Like, and returns the beads with its title.
 // What happened later, in notes and comments, does not make beads duplicates.
 func (r *ranker) interpretLike() map[snapshot.Doc]Naming {
-	v, b := r.vocabulary, r.Like
+	v := r.vocabulary
+	b := r.Like
 	if b.ID == "" {
 		v.guesses = maxGuesses // it was typed just now
 	}

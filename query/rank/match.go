@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -52,25 +53,25 @@ func (m *matcher) fork() *matcher {
 
 // find returns the matches in b, in the order of b.Texts.
 func (m *matcher) find(b *bead.Bead) (matches []answer.Match) {
-	index := -1
-	for t := range b.Texts() {
-		if index++; !m.fields.Has(t.Field) {
+	for index, t := range slices.Collect(b.Texts()) {
+		if !m.fields.Has(t.Field) {
 			continue
 		}
-		text, ascii := t.Body, analysis.IsASCII(t.Body)
+		add := func(start int, token analysis.Token, surface string) {
+			if concepts := m.conceptsOf(surface, token.Kind); concepts != 0 {
+				matches = append(matches, answer.Match{Text: index, Start: start, End: token.End, Pos: token.Pos, Words: concepts})
+			}
+		}
+		ascii := analysis.IsASCII(t.Body)
 		var previous analysis.Token
-		analysis.Scan(text, func(token analysis.Token) {
-			surface := text[token.Start:token.End]
+		analysis.Scan(t.Body, func(token analysis.Token) {
+			surface := t.Body[token.Start:token.End]
 			if token.Kind == analysis.Ref || m.mayMatch(surface) || !ascii && !analysis.IsASCII(surface) {
-				if concepts := m.conceptsOf(surface, token.Kind); concepts != 0 {
-					matches = append(matches, answer.Match{Text: index, Start: token.Start, End: token.End, Pos: token.Pos, Words: concepts})
-				}
+				add(token.Start, token, surface)
 			}
 			if len(m.halves) > 0 && token.Kind == analysis.Word {
-				if head := strings.ToLower(text[previous.Start:previous.End]); m.halves[head] {
-					if concepts := m.conceptsOf(head+surface, token.Kind); concepts != 0 {
-						matches = append(matches, answer.Match{Text: index, Start: previous.Start, End: token.End, Pos: token.Pos, Words: concepts})
-					}
+				if head := strings.ToLower(t.Body[previous.Start:previous.End]); m.halves[head] {
+					add(previous.Start, token, head+surface)
 				}
 				previous = token
 			}

@@ -9,11 +9,11 @@ import (
 	"bd-explore/query/mention"
 )
 
-// Naming is a reason for a bead to come before all that have a lesser one,
-// whatever their scores.
+// Naming is how directly a question names a bead. A bead comes before all that
+// are named less directly, whatever their scores.
 type Naming uint8
 
-// The namedBeads.
+// The namings, least direct first.
 const (
 	Unnamed Naming = iota
 	// CitedID is an id among other words, or the end of one alone.
@@ -24,31 +24,40 @@ const (
 	ExactID
 )
 
-// namedBeads finds the beads that a question names. It also returns the terms of the
-// ids in it.
+// field is the field by which the bead is named.
+func (n Naming) field() bead.Field {
+	if n == SimilarTitle || n == ExactTitle {
+		return bead.FieldTitle
+	}
+	return bead.FieldID
+}
+
+// namedBeads finds the beads that a question names. It also returns the terms of
+// the ids in it.
 func namedBeads(snap *snapshot.Snapshot, question string) (named map[snapshot.Doc]Naming, ids []string) {
 	named = map[snapshot.Doc]Naming{}
-	naming := func(doc snapshot.Doc, reason Naming) { named[doc] = max(named[doc], reason) }
+	name := func(doc snapshot.Doc, n Naming) { named[doc] = max(named[doc], n) }
 	if question == "" {
 		return named, nil
 	}
 	for _, doc := range snap.Versions(question) {
-		naming(doc, ExactID)
+		name(doc, ExactID)
 	}
 	for _, doc := range snap.Titled(question) {
 		if snap.Shape(doc).Tombstone() {
 			continue
 		}
-		if naming(doc, SimilarTitle); strings.TrimSpace(snap.Card(doc).Title) == question {
-			naming(doc, ExactTitle)
+		name(doc, SimilarTitle)
+		if strings.TrimSpace(snap.Card(doc).Title) == question {
+			name(doc, ExactTitle)
 		}
 	}
-	for _, c := range mention.Cited(snap, question) {
-		naming(c, CitedID)
-		ids = append(ids, analysis.IDTerm(snap.ID(c)))
+	for _, doc := range mention.Cited(snap, question) {
+		name(doc, CitedID)
+		ids = append(ids, analysis.IDTerm(snap.ID(doc)))
 	}
 	for _, doc := range bySuffix(snap, question) {
-		naming(doc, CitedID)
+		name(doc, CitedID)
 	}
 	if len(named) == 0 && looksLikeID(snap, question) {
 		ids = append(ids, analysis.IDTerm(question))

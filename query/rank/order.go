@@ -7,7 +7,7 @@ import "iter"
 // wants the first few of many does not pay for a sort.
 func Ordered[T any](items []T, compare func(a, b T) int) iter.Seq[T] {
 	sink := func(heap []T, i int) {
-		for child := 2*i + 1; child < len(heap); i, child = child, 2*child+1 {
+		for child := 2*i + 1; child < len(heap); child = 2*i + 1 {
 			if child+1 < len(heap) && compare(heap[child+1], heap[child]) < 0 {
 				child++
 			}
@@ -15,6 +15,7 @@ func Ordered[T any](items []T, compare func(a, b T) int) iter.Seq[T] {
 				return
 			}
 			heap[i], heap[child] = heap[child], heap[i]
+			i = child
 		}
 	}
 	return func(yield func(T) bool) {

@@ -21,24 +21,21 @@ func withPhrase(snap *snapshot.Snapshot, docs *snapshot.Set, phrase string, fiel
 			words = append(words, analysis.Fold(token))
 		}
 		if t.Kind == analysis.Pair || t.IsWord() && len(words) <= maxConcepts {
-			holders := docsOf(snap, snap.Postings(analysis.Term(token, t.Kind), fields))
+			having := docsOf(snap, snap.Postings(analysis.Term(token, t.Kind), fields))
 			if t.Pos == 0 && strings.HasPrefix(phrase[t.End:], "-") {
-				holders.InPlaceUnion(snap.Containing(token + "-")) // the prefix of an id is not indexed
+				having.InPlaceUnion(snap.Containing(token + "-")) // the prefix of an id is not indexed
 			}
-			docs.InPlaceIntersection(holders)
+			docs.InPlaceIntersection(having)
 		}
 	})
 	return snap.Where(docs, func(b *bead.Bead) bool {
-		for t := range b.Texts() {
-			if fields.Has(t.Field) && (len(words) == 0 && strings.Contains(t.Body, phrase) || holdsWords(t.Body, words)) {
-				return true
-			}
-		}
-		return false
+		return b.AnyText(fields, func(text string) bool {
+			return len(words) == 0 && strings.Contains(text, phrase) || hasPhrase(text, words)
+		})
 	})
 }
 
-func holdsWords(text string, words []string) (found bool) {
+func hasPhrase(text string, words []string) (found bool) {
 	// open holds the lengths of the matches that are under way.
 	var open []int
 	ascii := analysis.IsASCII(text)
@@ -69,13 +66,9 @@ func holdsWords(text string, words []string) (found bool) {
 }
 
 // hasWord reports whether a word in one of fields, folded, passes test.
-func hasWord(b *bead.Bead, fields bead.Fields, test func(word string) bool) (found bool) {
-	for t := range b.Texts() {
-		if fields.Has(t.Field) && !found {
-			analysis.Scan(t.Body, func(token analysis.Token) {
-				found = found || test(analysis.Fold(t.Body[token.Start:token.End]))
-			})
-		}
-	}
-	return found
+func hasWord(b *bead.Bead, fields bead.Fields, test func(word string) bool) bool {
+	return b.AnyText(fields, func(text string) (found bool) {
+		analysis.Scan(text, func(t analysis.Token) { found = found || test(analysis.Fold(text[t.Start:t.End])) })
+		return found
+	})
 }

@@ -15,14 +15,19 @@ func mergePostings(lists ...[]snapshot.Posting) []snapshot.Posting {
 	a, b := mergePostings(lists[:len(lists)/2]...), mergePostings(lists[len(lists)/2:]...)
 	merged := make([]snapshot.Posting, 0, len(a)+len(b))
 	for len(a) > 0 && len(b) > 0 {
-		switch p, q := a[0], b[0]; {
+		p, q := a[0], b[0]
+		switch {
 		case p.Doc < q.Doc:
-			merged, a = append(merged, p), a[1:]
+			merged = append(merged, p)
+			a = a[1:]
 		case p.Doc > q.Doc:
-			merged, b = append(merged, q), b[1:]
+			merged = append(merged, q)
+			b = b[1:]
 		default:
-			p.Fields, p.Count = p.Fields|q.Fields, max(p.Count, q.Count)
-			merged, a, b = append(merged, p), a[1:], b[1:]
+			p.Fields |= q.Fields
+			p.Count = max(p.Count, q.Count)
+			merged = append(merged, p)
+			a, b = a[1:], b[1:]
 		}
 	}
 	return append(append(merged, a...), b...)
@@ -32,13 +37,16 @@ func mergePostings(lists ...[]snapshot.Posting) []snapshot.Posting {
 // the lower of their counts.
 func commonPostings(a, b []snapshot.Posting) (common []snapshot.Posting) {
 	for len(a) > 0 && len(b) > 0 {
-		switch p, q := a[0], b[0]; {
+		p, q := a[0], b[0]
+		switch {
 		case p.Doc < q.Doc:
 			a = a[1:]
 		case p.Doc > q.Doc:
 			b = b[1:]
 		default:
-			if p.Fields, p.Count = p.Fields&q.Fields, min(p.Count, q.Count); p.Fields != 0 {
+			p.Fields &= q.Fields
+			p.Count = min(p.Count, q.Count)
+			if p.Fields != 0 {
 				common = append(common, p)
 			}
 			a, b = a[1:], b[1:]

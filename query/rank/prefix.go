@@ -16,7 +16,8 @@ func (v *vocabulary) addPrefix(prefix string) {
 	if v.byTerm[c.word] != nil {
 		return
 	}
-	v.byTerm[c.word], v.concepts = c, append(v.concepts, c)
+	v.byTerm[c.word] = c
+	v.concepts = append(v.concepts, c)
 	c.terms = v.snap.Terms(prefix)
 	lists := make([][]snapshot.Posting, len(c.terms))
 	for i, term := range c.terms {

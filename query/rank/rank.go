@@ -8,6 +8,7 @@ package rank
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"bd-explore/indexer/snapshot"
@@ -80,23 +81,27 @@ type ranker struct {
 	scorer     *scorer
 }
 
+func newRanker(snap *snapshot.Snapshot, q Query) *ranker {
+	return &ranker{Query: q, snap: snap, vocabulary: &vocabulary{snap: snap, fields: q.Fields, byTerm: map[string]*concept{}}}
+}
+
+// Matching returns the versions that [Search] would score.
+func Matching(snap *snapshot.Snapshot, q Query) *snapshot.Set {
+	r := newRanker(snap, q)
+	return r.matching(r.interpret(), &Result{})
+}
+
 // Search answers q from snap.
 func Search(snap *snapshot.Snapshot, q Query) *Result {
-	v := &vocabulary{snap: snap, fields: q.Fields, byTerm: map[string]*concept{}}
-	r := &ranker{Query: q, snap: snap, vocabulary: v}
+	r := newRanker(snap, q)
 	named := r.interpret()
-	r.scorer = newScorer(snap, v.concepts)
+	r.scorer = newScorer(snap, r.vocabulary.concepts)
 
 	result := &Result{}
-	candidates := r.scorer.candidates(r.matching(named, result))
-	for doc, naming := range named {
-		if i, ok := slices.BinarySearchFunc(candidates, doc, func(c candidate, doc snapshot.Doc) int { return cmp.Compare(c.doc, doc) }); ok {
-			candidates[i].naming = naming
-		}
-	}
+	candidates := r.scorer.candidates(snap, r.matching(named, result), named)
 	if q.Like != nil {
 		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.naming == Unnamed && r.scorer.share(c) < leastLikeness })
-		result.Filtered, result.Tombstones = 0, 0
+		result.Caveats = answer.Caveats{} // few of the hidden beads would be like it
 	}
 	if q.Versions != nil {
 		candidates = r.bestVersions(candidates)
@@ -107,13 +112,13 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 	r.reread(hits)
 	result.Weak = len(q.Phrases) == 0 && r.weak(hits[:min(len(hits), rereadCount)])
 	result.Hits = r.finish(hits, candidates)
-	for _, c := range v.concepts {
+	for _, c := range r.vocabulary.concepts {
 		result.Weights = append(result.Weights, c.weight())
 		if c.typed != "" {
 			result.Repairs = append(result.Repairs, answer.Repair{From: c.typed, To: c.word})
 		}
 		// In a weak answer a repair is probably wrong.
-		if q.Like == nil && (!c.known() || c.typed != "" && result.Weak) {
+		if q.Like == nil && (c.beads == 0 || c.typed != "" && result.Weak) {
 			result.Unknown = append(result.Unknown, cmp.Or(c.typed, c.word))
 		}
 	}
@@ -127,11 +132,7 @@ func (r *ranker) interpret() map[snapshot.Doc]Naming {
 		return r.interpretLike()
 	}
 	named, ids := namedBeads(r.snap, r.Plain)
-	for doc, naming := range named {
-		if field := [...]bead.Field{CitedID: bead.FieldID, SimilarTitle: bead.FieldTitle, ExactTitle: bead.FieldTitle, ExactID: bead.FieldID}[naming]; !r.Fields.Has(field) {
-			delete(named, doc)
-		}
-	}
+	maps.DeleteFunc(named, func(_ snapshot.Doc, n Naming) bool { return !r.Fields.Has(n.field()) })
 	v.guesses = maxGuesses
 	for _, prefix := range r.Prefixes {
 		v.addPrefix(prefix)
@@ -165,7 +166,8 @@ func (r *ranker) matching(named map[snapshot.Doc]Naming, result *Result) *snapsh
 	visible := docs.Difference(hidden)
 	shown := visible.Intersection(r.Allowed)
 	total := r.countBeads(shown)
-	result.Filtered, result.Tombstones = r.countBeads(visible)-total, r.countBeads(docs.Intersection(r.Allowed))-total
+	result.Filtered = r.countBeads(visible) - total
+	result.Tombstones = r.countBeads(docs.Intersection(r.Allowed)) - total
 	return shown
 }
 

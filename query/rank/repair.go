@@ -29,7 +29,8 @@ func (v *vocabulary) repair(word string) (best string, ok bool) {
 		slices.ContainsFunc(letters, func(r rune) bool { return r < first || r > last }) {
 		return "", false
 	}
-	most, unattested := 0, ""
+	most := 0
+	unattested := ""
 	for edit, slip := range edits(letters, first, last) {
 		term := analysis.Stem(edit)
 		if !v.snap.Knows(term) || isStop(edit) {
@@ -39,7 +40,8 @@ func (v *vocabulary) repair(word string) (best string, ok bool) {
 		// "browsing" in a store that only has "brown".
 		postings := v.snap.Postings(term, bead.AllFields)
 		if len(postings) > most && v.attested(edit, postings) {
-			best, most = edit, len(postings)
+			best = edit
+			most = len(postings)
 		} else if unattested == "" && slip && len(term) >= freelyRepaired-1 && len(letters) >= freelyRepaired {
 			unattested = edit
 		}
@@ -60,7 +62,8 @@ func (v *vocabulary) attested(word string, postings []snapshot.Posting) bool {
 		if hasWord(v.snap.Bead(p.Doc), bead.AllFields, func(other string) bool { return other == word }) {
 			return true
 		}
-		if reads++; reads == maxReads {
+		reads++
+		if reads == maxReads {
 			break
 		}
 	}

@@ -49,38 +49,40 @@ func (s *scorer) gain(p snapshot.Posting) float64 {
 
 // candidate is a version that has some of a question's words.
 type candidate struct {
-	doc snapshot.Doc
+	doc   snapshot.Doc
+	score float32
 	// covered is the weight of the words that it has.
-	score, covered float32
-	// hits counts their occurrences.
-	hits   uint16
-	naming Naming
-	closed bool
+	covered     float32
+	occurrences uint16
+	naming      Naming
+	closed      bool
 }
 
 // candidates scores the versions in docs from the postings alone.
-func (s *scorer) candidates(docs *snapshot.Set) []candidate {
-	// A version's place in the list is the number of members of docs before it.
-	words := docs.Words()
-	before, list := make([]int32, len(words)), make([]candidate, 0, docs.Count())
-	for i, word := range words {
-		before[i] = int32(len(list))
-		for ; word != 0; word &= word - 1 {
-			list = append(list, candidate{doc: snapshot.Doc(64*i + bits.TrailingZeros64(word))})
+func (s *scorer) candidates(snap *snapshot.Snapshot, docs *snapshot.Set, named map[snapshot.Doc]Naming) []candidate {
+	list := make([]candidate, 0, docs.Count())
+	places := make([]int32, snap.Span())
+	snapshot.Each(docs, func(doc snapshot.Doc) {
+		places[doc] = int32(len(list))
+		list = append(list, candidate{doc: doc})
+	})
+	for doc, naming := range named {
+		if docs.Test(uint(doc)) {
+			list[places[doc]].naming = naming
 		}
 	}
 	for _, c := range s.concepts {
-		weight, covers := c.weight(), float32(0)
-		if !c.extra {
-			covers = float32(weight)
-		}
+		weight := c.weight()
 		for _, p := range c.postings {
-			if i, bit := p.Doc/64, uint64(1)<<(p.Doc%64); int(i) < len(words) && words[i]&bit != 0 {
-				to := &list[int(before[i])+bits.OnesCount64(words[i]&(bit-1))]
-				to.score += float32(weight * s.gain(p))
-				to.covered += covers
-				to.hits += uint16(p.Count)
-				to.closed = p.Shape.Closed()
+			if !docs.Test(uint(p.Doc)) {
+				continue
+			}
+			to := &list[places[p.Doc]]
+			to.score += float32(weight * s.gain(p))
+			to.occurrences += uint16(p.Count)
+			to.closed = p.Shape.Closed()
+			if !c.extra {
+				to.covered += float32(weight)
 			}
 		}
 	}
@@ -126,10 +128,11 @@ func (s *scorer) window(matches []answer.Match) (best float64) {
 		for _, m := range matches[from : to+1] {
 			inside |= m.Words
 		}
-		sum, top := 0.0, 0.0
+		var sum, top float64
 		for ; inside != 0; inside &= inside - 1 {
 			weight := s.concepts[bits.TrailingZeros64(inside)].weight()
-			sum, top = sum+weight, max(top, weight)
+			sum += weight
+			top = max(top, weight)
 		}
 		best = max(best, sum-top)
 	}

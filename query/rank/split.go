@@ -33,10 +33,8 @@ func (v *vocabulary) splits(word string) iter.Seq2[int, []snapshot.Posting] {
 				isStop(head) || isStop(tail) {
 				continue
 			}
-			if head = analysis.Stem(head); !v.snap.Knows(head) {
-				continue
-			}
-			if tail = analysis.Stem(tail); !v.snap.Knows(tail) {
+			head, tail = analysis.Stem(head), analysis.Stem(tail)
+			if !v.snap.Knows(head) || !v.snap.Knows(tail) {
 				continue
 			}
 			both := commonPostings(v.snap.Postings(head, v.fields), v.snap.Postings(tail, v.fields))
@@ -67,11 +65,14 @@ func (v *vocabulary) findSplit(c *concept) {
 	}
 	for cut, both := range v.splits(c.word) {
 		head, tail := c.word[:cut], c.word[cut:]
-		if both = slices.DeleteFunc(both, c.has); len(both) > maxReads {
+		both = slices.DeleteFunc(both, c.has)
+		if len(both) > maxReads {
 			continue
 		}
-		if both = v.verified(both, v.standTogether(head, tail)); len(both) > 0 {
-			c.halves, c.postings = append(c.halves, head), mergePostings(c.postings, both)
+		both = v.verified(both, v.standTogether(head, tail))
+		if len(both) > 0 {
+			c.halves = append(c.halves, head)
+			c.postings = mergePostings(c.postings, both)
 		}
 	}
 }
@@ -86,13 +87,9 @@ func (c *concept) has(p snapshot.Posting) bool {
 func (v *vocabulary) standTogether(head, tail string) func(*bead.Bead) bool {
 	stem := analysis.Stem(tail)
 	stem = stem[:min(len(stem), max(len(stem)-1, 3))] // see analysis.Stem
-	return func(b *bead.Bead) bool {
-		for t := range b.Texts() {
-			if text := strings.ToLower(t.Body); v.fields.Has(t.Field) && slices.ContainsFunc(
-				[]string{" ", "-", "_", ".", "/", ""}, func(gap string) bool { return strings.Contains(text, head+gap+stem) }) {
-				return true
-			}
-		}
-		return false
+	together := func(text string) bool {
+		text = strings.ToLower(text)
+		return slices.ContainsFunc([]string{" ", "-", "_", ".", "/", ""}, func(gap string) bool { return strings.Contains(text, head+gap+stem) })
 	}
+	return func(b *bead.Bead) bool { return b.AnyText(v.fields, together) }
 }

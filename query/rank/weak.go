@@ -15,9 +15,10 @@ const (
 
 // weak reports whether the store seems not to cover the question's subject.
 func (r *ranker) weak(hits []Hit) bool {
-	excused, asked := 1-min(1, 0.5+0.5*float64(r.snap.Words())/fullVocabulary), r.scorer.asked
+	excused := 1 - min(1, 0.5+0.5*float64(r.snap.Words())/fullVocabulary)
+	asked := r.scorer.asked
 	for _, c := range r.scorer.concepts {
-		if !c.known() && !c.extra {
+		if c.beads == 0 && !c.extra {
 			asked -= excused * c.weight()
 		}
 	}

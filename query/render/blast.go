@@ -79,10 +79,7 @@ func verdict(b *answer.Blast, n int) string {
 
 // enumerate names up to n items on a line, but at least one, and counts the rest.
 func enumerate[T any](items []T, separator string, n int, name func(T) string) string {
-	names := make([]string, min(max(n, 1), namedIDs, len(items)))
-	for i := range names {
-		names[i] = name(items[i])
-	}
+	names := convert(first(items, min(max(n, 1), namedIDs)), name)
 	if rest := len(items) - len(names); rest > 0 {
 		names = append(names, fmt.Sprintf("… %d more", rest))
 	}
@@ -117,10 +114,11 @@ func progress(closed, total int) string { return fmt.Sprintf("%d of %d closed", 
 // stepNotes explains a step that is not a plain blocks edge.
 func stepNotes(s answer.Step) []string {
 	var notes []string
-	switch edge := (bead.Edge{Type: s.Edge}); {
-	case edge.IsParent() && s.Through != "":
+	toChild := bead.Edge{Type: s.Edge}.IsParent()
+	switch {
+	case toChild && s.Through != "":
 		notes = append(notes, "awaited child of "+s.Through)
-	case edge.IsParent():
+	case toChild:
 		notes = append(notes, "inherits as a child")
 	case s.Through != "":
 		notes = append(notes, "through parent "+s.Through)
@@ -141,7 +139,7 @@ func listSection[T any](p *page, heading string, items []T, total, n int, write 
 	if total == 0 {
 		return
 	}
-	items = items[:min(n, len(items))]
+	items = first(items, n)
 	p.linef("")
 	p.linef("%s (%d):", heading, total)
 	for i, item := range items {
@@ -155,7 +153,7 @@ func listSection[T any](p *page, heading string, items []T, total, n int, write 
 // tree draws the n nearest steps, each under the one it is reached via and after
 // its depth.
 func (p *page) tree(heading, root string, steps []answer.Step, n int) {
-	rows := treeRows(root, steps[:min(n, len(steps))])
+	rows := treeRows(root, first(steps, n))
 	width := 0
 	for _, r := range rows {
 		width = max(width, len(fmt.Sprint(r.Depth)))
@@ -181,7 +179,8 @@ type treeRow struct {
 // treeRows orders steps depth first.
 func treeRows(root string, steps []answer.Step) []treeRow {
 	var tops []*answer.Step
-	under, shown := map[string][]*answer.Step{}, map[string]bool{}
+	under := map[string][]*answer.Step{}
+	shown := map[string]bool{}
 	for i := range steps {
 		s := &steps[i]
 		if shown[s.Via] {
@@ -197,11 +196,13 @@ func treeRows(root string, steps []answer.Step) []treeRow {
 	}
 	for len(stack) > 0 {
 		parent := stack[len(stack)-1]
-		rows, stack = append(rows, parent), stack[:len(stack)-1]
+		rows = append(rows, parent)
+		stack = stack[:len(stack)-1]
 		for i, s := range slices.Backward(under[parent.ID]) {
 			row := treeRow{s, parent.trunk + "├ ", parent.trunk + "│ ", parent.level + 1, false}
 			if row.level > treeLevels {
-				row.branch, row.trunk, row.adrift = parent.trunk+"┊ ", parent.trunk, true
+				row.branch, row.trunk = parent.trunk+"┊ ", parent.trunk
+				row.adrift = true
 			} else if i == len(under[parent.ID])-1 {
 				row.branch, row.trunk = parent.trunk+"└ ", parent.trunk+"  "
 			}

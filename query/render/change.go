@@ -49,7 +49,8 @@ func (p *page) textChange(prefix string, c answer.Change, detail int) {
 	var lines []string
 	add := func(sign, text string) {
 		for line := range strings.Lines(text) {
-			if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" {
+			line = strings.TrimRight(line, "\r\n")
+			if strings.TrimSpace(line) != "" {
 				lines = append(lines, sign+line)
 			}
 		}

@@ -70,16 +70,18 @@ func blastDiagram(b *answer.Blast, format string, budget int) (string, error) {
 // newDiagram lays out the root and up to n beads of each list, with every edge
 // between them.
 func newDiagram(b *answer.Blast, n int) *diagram {
-	d, at := &diagram{}, map[string]int{}
+	d := &diagram{}
+	at := map[string]int{}
 	var refs []answer.Ref
 	add := func(e answer.Epic) {
 		if _, drawn := at[e.ID]; !drawn {
-			at[e.ID], refs = len(refs), append(refs, e.Ref)
+			at[e.ID] = len(refs)
+			refs = append(refs, e.Ref)
 			d.boxes = append(d.boxes, newBox(e, e.ID == b.Root.ID))
 		}
 	}
 	add(b.Root)
-	ancestors := b.Ancestors[:min(n, len(b.Ancestors))]
+	ancestors := first(b.Ancestors, n)
 	for _, e := range ancestors {
 		add(e)
 	}
@@ -136,7 +138,8 @@ func newBox(e answer.Epic, root bool) box {
 	line := ""
 	for word := range strings.FieldsSeq(clip(e.Title, boxTitle)) {
 		if line != "" && size(line)+size(word) >= boxWidth {
-			b.lines, line = append(b.lines, line), ""
+			b.lines = append(b.lines, line)
+			line = ""
 		}
 		line = strings.TrimPrefix(line+" "+word, " ")
 	}
@@ -159,10 +162,7 @@ func newBox(e answer.Epic, root bool) box {
 
 // label joins lines of untrusted text, escaped for a notation.
 func label(escape func(string) string, newline string, lines ...string) string {
-	escaped := make([]string, len(lines))
-	for i, line := range lines {
-		escaped[i] = escape(plain.Line(line))
-	}
+	escaped := convert(lines, func(line string) string { return escape(plain.Line(line)) })
 	return `"` + strings.Join(escaped, newline) + `"`
 }
 
@@ -202,7 +202,8 @@ func (d *diagram) mermaid() string {
 	for i, b := range d.boxes {
 		class := ""
 		if l := b.look; l.name != "" {
-			if class = ":::" + l.name; !defined[l] {
+			class = ":::" + l.name
+			if !defined[l] {
 				defined[l] = true
 				p.linef("  classDef %s fill:%s,stroke:%s,color:#000", l.name, l.fill, l.stroke)
 			}

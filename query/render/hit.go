@@ -33,9 +33,9 @@ type block struct {
 type detail int
 
 const (
-	counted detail = iota
-	named
-	titled
+	countOnly detail = iota
+	idsOnly
+	withTitles
 )
 
 // maxTitle is where a title is cut, should someone have put a report in it.
@@ -56,15 +56,16 @@ func prior(field bead.Field) float64 {
 }
 
 func newBlock(h *answer.Hit) *block {
-	b, index, matches := &block{Hit: h}, -1, h.Matches
-	for t := range h.Bead.Texts() {
-		index++
+	b := &block{Hit: h}
+	matches := h.Matches
+	for index, t := range slices.Collect(h.Bead.Texts()) {
 		n := 0
 		for n < len(matches) && matches[n].Text == index {
 			n++
 		}
 		text := passage.Text{Body: t.Body, Matches: matches[:n], Prior: prior(t.Field)}
-		switch matches = matches[n:]; t.Field {
+		matches = matches[n:]
+		switch t.Field {
 		case bead.FieldTitle:
 			b.title = text
 		case bead.FieldID, bead.FieldLabels:
@@ -72,7 +73,9 @@ func newBlock(h *answer.Hit) *block {
 			if heading := heading(t); heading != "" {
 				text.Heading = len(indent) + size(heading) + 1
 			}
-			b.texts, b.sizes, b.sources = append(b.texts, text), append(b.sizes, size(t.Body)), append(b.sources, t)
+			b.texts = append(b.texts, text)
+			b.sizes = append(b.sizes, size(t.Body))
+			b.sources = append(b.sources, t)
 		}
 	}
 	b.spans = make([][]passage.Span, len(b.texts))
@@ -120,10 +123,7 @@ func (b *block) head(p *page, colors palette) {
 		p.quote(title, passage.Span{End: len(title.Body)}, colors)
 	}
 	if b.TwinCount > 0 {
-		twins := make([]string, len(b.Twins))
-		for i := range twins {
-			twins[i] = b.Twins[i].ID + " [" + b.Twins[i].Status + "]"
-		}
+		twins := convert(b.Twins, func(twin answer.Neighbor) string { return twin.ID + " [" + twin.Status + "]" })
 		p.linef("%ssame text: %s%s", indent, strings.Join(twins, ", "), more(b.TwinCount, len(twins)))
 	}
 	if b.Why != nil {
@@ -156,11 +156,14 @@ func (b *block) remarks() (remarks []string) {
 	if b.Uncommitted {
 		remarks = append(remarks, "has uncommitted changes")
 	}
-	if b.LastSeen != nil && b.Fate != answer.Current {
+	if b.superseded() {
 		remarks = append(remarks, fmt.Sprintf("%s, last in %s (%s)", b.Fate, short(b.Commit), day(b.Date)))
 	}
 	return remarks
 }
+
+// superseded reports whether the hit is a version that the present lacks.
+func (b *block) superseded() bool { return b.LastSeen != nil && b.Fate != answer.Current }
 
 // more ends a list of which shown entries are shown.
 func more(total, shown int) string {
@@ -178,38 +181,39 @@ func layout() passage.Layout { return passage.Layout{Line: len(indent) + 1, Gap:
 
 // prose writes the selected spans. Each cut is marked, and the last by lastMark.
 func (b *block) prose(p *page, colors palette, lastMark string) {
-	type part struct {
+	type piece struct {
 		text int
 		span passage.Span
 	}
-	var pieces []part // with text -1 for a cut
+	var pieces []piece // with text -1 for a cut
 	cut := func() {
 		if n := len(pieces); n == 0 || pieces[n-1].text >= 0 {
-			pieces = append(pieces, part{text: -1})
+			pieces = append(pieces, piece{text: -1})
 		}
 	}
 	for i, t := range b.texts {
 		at := 0
 		for _, s := range b.spans[i] {
 			if at == 0 && t.Heading > 0 {
-				pieces = append(pieces, part{text: i})
+				pieces = append(pieces, piece{text: i})
 			}
 			if s.Start > at {
 				cut()
 			}
-			pieces, at = append(pieces, part{i, s}), s.End
+			pieces = append(pieces, piece{i, s})
+			at = s.End
 		}
 		if at < len(t.Body) {
 			cut()
 		}
 	}
-	for i, piece := range pieces {
+	for i, each := range pieces {
 		switch {
-		case piece.text >= 0 && piece.span.End == 0:
-			p.WriteString(indent + colors.paint(bold, plain.Line(heading(b.sources[piece.text]))) + "\n")
-		case piece.text >= 0:
-			p.quote(b.texts[piece.text], piece.span, colors)
-		case slices.ContainsFunc(pieces[i+1:], func(later part) bool { return later.text < 0 }):
+		case each.text >= 0 && each.span.End == 0:
+			p.WriteString(indent + colors.paint(bold, plain.Line(heading(b.sources[each.text]))) + "\n")
+		case each.text >= 0:
+			p.quote(b.texts[each.text], each.span, colors)
+		case slices.ContainsFunc(pieces[i+1:], func(later piece) bool { return later.text < 0 }):
 			p.WriteString(gap)
 		default:
 			p.WriteString(colors.paint(faint, lastMark))
@@ -224,7 +228,7 @@ func (b *block) omitted(n, offset int) string {
 	if offset > 0 {
 		command += " --offset " + strconv.Itoa(offset)
 	}
-	if b.LastSeen != nil && b.Fate != answer.Current {
+	if b.superseded() {
 		command += " --at " + short(b.Commit)
 	}
 	return indent + plain.Line("… "+count(n, "character", "characters")+" omitted ("+command+")") + "\n"
@@ -232,9 +236,11 @@ func (b *block) omitted(n, offset int) string {
 
 // quote writes a span of a text, indented, with its matches highlighted.
 func (p *page) quote(t passage.Text, s passage.Span, colors palette) {
-	at, matches := s.Start, t.Matches
+	at := s.Start
+	matches := t.Matches
 	for line := range strings.Lines(t.Body[s.Start:s.End]) {
-		next, end := at+len(line), at+len(strings.TrimRight(line, "\r\n"))
+		next := at + len(line)
+		end := at + len(strings.TrimRight(line, "\r\n"))
 		if at < end {
 			p.WriteString(indent)
 		}

@@ -12,8 +12,7 @@ type sheet struct {
 	*answer.Hits
 	blocks []*block
 	// listed is how many of More are shown.
-	listed  int
-	scratch page
+	listed int
 }
 
 // hitsText writes hits. If they do not fit whole, neighbours lose their titles,
@@ -32,7 +31,8 @@ func hitsText(a *answer.Hits, budget int, colors palette) string {
 		if over <= 0 {
 			return text
 		}
-		if slack += max(1, slack); slack > budget/4 {
+		slack += max(1, slack)
+		if slack > budget/4 {
 			return s.squeeze(budget)
 		}
 		slack += over
@@ -42,9 +42,7 @@ func hitsText(a *answer.Hits, budget int, colors palette) string {
 // within writes the sheet. over is positive if it exceeds budget, by that much.
 func (s *sheet) within(budget int, colors palette) (text string, over int) {
 	text = s.text(false)
-	if over = len(text) - budget; over > 0 { // else there is no need to count characters
-		over = size(text) - budget
-	}
+	over = size(text) - budget
 	if over <= 0 && colors {
 		text = s.text(colors)
 	}
@@ -60,15 +58,16 @@ func (s *sheet) neighbors() int {
 
 // bodySize measures what follows a block's head.
 func (s *sheet) bodySize(b *block) int {
-	s.scratch.Reset()
-	s.body(&s.scratch, b, false)
-	return s.scratch.size()
+	var p page
+	s.body(&p, b, false)
+	return p.size()
 }
 
 // body writes what follows a block's head.
 func (s *sheet) body(p *page, b *block, colors palette) {
 	all, shown := b.length()
-	switch next := s.Offset + shown; {
+	next := s.Offset + shown
+	switch {
 	case s.Purpose != answer.Shown && b.bare():
 		p.WriteString(gap)
 	case s.Purpose != answer.Shown:
@@ -87,7 +86,7 @@ func (s *sheet) body(p *page, b *block, colors palette) {
 
 // surroundings writes a block's neighbourhood. One mark serves for all that a bare block lacks.
 func (s *sheet) surroundings(b *block) string {
-	if b.neighborhood == counted && b.bare() {
+	if b.neighborhood == countOnly && b.bare() {
 		return ""
 	}
 	return b.surroundings(b.neighborhood, s.neighbors())
@@ -95,16 +94,10 @@ func (s *sheet) surroundings(b *block) string {
 
 func (s *sheet) text(colors palette) string {
 	var p page
-	const frame = 512
-	expected := frame + s.listed*frame/4
-	for _, b := range s.blocks {
-		_, shown := b.length()
-		expected += frame + shown + shown/8
-	}
-	p.Grow(expected)
 	p.WriteString(s.header())
 	for _, b := range s.blocks {
-		if b.head(&p, colors); !s.Weak {
+		b.head(&p, colors)
+		if !s.Weak {
 			s.body(&p, b, colors)
 		}
 		p.WriteByte('\n')
@@ -122,11 +115,13 @@ func (s *sheet) squeeze(budget int) string {
 	if s.Weak || len(s.blocks) == 0 {
 		p.WriteString(s.header())
 	}
-	for _, b := range s.blocks[:min(1, len(s.blocks))] {
+	for _, b := range first(s.blocks, 1) {
 		b.head(&p, false)
 	}
-	body, last := strings.TrimRight(p.String(), "\n"), "\n"+s.tally(min(1, len(s.blocks)))+briefly(s.Snapshot)+"\n"
-	if cut := "\n" + strings.TrimSuffix(gap, "\n"); len(s.blocks) > 0 && !s.Weak {
+	body := strings.TrimRight(p.String(), "\n")
+	last := "\n" + s.tally(min(1, len(s.blocks))) + briefly(s.Snapshot) + "\n"
+	if len(s.blocks) > 0 && !s.Weak {
+		cut := "\n" + strings.TrimSuffix(gap, "\n")
 		if size(body+cut+last) > budget {
 			cut = "…"
 		}

@@ -20,12 +20,12 @@ func fitHits(a *answer.Hits, budget int) answer.HitsDocument {
 	}
 	form := func(hits, room int) answer.HitsDocument {
 		whole := room == unlimited
-		if blocks := blocks[:hits]; a.Purpose == answer.Shown || whole {
-			for _, b := range blocks {
+		if a.Purpose == answer.Shown || whole {
+			for _, b := range blocks[:hits] {
 				b.spans, room = passage.From(b.texts, a.Offset, room, passage.Layout{})
 			}
 		} else {
-			choose(a, blocks, room, passage.Layout{}, func(*block) int { return 0 })
+			choose(a, blocks[:hits], room, passage.Layout{}, func(*block) int { return 0 })
 		}
 		form := answer.HitsDocument{Total: a.Total, Hits: make([]answer.Record, hits), Omitted: len(blocks) - hits, Meta: a.Meta, Caveats: a.Caveats}
 		for i := range form.Hits {
@@ -56,18 +56,17 @@ func (b *block) record(withExtra bool) answer.Record {
 		ID: from.ID, Title: from.Title, Status: from.Status, Priority: &from.Priority, Type: from.Type, Assignee: from.Assignee,
 		Created: from.Created, Updated: from.Updated, Closed: from.ClosedAt, DeferUntil: from.DeferUntil,
 		Pinned: from.Pinned, Ephemeral: from.Ephemeral,
-		Labels: append([]string{}, from.Labels...), Dependencies: []answer.Dependency{}, Comments: []answer.Comment{},
+		Labels: append([]string{}, from.Labels...), Comments: []answer.Comment{},
 		Hit: b.Hit, Omitted: all - shown,
 	}
-	for _, e := range from.Edges {
-		h.Dependencies = append(h.Dependencies, answer.Dependency{From: from.ID, To: e.To, Type: e.Type})
-	}
+	h.Dependencies = convert(from.Edges, func(e bead.Edge) answer.Dependency { return answer.Dependency{From: from.ID, To: e.To, Type: e.Type} })
 	fields := [bead.NumFields]*string{
 		bead.FieldDescription: &h.Description, bead.FieldDesign: &h.Design, bead.FieldAcceptance: &h.Acceptance,
 		bead.FieldNotes: &h.Notes, bead.FieldCloseReason: &h.CloseReason,
 	}
 	for i, source := range b.sources {
-		if text := excerpt(source.Body, b.spans[i]); source.Comment == nil {
+		text := excerpt(source.Body, b.spans[i])
+		if source.Comment == nil {
 			*fields[source.Field] = text
 		} else if len(b.spans[i]) > 0 {
 			h.Comments = append(h.Comments, answer.Comment{Author: source.Comment.Author, Text: text, Created: source.Comment.Created})

@@ -32,7 +32,8 @@ func jsonText(value any, budget int) (string, error) {
 	for _, member := range tree.Value.(*hujson.Object).Members {
 		var out strings.Builder
 		fmt.Fprintf(&out, ",%s:", []byte(member.Name.Value.(hujson.Literal)))
-		if writeCapped(&out, member.Value.Value, 0); size(text)+size(out.String())+len("}\n") <= budget {
+		writeCapped(&out, member.Value.Value, 0)
+		if size(text)+size(out.String())+len("}\n") <= budget {
 			text += out.String()
 		}
 	}
@@ -52,7 +53,7 @@ func writeCapped(out *strings.Builder, value hujson.ValueTrimmed, n int) {
 		out.Write(value)
 	case *hujson.Array:
 		out.WriteByte('[')
-		for i, element := range value.Elements[:min(n, len(value.Elements))] {
+		for i, element := range first(value.Elements, n) {
 			separate(i)
 			if inner, ok := element.Value.(*hujson.Array); ok {
 				out.Write(hujson.Value{Value: inner}.Pack()) // a cycle is one entry

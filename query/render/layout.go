@@ -35,10 +35,12 @@ func whole(a *answer.Hits, budget int) *sheet {
 	for i := range a.Hits {
 		b := newBlock(&a.Hits[i])
 		all, _ := b.length()
-		if budget -= max(0, all-a.Offset); budget < 0 && !a.Weak {
+		budget -= max(0, all-a.Offset)
+		if budget < 0 && !a.Weak {
 			return nil
 		}
-		b.neighborhood, s.blocks = titled, append(s.blocks, b)
+		b.neighborhood = withTitles
+		s.blocks = append(s.blocks, b)
 	}
 	if a.Purpose == answer.Shown {
 		s.readOn(unlimited)
@@ -56,7 +58,8 @@ func layOut(a *answer.Hits, budget int) *sheet {
 		room = s.spend(room, budget)
 	}
 	for ; s.listed < len(a.More) && len(s.blocks) == len(a.Hits); s.listed++ {
-		if room -= size(s.listing(s.listed)); room < 0 {
+		room -= size(s.listing(s.listed))
+		if room < 0 {
 			break
 		}
 	}
@@ -82,7 +85,8 @@ func (s *sheet) admit(budget int) (room int) {
 		} else if i > 0 && room-cost < kept {
 			break
 		}
-		s.blocks, room = append(s.blocks, b), room-cost
+		s.blocks = append(s.blocks, b)
+		room -= cost
 	}
 	return room
 }
@@ -97,13 +101,16 @@ func (s *sheet) spend(room, budget int) int {
 	kept = min(kept, max(0, room/3))
 	room -= kept
 
-	share, allowed := min(room/2, int(neighborShare*float64(budget))), room
+	share := min(room/2, int(neighborShare*float64(budget)))
+	allowed := room
 	for _, b := range s.blocks {
-		if cost := size(b.surroundings(named, s.neighbors())); cost <= share {
-			b.neighborhood, share, room = named, share-cost, room-cost
-		} else {
+		cost := size(b.surroundings(idsOnly, s.neighbors()))
+		if cost > share {
 			break
 		}
+		b.neighborhood = idsOnly
+		share -= cost
+		room -= cost
 	}
 	if s.Purpose == answer.Shown {
 		s.readOn(room)
@@ -111,8 +118,8 @@ func (s *sheet) spend(room, budget int) int {
 		choose(s.Hits, s.blocks, room, layout(), func(b *block) int {
 			all, _ := b.length()
 			cost := size(b.omitted(all, 0))
-			if b.neighborhood == counted {
-				cost += size(b.surroundings(counted, 0))
+			if b.neighborhood == countOnly {
+				cost += size(b.surroundings(countOnly, 0))
 			}
 			return cost
 		})
@@ -129,8 +136,10 @@ func (s *sheet) spend(room, budget int) int {
 // and then to the neighbourhoods. It returns what is still left.
 func (s *sheet) spendRest(room int) int {
 	for _, b := range s.blocks {
-		if all, shown := b.length(); shown < all && all-shown < room+nearlyWhole && !b.marginal && s.Offset == 0 {
-			cut, before := b.spans, s.bodySize(b)
+		all, shown := b.length()
+		if shown < all && all-shown < room+nearlyWhole && !b.marginal && s.Offset == 0 {
+			cut := b.spans
+			before := s.bodySize(b)
 			b.spans = passage.Whole(b.texts)
 			if cost := s.bodySize(b) - before; cost <= room {
 				room -= cost
@@ -139,11 +148,11 @@ func (s *sheet) spendRest(room int) int {
 			}
 		}
 	}
-	most := named
+	most := idsOnly
 	if s.complete() {
-		most = titled
+		most = withTitles
 	}
-	for d := named; d <= most; d++ {
+	for d := idsOnly; d <= most; d++ {
 		for _, b := range s.blocks {
 			if b.neighborhood != d-1 {
 				continue
@@ -176,7 +185,8 @@ func choose(a *answer.Hits, blocks []*block, room int, layout passage.Layout, op
 		}
 	}
 	for i, spans := range passage.Choose(docs, a.Weights, room, layout) {
-		blocks[i].spans, blocks[i].marginal = spans, docs[i].Marginal
+		blocks[i].spans = spans
+		blocks[i].marginal = docs[i].Marginal
 	}
 }
 
@@ -185,8 +195,8 @@ func (s *sheet) readOn(room int) {
 	for _, b := range s.blocks {
 		all, _ := b.length()
 		room -= size(b.omitted(all, all)) + min(s.Offset, 1)*size(gap)
-		if b.neighborhood == counted {
-			room -= size(b.surroundings(counted, 0))
+		if b.neighborhood == countOnly {
+			room -= size(b.surroundings(countOnly, 0))
 		}
 	}
 	for _, b := range s.blocks {

@@ -16,7 +16,7 @@ const (
 // with at most limit of each relation.
 func (b *block) surroundings(d detail, limit int) string {
 	var p page
-	if d == counted {
+	if d == countOnly {
 		if len(b.Neighbors) > 0 {
 			p.linef("%s… %s omitted", indent, count(len(b.Neighbors), "neighbor", "neighbors"))
 		} else if len(b.Bead.Labels) > 0 {
@@ -27,7 +27,7 @@ func (b *block) surroundings(d detail, limit int) string {
 		return p.String()
 	}
 	if labels := b.Bead.Labels; len(labels) > 0 {
-		shown := labels[:min(len(labels), 2*limit)]
+		shown := first(labels, 2*limit)
 		p.linef("%sLABELS: %s%s", indent, strings.Join(shown, ", "), more(len(labels), len(shown)))
 	}
 	if b.Bead.Assignee != "" {
@@ -50,11 +50,8 @@ func (b *block) surroundings(d detail, limit int) string {
 // relation writes the first of a relation's total neighbours.
 func (p *page) relation(shown []answer.Neighbor, total int, d detail) {
 	relation := shown[0].Relation
-	if d == named || relation == answer.Mentions || relation == answer.MentionedBy || relation == answer.GitHubRefs {
-		ids := make([]string, len(shown))
-		for i, n := range shown {
-			ids[i] = n.ID
-		}
+	if d == idsOnly || relation == answer.Mentions || relation == answer.MentionedBy || relation == answer.GitHubRefs {
+		ids := convert(shown, func(n answer.Neighbor) string { return n.ID })
 		p.linef("%s%s: %s%s", indent, relation, strings.Join(ids, ", "), more(total, len(shown)))
 		return
 	}

@@ -40,7 +40,8 @@ func largest(budget, most int, draw func(n int) string) int {
 		} else {
 			high = n
 		}
-		if n = (low + high) / 2; high > most {
+		n = (low + high) / 2
+		if high > most {
 			n = min(2*low+1, most)
 		}
 	}
@@ -48,37 +49,26 @@ func largest(budget, most int, draw func(n int) string) int {
 }
 
 // fit returns the largest drawing that is within budget, and whether there is one.
-func fit(budget, most int, draw func(n int) string) (best string, ok bool) {
-	largest(budget, most, func(n int) string {
-		text := draw(n)
-		if size(text) <= budget {
-			best, ok = text, true
-		}
-		return text
-	})
-	return best, ok
+func fit(budget, most int, draw func(n int) string) (string, bool) {
+	n := largest(budget, most, draw)
+	return draw(max(n, 0)), n >= 0
 }
 
-// fitText is fit for an answer in text: if not even draw(0) fits, it is clipped.
+// fitText is fit for an answer in text. If not even draw(0) fits, that is cut to
+// budget, but for its last line, which says what the answer reflects, if that
+// takes no more than half.
 func fitText(budget, most int, draw func(n int) string) string {
-	if text, ok := fit(budget, most, draw); ok {
-		return text
-	}
-	return clipAnswer(draw(0), budget)
-}
-
-// clipAnswer cuts an answer to budget. The last line, which says what the
-// answer reflects, is kept if half the budget holds it.
-func clipAnswer(text string, budget int) string {
-	if size(text) <= budget {
+	text, fits := fit(budget, most, draw)
+	if fits {
 		return text
 	}
 	text = strings.TrimSuffix(text, "\n")
-	body, last := text, ""
+	last := ""
 	if i := strings.LastIndexByte(text, '\n'); i >= 0 && size(text[i:]) <= budget/2 {
-		body, last = strings.TrimRight(text[:i], "\n"), text[i:]
+		last = text[i:]
+		text = strings.TrimRight(text[:i], "\n")
 	}
-	return clip(body, budget-size(last)-1) + last + "\n"
+	return clip(text, budget-size(last)-1) + last + "\n"
 }
 
 // clip cuts text to at most n characters, the last of which marks the cut.
@@ -86,12 +76,7 @@ func clip(text string, n int) string {
 	if size(text) <= n {
 		return text
 	}
-	end := 0
-	for range n - 1 {
-		_, width := utf8.DecodeRuneInString(text[end:])
-		end += width
-	}
-	return text[:end] + "…"
+	return fmt.Sprintf("%.*s…", max(n-1, 0), text)
 }
 
 // count writes a number with its noun: "1 bead", "2 beads".
@@ -100,6 +85,18 @@ func count(n int, one, many string) string {
 		return "1 " + one
 	}
 	return fmt.Sprintf("%d %s", n, many)
+}
+
+// first returns at most n items.
+func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }
+
+// convert returns what f makes of each item. The list is never nil.
+func convert[T, U any](items []T, f func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = f(item)
+	}
+	return converted
 }
 
 func day(t time.Time) string { return t.Format(time.DateOnly) }

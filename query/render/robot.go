@@ -119,34 +119,26 @@ func robotTriage(head robotHead, t *answer.Plan) any {
 		robotHead
 		Triage report `json:"triage"`
 	}{head, report{
-		QuickRef: quickRef{t.Counts, convertFirst(t.Recommendations, robotTopPicks, newRobotPick)},
-		Recommendations: convertFirst(t.Recommendations, len(t.Recommendations), func(p answer.Pick) robotRecommendation {
+		QuickRef: quickRef{t.Counts, convert(first(t.Recommendations, robotTopPicks), newRobotPick)},
+		Recommendations: convert(t.Recommendations, func(p answer.Pick) robotRecommendation {
 			b := p.Breakdown
 			return robotRecommendation{p, p.Type, robotBreakdown{
 				PageRank: b.PageRank, Betweenness: b.Downstream, BlockerRatio: b.Unblocks,
 				Priority: b.Priority, TimeToImpact: b.CriticalPath,
 			}}
 		}),
-		QuickWins: t.QuickWins[:min(robotShortList, len(t.QuickWins))],
-		Blockers:  convertFirst(t.Blockers, robotShortList, func(b answer.Blocker) robotBlocker { return robotBlocker{b, b.Unblocks} }),
+		QuickWins: first(t.QuickWins, robotShortList),
+		Blockers:  convert(first(t.Blockers, robotShortList), func(b answer.Blocker) robotBlocker { return robotBlocker{b, b.Unblocks} }),
 	}}
 }
 
 func robotInsights(head robotHead, t *answer.Plan) any {
 	// bv repeats the first id of a cycle at its end, and capitalises these keys.
-	cycles := convertFirst(t.Cycles.Cycles, len(t.Breaks), func(ring []string) []string { return slices.Concat(ring, ring[:1]) })
+	cycles := convert(t.Cycles.Cycles, func(ring []string) []string { return slices.Concat(ring, ring[:1]) })
 	return struct {
 		robotHead
 		Cycles                              [][]string
 		Bottlenecks, Keystones, Influencers []answer.Measure
 		Breaks                              []answer.Break `json:"cycle_breaks"`
 	}{head, cycles, t.Insights.Unblocks, t.Insights.Chain, t.Insights.PageRank, t.Breaks}
-}
-
-func convertFirst[T, U any](items []T, n int, convert func(T) U) []U {
-	converted := make([]U, min(n, len(items)))
-	for i := range converted {
-		converted[i] = convert(items[i])
-	}
-	return converted
 }

@@ -45,13 +45,15 @@ func TestRobotTriage(t *testing.T) {
 			}
 		}
 	}](t, chainDeck(3).triage(nil), "triage").Triage
-	counts, pick := got.QuickRef, got.Recommendations[0]
+	counts := got.QuickRef
+	pick := got.Recommendations[0]
 	sameText(t, fmt.Sprint(counts["open_count"], counts["actionable_count"], counts["blocked_count"], counts["in_progress_count"]), "3 1 2 0")
 	sameText(t, fmt.Sprintln(len(got.Recommendations), pick.ID, pick.Type, pick.Unblocks), "1 c-0000 task 1\n")
 	sum := 0.0
 	for key := range strings.FieldsSeq("pagerank betweenness blocker_ratio staleness priority_boost time_to_impact urgency risk") {
 		term, ok := pick.Breakdown[key]
-		if sum += term; !ok {
+		sum += term
+		if !ok {
 			t.Errorf("the breakdown lacks %s", key)
 		}
 	}

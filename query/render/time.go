@@ -31,15 +31,15 @@ func historyText(h *answer.History, budget int) string {
 		p.linef("history of %s: %s", h.ID, clip(h.Title, listedTitle))
 		skipped := max(0, len(h.Events)-n)
 		for i, e := range h.Events {
-			if first := min(1, n/2); i < first || i >= first+skipped {
+			if opening := min(1, n/2); i < opening || i >= opening+skipped {
 				p.event(e, detail)
-			} else if i == first {
+			} else if i == opening {
 				p.linef("… %s omitted", count(skipped, "event", "events"))
 			}
 		}
 		listSection(&p, "commits that cite it", h.Commits[max(0, len(h.Commits)-n):], len(h.Commits), n, func(_ int, c answer.Citation) {
 			p.linef("%s%s %s %s: %s", indent, day(c.Date), short(c.Commit), c.Author, clip(c.Subject, listedTitle))
-			if files := c.Files[:min(len(c.Files), max(3, detail/40))]; len(files) > 0 {
+			if files := first(c.Files, max(3, detail/40)); len(files) > 0 {
 				p.linef("%s%s%s%s", indent, indent, strings.Join(files, ", "), more(len(c.Files), len(files)))
 			}
 		})

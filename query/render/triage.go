@@ -31,7 +31,8 @@ func triageText(a *answer.Triage, budget int) string {
 		listSection(&p, "ready, best first", t.Recommendations, t.Totals.Recommendations, n, func(_ int, pick answer.Pick) {
 			p.entry(pick.Ref)
 			p.linef("%s  score %.2f: %s", indent, pick.Score, strings.Join(pick.Reasons, "; "))
-			if b := pick.Breakdown; a.Explain {
+			if a.Explain {
+				b := pick.Breakdown
 				p.linef("%s  %.4f = priority %.4f + unblocks %.4f + downstream %.4f + pagerank %.4f + critical path %.4f",
 					indent, pick.Score, b.Priority, b.Unblocks, b.Downstream, b.PageRank, b.CriticalPath)
 			}

@@ -5,9 +5,9 @@ import (
 	"bd-explore/query/answer"
 )
 
-// sweep grows the trees of one blast. Unlike readiness, it follows every
+// treeWalk grows the trees of one blast. Unlike readiness, it follows every
 // spelling of an edge, and goes on past closed beads.
-type sweep struct {
+type treeWalk struct {
 	*Graph
 	root *node
 	// region is every bead that the trees hold or pass through.
@@ -15,11 +15,11 @@ type sweep struct {
 	touched map[*node]bool
 	// passed holds the parents that the running pass has been through. Their
 	// children share what lies beyond, so it is visited for the first of them only.
-	passed map[passage]bool
+	passed map[route]bool
 }
 
-// passage is a way through a parent: by inheritance, or by a wait for its children.
-type passage struct {
+// route is a way through a parent: by inheritance, or by a wait for its children.
+type route struct {
 	parent  *node
 	awaited bool
 }
@@ -30,12 +30,13 @@ type taker func(to link, through string)
 
 // tree walks breadth first from the root, twice: through live beads alone, so
 // that live work is shown by a live path, and then through all.
-func (s *sweep) tree(onward func(*node, taker)) []answer.Step {
-	steps, listed := []answer.Step{}, map[*node]bool{s.root: true}
-	levels := [][]*node{{s.root}}
-	s.touch(s.root)
+func (w *treeWalk) tree(onward func(*node, taker)) []answer.Step {
+	steps := []answer.Step{}
+	listed := map[*node]bool{w.root: true}
+	levels := [][]*node{{w.root}}
+	w.touch(w.root)
 	for _, past := range []bool{false, true} {
-		s.passed = map[passage]bool{}
+		w.passed = map[route]bool{}
 		complete := true
 		for depth := 1; depth <= len(levels); depth++ {
 			for _, from := range levels[depth-1] {
@@ -48,7 +49,7 @@ func (s *sweep) tree(onward func(*node, taker)) []answer.Step {
 						return
 					}
 					listed[to.node] = true
-					s.touch(to.node)
+					w.touch(to.node)
 					if depth == len(levels) {
 						levels = append(levels, nil)
 					}
@@ -66,22 +67,23 @@ func (s *sweep) tree(onward func(*node, taker)) []answer.Step {
 
 // upstream takes the blockers of n and of its live ancestors, and the children
 // that any of them waits for.
-func (s *sweep) upstream(n *node, take taker) {
+func (w *treeWalk) upstream(n *node, take taker) {
 	for line := []*node{n}; len(line) > 0; line = line[1:] {
-		holder, through := line[0], ""
-		if holder != n {
-			through = holder.ID
+		waiter := line[0]
+		through := ""
+		if waiter != n {
+			through = waiter.ID
 		}
-		for _, l := range s.targets(holder, bead.Edge.IsBlocker) {
+		for _, l := range w.targets(waiter, bead.Edge.IsBlocker) {
 			take(l, through)
-			if waitsFor(l.edge) && s.pass(passage{l.node, true}) {
-				for _, child := range s.children(l.node) {
+			if waitsFor(l.edge) && w.pass(route{l.node, true}) {
+				for _, child := range w.children(l.node) {
 					take(child, l.ID)
 				}
 			}
 		}
-		for _, parent := range s.parents(holder) {
-			if parent.Live() && s.pass(passage{parent.node, false}) {
+		for _, parent := range w.parents(waiter) {
+			if parent.Live() && w.pass(route{parent.node, false}) {
 				line = append(line, parent.node)
 			}
 		}
@@ -90,37 +92,37 @@ func (s *sweep) upstream(n *node, take taker) {
 
 // downstream takes the beads that n blocks, those that wait for it as a child,
 // and the children that inherit what the root does to n.
-func (s *sweep) downstream(n *node, take taker) {
-	for _, l := range s.sources(n, bead.Edge.IsBlocker) {
+func (w *treeWalk) downstream(n *node, take taker) {
+	for _, l := range w.sources(n, bead.Edge.IsBlocker) {
 		take(l, "")
 	}
-	for _, parent := range s.parents(n) {
-		if s.pass(passage{parent.node, true}) {
-			for _, l := range s.sources(parent.node, waitsFor) {
+	for _, parent := range w.parents(n) {
+		if w.pass(route{parent.node, true}) {
+			for _, l := range w.sources(parent.node, waitsFor) {
 				take(l, parent.ID)
 			}
 		}
 	}
-	if n != s.root && n.Live() {
-		for _, child := range s.children(n) {
+	if n != w.root && n.Live() {
+		for _, child := range w.children(n) {
 			take(child, "")
 		}
 	}
 }
 
 // pass reports whether this is the first time through p.
-func (s *sweep) pass(p passage) bool {
-	if s.passed[p] {
+func (w *treeWalk) pass(p route) bool {
+	if w.passed[p] {
 		return false
 	}
-	s.passed[p] = true
-	s.touch(p.parent)
+	w.passed[p] = true
+	w.touch(p.parent)
 	return true
 }
 
-func (s *sweep) touch(n *node) {
-	if !s.touched[n] {
-		s.touched[n] = true
-		s.region = append(s.region, n)
+func (w *treeWalk) touch(n *node) {
+	if !w.touched[n] {
+		w.touched[n] = true
+		w.region = append(w.region, n)
 	}
 }
