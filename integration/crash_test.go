@@ -182,7 +182,7 @@ func TestAKillAtAnyPointLeavesARightAnswer(t *testing.T) {
 				}
 				kills++
 				var state []int
-				for _, suffix := range []string{"manifest", ".seg", ".snap", ".docnote", ".note", ".tmp"} {
+				for _, suffix := range []string{"current", ".snp", ".seg", ".snap", ".docnote", ".note", ".tmp"} {
 					state = append(state, len(c.cacheFiles(suffix)))
 				}
 				states[fmt.Sprint(state)]++
@@ -194,7 +194,7 @@ func TestAKillAtAnyPointLeavesARightAnswer(t *testing.T) {
 				c.text(index...)
 				e.pass(c, what)
 				if left := slices.DeleteFunc(c.cacheFiles(".tmp"), func(path string) bool {
-					return !strings.HasPrefix(filepath.Base(filepath.Dir(path)), "gen-") // these wait for a minute
+					return !strings.Contains(path, "gen-") // these wait for a minute
 				}); len(left) > 0 {
 					t.Errorf("%s: index did not remove %q", what, left)
 				}

@@ -267,10 +267,10 @@ func TestTheIndexOfADeletedStoreIsRemoved(t *testing.T) {
 	s := agedStore(t, 5, 5)
 	s.git("clone", "-q", ".", "../clone")
 	s.in("../clone").text("index")
-	wantEqual(t, "indexes", []int{len(s.cacheFiles("manifest"))}, 2)
+	wantEqual(t, "indexes", []int{len(s.cacheFiles("current"))}, 2)
 	check(t, os.RemoveAll(s.path("../clone")))
 	s.text("index")
-	wantEqual(t, "indexes", []int{len(s.cacheFiles("manifest"))}, 1)
+	wantEqual(t, "indexes", []int{len(s.cacheFiles("current"))}, 1)
 }
 
 func TestDetachedIndexersDoNotPileUp(t *testing.T) {

@@ -44,12 +44,15 @@ func (a *analyser) reset(size int) {
 	if a.byToken == nil || len(a.byToken) > maxVocabulary {
 		// A vocabulary grows as about the square root of its text.
 		words := int(16 * math.Sqrt(float64(size)))
-		a.byToken, a.byText, a.terms = make(map[string]int32, words), make(map[string]int32, words), make([]term, 0, words)
+		a.byToken = make(map[string]int32, words)
+		a.byText = make(map[string]int32, words)
+		a.terms = make([]term, 0, words)
 	}
 	for i := range a.terms {
-		a.terms[i].rows, a.terms[i].entry = 0, 0
+		a.terms[i] = term{text: a.terms[i].text}
 	}
-	a.entries, a.ends = slices.Grow(a.entries[:0], size/10), a.ends[:0]
+	a.entries = slices.Grow(a.entries[:0], size/10)
+	a.ends = a.ends[:0]
 }
 
 // add puts b's terms into the current document.
@@ -91,7 +94,8 @@ func (a *analyser) ofToken(token string, kind analysis.Kind) int32 {
 func (a *analyser) ofText(text string) int32 {
 	id, ok := a.byText[text]
 	if !ok {
-		id, text = int32(len(a.terms)), strings.Clone(text)
+		id = int32(len(a.terms))
+		text = strings.Clone(text)
 		a.byText[text] = id
 		a.terms = append(a.terms, term{text: text})
 	}
@@ -103,7 +107,8 @@ func (a *analyser) note(id int32, field bead.Fields) {
 	t := &a.terms[id]
 	if t.entry == 0 || len(a.ends) > 0 && int(t.entry) <= a.ends[len(a.ends)-1] {
 		a.entries = append(a.entries, entry{term: id})
-		t.rows, t.entry = t.rows+1, int32(len(a.entries))
+		t.rows++
+		t.entry = int32(len(a.entries))
 	}
 	e := &a.entries[t.entry-1]
 	e.fields |= field
@@ -137,22 +142,27 @@ func (a *analyser) invert(visit func(term []byte, rows []uint32, frequencies []u
 	})
 
 	// A counting sort: next is where each term's next posting goes.
-	next, total := make([]int32, len(a.terms)), int32(0)
+	next := make([]int32, len(a.terms))
+	total := int32(0)
 	for _, u := range used {
-		next[u.id], total = total, total+a.terms[u.id].rows
+		next[u.id] = total
+		total += a.terms[u.id].rows
 	}
-	a.rows, a.frequencies = slices.Grow(a.rows[:0], int(total))[:total], slices.Grow(a.frequencies[:0], int(total))[:total]
+	a.rows = slices.Grow(a.rows[:0], int(total))[:total]
+	a.frequencies = slices.Grow(a.frequencies[:0], int(total))[:total]
 	start := 0
 	for row, end := range a.ends {
 		for _, e := range a.entries[start:end] {
-			a.rows[next[e.term]], a.frequencies[next[e.term]] = uint32(row), frequency(e.fields, e.count)
+			a.rows[next[e.term]] = uint32(row)
+			a.frequencies[next[e.term]] = frequency(e.fields, e.count)
 			next[e.term]++
 		}
 		start = end
 	}
 	var text []byte
 	for _, u := range used {
-		t, end := &a.terms[u.id], next[u.id]
+		t := &a.terms[u.id]
+		end := next[u.id]
 		text = append(text[:0], t.text...)
 		if err := visit(text, a.rows[end-t.rows:end], a.frequencies[end-t.rows:end]); err != nil {
 			return err

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"slices"
 	"unicode/utf8"
 
@@ -56,14 +57,27 @@ type builder struct {
 	sections [numSections][]byte
 	scratch  []byte
 	ice      iceWriter
-	// last is the batch that it was last given.
-	last *batch
-	file bytes.Buffer
+	// lines is the batch to build.
+	lines *batch
+	file  bytes.Buffer
 }
 
-// build returns the content of the segment file for the lines of b. It is valid
-// until the next call.
-func (u *builder) build(b *batch) ([]byte, error) {
+// exchange gives the builder its next batch, and returns the memory of the last
+// as an empty one.
+func (u *builder) exchange(next *batch) *batch {
+	empty := &batch{}
+	if u.lines != nil {
+		empty.text = u.lines.text[:0]
+		empty.ends = u.lines.ends[:0]
+	}
+	u.lines = next
+	return empty
+}
+
+// build returns the segment of its batch, numbered from base. The segment is
+// valid until the next call.
+func (u *builder) build(base Doc) *segment {
+	b := u.lines
 	for i := range u.sections {
 		u.sections[i] = u.sections[i][:0]
 	}
@@ -71,55 +85,63 @@ func (u *builder) build(b *batch) ([]byte, error) {
 	u.sections[colLines] = slices.Grow(u.sections[colLines], len(b.text)*2/3)
 	encode := s2.Encode
 	if dictionary := b.dictionary(); dictionary != nil {
-		encode, u.sections[secDictionary] = dictionary.Encode, dictionary.Bytes()
+		encode = dictionary.Encode
+		u.sections[secDictionary] = dictionary.Bytes()
 	}
 	for i := range b.ends {
 		line := b.line(i)
 		u.addVersion(line)
 		u.scratch = slices.Grow(u.scratch[:0], s2.MaxEncodedLen(len(line)))
-		u.addValue(colLines, append(u.sections[colLines], encode(u.scratch[:cap(u.scratch)], line)...))
+		compressed := encode(u.scratch[:cap(u.scratch)], line)
+		u.addValue(colLines, append(u.sections[colLines], compressed...))
 	}
 
-	file, ends := &u.file, []byte(nil)
-	file.Reset()
-	file.Grow(len(b.text) + 1<<10)
-	for i, content := range u.sections {
-		if file.Write(content); section(i) == secTerms {
-			if err := u.writeTerms(len(b.ends)); err != nil {
-				return nil, err
-			}
-		}
-		ends = binary.LittleEndian.AppendUint64(ends, uint64(file.Len()))
+	u.file.Reset()
+	u.file.Grow(len(b.text) + 1<<10)
+	writeHeader(&u.file, base, Doc(len(b.ends)), &u.sections)
+	if err := u.writeIce(len(b.ends)); err != nil {
+		panic(err) // it writes to memory, and the terms are in order
 	}
-	file.Write(ends)
-	return file.Bytes(), nil
+	return segmentOf(u.file.Bytes())
 }
 
-func (u *builder) writeTerms(rows int) error {
+func (u *builder) writeIce(rows int) error {
 	if err := u.ice.begin(&u.file, rows, len(u.analyser.terms)); err != nil {
 		return err
 	}
 	if err := u.analyser.invert(u.ice.add); err != nil {
 		return err
 	}
-	return u.ice.end()
+	columns := &segment{sections: u.sections}
+	return u.ice.end(func(row int) []byte { return columns.value(colIDs, row) })
+}
+
+// analyse decodes a line and notes its terms. A line that is no bead gives an empty one.
+func (u *builder) analyse(line []byte) (*bead.Bead, Shape) {
+	defer u.analyser.endDocument()
+	b, err := u.decoder.Decode(line)
+	switch {
+	case errors.Is(err, export.ErrConflictMarker):
+		return &bead.Bead{}, isBroken | isMarker
+	case err != nil:
+		return &bead.Bead{}, isBroken
+	case !utf8.Valid(line):
+		return b, u.analyser.add(b) | isMangled
+	}
+	return b, u.analyser.add(b)
 }
 
 // addVersion fills one row of every column but the line's.
 func (u *builder) addVersion(line []byte) {
-	b, err := u.decoder.Decode(line)
-	var shape Shape
-	if err != nil {
-		b, shape = &bead.Bead{Card: bead.Card{Title: err.Error()}}, isBroken
-	} else if shape = u.analyser.add(b); !utf8.Valid(line) {
-		shape |= isMangled
-	}
-	u.analyser.endDocument()
-
+	b, shape := u.analyse(line)
 	for column, n := range [...]uint64{
-		colHash: xxhash.Sum64(line), colDigest: b.Digest(), colTextDigest: b.TextDigest(),
-		colCreated: nanoseconds(b.Created), colUpdated: nanoseconds(b.Updated), colClosed: nanoseconds(b.ClosedAt),
-		colShape: uint64(shape),
+		colHash:       xxhash.Sum64(line),
+		colDigest:     b.Digest(),
+		colTextDigest: b.TextDigest(),
+		colCreated:    nanoseconds(b.Created),
+		colUpdated:    nanoseconds(b.Updated),
+		colClosed:     nanoseconds(b.ClosedAt),
+		colShape:      uint64(shape),
 	} {
 		u.sections[column] = binary.LittleEndian.AppendUint64(u.sections[column], n)
 	}

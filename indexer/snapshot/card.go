@@ -22,8 +22,10 @@ const (
 	isMemory
 	isCompacted
 	isUnexported
-	// isBroken marks a line that is no bead. Its card holds the reason.
+	// isBroken marks a line that is no bead.
 	isBroken
+	// isMarker marks a broken line that git wrote for a conflict.
+	isMarker
 	// isMangled marks a line that was not UTF-8.
 	isMangled
 )

@@ -14,37 +14,46 @@
 //
 // # Files
 //
-//	lock            held by the one writer; the system drops it with the process
-//	NAME.turn       locks by which the caller's background processes take turns
-//	manifest        the generation's name, and its segments in order
-//	NAME.note       small records of the caller's, which hold no Docs
-//	GEN/NAME.seg    a segment: see segment.go
-//	GEN/KEY.snap    a snapshot: see record.go
-//	GEN/NAME.docnote   a note that holds Docs
+//	lock                     held by the one writer; the system drops it with the process
+//	NAME.turn                locks by which the caller's processes take turns
+//	NAME.note                a small record of the caller's, which holds no Docs
+//	current                  names the generation, and holds the seals of its large segments
+//	gen-X/000000000001.snp   Bluge's list of the segments, in order
+//	gen-X/ID.seg             a segment: see segment.go
+//	gen-X/snapshots/KEY.snap a snapshot: see record.go
+//	gen-X/NAME.docnote       a note that holds Docs
 //
-// A generation is one numbering of the versions. Compaction and rebuilding start
-// another, under a new random name.
+// Any other name is the caller's: see Index.Path.
+//
+// A generation is one numbering of the versions, and a Bluge index whose
+// documents they are. Bluge's index package names, lists and opens the segments,
+// through directory.go and appender.go. What Bluge calls a snapshot is our list;
+// our snapshots are subsets of its documents. Compaction and rebuilding start
+// another generation, under a new random name.
 //
 // # Order of writing
 //
 // Every file is written under a temporary name and then renamed. A writer adds
-// segments, then the manifest that lists them, then snapshots. Killed after the
-// first step it leaves files that nothing names, which Tidy removes; after the
-// second, versions that the next writer will find and use. A new generation is
-// complete before its manifest replaces the old one, and the old files go last.
+// segments, then the list of them, then snapshots. Killed after the first step it
+// leaves files that nothing names, which Tidy removes; after the second, versions
+// that the next writer will find and use. A new generation has its list before
+// current names it, and the old one goes last.
 //
-// Readers take no lock. One that loses a file to a cleanup starts again, and one
+// Readers never wait. One that loses a file to a cleanup starts again, and one
 // that needs a new snapshot while another process holds the lock, or when the
 // disk refuses, builds it in memory.
 //
 // # Damage
 //
-// Every file has a checksum. All but large segments are checked each time they
-// are opened, which is why they need no fsync. A large segment is synced when
-// written and checked whenever its stamp is not the recorded one, and each line
-// read from it is checked against its hash. A bad note or snapshot counts as
-// absent. A bad segment makes the method that met it panic, and Index.Use turns
-// that, like any fault on mapped memory, into a rebuild.
+// Every file ends with a checksum. All but large segments are checked each time
+// they are opened, which is why they need no fsync. A large segment is synced when
+// written and then has a seal: the stamp of its file. It is checked whenever its
+// stamp is another, and each line read from it is checked against its hash.
+//
+// A bad note, snapshot or list counts as absent. A bad segment makes the method
+// that met it panic, and Index.Use turns that into a rebuild. A panic counts as
+// damage if it says so, if it is a fault on mapped memory, or if an open segment
+// then fails its checksum. Any other is a bug, and Use passes it on.
 package snapshot
 
 // Format is the version of everything in the cache, the analysis of text

@@ -31,6 +31,13 @@ func DocsOf(docs ...Doc) Docs {
 	return Docs{roaring.BitmapOf(docs...)}
 }
 
+// docsBetween returns the versions from start up to end.
+func docsBetween(start, end Doc) Docs {
+	bitmap := roaring.New()
+	bitmap.AddRange(uint64(start), uint64(end))
+	return docsIn(bitmap)
+}
+
 // Union returns the versions that are in any of the sets.
 func Union(sets ...Docs) Docs {
 	var bitmaps []*roaring.Bitmap
@@ -92,7 +99,13 @@ func (d Docs) Encode() []byte {
 
 // DecodeDocs is the inverse of Encode. The set shares data. It is called inside
 // Index.Use, which takes bytes that are no set for damage.
-func DecodeDocs(data []byte) Docs { return must(decodeDocs(data)) }
+func DecodeDocs(data []byte) Docs {
+	docs, err := decodeDocs(data)
+	if err != nil {
+		panic(damage{err})
+	}
+	return docs
+}
 
 func decodeDocs(data []byte) (Docs, error) {
 	if len(data) == 0 {

@@ -20,51 +20,52 @@ type draftLine struct {
 
 // resolve decides which version stands for each id, and what to warn of.
 func (d *Draft) resolve(ix *Index) *record {
-	segments := ix.segments
-	rows, problems := cursor{segments: segments}, problems{}
+	var found problems
+	rows := cursor{segments: ix.segments}
 	updated := func(doc Doc) int64 {
 		seg, row := rows.at(doc)
 		return int64(seg.number(colUpdated, row))
 	}
 	most := min(len(d.lines), int(ix.count())) // lines may repeat
-	winners, slots := make([]draftLine, 0, most), make(map[uint64]int32, most)
+	winners := make([]draftLine, 0, most)
+	slots := make(map[uint64]int32, most)
 	for _, line := range d.lines {
 		seg, row := rows.at(line.doc)
-		if shape := seg.shape(row); shape&isBroken != 0 {
-			problems.broken(line.number, seg.card(row).Title)
+		if !found.checkLine(line.number, seg, row) {
 			continue
-		} else if shape&isMangled != 0 {
-			problems.add(mangled, line.number, "not UTF-8; the odd bytes are shown as \ufffd")
 		}
 		id := seg.value(colIDs, row)
 		key := xxhash.Sum64(id)
 		slot, seen := slots[key]
 		if !seen {
-			slots[key], winners = int32(len(winners)), append(winners, line)
+			slots[key] = int32(len(winners))
+			winners = append(winners, line)
 			continue
 		}
 		other := winners[slot]
 		if updated(line.doc) >= updated(other.doc) {
 			winners[slot] = line
 		}
-		if problems.wants(duplicate) {
-			problems.add(duplicate, line.number, fmt.Sprintf("%.80s is also on line %d; using line %d, the latest by updated_at", id, other.number, winners[slot].number))
-		}
+		found.add(duplicate, line.number, func() string {
+			return fmt.Sprintf("%.80s is also on line %d; using line %d, the latest by updated_at", id, other.number, winners[slot].number)
+		})
 	}
+
 	docs := make([]Doc, len(winners))
 	for i, line := range winners {
 		docs[i] = line.doc
 	}
-	slices.Sort(docs) // a bitmap is built much faster in order
+	slices.Sort(docs)
 	r := ix.newRecord(DocsOf(docs...))
-	if r.warnings = problems.warnings(); len(winners) == 0 && len(r.warnings) > 0 {
-		r.unreadable = "no line is a bead (" + strings.Join(r.warnings[:min(2, len(r.warnings))], "; ") + ")"
+	r.warnings = found.warnings()
+	if len(winners) == 0 && len(r.warnings) > 0 {
+		first := r.warnings[:min(2, len(r.warnings))]
+		r.unreadable = "no line is a bead (" + strings.Join(first, "; ") + ")"
 	}
 	return r
 }
 
-// The kinds of problem. Only the first few of each are spelled out, so that a
-// bad merge cannot bury an answer.
+// The kinds of problem.
 const (
 	skipped = iota
 	marker
@@ -73,40 +74,45 @@ const (
 	numProblems
 )
 
+// maxShown is how many problems of each kind are spelled out, so that a bad
+// merge cannot bury an answer.
+var maxShown = [numProblems]int{skipped: 10, marker: 1, mangled: 3, duplicate: 3}
+
 type problems [numProblems]struct {
 	shown []string
 	total int
 }
 
-// wants reports whether the next problem of the kind would be spelled out. If
-// not, it is counted.
-func (p *problems) wants(kind int) bool {
-	if p[kind].total < [numProblems]int{skipped: 10, marker: 1, mangled: 3, duplicate: 3}[kind] {
-		return true
+// checkLine adds what is wrong with a line, and reports whether it is a bead.
+func (p *problems) checkLine(number uint32, seg *segment, row int) bool {
+	shape := seg.shape(row)
+	switch {
+	case shape&isMarker != 0:
+		p.add(marker, number, func() string { return export.ErrConflictMarker.Error() + "; both sides were read" })
+	case shape&isBroken != 0:
+		p.add(skipped, number, func() string {
+			_, err := new(export.Decoder).Decode(seg.line(row, nil))
+			return fmt.Sprint("skipped: ", err)
+		})
+	case shape&isMangled != 0:
+		p.add(mangled, number, func() string { return "not UTF-8; the odd bytes are shown as \ufffd" })
 	}
+	return shape&isBroken == 0
+}
+
+// add counts a problem, and calls describe if it is to be spelled out.
+func (p *problems) add(kind int, number uint32, describe func() string) {
 	p[kind].total++
-	return false
-}
-
-func (p *problems) add(kind int, number uint32, text string) {
-	if p.wants(kind) {
-		p[kind].shown = append(p[kind].shown, fmt.Sprintf("line %d: %s", number, text))
-		p[kind].total++
-	}
-}
-
-func (p *problems) broken(number uint32, reason string) {
-	if reason == export.ErrConflictMarker.Error() {
-		p.add(marker, number, reason+"; both sides were read")
-	} else {
-		p.add(skipped, number, "skipped: "+reason)
+	if p[kind].total <= maxShown[kind] {
+		p[kind].shown = append(p[kind].shown, fmt.Sprintf("line %d: %s", number, describe()))
 	}
 }
 
 func (p *problems) warnings() (list []string) {
 	for _, kind := range p {
-		if list = append(list, kind.shown...); kind.total > len(kind.shown) {
-			list[len(list)-1] += fmt.Sprintf(" (and %d more like it)", kind.total-len(kind.shown))
+		list = append(list, kind.shown...)
+		if more := kind.total - len(kind.shown); more > 0 {
+			list[len(list)-1] += fmt.Sprintf(" (and %d more like it)", more)
 		}
 	}
 	return list

@@ -11,78 +11,86 @@ import (
 	"strings"
 )
 
+// The names of files and directories, which doc.go describes.
 const (
-	manifestName  = "manifest"
-	lockName      = "lock"
-	turnSuffix    = ".turn"
-	noteSuffix    = ".note"
-	docNoteSuffix = ".docnote"
-	recordSuffix  = ".snap"
-	segmentSuffix = ".seg"
+	currentName      = "current"
+	lockName         = "lock"
+	recordsName      = "snapshots"
+	generationPrefix = "gen-"
+	turnSuffix       = ".turn"
+	noteSuffix       = ".note"
+	docNoteSuffix    = ".docnote"
+	recordSuffix     = ".snap"
 	// tempPattern matches the names of files that are being written.
 	tempPattern = "writing-*.tmp"
 )
 
-const generationPrefix = "gen-"
+func randomName() string { return strings.ToLower(rand.Text()[:12]) }
 
-func newGeneration() string { return generationPrefix + randomName() }
-
-func checksum(data []byte) uint32 {
-	return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli))
+// appendChecksum ends data as Bluge ends its files, and as we end ours.
+func appendChecksum(data []byte) []byte {
+	return binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 }
 
-func randomName() string { return strings.ToLower(rand.Text()[:12]) }
+// intact reports whether file has content, and ends with the checksum of that.
+func intact(file []byte) bool {
+	end := len(file) - crc32.Size
+	return end > 0 && binary.BigEndian.Uint32(file[end:]) == crc32.ChecksumIEEE(file[:end])
+}
 
 // readChecked returns what writeChecked put at path, or nil if that is missing or damaged.
 func readChecked(path string) []byte {
-	data, err := os.ReadFile(path)
-	end := len(data) - crc32.Size
-	if err != nil || end < 1 || binary.LittleEndian.Uint32(data[end:]) != checksum(data[:end]) {
+	file, err := os.ReadFile(path)
+	if err != nil || !intact(file) {
 		return nil
 	}
-	return data[:end]
+	return file[:len(file)-crc32.Size]
 }
 
 // writeChecked replaces the file at path with data, which is not empty, and its checksum.
-func writeChecked(path string, data []byte) error {
-	return replace(path, binary.LittleEndian.AppendUint32(data, checksum(data)), false)
-}
-
-// pieceSize is how much of a file of that size to write at a time. Linux caches
-// a file in pieces as large as its writes, and maps a whole piece when a byte is
-// read. That is quickest for a small index, but a question would have all of a
-// large one counted as its memory.
-func pieceSize(size int) int {
-	if size < 2<<20 {
-		return size + 1
-	}
-	return 64 << 10
-}
+func writeChecked(path string, data []byte) error { return replace(path, appendChecksum(data), false) }
 
 // replace gives path the content data in one step, readable by the owner alone.
 func replace(path string, data []byte, sync bool) error {
-	temp := filepath.Join(filepath.Dir(path), strings.Replace(tempPattern, "*", randomName(), 1))
-	create := func() (*os.File, error) { return os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600) }
-	f, err := create()
-	if errors.Is(err, os.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		f, err = create()
-	}
+	f, err := createTemp(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	for piece := range slices.Chunk(data, pieceSize(len(data))) {
-		if _, err = f.Write(piece); err != nil {
-			break
-		}
-	}
+	err = writeInPieces(f, data)
 	if err == nil && sync {
 		err = f.Sync()
 	}
-	if err = errors.Join(err, f.Close()); err == nil {
-		err = os.Rename(temp, path)
+	err = errors.Join(err, f.Close())
+	if err == nil {
+		err = os.Rename(f.Name(), path)
 	}
 	if err != nil {
-		_ = os.Remove(temp)
+		_ = os.Remove(f.Name())
 	}
 	return err
+}
+
+func createTemp(dir string) (*os.File, error) {
+	f, err := os.CreateTemp(dir, tempPattern)
+	if errors.Is(err, os.ErrNotExist) && os.MkdirAll(dir, 0o700) == nil {
+		return os.CreateTemp(dir, tempPattern)
+	}
+	return f, err
+}
+
+// writeInPieces writes a large file a little at a time. Linux caches a file in
+// pieces as large as its writes, and maps a whole piece when a byte is read. That
+// is quickest for a small index, but a question would have all of a large one
+// counted as its memory.
+func writeInPieces(f *os.File, data []byte) error {
+	size := 64 << 10
+	if len(data) < 2<<20 {
+		size = len(data) + 1
+	}
+	for piece := range slices.Chunk(data, size) {
+		if _, err := f.Write(piece); err != nil {
+			return err
+		}
+	}
+	return nil
 }

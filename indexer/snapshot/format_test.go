@@ -39,22 +39,15 @@ func TestOnlyAWholeRecordIsReadBack(t *testing.T) {
 	}
 }
 
-func sampleManifest() manifest {
-	return manifest{generation: "gen", tidied: 3, segments: []*segment{
-		{path: filepath.Join("dir", "gen", "a.seg"), count: 3, size: 1 << 21, sum: 0xffffffff, stamp: "1 2 3 4"},
-		{path: filepath.Join("dir", "gen", "b.seg"), base: 3, count: 1, size: 900, sum: 1},
-	}}
-}
-
-func TestAnythingButAWholeManifestIsANewGeneration(t *testing.T) {
+func TestOnlyAWholeCurrentNamesAGeneration(t *testing.T) {
 	t.Parallel()
-	want := sampleManifest()
+	want := current{generation: "gen", tidied: 3, seals: []string{"1 2 3 4"}}
 	data := want.encode()
-	if got := decodeManifest("dir", data); !reflect.DeepEqual(got, want) {
+	if got := decodeCurrent(data); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
-	for n := range data {
-		if got := decodeManifest("dir", data[:n]); got.count() != 0 || got.generation == "" || got.generation == want.generation {
+	for n := range len(data) {
+		if got := decodeCurrent(data[:n]); got.generation != "" {
 			t.Errorf("%d of %d bytes gave %+v", n, len(data), got)
 		}
 	}
@@ -87,7 +80,8 @@ func TestASegmentCutShortWhileMappedIsRebuilt(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows refuses to truncate a mapped file")
 	}
-	dir, words := t.TempDir(), series("w", 500)
+	dir := t.TempDir()
+	words := series("w", 500)
 	ix := open(t, dir)
 	ask(t, ix, "key", words...)
 	check(t, os.Truncate(files(t, dir, segmentSuffix)[0], 0))
@@ -106,28 +100,11 @@ func FuzzRecord(f *testing.F) {
 		}
 		// The library does not validate a set, which is what the checksum and Use are for.
 		var encoded []byte
-		if guard(func() error { encoded = r.encode(); return nil }) != nil {
+		if catch(func() { encoded = r.encode() }) != nil {
 			return
 		}
 		if again, err := decodeRecord(encoded); err == nil && (again.unreadable != r.unreadable || !slices.Equal(again.warnings, r.warnings)) {
 			t.Fatalf("%+v came back as %+v", r, again)
-		}
-	})
-}
-
-func FuzzManifest(f *testing.F) {
-	sample := sampleManifest()
-	f.Add(sample.encode())
-	f.Fuzz(func(t *testing.T, data []byte) {
-		m, next := decodeManifest("dir", data), Doc(0)
-		for _, s := range m.segments {
-			if s.base != next {
-				t.Fatalf("a segment starts at %d, after one that ends at %d", s.base, next)
-			}
-			next = s.end()
-		}
-		if again := decodeManifest("dir", m.encode()); again.generation != m.generation || again.count() != m.count() || again.tidied != m.tidied {
-			t.Fatalf("%+v came back as %+v", m, again)
 		}
 	})
 }

@@ -73,13 +73,12 @@ func TestOurSegmentsReadLikeThoseOfIce(t *testing.T) {
 
 		var w iceWriter
 		out := bytes.NewBufferString("what comes before")
-		start := out.Len()
 		must(0, w.begin(out, size, len(rows)))
 		for _, term := range slices.Sorted(maps.Keys(rows)) {
 			must(0, w.add([]byte(term), rows[term], frequencies[term]))
 		}
-		must(0, w.end())
-		ours := must(ice.Load(seg.NewDataBytes(out.Bytes()[start:])))
+		must(0, w.end(func(int) []byte { return nil }))
+		ours := must(ice.Load(seg.NewDataBytes(out.Bytes())))
 
 		if got, want := readBack(ours), readBack(theirs); ours.Count() != theirs.Count() || !slices.Equal(got, want) {
 			t.Errorf("%d rows: got %d rows and %d postings, which differ from the %d of ice.New", size, ours.Count(), len(got), len(want))

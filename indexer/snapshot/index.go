@@ -1,27 +1,28 @@
 package snapshot
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
-	"slices"
 )
 
 // Index is the index of one store. It serves one goroutine at a time.
 type Index struct {
 	dir string
-	manifest
-	// published is the manifest as it was last read from the disk or written to it.
-	published []byte
+	generation
+	// directories holds the files of this generation and of those before it,
+	// which open snapshots may still use.
+	directories []*directory
+	// published is the index as it was last read from the disk or written to it.
+	published published
 	// saved counts the versions whose numbers the disk agrees with.
 	saved Doc
 	// unsaved is why later versions are only in memory, if they are.
 	unsaved error
-	// retired holds replaced segments, which open snapshots may still use.
-	retired   []*segment
+	// locked is set while this process is the writer, and so has no need to refresh.
+	locked bool
+	// snapshots is nil while the index is closed.
 	snapshots map[string]*Snapshot
 	// lastRecord is the record that was last read or made.
 	lastRecord *record
@@ -38,62 +39,40 @@ const maxOpenSnapshots = 64
 
 // Use calls f with the index as it now is on disk. Snapshots are valid until f
 // returns. If f meets a file that is gone or damaged it is called again: on the
-// newer index if there is one, and otherwise on an empty one.
-func (ix *Index) Use(f func() error) error {
+// newer index if there is one, and otherwise on an empty one. Any other panic
+// is passed on, as an error that tells the stack where it began.
+func (ix *Index) Use(f func() error) (err error) {
 	const attempts = 5
 	if errors.Is(ix.unsaved, ErrBusy) {
 		ix.Close() // the other writer may be done
 	}
 	for attempt := 1; ; attempt++ {
-		if current := ix.readManifest(); ix.snapshots == nil || len(ix.snapshots) > maxOpenSnapshots || !bytes.Equal(current, ix.published) {
-			ix.reopen(current)
-		}
-		if attempt == attempts {
-			// The disk keeps failing us, or changing under us: do without it.
-			ix.reopen(nil)
-			ix.unsaved = errors.New("the cache cannot be read")
-		}
-		opened := ix.published
-		err := guard(f)
-		if _, damaged := errors.AsType[*damage](err); !damaged {
+		onDisk := ix.readPublished()
+		c := catch(func() {
+			if attempt == attempts {
+				// The disk keeps failing us, or changing under us: do without it.
+				ix.reopen(published{})
+				ix.unsaved = errors.New("the cache cannot be read")
+			} else if ix.snapshots == nil || len(ix.snapshots) > maxOpenSnapshots || onDisk != ix.published {
+				ix.reopen(onDisk)
+			}
+			err = f()
+		})
+		if c == nil {
 			return err
 		}
-		if attempt == attempts {
-			ix.Close()
-			return err
-		}
-		if bytes.Equal(ix.readManifest(), opened) {
-			ix.discard()
-		} else {
-			ix.Close() // its snapshots may name segments that were merged away
+		_, isOutdated := c.cause.(outdated)
+		isDamage := !isOutdated && ix.isDamage(c)
+		ix.Close()
+		switch {
+		case !isOutdated && !isDamage:
+			panic(c)
+		case attempt == attempts:
+			return fmt.Errorf("internal error, even with a new index: %w", c)
+		case isDamage && ix.readPublished() == onDisk:
+			ix.discard(onDisk)
 		}
 	}
-}
-
-// damage is a panic while reading or writing the index.
-type damage struct{ cause any }
-
-func (d *damage) Error() string {
-	return fmt.Sprintf("internal error, even with a new index: %v", d.cause)
-}
-
-// guard calls f, and returns a *damage if it panics.
-func guard(f func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = &damage{cause}
-		}
-	}()
-	return f()
-}
-
-// must panics on an error that only a damaged or vanished file can cause.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 // Path returns where the caller may keep a file or directory of its own, or ""
@@ -117,34 +96,34 @@ func (ix *Index) read(names ...string) []byte {
 	return readChecked(ix.path(names...))
 }
 
-func (ix *Index) readManifest() []byte { return ix.read(manifestName) }
-
-func (ix *Index) reopen(published []byte) {
+func (ix *Index) reopen(p published) {
 	ix.Close()
-	ix.manifest, ix.published = decodeManifest(ix.dir, published), published
-	ix.saved, ix.snapshots, ix.docNotes = ix.count(), map[string]*Snapshot{}, map[string][]byte{}
+	ix.adopt(p)
+	ix.snapshots = map[string]*Snapshot{}
+	ix.docNotes = map[string][]byte{}
 }
 
-// discard gives up on the published generation.
-func (ix *Index) discard() {
-	damaged := ix.published
-	ix.reopen(nil)
+// discard gives up on a published generation. If that cannot be removed, the
+// index is kept in memory until the disk changes.
+func (ix *Index) discard(damaged published) {
+	ix.reopen(published{})
 	unlock, err := ix.lock(false)
 	if err == nil {
 		defer unlock()
-		if bytes.Equal(ix.readManifest(), damaged) {
-			err = os.Remove(ix.path(manifestName))
+		if ix.readPublished() == damaged {
+			err = os.Remove(ix.path(currentName))
 		}
 	}
 	if err != nil {
-		ix.published, ix.unsaved = damaged, err
+		ix.published = damaged
+		ix.unsaved = err
 	}
 }
 
 // Close releases the index's memory. The index can be used again.
 func (ix *Index) Close() {
-	for _, s := range slices.Concat(ix.segments, ix.retired) {
-		s.close()
+	for _, files := range ix.directories {
+		files.close()
 	}
 	*ix = Index{dir: ix.dir}
 }

@@ -9,8 +9,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/blugelabs/bluge/index"
+
 	"bd-explore/internal/bead"
 )
+
+const segmentSuffix = index.ItemKindSegment
 
 func check(t testing.TB, err error) {
 	t.Helper()
@@ -82,6 +86,9 @@ func tidy(t testing.TB, ix *Index, hot, cold []string) {
 
 func files(t testing.TB, dir, suffix string) []string {
 	t.Helper()
+	if suffix == recordSuffix {
+		dir = filepath.Join(dir, "*")
+	}
 	paths, err := filepath.Glob(filepath.Join(dir, "*", "*"+suffix))
 	check(t, err)
 	return paths
@@ -216,7 +223,7 @@ func TestALongLivedIndexSavesAgainOnceTheLockIsFree(t *testing.T) {
 
 func TestAReaderThatLosesAFileToAMergeKeepsTheIndex(t *testing.T) {
 	t.Parallel()
-	for name, seesNewer := range map[string]bool{"on the old manifest": false, "after reading the new one": true} {
+	for name, seesNewer := range map[string]bool{"on the old list": false, "after reading the new one": true} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			writer, reader := open(t, dir), open(t, dir)
@@ -241,15 +248,16 @@ func TestAReaderThatLosesAFileToAMergeKeepsTheIndex(t *testing.T) {
 	}
 }
 
-// A crash of the machine, or a restored backup, can leave a manifest that is older than a snapshot.
+// A crash of the machine, or a restored backup, can leave a list of segments that is older than a snapshot.
 func TestASnapshotIsNotReadUnderAnotherNumbering(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	ask(t, open(t, dir), "base", "a")
-	older, err := os.ReadFile(filepath.Join(dir, manifestName))
+	list := files(t, dir, index.ItemKindSnapshot)[0]
+	older, err := os.ReadFile(list)
 	check(t, err)
 	ask(t, open(t, dir), "one", "a", "b", "z")
-	check(t, os.WriteFile(filepath.Join(dir, manifestName), older, 0o600))
+	check(t, os.WriteFile(list, older, 0o600))
 	ask(t, open(t, dir), "two", "a", "c", "z")
 	ask(t, open(t, dir), "one", "a", "b", "z")
 }
@@ -258,21 +266,11 @@ func TestAFailedWriteLeavesNoSegmentsBehind(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	// No file can be renamed over a directory, so the segments are saved but never published.
-	check(t, os.MkdirAll(filepath.Join(dir, manifestName, "in the way"), 0o700))
+	check(t, os.MkdirAll(filepath.Join(dir, currentName, "in the way"), 0o700))
 	for range 3 {
 		ask(t, open(t, dir), "key", "a", "b")
 	}
-	if left := files(t, dir, segmentSuffix); len(left) > 1 {
+	if left := files(t, dir, segmentSuffix); len(left) > 0 {
 		t.Errorf("each attempt took more of the disk: %q", left)
 	}
-}
-
-func TestAPanicThatPersistsIsAnError(t *testing.T) {
-	t.Parallel()
-	ix := open(t, t.TempDir())
-	ask(t, ix, "key", "a")
-	if err := ix.Use(func() error { panic("a fault of ours") }); err == nil || !strings.Contains(err.Error(), "a fault of ours") {
-		t.Errorf("got %v", err)
-	}
-	ask(t, ix, "key", "a")
 }

@@ -1,6 +1,9 @@
 package snapshot
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"maps"
+)
 
 // knownLines finds the number of a line by its hash.
 type knownLines struct {
@@ -26,7 +29,7 @@ func (k *knownLines) find(segments []*segment, hash uint64) (Doc, bool) {
 	k.scans++
 	needle := binary.LittleEndian.AppendUint64(nil, hash)
 	for _, seg := range segments {
-		for offset := range occurrences(seg.open().sections[colHash], needle) {
+		for offset := range occurrences(seg.sections[colHash], needle) {
 			if offset%8 == 0 {
 				return seg.base + Doc(offset/8), true
 			}
@@ -42,11 +45,8 @@ func (k *knownLines) load(segments []*segment) {
 	}
 	added := k.byHash
 	k.byHash = make(map[uint64]Doc, countVersions(segments))
-	for hash, doc := range added {
-		k.byHash[hash] = doc
-	}
+	maps.Copy(k.byHash, added)
 	for _, seg := range segments {
-		seg.open()
 		for row := range seg.count {
 			k.byHash[seg.number(colHash, int(row))] = seg.base + row
 		}

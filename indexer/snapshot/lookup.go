@@ -40,7 +40,8 @@ func (s *Snapshot) Pointing(id string) (docs []Doc) {
 func (s *Snapshot) Unclosed() (docs []Doc) {
 	for _, seg := range s.ready().segments {
 		for row := range int(seg.count) {
-			if doc := seg.base + Doc(row); !seg.shape(row).Closed() && s.present.Test(uint(doc)) {
+			doc := seg.base + Doc(row)
+			if !seg.shape(row).Closed() && s.present.Test(uint(doc)) {
 				docs = append(docs, doc)
 			}
 		}
@@ -50,7 +51,8 @@ func (s *Snapshot) Unclosed() (docs []Doc) {
 
 // Containing returns the versions whose id contains text, in any case.
 func (s *Snapshot) Containing(text string) *Set {
-	found, needle := s.NewSet(), []byte(strings.ToLower(text))
+	found := s.NewSet()
+	needle := []byte(strings.ToLower(text))
 	for _, seg := range s.ready().segments {
 		ids := seg.sections[colIDs]
 		if !analysis.IsASCII(text) {
@@ -85,7 +87,8 @@ func lowerASCII(text []byte) []byte {
 
 // Titled returns the versions whose title is the given one, but for case and spacing.
 func (s *Snapshot) Titled(title string) (docs []Doc) {
-	key, needle := analysis.TitleKey(title), binary.LittleEndian.AppendUint32(nil, titleHash(title))
+	key := analysis.TitleKey(title)
+	needle := binary.LittleEndian.AppendUint32(nil, titleHash(title))
 	for _, seg := range s.ready().segments {
 		for offset := range occurrences(seg.sections[colTitleHash], needle) {
 			doc := seg.base + Doc(offset/4)

@@ -36,15 +36,13 @@ func (ix *Index) DocNote(name string) []byte {
 	if data, ok := ix.docNotes[name]; ok {
 		return data
 	}
-	return ix.unbind(ix.read(ix.generation, name+docNoteSuffix))
+	return ix.readNumbered(name + docNoteSuffix)
 }
 
 // SetDocNote replaces a doc note. It must not hold a Doc that is waiting for Flush.
 func (w *Writer) SetDocNote(name string, data []byte) {
 	ix := w.ix
-	ix.save(func() error {
-		return writeChecked(ix.path(ix.generation, name+docNoteSuffix), ix.bind(ix.saved, data))
-	})
+	ix.save(func() error { return ix.writeNumbered(name+docNoteSuffix, ix.saved, data) })
 	if ix.unsaved != nil {
 		ix.docNotes[name] = data
 	}

@@ -1,11 +1,9 @@
 package snapshot
 
 import (
-	"bytes"
-	"cmp"
-	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 )
 
@@ -15,127 +13,181 @@ const (
 	// and every segment costs every question.
 	maxBuilding = 24 << 20
 	maxWorkers  = 4
-	// Nearly all of that memory is buffers, which cost the collector nothing to
-	// keep. So a large build collects early rather than letting the heap double.
-	largeBuildGC = 30
+	// minBatch keeps a small store from being split over many segments.
+	minBatch = 256 << 10
 )
-
-// minBatch keeps a small store from being split over many segments.
-const minBatch = 256 << 10
 
 // pool numbers lines and builds them into segments, on all cores.
 type pool struct {
-	// dir is where segments are saved; "" keeps them in memory.
-	dir       string
-	next      Doc
-	batchSize int
-	// maxBatchSize is how far batches grow when more comes than was expected.
-	maxBatchSize int
-	current      *batch
+	// saver takes the finished segments. If it is nil they stay in memory.
+	saver *appender
+	next  Doc
+	// batchSize grows to maxBatchSize when more comes than was expected.
+	batchSize, maxBatchSize int
+	filling                 *batch
 	// idle holds the builders that have no work.
-	idle    chan *builder
-	running sync.WaitGroup
-	jobs    []*job
-	// usualGC is the collector's setting, if the pool has changed it.
-	usualGC int
-	// unsaved is why a finished segment is in memory although dir is set.
-	unsaved error
+	idle chan *builder
+	// jobs holds those since the last finish.
+	jobs []*job
+	// collectsEarly is set once the pool has called collectEarly.
+	collectsEarly bool
 }
 
+// job is the making of one segment. It has a segment or a panic when it is done,
+// unless a job before it has a panic.
 type job struct {
-	segment         *segment
-	failed, unsaved error
+	done    chan struct{}
+	segment *segment
+	panic   *caught
 }
 
-// start readies the pool for about expected bytes of lines, numbered from next.
-func (p *pool) start(dir string, next Doc, expected int64) {
+// newPool returns a pool for about expected bytes of lines, numbered from next.
+// expected is 0 if that is unknown.
+func newPool(saver *appender, next Doc, expected int64) *pool {
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
-	p.dir, p.next, p.idle = dir, next, make(chan *builder, workers)
+	round := max(workers, 2)
+	p := &pool{
+		saver:        saver,
+		next:         next,
+		batchSize:    4 * minBatch,
+		maxBatchSize: maxBuilding / round,
+		filling:      &batch{},
+		idle:         make(chan *builder, workers),
+	}
 	for range workers {
 		p.idle <- &builder{}
 	}
-	if expected == 0 {
-		p.batchSize = 4 * minBatch
-		p.maxBatchSize = maxBuilding / max(workers, 2)
-		return
+	if expected > 0 {
+		// Equal batches, as many as fill whole rounds, end at the same time.
+		batches := (expected/maxBuilding + 1) * int64(round)
+		p.batchSize = int(max(expected/batches+1, minBatch))
 	}
-	// Equal batches, as many as fill whole rounds, end at the same time.
-	batches := (expected/maxBuilding + 1) * int64(max(workers, 2))
-	p.batchSize = int(max(expected/batches+1, minBatch))
-	p.maxBatchSize = maxBuilding / max(workers, 2)
+	return p
 }
 
 // builtARound reports whether each worker has had a batch since the last finish.
-func (p *pool) builtARound() bool { return len(p.jobs) > 0 && len(p.jobs) >= cap(p.idle) }
+func (p *pool) builtARound() bool { return len(p.jobs) >= cap(p.idle) }
 
 // add copies a line and returns its number.
 func (p *pool) add(line []byte) Doc {
-	if p.current == nil {
-		p.current = &batch{}
-	}
-	if b := p.current; len(b.text)+len(line) > cap(b.text) && len(b.text) > minBatch/8 {
+	doc := p.next
+	p.next++
+	b := p.filling
+	if len(b.text) > minBatch/8 {
 		// This is no small update, so the batch will probably fill.
-		b.text = append(make([]byte, 0, max(p.batchSize+p.batchSize/16, len(b.text)+len(line))), b.text...)
+		b.text = slices.Grow(b.text, max(p.batchSize+p.batchSize/16-len(b.text), 0))
 	}
-	p.current.add(line)
-	if p.next++; len(p.current.text) >= p.batchSize {
-		p.dispatch()
-		if p.builtARound() && p.batchSize < p.maxBatchSize {
-			p.batchSize = min(2*p.batchSize, p.maxBatchSize)
-		}
+	b.add(line)
+	if len(b.text) < p.batchSize {
+		return doc
 	}
-	return p.next - 1
+	p.dispatch()
+	if p.builtARound() && p.batchSize < p.maxBatchSize {
+		p.batchSize = min(2*p.batchSize, p.maxBatchSize)
+	}
+	return doc
 }
 
-// dispatch hands the current batch to a builder, waiting for one to be idle.
+// dispatch hands the batch that is filling to a builder, waiting for one to be idle.
 func (p *pool) dispatch() {
-	b := p.current
-	if b == nil || len(b.ends) == 0 {
+	b := p.filling
+	if len(b.ends) == 0 {
 		return
 	}
-	if len(b.text) > maxBuilding/8 && p.usualGC == 0 {
-		p.usualGC = debug.SetGCPercent(largeBuildGC)
+	if len(b.text) > maxBuilding/8 && !p.collectsEarly {
+		p.collectsEarly = true
+		collectEarly()
 	}
-	count := Doc(len(b.ends))
-	j := &job{segment: &segment{base: p.next - count, count: count}}
+	base := p.next - Doc(len(b.ends))
+	earlier := p.jobs
+	j := &job{done: make(chan struct{})}
 	p.jobs = append(p.jobs, j)
 	u := <-p.idle
-	// The builder's last batch is done with, so its memory serves for the next.
-	if p.current, u.last = u.last, b; p.current != nil {
-		p.current.text, p.current.ends = p.current.text[:0], p.current.ends[:0]
+	p.filling = u.exchange(b)
+	go func() {
+		var built *segment
+		j.panic = catch(func() { built = u.build(base) })
+		// Segments are saved in the order of their numbers.
+		if succeeded(earlier) && j.panic == nil {
+			j.panic = catch(func() { j.segment = p.keep(built) })
+		}
+		close(j.done)
+		p.idle <- u
+	}()
+}
+
+// succeeded waits for the jobs, and reports whether each has its segment.
+func succeeded(jobs []*job) bool {
+	if len(jobs) == 0 {
+		return true
 	}
-	p.running.Go(func() {
-		defer func() { p.idle <- u }()
-		j.failed = guard(func() error {
-			data, err := u.build(b)
-			if err != nil {
-				return err
-			}
-			if j.segment.size, j.segment.weight = len(data), weigh(data, j.segment.base, count); p.dir != "" {
-				j.unsaved = j.segment.save(filepath.Join(p.dir, randomName()+segmentSuffix), data)
-			}
-			if j.segment.path == "" {
-				j.segment.data = bytes.Clone(data)
-			}
-			return nil
-		})
-	})
+	last := jobs[len(jobs)-1]
+	<-last.done
+	return last.segment != nil
+}
+
+// keep takes a segment out of its builder's memory.
+func (p *pool) keep(built *segment) *segment {
+	if p.saver == nil {
+		return built.clone()
+	}
+	return p.saver.add(built)
+}
+
+// finish commits and returns the segments of all lines added since it was last
+// called. They can be read even if unsaved says why the disk does not have them.
+func (p *pool) finish() (built []*segment, unsaved error) {
+	p.dispatch()
+	for _, j := range p.jobs {
+		<-j.done
+		if j.panic != nil {
+			panic(j.panic)
+		}
+		built = append(built, j.segment)
+	}
+	p.jobs = nil
+	if p.saver != nil {
+		unsaved = p.saver.commit()
+	}
+	return built, unsaved
 }
 
 // close waits for the workers, whatever became of their work.
 func (p *pool) close() {
-	if p.running.Wait(); p.usualGC != 0 {
-		debug.SetGCPercent(p.usualGC)
+	succeeded(p.jobs)
+	if p.saver != nil {
+		p.saver.stop()
+	}
+	if p.collectsEarly {
+		collectAsUsual()
 	}
 }
 
-// finish returns the segments of all lines added since it was last called.
-func (p *pool) finish() (built []*segment, err error) {
-	p.dispatch()
-	p.running.Wait()
-	for _, j := range p.jobs {
-		built, err, p.unsaved = append(built, j.segment), cmp.Or(err, j.failed), cmp.Or(p.unsaved, j.unsaved)
+// largeBuilds counts the large builds in this process, which has one collector.
+var largeBuilds struct {
+	sync.Mutex
+	count   int
+	usualGC int
+}
+
+// collectEarly keeps the heap from doubling during a large build. Nearly all of
+// its memory is buffers, which cost the collector nothing to keep.
+func collectEarly() {
+	const largeBuildGC = 30
+	largeBuilds.Lock()
+	defer largeBuilds.Unlock()
+	largeBuilds.count++
+	if largeBuilds.count == 1 {
+		largeBuilds.usualGC = debug.SetGCPercent(largeBuildGC)
 	}
-	p.jobs = nil
-	return built, err
+}
+
+// collectAsUsual undoes collectEarly, once every build that called it is over.
+func collectAsUsual() {
+	largeBuilds.Lock()
+	defer largeBuilds.Unlock()
+	largeBuilds.count--
+	if largeBuilds.count == 0 {
+		debug.SetGCPercent(largeBuilds.usualGC)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	segmentapi "github.com/blugelabs/bluge_segment_api"
 	"github.com/blugelabs/ice"
 
 	"bd-explore/indexer/analysis"
@@ -82,9 +83,16 @@ func facets(b *bead.Bead, visit func(term string)) {
 	}
 }
 
+func (s *segment) termDictionary() segmentapi.Dictionary {
+	if s.terms == nil {
+		s.terms = must(s.Dictionary(termsField))
+	}
+	return s.terms
+}
+
 // seek points the segment at a term, and returns how many of its rows have it.
 func (s *segment) seek(term []byte) int {
-	s.list = must(s.terms.PostingsList(term, nil, s.list))
+	s.list = must(s.termDictionary().PostingsList(term, nil, s.list))
 	return int(s.list.Count())
 }
 
@@ -130,13 +138,15 @@ func (s *Snapshot) Postings(term string, fields bead.Fields) []Posting {
 		return nil
 	}
 	// Each segment fills its own stretch of the list, and then the gaps are closed.
-	list, parts := make([]Posting, most), make([][]Posting, len(s.segments))
+	list := make([]Posting, most)
+	parts := make([][]Posting, len(s.segments))
 	share(len(s.segments), most/worthAGoroutine, func(int) func(int) {
 		return func(i int) {
 			part := list[starts[i]:starts[i]]
 			if starts[i+1] > starts[i] {
 				s.segments[i].scan(s.present, func(p Posting) bool {
-					if p.Fields &= fields; p.Fields != 0 {
+					p.Fields &= fields
+					if p.Fields != 0 {
 						part = append(part, p)
 					}
 					return true
@@ -167,7 +177,7 @@ func (s *Snapshot) Terms(prefix string) []string {
 	var terms []string
 	for _, seg := range s.ready().segments {
 		// No term has the byte 0xff, which UTF-8 does not use.
-		entries := seg.terms.Iterator(nil, []byte(prefix), []byte(prefix+"\xff"))
+		entries := seg.termDictionary().Iterator(nil, []byte(prefix), []byte(prefix+"\xff"))
 		for entry := must(entries.Next()); entry != nil; entry = must(entries.Next()) {
 			terms = append(terms, entry.Term())
 		}
@@ -175,7 +185,10 @@ func (s *Snapshot) Terms(prefix string) []string {
 	slices.Sort(terms)
 	return slices.DeleteFunc(slices.Compact(terms), func(term string) bool {
 		absent := true
-		s.postings(term, func(Posting) bool { absent = false; return false })
+		s.postings(term, func(Posting) bool {
+			absent = false
+			return false
+		})
 		return absent
 	})
 }

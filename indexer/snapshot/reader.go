@@ -1,7 +1,7 @@
 package snapshot
 
 import (
-	"errors"
+	"cmp"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -16,14 +16,14 @@ type reader struct {
 	buffer  []byte
 }
 
-func (r *reader) bead(segments []*segment, doc Doc) *bead.Bead {
-	seg, row := locate(segments, doc)
+func (r *reader) bead(rows *cursor, doc Doc) *bead.Bead {
+	seg, row := rows.at(doc)
 	r.buffer = seg.line(row, r.buffer)
 	return must(r.decoder.Decode(r.buffer))
 }
 
 // Bead returns a version whole.
-func (s *Snapshot) Bead(doc Doc) *bead.Bead { return s.reader.bead(s.rows.segments, doc) }
+func (s *Snapshot) Bead(doc Doc) *bead.Bead { return s.reader.bead(&s.rows, doc) }
 
 // Beads calls a visitor with each of the given versions and its index, on all
 // cores if there are enough to repay that. Each goroutine gets its own visitor
@@ -32,15 +32,17 @@ func (s *Snapshot) Beads(docs []Doc, newVisitor func() func(i int, b *bead.Bead)
 	const worthAGoroutine = 32 << 10 // bytes, as stored
 	size := 0
 	for _, doc := range docs {
-		seg, row := s.rows.at(doc) // which also opens the segment, so that it can be shared
+		seg, row := s.rows.at(doc)
 		size += len(seg.value(colLines, row))
 	}
 	share(len(docs), min(size/worthAGoroutine, len(docs)-1), func(worker int) func(int) {
-		r, visit := &s.reader, newVisitor()
+		r := &s.reader
 		if worker > 0 {
 			r = &reader{}
 		}
-		return func(i int) { visit(i, r.bead(s.rows.segments, docs[i])) }
+		rows := &cursor{segments: s.rows.segments}
+		visit := newVisitor()
+		return func(i int) { visit(i, r.bead(rows, docs[i])) }
 	})
 }
 
@@ -49,26 +51,27 @@ func (s *Snapshot) Beads(docs []Doc, newVisitor func() func(i int, b *bead.Bead)
 // in any of them comes out here.
 func share(n, helpers int, newWorker func(worker int) func(task int)) {
 	var next atomic.Int64
-	work := func(worker int) error {
-		return guard(func() error {
-			do := newWorker(worker)
-			for task := int(next.Add(1)) - 1; task < n; task = int(next.Add(1)) - 1 {
-				do(task)
-			}
-			return nil
-		})
+	work := func(worker int) {
+		do := newWorker(worker)
+		for task := int(next.Add(1)) - 1; task < n; task = int(next.Add(1)) - 1 {
+			do(task)
+		}
 	}
-	failures := make([]error, 1)
-	if helpers > 0 {
-		failures = make([]error, min(runtime.GOMAXPROCS(0), 1+helpers))
+	if helpers <= 0 {
+		work(0)
+		return
 	}
+	panics := make([]*caught, min(runtime.GOMAXPROCS(0), 1+helpers))
+	run := func(worker int) { panics[worker] = catch(func() { work(worker) }) }
 	var others sync.WaitGroup
-	for worker := 1; worker < len(failures); worker++ {
-		others.Go(func() { failures[worker] = work(worker) })
+	for worker := 1; worker < len(panics); worker++ {
+		others.Go(func() { run(worker) })
 	}
-	failures[0] = work(0)
+	run(0)
 	others.Wait()
-	must(0, errors.Join(failures...))
+	if first := cmp.Or(panics...); first != nil {
+		panic(first)
+	}
 }
 
 // Where returns those of docs whose bead passes test, which several goroutines

@@ -1,6 +1,10 @@
 package snapshot
 
-import "bd-explore/internal/wire"
+import (
+	"path/filepath"
+
+	"bd-explore/internal/wire"
+)
 
 // record is a snapshot as it is stored.
 type record struct {
@@ -93,15 +97,17 @@ func tally(segments []*segment, docs Docs) record {
 	}
 }
 
-// cursor is locate for Docs that tend to follow one another.
-type cursor struct {
-	segments []*segment
-	last     *segment
+func recordName(key string) string { return filepath.Join(recordsName, key+recordSuffix) }
+
+// readRecord returns the record of key, or nil.
+func (ix *Index) readRecord(key string) *record {
+	r, err := decodeRecord(ix.readNumbered(recordName(key)))
+	if err != nil {
+		return nil
+	}
+	return r
 }
 
-func (c *cursor) at(doc Doc) (*segment, int) {
-	if c.last == nil || doc-c.last.base >= c.last.count {
-		c.last, _ = locate(c.segments, doc)
-	}
-	return c.last, int(doc - c.last.base)
+func (ix *Index) writeRecord(key string, r *record) error {
+	return ix.writeNumbered(recordName(key), r.docs.span(), r.encode())
 }

@@ -1,27 +1,23 @@
 package snapshot
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
-	"os"
+	"io"
 	"sort"
 
-	seg "github.com/blugelabs/bluge_segment_api"
+	segmentapi "github.com/blugelabs/bluge_segment_api"
 	"github.com/blugelabs/ice"
 	"github.com/cespare/xxhash/v2"
-	"github.com/edsrzf/mmap-go"
 	"github.com/klauspost/compress/s2"
-
-	"bd-explore/internal/stamp"
 )
 
-// A segment file is these sections in order, then the end of each as 8 bytes.
-// All numbers are little-endian.
+// A segment is a file of ice, Bluge's format, which finds its parts from the end
+// and so ignores what comes before them. There we keep, in little-endian order:
 //
-// The terms are a segment of ice, Bluge's format. Bluge's index keeps one mutable
-// set of documents, where we need one for each commit, so we use its segments
-// directly. The rest are columns with a row for each version.
+//	the first Doc, the segment's weight, and the end of each section: 8 bytes each
+//	the sections, most of which are columns with a row for each version
 type section int
 
 const (
@@ -41,7 +37,6 @@ const (
 	colIDs
 	colCardEnds
 	colCards // see card.go
-	secTerms
 	// Lines are compressed one by one, so that each can be read alone, against a
 	// dictionary of sample lines, so that they still shrink by half.
 	secDictionary
@@ -50,99 +45,88 @@ const (
 	numSections
 )
 
-// termsField is the one field of ice that we use. See posting.go.
-const termsField = "t"
-
-// largeSegment is the size from which a checksum would cost a query too much.
-const largeSegment = 1 << 20
+const headerSize = 8 * (2 + int(numSections))
 
 // segment holds the versions base to base+count.
 type segment struct {
-	path        string
+	// Segment is data as ice reads it.
+	segmentapi.Segment
+	data        []byte
 	base, count Doc
-	size        int
-	sum         uint32
 	// weight is what weigh gives for all its rows.
-	weight uint64
-	// stamp is that of the file when it last matched sum.
-	stamp string
-
-	// data is set by open, or from the start if the segment has no file.
-	data       []byte
-	mapping    mmap.MMap
+	weight     uint64
 	sections   [numSections][]byte
 	dictionary *s2.Dict
-	terms      seg.Dictionary
-	// The last list and iterator, for ice to reuse.
-	list     seg.PostingsList
-	iterator seg.PostingsIterator
+	// terms is set by the first look-up. ice reuses list and iterator.
+	terms    segmentapi.Dictionary
+	list     segmentapi.PostingsList
+	iterator segmentapi.PostingsIterator
+
+	// These are set if the segment has a file.
+	id      uint64
+	mapping *segmentapi.Data
+	closer  io.Closer
+	// seal is the stamp that a large segment's file had when it was loaded.
+	seal string
+}
+
+// writeHeader starts a segment's file with the given sections.
+func writeHeader(file *bytes.Buffer, base, count Doc, sections *[numSections][]byte) {
+	header := binary.LittleEndian.AppendUint64(nil, uint64(base))
+	header = binary.LittleEndian.AppendUint64(header, weigh(sections[colHash], base, count))
+	end := headerSize
+	for _, content := range sections {
+		end += len(content)
+		header = binary.LittleEndian.AppendUint64(header, uint64(end))
+	}
+	file.Write(header)
+	for _, content := range sections {
+		file.Write(content)
+	}
+}
+
+// segmentOf returns a segment that has no file, and shares data.
+func segmentOf(data []byte) *segment {
+	s := &segment{data: data}
+	s.parse()
+	return s
+}
+
+func (s *segment) clone() *segment { return segmentOf(bytes.Clone(s.data)) }
+
+// parse finds the parts of data.
+func (s *segment) parse() {
+	s.Segment = must(ice.Load(segmentapi.NewDataBytes(s.data)))
+	s.count = Doc(s.Count())
+	s.base = Doc(binary.LittleEndian.Uint64(s.data))
+	s.weight = binary.LittleEndian.Uint64(s.data[8:])
+	start := uint64(headerSize)
+	for i := range s.sections {
+		end := binary.LittleEndian.Uint64(s.data[16+8*i:])
+		s.sections[i] = s.data[start:end]
+		start = end
+	}
+	s.dictionary = s2.NewDict(s.sections[secDictionary])
 }
 
 func (s *segment) end() Doc { return s.base + s.count }
 
-// locate returns the opened segment that holds doc, and doc's row in it.
-func locate(segments []*segment, doc Doc) (*segment, int) {
-	s := segments[sort.Search(len(segments), func(i int) bool { return segments[i].end() > doc })]
-	return s.open(), int(doc - s.base)
+func (s *segment) large() bool { return len(s.data) >= largeSegment }
+
+// cursor finds versions among segments. It is quickest for Docs that follow one
+// another, and serves one goroutine.
+type cursor struct {
+	segments []*segment
+	last     *segment
 }
 
-// open makes the segment ready to be read, and returns it.
-func (s *segment) open() *segment {
-	if s.terms != nil {
-		return s
+// at returns the segment that holds doc, and doc's row in it.
+func (c *cursor) at(doc Doc) (*segment, int) {
+	if c.last == nil || doc-c.last.base >= c.last.count {
+		i := sort.Search(len(c.segments), func(i int) bool { return c.segments[i].end() > doc })
+		c.last = c.segments[i]
 	}
-	if s.data == nil {
-		s.data = must(s.load())
-	}
-	ends, start := s.data[len(s.data)-8*int(numSections):], uint64(0)
-	for i := range s.sections {
-		end := binary.LittleEndian.Uint64(ends[8*i:])
-		s.sections[i], start = s.data[start:end], end
-	}
-	s.dictionary = s2.NewDict(s.sections[secDictionary])
-	s.terms = must(must(ice.Load(seg.NewDataBytes(s.sections[secTerms]))).Dictionary(termsField))
-	return s
-}
-
-func (s *segment) load() ([]byte, error) {
-	f, err := os.Open(s.path)
-	if err != nil {
-		return nil, err
-	}
-	s.mapping, err = mmap.Map(f, mmap.RDONLY, 0)
-	if err = errors.Join(err, f.Close()); err != nil {
-		return nil, err
-	}
-	if len(s.mapping) != s.size || !s.sealed() && checksum(s.mapping) != s.sum {
-		return nil, fmt.Errorf("%s is damaged", s.path)
-	}
-	return s.mapping, nil
-}
-
-// sealed reports whether the file can be trusted without its checksum.
-func (s *segment) sealed() bool { return s.size >= largeSegment && s.stamp == s.currentStamp() }
-
-func (s *segment) currentStamp() string {
-	current, _ := stamp.Of(s.path)
-	return current.String()
-}
-
-// save gives the segment a file that holds data.
-func (s *segment) save(path string, data []byte) error {
-	if err := replace(path, data, s.size >= largeSegment); err != nil {
-		return err
-	}
-	s.path, s.sum = path, checksum(data)
-	s.stamp = s.currentStamp()
-	return nil
-}
-
-// close unmaps the file, if there is one. The segment can be opened again.
-func (s *segment) close() {
-	if s.mapping != nil {
-		_ = s.mapping.Unmap()
-		*s = segment{path: s.path, base: s.base, count: s.count, size: s.size, sum: s.sum, weight: s.weight, stamp: s.stamp}
-	}
+	return c.last, int(doc - c.last.base)
 }
 
 // number reads a row of an eight-byte column.
@@ -174,7 +158,7 @@ func (s *segment) line(row int, buffer []byte) []byte {
 	}
 	line := must(decode(buffer[:cap(buffer)], s.value(colLines, row)))
 	if xxhash.Sum64(line) != s.number(colHash, row) {
-		panic(s.path + " holds a damaged line")
+		panic(damage{errors.New("a line does not match its hash")})
 	}
 	return line
 }

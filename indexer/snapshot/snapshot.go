@@ -37,7 +37,7 @@ func (ix *Index) newSnapshot(key string, r *record) *Snapshot {
 func (ix *Index) Snapshot(key string) *Snapshot {
 	s := ix.snapshots[key]
 	if s == nil {
-		r := ix.record(key)
+		r := ix.readRecord(key)
 		if r == nil {
 			return nil
 		}
@@ -53,16 +53,9 @@ func (ix *Index) Snapshot(key string) *Snapshot {
 func (ix *Index) MustSnapshot(key string) *Snapshot {
 	s := ix.Snapshot(key)
 	if s == nil {
-		panic("a snapshot was removed while in use")
+		panic(outdated("a snapshot was removed while in use"))
 	}
 	return s
-}
-
-func (ix *Index) record(key string) *record {
-	if r, err := decodeRecord(ix.unbind(ix.read(ix.generation, key+recordSuffix))); err == nil {
-		return r
-	}
-	return nil
 }
 
 // Compose returns a snapshot of the given versions, which may include several
@@ -79,7 +72,7 @@ func (s *Snapshot) ready() *Snapshot {
 	}
 	for _, seg := range s.rows.segments {
 		if s.docs.touches(seg) {
-			s.segments = append(s.segments, seg.open())
+			s.segments = append(s.segments, seg)
 		}
 	}
 	s.present = s.docs.dense()

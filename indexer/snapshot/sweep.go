@@ -5,27 +5,29 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
+
+	"github.com/blugelabs/bluge/index"
 )
 
-// sweep removes the files that neither the manifest nor records names.
+// sweep removes the segments that are not listed, the snapshots that are not in
+// records, and what a writer that was killed has left.
 func (ix *Index) sweep(records map[string]*record) {
-	ix.removeOtherGenerations()
-	removeIn(ix.path(ix.generation), func(entry fs.DirEntry) bool {
-		name := entry.Name()
-		switch filepath.Ext(name) {
-		case docNoteSuffix:
-			return false
-		case recordSuffix:
-			return records[strings.TrimSuffix(name, recordSuffix)] == nil
-		}
-		return !slices.ContainsFunc(ix.segments, func(s *segment) bool { return filepath.Base(s.path) == name })
+	ix.removeGenerationsBut(ix.name)
+	listed := map[string]bool{}
+	for _, s := range ix.segments {
+		listed[itemName(index.ItemKindSegment, s.id)] = true
+	}
+	removeIn(ix.path(ix.name), func(entry fs.DirEntry) bool {
+		return isTemp(entry) || filepath.Ext(entry.Name()) == index.ItemKindSegment && !listed[entry.Name()]
+	})
+	removeIn(ix.path(ix.name, recordsName), func(entry fs.DirEntry) bool {
+		return records[strings.TrimSuffix(entry.Name(), recordSuffix)] == nil
 	})
 	// Notes are written without the lock, so a temporary file may be in use.
 	removeIn(ix.dir, func(entry fs.DirEntry) bool {
-		if ours, _ := filepath.Match(tempPattern, entry.Name()); !ours {
+		if !isTemp(entry) {
 			return false
 		}
 		info, err := entry.Info()
@@ -33,9 +35,14 @@ func (ix *Index) sweep(records map[string]*record) {
 	})
 }
 
-func (ix *Index) removeOtherGenerations() {
+func isTemp(entry fs.DirEntry) bool {
+	matches, _ := filepath.Match(tempPattern, entry.Name())
+	return matches
+}
+
+func (ix *Index) removeGenerationsBut(name string) {
 	removeIn(ix.dir, func(entry fs.DirEntry) bool {
-		return strings.HasPrefix(entry.Name(), generationPrefix) && entry.Name() != ix.generation
+		return strings.HasPrefix(entry.Name(), generationPrefix) && entry.Name() != name
 	})
 }
 
@@ -65,14 +72,14 @@ func (ix *Index) clear(wait bool) bool {
 		return false
 	}
 	if err == nil {
-		_ = os.Remove(ix.path(manifestName)) // first, so that no reader finds it naming nothing
+		defer unlock()
+		_ = os.Remove(ix.path(currentName)) // first, so that no reader finds it naming nothing
 		// A lock that lost its file would exclude no one.
 		removeIn(ix.dir, func(entry fs.DirEntry) bool {
 			return entry.Name() != lockName && filepath.Ext(entry.Name()) != turnSuffix
 		})
-		defer unlock()
 	}
-	if ix.readManifest() != nil {
+	if ix.read(currentName) != nil {
 		ix.dir = ""
 	}
 	ix.Close()

@@ -1,9 +1,8 @@
 package snapshot
 
 import (
-	"cmp"
-	"errors"
 	"io/fs"
+	"iter"
 	"maps"
 	"os"
 	"slices"
@@ -32,7 +31,7 @@ func (ix *Index) fragmented() bool { return len(ix.segments)-ix.smallTail() > ma
 // smallTail returns the index of the first of the trailing small segments.
 func (ix *Index) smallTail() int {
 	i := len(ix.segments)
-	for i > 0 && ix.segments[i-1].size < largeSegment/4 {
+	for i > 0 && len(ix.segments[i-1].data) < largeSegment/4 {
 		i--
 	}
 	return i
@@ -41,55 +40,58 @@ func (ix *Index) smallTail() int {
 // Tidy bounds the index. It keeps the snapshots in hot, which questions are
 // about to use, those in cold, and the most recent others; drops the versions
 // that only the rest held, once they are worth it; and merges small segments.
-// Docs and snapshots obtained before are void afterwards.
+// It flushes first. Docs and snapshots obtained before are void afterwards.
 func (w *Writer) Tidy(hot, cold []string) error {
 	ix := w.ix
-	if ix.unsaved != nil || ix.published == nil {
-		return nil
-	}
-	records := ix.retained(slices.Concat(hot, cold))
-	union := func(keys []string) Docs {
-		var sets []Docs
-		for _, key := range keys {
-			if r := records[key]; r != nil {
-				sets = append(sets, r.docs)
-			}
-		}
-		return Union(sets...)
-	}
-	first, kept := union(hot), union(slices.Collect(maps.Keys(records)))
-
-	// A question reads past every version in the segments that it has to open.
-	scanned := 0
-	for _, seg := range ix.segments {
-		if first.touches(seg) {
-			scanned += int(seg.count)
-		}
-	}
-	wasteful := func(all int, used Docs, share int) bool {
-		n := used.Len()
-		return all-n > n/share+slack
-	}
-	var err error
-	if wasteful(int(ix.count()), kept, 4) || wasteful(scanned, first, 1) {
-		err = ix.compact(records, first, kept.Without(first))
-	} else {
-		err = ix.mergeTail()
-	}
-	if err != nil {
-		ix.unsaved = err
+	if err := w.Flush(); err != nil {
 		return err
 	}
-	ix.sweep(records)
+	if ix.unsaved != nil || ix.published.current == "" {
+		return nil
+	}
+	w.reset()
+	records := ix.retained(slices.Concat(hot, cold))
+	hotDocs := docsOfRecords(records, slices.Values(hot))
+	keptDocs := docsOfRecords(records, maps.Keys(records))
+	if ix.worthCompacting(hotDocs, keptDocs) {
+		ix.unsaved = ix.compact(records, hotDocs, keptDocs.Without(hotDocs))
+	} else {
+		ix.unsaved = ix.mergeTail()
+	}
 	clear(ix.snapshots)
-	return nil
+	if ix.unsaved == nil {
+		ix.sweep(records)
+	}
+	return ix.unsaved
+}
+
+func docsOfRecords(records map[string]*record, keys iter.Seq[string]) Docs {
+	var sets []Docs
+	for key := range keys {
+		if r := records[key]; r != nil {
+			sets = append(sets, r.docs)
+		}
+	}
+	return Union(sets...)
+}
+
+// worthCompacting reports whether a fifth of the index is not to be kept, or
+// half of what a question reads past is not hot.
+func (ix *Index) worthCompacting(hot, kept Docs) bool {
+	readPast := 0
+	for _, seg := range ix.segments {
+		if hot.touches(seg) {
+			readPast += int(seg.count)
+		}
+	}
+	return int(ix.count())-kept.Len() > kept.Len()/4+slack || readPast-hot.Len() > hot.Len()+slack
 }
 
 // retained reads the records of the given keys and of the most recent others.
 func (ix *Index) retained(keys []string) map[string]*record {
 	records := map[string]*record{}
 	add := func(key string) {
-		if r := ix.record(key); r != nil {
+		if r := ix.readRecord(key); r != nil {
 			records[key] = r
 		}
 	}
@@ -99,12 +101,14 @@ func (ix *Index) retained(keys []string) map[string]*record {
 		}
 	}
 	var others []fs.FileInfo
-	entries, _ := os.ReadDir(ix.path(ix.generation))
+	entries, _ := os.ReadDir(ix.path(ix.name, recordsName))
 	for _, entry := range entries {
-		if key, ok := strings.CutSuffix(entry.Name(), recordSuffix); ok && records[key] == nil {
-			if info, err := entry.Info(); err == nil {
-				others = append(others, info)
-			}
+		key, isRecord := strings.CutSuffix(entry.Name(), recordSuffix)
+		if !isRecord || records[key] != nil {
+			continue
+		}
+		if info, err := entry.Info(); err == nil {
+			others = append(others, info)
 		}
 	}
 	slices.SortFunc(others, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
@@ -114,84 +118,84 @@ func (ix *Index) retained(keys []string) map[string]*record {
 	return records
 }
 
-// rebuild makes new segments in dir of the given versions, numbered from base.
-// It analyses their lines again, so that there is one way of writing a segment.
-func (ix *Index) rebuild(dir string, base Doc, docs []Doc) ([]*segment, error) {
-	rows, line := cursor{segments: ix.segments}, []byte(nil)
-	var size int64
-	for _, doc := range docs {
+// rebuild gives saver new segments that hold the given versions of from, numbered
+// from base. It analyses their lines again, so that there is one way of writing
+// a segment.
+func rebuild(saver *appender, base Doc, from []*segment, docs Docs) ([]*segment, error) {
+	rows := cursor{segments: from}
+	size := 0
+	for doc := range docs.All() {
 		seg, row := rows.at(doc)
-		size += int64(must(s2.DecodedLen(seg.value(colLines, row))))
+		size += must(s2.DecodedLen(seg.value(colLines, row)))
 	}
-	var p pool
-	p.start(dir, base, size)
-	p.batchSize = max(p.batchSize, min(int(size)+1, maxBuilding/maxWorkers)) // few segments matter more here than haste
+	p := newPool(saver, base, int64(size))
 	defer p.close()
-	for _, doc := range docs {
+	// Few segments matter more here than haste.
+	p.batchSize = max(p.batchSize, min(size+1, maxBuilding/maxWorkers))
+	var line []byte
+	for doc := range docs.All() {
 		seg, row := rows.at(doc)
 		line = seg.line(row, line)
 		p.add(line)
 	}
-	built, err := p.finish()
-	return built, cmp.Or(err, p.unsaved)
+	return p.finish()
 }
 
 // mergeTail merges the trailing small segments, which leaves all numbers as they are.
 func (ix *Index) mergeTail() error {
-	changed := ix.tidied != ix.count()
-	ix.tidied = ix.count()
-	if from := ix.smallTail(); ix.fragmented() {
-		base := ix.segments[from].base
-		var docs []Doc
-		for doc := base; doc < ix.count(); doc++ {
-			docs = append(docs, doc)
-		}
-		built, err := ix.rebuild(ix.path(ix.generation), base, docs)
+	if ix.fragmented() {
+		start := ix.smallTail()
+		tail := ix.segments[start:]
+		saver := &appender{directory: ix.files, replaced: tail}
+		built, err := rebuild(saver, tail[0].base, tail, docsBetween(tail[0].base, ix.count()))
 		if err != nil {
 			return err
 		}
-		ix.retired = append(ix.retired, ix.segments[from:]...)
-		ix.segments, changed = slices.Concat(ix.segments[:from], built), true
+		ix.segments = slices.Concat(ix.segments[:start], built)
 	}
-	// A cache that was copied or restored has new stamps. Opening checks the content.
-	for _, seg := range ix.segments {
-		if seg.size >= largeSegment && !seg.sealed() {
-			seg.close()
-			seg.stamp, changed = seg.open().currentStamp(), true
-		}
-	}
-	if !changed {
-		return nil
-	}
+	ix.tidied = ix.count()
 	return ix.publish()
 }
 
 // compact starts a generation that holds the given groups of versions, each in
-// segments of its own, and the given records.
+// segments of its own, and the given records. If that fails the old one stays.
 func (ix *Index) compact(records map[string]*record, groups ...Docs) error {
-	next, renumbered := manifest{generation: newGeneration()}, make([]Doc, ix.count())
-	for _, group := range groups {
-		docs := slices.Collect(group.All())
-		for i, doc := range docs {
-			renumbered[doc] = next.count() + Doc(i)
-		}
-		built, err := ix.rebuild(ix.path(next.generation), next.count(), docs)
-		if err != nil {
-			return errors.Join(err, os.RemoveAll(ix.path(next.generation)))
-		}
-		next.segments = append(next.segments, built...)
+	old := ix.generation
+	ix.startGeneration(newGenerationName())
+	err := ix.fill(old, records, groups)
+	if err != nil {
+		ix.removeGenerationsBut(old.name)
+		ix.generation = old
+		ix.lastRecord = nil
 	}
-	next.tidied = next.count()
-	ix.retired, ix.manifest = append(ix.retired, ix.segments...), next
-	ix.lastRecord = nil
-	for key, old := range records {
-		docs := slices.Collect(old.docs.All())
-		for i := range docs {
-			docs[i] = renumbered[docs[i]]
+	return err
+}
+
+// fill is the work of compact on the new generation.
+func (ix *Index) fill(old generation, records map[string]*record, groups []Docs) error {
+	renumbered := make([]Doc, old.count())
+	for _, group := range groups {
+		next := ix.count()
+		for doc := range group.All() {
+			renumbered[doc] = next
+			next++
+		}
+		built, err := rebuild(ix.saver(), ix.count(), old.segments, group)
+		if err != nil {
+			return err
+		}
+		ix.segments = append(ix.segments, built...)
+	}
+	ix.tidied = ix.count()
+	for key, before := range records {
+		docs := make([]Doc, 0, before.docs.Len())
+		for doc := range before.docs.All() {
+			docs = append(docs, renumbered[doc])
 		}
 		slices.Sort(docs)
 		r := ix.newRecord(DocsOf(docs...))
-		r.warnings, r.unreadable = old.warnings, old.unreadable
+		r.warnings = before.warnings
+		r.unreadable = before.unreadable
 		if err := ix.writeRecord(key, r); err != nil {
 			return err
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"os"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -15,7 +14,8 @@ import (
 type Writer struct {
 	ix    *Index
 	known knownLines
-	pool  pool
+	// pool is nil until a line is new.
+	pool *pool
 	// expected is how many bytes of new lines may come, or 0 if that is unknown.
 	expected int64
 	// pending holds the snapshots that wait for the segments with their lines.
@@ -54,15 +54,27 @@ func (ix *Index) Write(mode Mode, f func(*Writer) error) error {
 	}
 	if ix.unsaved == nil {
 		unlock, err := ix.lock(mode == Wait)
-		if ix.unsaved = err; err == nil {
+		ix.unsaved = err
+		if err == nil {
 			defer unlock()
 			ix.refresh()
+			ix.locked = true
+			defer func() { ix.locked = false }()
 		}
 	}
 	w := &Writer{ix: ix}
-	defer w.pool.close()
+	defer w.reset()
 	// What f read before it failed is numbered already, and is worth keeping.
 	return errors.Join(f(w), w.Flush())
+}
+
+// reset forgets how lines are numbered, and ends the work on them.
+func (w *Writer) reset() {
+	if w.pool != nil {
+		w.pool.close()
+	}
+	w.pool = nil
+	w.known = knownLines{}
 }
 
 // Expect says how many bytes of new lines may come, so that they can be shared
@@ -76,8 +88,8 @@ func (w *Writer) Add(line []byte) Doc {
 	if doc, found := w.known.find(w.ix.segments, hash); found {
 		return doc
 	}
-	if w.Analysed == 0 {
-		w.startPool()
+	if w.pool == nil {
+		w.pool = newPool(w.ix.saver(), w.ix.count(), w.expected)
 	}
 	doc := w.pool.add(line)
 	w.known.add(hash, doc)
@@ -85,12 +97,12 @@ func (w *Writer) Add(line []byte) Doc {
 	return doc
 }
 
-func (w *Writer) startPool() {
-	dir := ""
-	if w.ix.unsaved == nil {
-		dir = w.ix.path(w.ix.generation)
+// saver returns what saves new segments, or nil if they are to stay in memory.
+func (ix *Index) saver() *appender {
+	if ix.unsaved != nil {
+		return nil
 	}
-	w.pool.start(dir, w.ix.count(), w.expected)
+	return &appender{directory: ix.files}
 }
 
 // Read adds the lines of an export of the given size. expected is for Expect.
@@ -123,30 +135,28 @@ func (w *Writer) KeepDocs(key string, docs Docs) {
 // both the memory of a long run and what an interruption loses.
 func (w *Writer) Checkpoint() error {
 	const maxPendingMemory = 8 << 20
-	if w.pool.builtARound() || w.pendingMemory >= maxPendingMemory {
+	if w.pool != nil && w.pool.builtARound() || w.pendingMemory >= maxPendingMemory {
 		return w.Flush()
 	}
 	return nil
 }
 
-// Flush publishes all that has been read.
+// Flush publishes all that has been added and kept. A disk that fails is no
+// error here: see Write.
 func (w *Writer) Flush() error {
 	ix := w.ix
-	built, err := w.pool.finish()
-	if err != nil {
-		return err
+	var built []*segment
+	if w.pool != nil {
+		var unsaved error
+		built, unsaved = w.pool.finish()
+		ix.unsaved = cmp.Or(ix.unsaved, unsaved)
 	}
-	if len(built) > 0 || ix.published == nil && len(w.pending) > 0 {
-		ix.segments = append(ix.segments, built...)
-		ix.tidied = cmp.Or(ix.tidied, ix.count())
-		ix.save(func() error { return w.pool.unsaved })
-		ix.save(ix.publish)
-		for _, seg := range built {
-			if ix.unsaved != nil && seg.path != "" {
-				_ = os.Remove(seg.open().path) // a disk that is full gets its room back; the mapping stays
-			}
-		}
+	if len(built) == 0 && len(w.pending) == 0 {
+		return nil
 	}
+	ix.segments = append(ix.segments, built...)
+	ix.tidied = cmp.Or(ix.tidied, ix.count())
+	ix.save(ix.publish)
 	for _, p := range w.pending {
 		r := p.record(ix)
 		ix.save(func() error { return ix.writeRecord(p.key, r) })
@@ -172,21 +182,4 @@ func (ix *Index) save(write func() error) {
 	if ix.unsaved == nil {
 		ix.unsaved = write()
 	}
-}
-
-func (ix *Index) writeRecord(key string, r *record) error {
-	return writeChecked(ix.path(ix.generation, key+recordSuffix), ix.bind(r.docs.span(), r.encode()))
-}
-
-// publish writes the manifest. A new generation's also ends the old one.
-func (ix *Index) publish() error {
-	data := ix.encode()
-	if err := writeChecked(ix.path(manifestName), data); err != nil {
-		return err
-	}
-	if decodeManifest(ix.dir, ix.published).generation != ix.generation {
-		ix.removeOtherGenerations()
-	}
-	ix.published, ix.saved = data, ix.count()
-	return nil
 }

@@ -1,0 +1,66 @@
+package snapshot
+
+import (
+	"fmt"
+	"runtime/debug"
+)
+
+// damage is the panic for a file of the index that is missing or wrong.
+type damage struct{ error }
+
+// outdated is the panic for something that another process has removed, which
+// says nothing against the index.
+type outdated string
+
+// caught is a panic that was recovered, with the stack of its goroutine.
+type caught struct {
+	cause any
+	stack []byte
+}
+
+func (c *caught) Error() string { return fmt.Sprintf("%v\n\n%s", c.cause, c.stack) }
+
+// catch calls f and returns its panic, if any. A fault on mapped memory is one.
+// To pass a panic on, from one goroutine to another too, panic with the result.
+func catch(f func()) (c *caught) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *caught:
+			c = cause
+		default:
+			c = &caught{cause, debug.Stack()}
+		}
+	}()
+	f()
+	return nil
+}
+
+// isDamage reports whether a damaged file explains a panic. If none does, it is
+// a bug. A large segment is read unchecked, so damage to it can look like one.
+func (ix *Index) isDamage(c *caught) bool {
+	type memoryFault interface{ Addr() uintptr }
+	switch c.cause.(type) {
+	case damage, memoryFault:
+		return true
+	}
+	return catch(ix.checkSegments) != nil
+}
+
+// checkSegments panics unless every mapped segment passes its checksum.
+func (ix *Index) checkSegments() {
+	for _, files := range ix.directories {
+		for _, s := range files.loaded {
+			files.check(s)
+		}
+	}
+}
+
+// must panics on an error that only a damaged segment or a bug can cause.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
