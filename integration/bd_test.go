@@ -28,6 +28,7 @@ func (s *sandbox) bdAutoExport() {
 	s.t.Helper()
 	s.bd("config", "set", "export.auto", "true")
 	s.bd("config", "set", "export.git-add", "true")
+	s.bd("config", "set", "export.interval", "1ms") // else it writes once a minute
 }
 
 // bdCreate files a bead whose id is its title after "t-".

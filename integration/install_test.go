@@ -103,6 +103,7 @@ printf '<%s>' "$@"; cat; echo oops >&2; exit 7
 	s.text("install", "-y", "-t", "bd")
 
 	wantEqual(t, "bd explore", hitIDs(s.in(s.home).must("bd", "-C", s.dir, "explore", "walrus")), "w-1")
+	wantEqual(t, "flags last", hitIDs(s.in(s.home).must("bd", "explore", "walrus", "--readonly", "-C", s.dir, "--no-color")), "w-1")
 	wantEqual(t, "--json", []string{s.must("bd", "--json", "explore", "show", "w-1")}, s.text("show", "w-1", "--json"))
 	got := s.fed([]byte("input")).exec("bd", "create", "explore", "", "a b", "$HOME")
 	wantEqual(t, "other commands", []result{got}, result{"<create><explore><><a b><$HOME>input", "oops\n", 7})

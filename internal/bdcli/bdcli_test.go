@@ -106,7 +106,7 @@ func TestAtOverridesTheStoreInTheEnvironment(t *testing.T) {
 func TestExportAsksAsEachKindOfStoreAllows(t *testing.T) {
 	g := gittest.Scratch(t)
 	const (
-		recent = `echo "$@"`
+		recent = `echo "$@" ${BD_MIGRATION_FREEZE_FILE:+frozen}`
 		old    = `[ "$2" != --all ] && echo "$1 $2" >"$4"`
 		broken = `[ "$3" = --help ]`
 	)
@@ -116,7 +116,7 @@ func TestExportAsksAsEachKindOfStoreAllows(t *testing.T) {
 		want string
 	}{
 		{recent, Dolt, "export --all --readonly\n"},
-		{recent, Proxied, "export --all --readonly=false\n"},
+		{recent, Proxied, "export --all --readonly=false frozen\n"},
 		{recent, SQLite, "export --all --readonly\n"},
 		{old, Dolt, "export --sandbox\n"},
 		{old, SQLite, "export --sandbox\n"},

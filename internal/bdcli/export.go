@@ -19,7 +19,7 @@ const (
 
 // ReadOnly returns the flag that keeps a reading command from migrating the
 // database or rewriting the export. A proxied store refuses it, even from
-// bd's settings, and does neither in any case.
+// bd's settings, so there it is switched off.
 func (k Kind) ReadOnly() string {
 	if k == Proxied {
 		return "--readonly=false"
@@ -28,10 +28,15 @@ func (k Kind) ReadOnly() string {
 }
 
 // Export writes all that the store at beadsDir holds to w as JSONL: its beads,
-// with wisps, messages and templates, and then its memories. It changes no data.
+// with wisps, messages and templates, and then its memories. It changes nothing.
 func (c *Client) Export(ctx context.Context, beadsDir string, kind Kind, w io.Writer) error {
 	// A variable outranks config.yaml, but only if it is not empty. These name nobody.
 	bd := c.with("BD_EXPORT_EXCLUDE_OWNERS=,", "BD_EXPORT_EXCLUDE_OWNER=\x01", "BEADS_DIR="+beadsDir).At(beadsDir)
+	if kind == Proxied {
+		// Without --readonly, an upgraded bd records its version in the store, unless
+		// it finds a freeze marker. Any file serves as one, for this run only.
+		bd = bd.with("BD_MIGRATION_FREEZE_FILE=" + filepath.Join(beadsDir, "metadata.json"))
+	}
 	predatesAll := func() bool { return bd.Lacks(ctx, "export", "--all") }
 	if kind == SQLite && predatesAll() {
 		return bd.exportThroughFile(ctx, w)
