@@ -104,7 +104,11 @@ func (h Host) memory(ctx context.Context) (*bdcli.Client, string, error) {
 		return nil, "", err
 	}
 	bd = bd.At(db.Dir)
-	out, err := bd.Run(ctx, "memories", "--json", bdcli.Dolt.ReadOnly())
+	kind := bdcli.Dolt
+	if db.Proxied {
+		kind = bdcli.Proxied
+	}
+	out, err := bd.Run(ctx, "memories", "--json", kind.ReadOnly())
 	if err != nil {
 		return nil, "", err
 	}
