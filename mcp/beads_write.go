@@ -22,7 +22,7 @@ type createArgs struct {
 	Type        string   `json:"issue_type,omitempty" jsonschema:"bug, feature, task, epic, chore"`
 	Assignee    string   `json:"assignee,omitempty"`
 	Labels      []string `json:"labels,omitempty"`
-	Deps        []string `json:"deps,omitempty" jsonschema:"ID of a blocker, or TYPE:ID"`
+	Deps        []string `json:"deps,omitempty" jsonschema:"ID of a blocker, or TYPE:ID. blocks:X makes the new issue block X"`
 	workspaceArgs
 }
 
