@@ -185,7 +185,8 @@ func (p places) claudeDesktop() client {
 		return c
 	}
 	dir := p.appData("Claude")
-	if local := p.Env.Get("LOCALAPPDATA"); p.OS == "windows" && local != "" {
+	local := p.Env.Get("LOCALAPPDATA")
+	if p.OS == "windows" && local != "" {
 		// The Microsoft Store build sees its own copy of APPDATA.
 		if found, _ := filepath.Glob(filepath.Join(local, "Packages/Claude_*/LocalCache/Roaming/Claude")); len(found) > 0 {
 			dir = found[0]

@@ -116,7 +116,7 @@ func (g guide) strip(text string, _ map[string]string) (string, error) {
 
 // withoutFrontMatter drops a leading section between lines of three dashes.
 func withoutFrontMatter(text string) string {
-	end, fences := 0, 0
+	var end, fences int
 	for line := range strings.Lines(text) {
 		end += len(line)
 		if strings.TrimSpace(line) == "---" {

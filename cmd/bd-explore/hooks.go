@@ -60,7 +60,8 @@ func (c *hooksInstallCmd) Run(ctx context.Context, a *app) error {
 	if err := a.applyHooks(plan, "the hooks are already installed"); err != nil {
 		return err
 	}
-	if status := hooks.Inspect(ctx, st, a.env); status.State != hooks.Missing {
+	status := hooks.Inspect(ctx, st, a.env)
+	if status.State != hooks.Missing {
 		for _, problem := range status.Problems {
 			if !slices.Contains(plan.Notes, problem) {
 				fmt.Fprintln(a.stdout, "note:", plain.Text(problem))

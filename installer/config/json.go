@@ -39,7 +39,8 @@ func (d *JSON) Set(path []string, value Value) error {
 	if err != nil {
 		return err
 	}
-	found, depth := trail[len(trail)-1], len(trail)-1
+	depth := len(trail) - 1
+	found := trail[depth]
 	switch {
 	case depth == len(path):
 		if !holds(found, value) {

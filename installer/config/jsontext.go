@@ -111,7 +111,9 @@ func (d *JSON) insertLine(all []item, at int, l layout, names []string, value Va
 
 // cut removes item i with one comma and the spacing that insert gave it.
 func (d *JSON) cut(all []item, i int) {
-	text, it, isLast := d.Text, all[i], i == len(all)-1
+	text := d.Text
+	it := all[i]
+	isLast := i == len(all)-1
 	start, end := it.start, it.end
 	after, _, _ := strings.Cut(text[end:], "\n")
 	ownLines := startsLine(text, start) && isBlank(strings.TrimPrefix(after, ","))
@@ -126,7 +128,8 @@ func (d *JSON) cut(all []item, i int) {
 	case i > 0:
 		start = len(strings.TrimRight(text[:start], " \t"))
 	case !isLast && comma == end:
-		end, comma = len(text)-len(strings.TrimLeft(text[comma+1:], " \t")), -1
+		end = len(text) - len(strings.TrimLeft(text[comma+1:], " \t"))
+		comma = -1
 	}
 	if comma >= end {
 		d.splice(comma, comma+1, "")

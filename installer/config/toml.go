@@ -36,7 +36,8 @@ func (d *TOML) Set(path []string, value Value) error {
 }
 
 func set(text string, path []string, value Value) string {
-	table, nl := path[:len(path)-1], newline(text)
+	table := path[:len(path)-1]
+	nl := newline(text)
 	line := path[len(table)] + " = " + string(value)
 	at := -1
 	for _, s := range statements(text) {
@@ -71,8 +72,10 @@ func (d *TOML) Delete(path []string) error {
 		if len(s.path) < len(path) || !slices.Equal(s.path[:len(path)], path) {
 			continue
 		}
-		start, end := s.start, min(s.end, len(text)) // its line end may have gone with the line below
-		if above := beforeNewline(text, start); s.header && above == lineStart(text, above) {
+		start := s.start
+		end := min(s.end, len(text)) // its line end may have gone with the line below
+		above := beforeNewline(text, start)
+		if s.header && above == lineStart(text, above) {
 			start = above // the empty line that sets a table off
 		}
 		if !strings.HasSuffix(text[:end], "\n") {
@@ -137,7 +140,8 @@ func statements(text string) []statement {
 		}
 		s := statement{header: node.Kind != unstable.KeyValue, start: max(base, lineStart(text, keyEnd)), end: keyEnd}
 		if s.header {
-			table, s.path = names, names
+			table = names
+			s.path = names
 		} else {
 			s.path = slices.Concat(table, names)
 			s.valueStart = len(text) - len(strings.TrimLeft(text[keyEnd:], " \t="))
@@ -145,7 +149,8 @@ func statements(text string) []statement {
 			s.end = s.valueEnd
 		}
 		_, below, _ := strings.Cut(text[s.end:], "\n")
-		s.table, s.end = table, len(text)-len(below)
+		s.table = table
+		s.end = len(text) - len(below)
 		all = append(all, s)
 	}
 	return all

@@ -119,7 +119,8 @@ func (m Markers) find(text []byte) ([]block, error) {
 		case string(marker) == m.Start && opened > 0:
 			return nil, unpaired(opened, m.Start, m.End)
 		case string(marker) == m.Start:
-			from, opened = at, number
+			from = at
+			opened = number
 		case string(marker) == m.End && opened == 0:
 			return nil, unpaired(number, m.End, m.Start)
 		case string(marker) == m.End:

@@ -139,7 +139,8 @@ func (n *native) packedRefs(prefix string) (_ []namedRef, err error) {
 
 	var refs []namedRef
 	for {
-		switch id, name, err := nextPackedRef(lines); {
+		id, name, err := nextPackedRef(lines)
+		switch {
 		case errors.Is(err, io.EOF):
 			return refs, nil
 		case err != nil:
@@ -159,7 +160,8 @@ func nextPackedRef(lines *bufio.Reader) (ID, string, error) {
 		if err != nil {
 			return "", "", err
 		}
-		if id, name, _ := strings.Cut(line, " "); ID(id).valid() {
+		id, name, _ := strings.Cut(line, " ")
+		if ID(id).valid() {
 			return ID(id), name, nil
 		}
 	}
