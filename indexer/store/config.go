@@ -23,7 +23,7 @@ import (
 //	a variable such as BD_EXPORT_AUTO in .beads/.env
 //	the same in the environment
 //
-// ~/.config/beads/server.json is not among them: bd's library reads it, and `bd list` does not.
+// ~/.config/beads/server.json is not among them; see [Store.centralHost].
 type config struct {
 	metadata metadata
 	yaml     yamlValues

@@ -55,7 +55,7 @@ func (s *Store) findDatabase() (*Database, error) {
 		return nil, err
 	}
 	db.Dir = home.Dir
-	db.Env = []string{"BEADS_DIR=" + home.Dir, databaseVariable + "=" + home.config().env.Get(databaseVariable)}
+	db.Env = append(db.Env, "BEADS_DIR="+home.Dir, databaseVariable+"="+home.config().env.Get(databaseVariable))
 	if s.Via != "" && !db.Server {
 		db.Env = append(db.Env, "BD_DOLT_SHARED_SERVER=false")
 	}

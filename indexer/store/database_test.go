@@ -162,7 +162,7 @@ func TestACommitCannotLeadToADatabaseElsewhere(t *testing.T) {
 		g.Write(doltAt("../data/t")...)
 		g.Commit("trap", append(files, ".beads/"+versionFile, "1.3.0")...)
 		got := whereIs(g, find(t, g, ""))
-		if !matches(got, "elsewhere: lead outside") && !matches(got, "error: symlink") {
+		if got != "none" && !matches(got, "elsewhere: lead outside") && !matches(got, "error: symlink") {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}
@@ -224,6 +224,10 @@ func TestCheckoutsThatShareADatabase(t *testing.T) {
 		},
 		"BEADS_DIR in .env": func(g gittest.Repo) string {
 			g.Write("../second/"+configPath, "", "../second/.beads/.env", `BEADS_DIR="$HOME/my repo/.beads"`)
+			return database
+		},
+		"an old db in YAML": func(g gittest.Repo) string {
+			g.Write("../second", "-> my repo/src", "src/x", "", configPath, "db: .beads/beads.db")
 			return database
 		},
 		"db in YAML": func(g gittest.Repo) string {

@@ -96,11 +96,15 @@ func (f finder) selectedBy(s *Store, dir string) (*Store, error) {
 	return s.moveTo(other), nil
 }
 
-// ofDatabase returns the store that a path to its database lies in.
+// ofDatabase returns the store that a path to a database lies in, or else the nearest above it.
 func (f finder) ofDatabase(path string) *Store {
 	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if filepath.Base(dir) == dirName || exists(dir, metadataFile) {
-			return f.at(dir)
+		place := dir
+		if !holdsBeads(dir) {
+			place = filepath.Join(dir, dirName)
+		}
+		if s := f.at(place); s != nil {
+			return s
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,6 +80,9 @@ func (s *Store) server() server {
 
 func (s *Store) servedDatabase() (*Database, error) {
 	c := s.config()
+	if host := s.centralHost(); !isLoopback(host) {
+		return &Database{Server: true, Elsewhere: "its Dolt server is on host " + host, Env: []string{hostVariable + "=" + host}}, nil
+	}
 	if host := c.host(); !isLoopback(host) {
 		return s.remoteDatabase("its Dolt server is on host " + host), nil
 	}
@@ -90,6 +94,21 @@ func (s *Store) servedDatabase() (*Database, error) {
 		return s.remoteDatabase(fmt.Sprintf("nothing shows which files its Dolt server, on port %d, uses", port)), nil
 	}
 	return s.databaseOfServer(srv.root)
+}
+
+// centralHost returns the host in the user's server.json if bd uses it, which
+// it does only for a store that it routes to, and only by default.
+func (s *Store) centralHost() string {
+	c := s.config()
+	if s.Via == "" || c.env.Get(hostVariable) != "" || c.metadata.host != "" {
+		return ""
+	}
+	dir := filepath.Join(s.env.Home(), ".config")
+	if runtime.GOOS == "windows" {
+		dir = cmp.Or(s.env.Get("APPDATA"), dir)
+	}
+	data, _ := os.ReadFile(cmp.Or(s.env.Get("BEADS_CENTRAL_CONFIG"), filepath.Join(dir, "beads", "server.json")))
+	return parseMetadata(data).host
 }
 
 // strangersPort returns the port that bd would connect to, unless whatever
@@ -162,10 +181,12 @@ func (s *Store) proxiedDatabase() (*Database, error) {
 	default:
 		db, err = s.databaseOfServer(root)
 	}
-	if db != nil {
-		db.Proxied = true
+	// To read through the proxy, bd starts a server, and must not on the word of a commit.
+	if db == nil || db.Path == "" && !s.userHasRunBd() {
+		return nil, err
 	}
-	return db, err
+	db.Proxied = true
+	return db, nil
 }
 
 // remoteDatabase returns a database that only bd can read. Settings come with a
@@ -193,7 +214,7 @@ func (s *Store) databaseOfServer(root string) (*Database, error) {
 		return &Database{Server: true, Elsewhere: "its settings lead outside .beads, and nothing shows that you have run bd with them"}, nil
 	case exists(manifestOf(filepath.Join(s.Dir, embeddedDir, name))):
 		return nil, fmt.Errorf("bd is set to use a Dolt server, which has no database %q in %s, and not the embedded one in %s; "+
-			"move the beads to the server, or undo the setting that `bd dolt show` reports", name, root, s.Dir)
+			"move the beads to the server, or turn off the setting that selects it, such as dolt.shared-server", name, root, s.Dir)
 	case inStore:
 		return nil, s.errIfOthersIn(root, name)
 	}
