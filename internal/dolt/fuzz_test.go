@@ -1,0 +1,111 @@
+package dolt
+
+import (
+	"errors"
+	"slices"
+	"testing"
+)
+
+// expectKnown fails on an error that is none of this package's.
+func expectKnown(t *testing.T, err error) {
+	t.Helper()
+	if err != nil && !errors.Is(err, ErrDamaged) && !errors.Is(err, ErrUnsupported) && !errors.Is(err, ErrNotFound) {
+		t.Error(err)
+	}
+}
+
+func FuzzManifest(f *testing.F) {
+	hash := ":" + hashOf(nil).String()
+	f.Add("5:__DOLT__" + hash + hash + hash + hash + ":1")
+	f.Fuzz(func(t *testing.T, text string) {
+		_, err := parseManifest(text)
+		expectKnown(t, err)
+	})
+}
+
+// FuzzChunkFiles reads its input as each kind of file.
+func FuzzChunkFiles(f *testing.F) {
+	chunks := numberedChunks(0, 40)
+	records := slices.Concat(chunkRecord(chunks[0]), rootRecord(hashOf(chunks[0])))
+	offsets := must(openJournal(fileOf(records), "")).tail
+	f.Add(records)
+	f.Add(append(offsets.encodeHead(), offsets.entries...))
+	f.Add(buildTableFile(chunks[:3]...))
+	f.Add(buildArchive(1, chunks...))
+	f.Add(buildArchive(3, chunks...))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		sources := []func(Hash) ([]byte, error){
+			(&chunkFile{file: fileOf(data)}).chunk,
+			(&chunkFile{file: fileOf(data), isArchive: true}).chunk,
+		}
+		j, err := openJournal(fileOf(data), "")
+		expectKnown(t, err)
+		if err == nil {
+			sources = append(sources, j.chunk)
+		}
+		if r, err := openRun(fileOf(data)); err == nil {
+			sources = append(sources, (&journal{file: fileOf(records), runs: []*run{r}, tail: r}).chunk)
+		}
+		for _, find := range sources {
+			for _, chunk := range chunks[:4] {
+				_, err := find(hashOf(chunk))
+				expectKnown(t, err)
+			}
+		}
+	})
+}
+
+// FuzzMessages reads its input as each kind of message, with the fixture's chunks around it.
+// It skips the check of the address, as a store that someone else wrote would pass that.
+func FuzzMessages(f *testing.F) {
+	db := openFixture(f)
+	head := must(db.Branch("main"))
+	present := must(db.WorkingRoot("main"))
+	address := must(db.Root(present)).TableAddress("dependencies")
+	edges := must(db.Table(address))
+	_, schema, _ := parseTable(must(db.chunk(address)))
+	for _, seed := range []Hash{db.journal.root(), head, present, address, schema, edges.rows.address(0)} {
+		f.Add(must(db.chunk(seed)))
+	}
+	f.Add(buildMessage("BLOB", fields{0: []byte("text")}))
+
+	f.Fuzz(func(t *testing.T, chunk []byte) {
+		readRow := func(row Row) error {
+			for _, column := range row.Table.Schema.Columns {
+				_, err := row.Value(column)
+				expectKnown(t, err)
+			}
+			return nil
+		}
+		readTable := func(table Table) {
+			table.db = db
+			table.count = 1000
+			expectKnown(t, Diff(edges, &table, readRow))
+			for _, column := range table.Schema.Columns {
+				expectKnown(t, table.Select(column, []string{"t-10"}, readRow))
+			}
+		}
+
+		_, err := parseCommit(Hash{}, chunk)
+		expectKnown(t, err)
+		for _, parse := range []func([]byte) (*node, error){parseStoreRoot, parseRootValue} {
+			top, err := parse(chunk)
+			if err == nil {
+				_, err = db.namedAddresses(top)
+			}
+			expectKnown(t, err)
+		}
+		if schema, err := parseSchema(chunk); err == nil {
+			readTable(Table{Schema: schema, rows: edges.rows, indexes: edges.indexes})
+		}
+		if table, _, err := parseTable(chunk); err == nil {
+			readTable(Table{Schema: edges.Schema, rows: table.rows, indexes: table.indexes})
+		}
+		if n, err := parseNode(chunk); err == nil && n.kind == rowNodeType {
+			readTable(Table{Schema: edges.Schema, rows: n, indexes: edges.indexes})
+		} else if err == nil {
+			_, err := db.appendBlob(nil, n)
+			expectKnown(t, err)
+		}
+	})
+}
