@@ -70,7 +70,8 @@ func (e exam) pass(s *sandbox, what string) {
 func (s *sandbox) kill(due func() bool, args ...string) bool {
 	s.t.Helper()
 	var stderr strings.Builder
-	cmd, ended := s.command(binary, args...), make(chan error, 1)
+	cmd := s.command(binary, args...)
+	ended := make(chan error, 1)
 	cmd.Stderr = &stderr
 	check(s.t, cmd.Start())
 	go func() { ended <- cmd.Wait() }()
@@ -97,7 +98,8 @@ func (s *sandbox) afterChanges(n int) func() bool {
 	last := s.cacheFiles("")
 	return func() bool {
 		if files := s.cacheFiles(""); !slices.Equal(files, last) {
-			last, n = files, n-1
+			last = files
+			n--
 		}
 		return n <= 0
 	}
@@ -155,15 +157,18 @@ func TestAKillAtAnyPointLeavesARightAnswer(t *testing.T) {
 	} {
 		t.Run(phase.name, func(t *testing.T) {
 			t.Parallel()
-			s, m := newSandbox(t), newTeam(uint64(seed))
+			s := newSandbox(t)
+			m := newTeam(uint64(seed))
 			issues := m.file(300, 60)
 			s.commit(jsonl(issues...), "Start")
 			phase.prepare(s, m, issues)
-			e, index := newExam(s, phase.past), []string{"index"}
+			e := newExam(s, phase.past)
+			index := []string{"index"}
 			if phase.past {
 				index = append(index, "--all")
 			}
-			whole, start := s.cacheCopy(), time.Now()
+			whole := s.cacheCopy()
+			start := time.Now()
 			whole.text(index...)
 			took := time.Since(start)
 			if !phase.happened(s, whole) {
@@ -209,7 +214,8 @@ func TestAnInterruptedHistoryResumes(t *testing.T) {
 	t.Parallel()
 	// One core saves its work every 6 MiB of new lines. Blanks are quick to index.
 	const commits, beads = 12, 20
-	s, m := newSandbox(t).with("GOMAXPROCS=1"), newTeam(1)
+	s := newSandbox(t).with("GOMAXPROCS=1")
+	m := newTeam(1)
 	issues := m.file(beads, 30)
 	for i := range issues {
 		issues[i].Design = strings.Repeat(" ", 100<<10)

@@ -19,7 +19,8 @@ import (
 
 // agedStore returns a store of so many beads with three commits, the last not yet indexed.
 func agedStore(t *testing.T, beads, words int) *sandbox {
-	s, m := newSandbox(t), newTeam(3)
+	s := newSandbox(t)
+	m := newTeam(3)
 	issues := m.file(beads, words)
 	for range 2 {
 		s.commit(jsonl(issues...), "Work")
@@ -49,7 +50,8 @@ func TestADamagedCacheIsRepaired(t *testing.T) {
 		t.Run(size.name, func(t *testing.T) {
 			t.Parallel()
 			// One core makes one segment of the first export.
-			s, m := agedStore(t, size.beads, size.words), newTeam(4)
+			s := agedStore(t, size.beads, size.words)
+			m := newTeam(4)
 			if size.atLeast > 0 {
 				s = s.with("GOMAXPROCS=1").uncached()
 			}
@@ -67,17 +69,20 @@ func TestADamagedCacheIsRepaired(t *testing.T) {
 						c.text("index") // records the stamps of the copies
 					}
 					path := filepath.Join(c.cache, strings.TrimPrefix(file, s.cache))
-					data, what := []byte(c.read(path)), harm+" "+filepath.Base(path)
+					data := []byte(c.read(path))
+					what := harm + " " + filepath.Base(path)
 					if len(data) == 0 && harm != "deleted" {
 						continue
 					}
-					switch at := m.IntN(max(len(data), 1)); harm {
+					at := m.IntN(max(len(data), 1))
+					switch harm {
 					case "truncated":
 						data = data[:at]
 					case "flipped":
 						data[at] ^= 1 << m.IntN(8)
 					}
-					if c.write(path, data); harm == "deleted" {
+					c.write(path, data)
+					if harm == "deleted" {
 						check(t, os.Remove(path))
 					}
 					cases++
@@ -146,7 +151,8 @@ func TestACacheThatCannotBeWrittenStillAnswers(t *testing.T) {
 					t.Fatal("the disk is not full")
 				}
 				check(t, os.Truncate(filler, fileSize(filler)-int64(pages*os.Getpagesize())))
-				if e.pass(c, fmt.Sprint(pages, " pages free")); pages == 0 {
+				e.pass(c, fmt.Sprint(pages, " pages free"))
+				if pages == 0 {
 					refuses(c, "no space left")
 				}
 				check(t, os.Remove(filler))
@@ -199,7 +205,8 @@ func TestTheCacheIsPrivateAndTheRepositoryUntouched(t *testing.T) {
 func (s *sandbox) settledSize() (size int64) {
 	var files []string
 	for last := []string{""}; !slices.Equal(files, last); time.Sleep(sized(100*time.Millisecond, 500*time.Millisecond)) {
-		last, files = files, s.cacheFiles("")
+		last = files
+		files = s.cacheFiles("")
 	}
 	for _, path := range files {
 		size += fileSize(path)
@@ -212,7 +219,8 @@ func TestTheCacheStaysBounded(t *testing.T) {
 	for name, past := range map[string]bool{"present": false, "with history": true} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s, m := newSandbox(t), newTeam(5)
+			s := newSandbox(t)
+			m := newTeam(5)
 			s.git("config", "gc.auto", "0")
 			issues := m.file(sized(60, 1000), 100)
 			s.commit(jsonl(issues...), "Start")
@@ -222,7 +230,8 @@ func TestTheCacheStaysBounded(t *testing.T) {
 			}
 			commits := sized(40, 2000)
 			for n := 1; n <= commits; n++ {
-				if issues = m.work(issues, 3); n%(commits/4) == commits/8 {
+				issues = m.work(issues, 3)
+				if n%(commits/4) == commits/8 {
 					issues = m.restamp(issues)
 				}
 				s.write(exportPath, jsonl(issues...))
@@ -231,7 +240,8 @@ func TestTheCacheStaysBounded(t *testing.T) {
 			size := s.settledSize()
 
 			fresh := s.uncached()
-			if fresh.text("index"); past {
+			fresh.text("index")
+			if past {
 				fresh.text("index", "--all")
 			}
 			for n := range 8 { // the recent snapshots, which any cache keeps
@@ -252,8 +262,11 @@ func TestTheCacheStaysBounded(t *testing.T) {
 				}
 			}
 			median := func(list []time.Duration) time.Duration { return slices.Sorted(slices.Values(list))[len(list)/2] }
-			if aged, young := median(times[0]), median(times[1]); sized(false, true) {
-				if t.Logf("a query takes %v; fresh, %v", aged, young); aged > young*12/10 {
+			if sized(false, true) {
+				aged := median(times[0])
+				young := median(times[1])
+				t.Logf("a query takes %v; fresh, %v", aged, young)
+				if aged > young*12/10 {
 					t.Error("that is over 20% slower")
 				}
 			}
@@ -275,7 +288,8 @@ func TestTheIndexOfADeletedStoreIsRemoved(t *testing.T) {
 
 func TestDetachedIndexersDoNotPileUp(t *testing.T) {
 	t.Parallel()
-	s, m := agedStore(t, 5, 5), newTeam(6)
+	s := agedStore(t, 5, 5)
+	m := newTeam(6)
 	s.text("hooks", "install")
 	s.text("index", "--all")
 	lock := flock.New(s.cacheFiles(string(filepath.Separator) + "lock")[0])
@@ -299,7 +313,8 @@ func TestDetachedIndexersDoNotPileUp(t *testing.T) {
 
 func TestOneCheckoutKeepsTheHistoryOfAnother(t *testing.T) {
 	t.Parallel()
-	s, m := agedStore(t, 5, 5), newTeam(7)
+	s := agedStore(t, 5, 5)
+	m := newTeam(7)
 	for range 20 {
 		s.commit(jsonl(m.file(10, 5)...), "Work")
 	}

@@ -26,7 +26,8 @@ func (s *sandbox) timed(program string, args ...string) (result, time.Duration) 
 	s.t.Helper()
 	var stdout, stderr strings.Builder
 	cmd := s.command(program, args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	check(s.t, cmd.Start())
 	_ = cmd.Wait() // the status says it all
 	state := cmd.ProcessState
@@ -54,7 +55,8 @@ func TestLimitsAreRefusedQuicklyInLittleMemory(t *testing.T) {
 	for cause, size := range map[string]int64{"line 2 is over the limit of 64 MiB": 65 << 20, "over the limit of 2 GiB": 2<<30 + 1} {
 		t.Run(cause, func(t *testing.T) {
 			t.Parallel()
-			s, good := newSandbox(t), jsonl(walrus)
+			s := newSandbox(t)
+			good := jsonl(walrus)
 			s.commit(good, "Start")
 			check(t, os.Truncate(s.path(exportPath), size)) // a hole, which takes no room
 			refuses(s, 1, cause, "walrus", "--at", "now")

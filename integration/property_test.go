@@ -206,7 +206,8 @@ func (m *team) work(issues []issue, n int) []issue {
 
 // restamp returns issues with nothing changed but every updated_at.
 func (m *team) restamp(issues []issue) []issue {
-	issues, now := slices.Clone(issues), m.now()
+	issues = slices.Clone(issues)
+	now := m.now()
 	for i := range issues {
 		issues[i].UpdatedAt = now
 	}
@@ -255,7 +256,8 @@ func TestAnUpdatedIndexAnswersLikeAFreshOne(t *testing.T) {
 	for seed := range sized[uint64](2, 8) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			s, m := newSandbox(t), newTeam(seed)
+			s := newSandbox(t)
+			m := newTeam(seed)
 			first := m.file(40, 30)
 			s.with("GIT_AUTHOR_DATE=2026-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2026-01-01T00:00:00Z").commit(jsonl(first...), "Start")
 			for _, branch := range []string{"left", "right"} {
@@ -265,7 +267,8 @@ func TestAnUpdatedIndexAnswersLikeAFreshOne(t *testing.T) {
 			if seed%2 == 0 {
 				s.text("hooks", "install")
 			}
-			steps, known := map[string]int{}, map[string]contents{}
+			steps := map[string]int{}
+			known := map[string]contents{}
 			for n := 0; n < sized(14, 100) && !t.Failed(); n++ {
 				step := m.step(s)
 				steps[step]++
@@ -282,7 +285,8 @@ func TestAnUpdatedIndexAnswersLikeAFreshOne(t *testing.T) {
 }
 
 func (m *team) compareWithFresh(s *sandbox, what string) {
-	id, words := m.anyID(), m.prose(3)
+	id := m.anyID()
+	words := m.prose(3)
 	old := m.oneOf(strings.Fields(s.git("rev-list", "HEAD"))...)
 	questions := [][]string{
 		{words, "--explain"}, {words, "--json"}, {`"daemon socket" sch* tiemout`}, {"status:open"}, {"is:ready"},
@@ -303,7 +307,8 @@ func (m *team) compareWithFresh(s *sandbox, what string) {
 // compareWithGit checks the beads of HEAD, of the file, of a diff and of the
 // whole history. known holds those of the commits that were read before.
 func (m *team) compareWithGit(s *sandbox, what string, known map[string]contents) {
-	commits, ever := strings.Fields(s.git("rev-list", "HEAD")), map[string]bool{}
+	commits := strings.Fields(s.git("rev-list", "HEAD"))
+	ever := map[string]bool{}
 	for _, commit := range commits {
 		if known[commit] == nil {
 			known[commit] = s.committed(commit)
@@ -312,7 +317,8 @@ func (m *team) compareWithGit(s *sandbox, what string, known map[string]contents
 			ever[id] = true
 		}
 	}
-	head, file := known[commits[0]], contentsOf(readIssues([]byte(s.read(exportPath))))
+	head := known[commits[0]]
+	file := contentsOf(readIssues([]byte(s.read(exportPath))))
 	got := s.inventory()
 	wantBeads(s.t, what, got, head)
 	wantBeads(s.t, what+" at now", s.inventory("--at", "now"), file)
@@ -333,7 +339,8 @@ func (m *team) compareWithGit(s *sandbox, what string, known map[string]contents
 	}
 	var found []string
 	for _, hit := range decode[struct{ Hits []version }](s, "status:all", "-n", "1000000", "--at", "all").Hits {
-		if found = append(found, hit.ID); known[hit.Commit][hit.ID] != hit.content() {
+		found = append(found, hit.ID)
+		if known[hit.Commit][hit.ID] != hit.content() {
 			s.t.Errorf("%s: commit %s does not hold %+v", what, hit.Commit, hit.issue)
 		}
 	}

@@ -29,7 +29,9 @@ func TestReadersAndCommittersShareAnIndex(t *testing.T) {
 	for name, deleting := range map[string]bool{"left alone": false, "deleted again and again": true} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			readers, committers, commits := sized(4, 16), sized(2, 4), sized(16, 200)
+			readers := sized(4, 16)
+			committers := sized(2, 4)
+			commits := sized(16, 200)
 			s := newSandbox(t)
 			first := newTeam(0).file(60, 30)
 			s.commit(jsonl(first...), "Start")
@@ -62,10 +64,12 @@ func TestReadersAndCommittersShareAnIndex(t *testing.T) {
 			})
 			s.together(t, "committer", committers, func(s *sandbox, i int) {
 				s = s.in(tree(i))
-				m, issues := newTeam(uint64(i)), first
+				m := newTeam(uint64(i))
+				issues := first
 				m.filed = len(first)
 				for n := range commits / committers {
-					if issues = m.work(issues, 3); n%5 == 4 {
+					issues = m.work(issues, 3)
+					if n%5 == 4 {
 						issues = m.restamp(issues) // soon worth a compaction
 					}
 					s.write(exportPath, jsonl(issues...))
@@ -86,7 +90,8 @@ func TestReadersAndCommittersShareAnIndex(t *testing.T) {
 
 func TestReadersDoNotWaitForAWriter(t *testing.T) {
 	t.Parallel()
-	s, m := newSandbox(t), newTeam(1)
+	s := newSandbox(t)
+	m := newTeam(1)
 	issues := m.file(20, 30)
 	s.commit(jsonl(issues...), "Start")
 	s.text("index")
@@ -108,10 +113,12 @@ func TestAnExportRewrittenWhileItIsRead(t *testing.T) {
 	for name, inPlace := range map[string]bool{"by rename": false, "in place": true} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s, m := newSandbox(t), newTeam(2)
+			s := newSandbox(t)
+			m := newTeam(2)
 			a := m.file(200, 60)
 			b := m.work(a, 300)
-			exports, versions := [][]byte{jsonl(a...), jsonl(b...)}, []contents{contentsOf(a), contentsOf(b)}
+			exports := [][]byte{jsonl(a...), jsonl(b...)}
+			versions := []contents{contentsOf(a), contentsOf(b)}
 			s.write(exportPath, exports[0])
 
 			var done atomic.Bool
@@ -144,7 +151,8 @@ func TestAnExportRewrittenWhileItIsRead(t *testing.T) {
 
 			outcomes := map[string]int{}
 			for range sized(15, 500) {
-				before, r := stalled(), s.run("status:all", "-n", "1000", "--json")
+				before := stalled()
+				r := s.run("status:all", "-n", "1000", "--json")
 				var got inventory
 				_ = json.Unmarshal([]byte(r.stdout), &got) // if it fails, no version matches
 				switch beads := contentsOf(got.Hits); {
@@ -158,7 +166,8 @@ func TestAnExportRewrittenWhileItIsRead(t *testing.T) {
 					t.Fatalf("%d beads of neither version, exit %d, %q", len(beads), r.status, r.stderr)
 				}
 			}
-			if t.Log(outcomes); outcomes["whole"] == 0 {
+			t.Log(outcomes)
+			if outcomes["whole"] == 0 {
 				t.Error("no question was answered")
 			}
 		})
@@ -181,7 +190,8 @@ func writeByLine(path string, data []byte) error {
 
 func TestARewriteThatKeepsSizeAndDateIsSeen(t *testing.T) {
 	t.Parallel()
-	s, date := newSandbox(t), time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	s := newSandbox(t)
+	date := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	for i, title := range []string{"walrus", "badger", "marten", "ferret"} {
 		s.write(exportPath, jsonl(issue{ID: "w-1", Title: title}))
 		check(t, os.Chtimes(s.path(exportPath), date, date))

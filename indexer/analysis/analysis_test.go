@@ -66,7 +66,8 @@ func TestSpellingsShareATerm(t *testing.T) {
 func TestAMentionYieldsTheTermOfItsID(t *testing.T) {
 	t.Parallel()
 	for _, id := range []string{"bd-a1", "SYRP-142", "my_app-x9.1.2", "Två-1", "my app-7"} {
-		text, found := "(see "+id+".)", false
+		text := "(see " + id + ".)"
+		found := false
 		Scan(text, func(token Token) { found = found || Term(text[token.Start:token.End], token.Kind) == IDTerm(id) })
 		if !found {
 			t.Errorf("%q does not yield %q", text, IDTerm(id))
@@ -90,7 +91,8 @@ func FuzzScan(f *testing.F) {
 			word := text[token.Start:token.End]
 			if token.IsWord() {
 				skip(token.Start)
-				end, ends = token.End, append(ends, token.End)
+				end = token.End
+				ends = append(ends, token.End)
 			}
 			before, _ := slices.BinarySearch(ends, token.Start+1)
 			if word == "" || !utf8.ValidString(word) || token.Pos != before || token.End > end {

@@ -119,7 +119,8 @@ type scanner struct {
 
 // run scans a word and those joined to it, and returns where they end.
 func (s *scanner) run(start int) int {
-	text, first := s.text, s.pos
+	text := s.text
+	first := s.pos
 	end := s.word(start)
 	for end < len(text) && text[end] != ' ' {
 		next := end
@@ -147,7 +148,9 @@ func (s *scanner) run(start int) int {
 }
 
 func (s *scanner) word(start int) int {
-	text, end, cased := s.text, start, false
+	text := s.text
+	end := start
+	cased := false
 	for end < len(text) {
 		if text[end]-'a' < 26 { // most of any text
 			end++
@@ -181,10 +184,12 @@ func (s *scanner) word(start int) int {
 
 // parts splits parseHTTPHeader into parse, HTTP and Header, but leaves URLs whole.
 func (s *scanner) parts(start, end int) {
-	from, before := start, other
+	from := start
+	before := other
 	for i := start; i < end; {
 		class, width := classAt(s.text, i)
-		if next := i + width; class == upper && i > start {
+		next := i + width
+		if class == upper && i > start {
 			opensWord := false
 			if next < end && s.text[next:end] != "s" {
 				after, _ := classAt(s.text, next)
@@ -195,7 +200,8 @@ func (s *scanner) parts(start, end int) {
 				from = i
 			}
 		}
-		before, i = class, i+width
+		before = class
+		i = next
 	}
 	if from > start {
 		s.emit(Token{from, end, s.pos, Part})
@@ -233,7 +239,8 @@ func isRef(before, number string) bool {
 
 // chars scans a run of dense characters and returns where it ends.
 func (s *scanner) chars(start int) int {
-	text, previous := s.text, -1
+	text := s.text
+	previous := -1
 	for start < len(text) {
 		class, width := classAt(text, start)
 		if class != dense {
@@ -253,7 +260,8 @@ func (s *scanner) chars(start int) int {
 			s.emit(Token{previous, end, s.pos - 1, Pair})
 		}
 		s.pos++
-		previous, start = start, end
+		previous = start
+		start = end
 	}
 	return start
 }

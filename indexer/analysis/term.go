@@ -52,7 +52,8 @@ func stripAccents(decomposed string) string {
 		if 0x300 <= r && r <= 0x36f && (base != 'и' || r != 0x306) {
 			continue
 		}
-		switch base = unicode.ToLower(r); base {
+		base = unicode.ToLower(r)
+		switch base {
 		case 'ß':
 			folded.WriteString("ss")
 		case 'æ':
@@ -78,7 +79,8 @@ func stripAccents(decomposed string) string {
 // as the word does, except in its last two bytes at most.
 func Stem(word string) string {
 	var stem func(*snowballstem.Env) bool
-	switch first, _ := utf8.DecodeRuneInString(word); {
+	first, _ := utf8.DecodeRuneInString(word)
+	switch {
 	case len(word) < 3:
 		return word
 	case 'а' <= first && first <= 'я':

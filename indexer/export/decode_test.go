@@ -78,7 +78,8 @@ func TestOddSpellingsMeanTheUsual(t *testing.T) {
 		{`"dependencies":[{"depends_on_id":"x-2"},{"type":"blocks"},7]`, edge("x-2", "blocks")},
 	} {
 		got, want := with(t, c[0]), with(t, c[1])
-		if got.Extra = nil; !reflect.DeepEqual(got, want) {
+		got.Extra = nil
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", c[0], got, want)
 		}
 	}

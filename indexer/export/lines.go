@@ -37,12 +37,15 @@ func Lines(r io.Reader, size int64, visit func(number int, line []byte) error) e
 	lines.Split(splitLines())
 	number := 1
 	for ; lines.Scan(); number++ {
-		if line := bytes.TrimSpace(lines.Bytes()); len(line) > MaxLine {
+		line := bytes.TrimSpace(lines.Bytes())
+		if len(line) > MaxLine {
 			return lineTooLong(number)
-		} else if len(line) > 0 {
-			if err := visit(number, line); err != nil {
-				return err
-			}
+		}
+		if len(line) == 0 {
+			continue
+		}
+		if err := visit(number, line); err != nil {
+			return err
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
@@ -65,7 +68,8 @@ func splitLines() bufio.SplitFunc {
 			searched = 0
 			return end + 1, data[:end], nil
 		}
-		if searched = len(data); atEOF && len(data) > 0 {
+		searched = len(data)
+		if atEOF && len(data) > 0 {
 			searched = 0
 			return len(data), data, nil
 		}

@@ -94,7 +94,8 @@ func FuzzLines(f *testing.F) {
 		}
 		var want []string
 		for i, line := range strings.Split(strings.TrimPrefix(export, "\ufeff"), "\n") {
-			if line = strings.TrimSpace(line); line != "" {
+			line = strings.TrimSpace(line)
+			if line != "" {
 				want = append(want, fmt.Sprintf("%d:%s", i+1, line))
 			}
 		}

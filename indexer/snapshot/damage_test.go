@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"strings"
 	"testing"
@@ -57,9 +56,6 @@ func TestABugSurfacesWithItsStackAndCostsNoRebuild(t *testing.T) {
 
 func TestAnyPanicOverADamagedSegmentIsRebuilt(t *testing.T) {
 	t.Parallel()
-	if runtime.GOOS == "windows" {
-		t.Skip("Windows refuses to write to a locked file")
-	}
 	dir := t.TempDir()
 	ix := open(t, dir)
 	ask(t, ix, "key", "a")
@@ -109,7 +105,8 @@ func TestOverlappingBuildsRestoreTheCollector(t *testing.T) {
 	const usual = 123
 	defer debug.SetGCPercent(debug.SetGCPercent(usual))
 	line := bytes.Repeat([]byte{' '}, maxBuilding/4)
-	first, second := newPool(nil, 0, 0), newPool(nil, 0, 0)
+	first := newPool(nil, 0, 0)
+	second := newPool(nil, 0, 0)
 	first.add(line)
 	second.add(line)
 	first.close()

@@ -8,7 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/blevesearch/mmap-go"
 	"github.com/blugelabs/bluge/index"
+	"github.com/blugelabs/bluge/index/lock"
 	"github.com/blugelabs/bluge/index/mergeplan"
 	segmentapi "github.com/blugelabs/bluge_segment_api"
 	"github.com/blugelabs/ice"
@@ -38,8 +40,21 @@ type directory struct {
 }
 
 func newDirectory(path string) *directory {
-	return &directory{FileSystemDirectory: index.NewFileSystemDirectory(path), path: path}
+	d := &directory{FileSystemDirectory: index.NewFileSystemDirectory(path), path: path}
+	d.SetLoadMMapFunc(mapAndClose)
+	return d
 }
+
+// mapAndClose maps a segment. Bluge would keep a descriptor open for each.
+func mapAndClose(f lock.LockedFile) (*segmentapi.Data, io.Closer, error) {
+	defer f.Close()
+	memory, err := mmap.Map(f.File(), mmap.RDONLY, 0)
+	return segmentapi.NewDataBytes(memory), &mapped{memory}, err
+}
+
+type mapped struct{ memory mmap.MMap }
+
+func (m *mapped) Close() error { return m.memory.Unmap() }
 
 // itemName is Bluge's name for a file.
 func itemName(kind string, id uint64) string { return fmt.Sprintf("%012x%s", id, kind) }

@@ -122,7 +122,8 @@ func FuzzExport(f *testing.F) {
 				t.Fatalf("the record came back as %+v, %v", stored, err)
 			}
 			Each(snap.All(), func(doc Doc) {
-				b, card := snap.Bead(doc), snap.Card(doc)
+				b := snap.Bead(doc)
+				card := snap.Card(doc)
 				if !slices.Equal(snap.Versions(b.ID), []Doc{doc}) || card.ID != b.ID || card.Title != b.Title ||
 					!slices.Equal(card.Edges, b.Edges) || !card.DeferUntil.Equal(b.DeferUntil) || !snap.Containing(b.ID).Test(uint(doc)) {
 					t.Fatalf("%+v has card %+v and versions %v", b, card, snap.Versions(b.ID))

@@ -57,14 +57,16 @@ func TestOurSegmentsReadLikeThoseOfIce(t *testing.T) {
 	for _, size := range []int{1, 2, 300, 1024, 2049, 9000} {
 		random := rand.New(rand.NewPCG(uint64(size), 1))
 		documents := make([]seg.Document, size)
-		rows, frequencies := map[string][]uint32{}, map[string][]uint16{}
+		rows := map[string][]uint32{}
+		frequencies := map[string][]uint16{}
 		for row := range documents {
 			d := iceDocument{"everywhere": 0, fmt.Sprint("only-", row): uint16(2 + random.IntN(1<<14-2))}
 			for range 5 {
 				d[fmt.Sprint("w", int(random.ExpFloat64()*random.ExpFloat64()*10))] = uint16(2 + random.IntN(1<<14-2))
 			}
 			for term, f := range d {
-				rows[term], frequencies[term] = append(rows[term], uint32(row)), append(frequencies[term], f)
+				rows[term] = append(rows[term], uint32(row))
+				frequencies[term] = append(frequencies[term], f)
 			}
 			documents[row] = d
 		}

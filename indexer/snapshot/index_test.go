@@ -70,7 +70,8 @@ func ask(t testing.TB, ix *Index, key string, words ...string) (analysed int) {
 	var got []string
 	check(t, ix.Use(func() error {
 		snap, n := ensure(t, ix, key, lines(words...))
-		analysed, got = analysed+n, titles(snap)
+		analysed += n
+		got = titles(snap)
 		return nil
 	}))
 	if want := slices.Sorted(slices.Values(words)); !slices.Equal(got, want) {
@@ -168,7 +169,8 @@ func TestTidyMergesAndCompacts(t *testing.T) {
 	if !ix.Untidy() {
 		t.Error("a fragmented index is not untidy")
 	}
-	if tidy(t, ix, keys[len(keys)-1:], keys); len(files(t, dir, segmentSuffix)) != 1 || ix.Untidy() {
+	tidy(t, ix, keys[len(keys)-1:], keys)
+	if len(files(t, dir, segmentSuffix)) != 1 || ix.Untidy() {
 		t.Errorf("merging left %q", files(t, dir, segmentSuffix))
 	}
 
@@ -190,7 +192,8 @@ func TestTidyMergesAndCompacts(t *testing.T) {
 func TestAWriterWithoutTheLockWorksInMemory(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	holder, hurried := open(t, dir), open(t, dir)
+	holder := open(t, dir)
+	hurried := open(t, dir)
 	ask(t, holder, "base", "a")
 	unlock, err := holder.lock(true)
 	check(t, err)
@@ -210,13 +213,15 @@ func TestAWriterWithoutTheLockWorksInMemory(t *testing.T) {
 func TestALongLivedIndexSavesAgainOnceTheLockIsFree(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	holder, server := open(t, dir), open(t, dir)
+	holder := open(t, dir)
+	server := open(t, dir)
 	ask(t, holder, "base", "a")
 	unlock, err := holder.lock(true)
 	check(t, err)
 	ask(t, server, "one", "a", "b")
 	unlock()
-	if ask(t, server, "two", "a", "c"); server.Unsaved() != nil {
+	ask(t, server, "two", "a", "c")
+	if server.Unsaved() != nil {
 		t.Errorf("still unsaved: %v", server.Unsaved())
 	}
 }
@@ -226,9 +231,11 @@ func TestAReaderThatLosesAFileToAMergeKeepsTheIndex(t *testing.T) {
 	for name, seesNewer := range map[string]bool{"on the old list": false, "after reading the new one": true} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			writer, reader := open(t, dir), open(t, dir)
+			writer := open(t, dir)
+			reader := open(t, dir)
 			keys := fragment(t, writer)
-			last, merged := keys[len(keys)-1], false
+			last := keys[len(keys)-1]
+			merged := false
 			check(t, reader.Use(func() error {
 				snap, analysed := ensure(t, reader, last, lines(keys...))
 				if !merged {

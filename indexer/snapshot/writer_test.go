@@ -40,7 +40,8 @@ func TestDocsAreValues(t *testing.T) {
 			if !slices.Equal(got, c.want) || docs.Len() != len(c.want) || docs.Contains(1) != slices.Contains(c.want, 1) {
 				t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 			}
-			if empty := c.want == nil; docs.IsEmpty() != empty || (docs.Encode() == nil) != empty {
+			empty := c.want == nil
+			if docs.IsEmpty() != empty || (docs.Encode() == nil) != empty {
 				t.Errorf("%s: IsEmpty is %v and the encoding %v", c.name, docs.IsEmpty(), docs.Encode())
 			}
 		}

@@ -18,10 +18,11 @@ type Stamp struct {
 // Settled reports whether a write after now must change the stamp. One that
 // falls in the same tick of the file system's clock as the last may not.
 func (s Stamp) Settled(now time.Time) bool {
-	last, tick := max(s.Modified, s.Changed), 20*time.Millisecond
+	last := max(s.Modified, s.Changed)
 	if s.Modified > now.UnixNano() && s.Changed != 0 {
 		last = s.Changed // the file was dated ahead, and any write will undo that
 	}
+	tick := 20 * time.Millisecond
 	if last%int64(time.Second) == 0 {
 		tick = 2 * time.Second
 	}

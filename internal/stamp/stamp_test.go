@@ -35,7 +35,8 @@ func TestSettled(t *testing.T) {
 }
 
 func TestAnyWriteChangesASettledStamp(t *testing.T) {
-	path, date := filepath.Join(t.TempDir(), "file"), time.Unix(1000, 1000)
+	path := filepath.Join(t.TempDir(), "file")
+	date := time.Unix(1000, 1000)
 	write := func(text string) Stamp {
 		err := os.WriteFile(path, []byte(text), 0o600)
 		if runtime.GOOS != "windows" { // which has no change time to give this away

@@ -52,7 +52,8 @@ func (w *Writer) Bytes(b []byte) {
 
 // Time appends an instant and its offset from UTC.
 func (w *Writer) Time(t time.Time) {
-	if w.Bool(!t.IsZero()); !t.IsZero() {
+	w.Bool(!t.IsZero())
+	if !t.IsZero() {
 		_, offset := t.Zone()
 		*w = binary.AppendVarint(*w, t.Unix())
 		w.Int(t.Nanosecond())
@@ -78,7 +79,10 @@ func (r *Reader) Err() error {
 	return nil
 }
 
-func (r *Reader) fail() { r.rest, r.failed = nil, true }
+func (r *Reader) fail() {
+	r.rest = nil
+	r.failed = true
+}
 
 // Uint reads a number.
 func (r *Reader) Uint() uint64 {

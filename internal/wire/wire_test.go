@@ -102,7 +102,8 @@ func FuzzReader(f *testing.F) {
 			return
 		}
 		again, err := decode(got.encode(t))
-		if got.Time = again.Time; err != nil || !reflect.DeepEqual(again, got) { // the zero instant keeps no zone
+		got.Time = again.Time
+		if err != nil || !reflect.DeepEqual(again, got) { // the zero instant keeps no zone
 			t.Fatalf("%+v came back as %+v, %v", got, again, err)
 		}
 	})
