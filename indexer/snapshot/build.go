@@ -97,7 +97,7 @@ func (u *builder) build(base Doc) *segment {
 	}
 
 	u.file.Reset()
-	u.file.Grow(len(b.text) + 1<<10)
+	u.file.Grow(len(b.text)*9/8 + 1<<10) // a segment is seldom larger, and growing doubles
 	writeHeader(&u.file, base, Doc(len(b.ends)), &u.sections)
 	if err := u.writeIce(len(b.ends)); err != nil {
 		panic(err) // it writes to memory, and the terms are in order

@@ -52,7 +52,7 @@ func (ix *Index) isDamage(c *caught) bool {
 func (ix *Index) checkSegments() {
 	for _, files := range ix.directories {
 		for _, s := range files.loaded {
-			files.check(s)
+			s.check()
 		}
 	}
 }

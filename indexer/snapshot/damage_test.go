@@ -71,6 +71,29 @@ func TestAnyPanicOverADamagedSegmentIsRebuilt(t *testing.T) {
 	}
 }
 
+// A segment's header and footer are read before its checksum is.
+func TestEveryByteOfASegmentIsGuarded(t *testing.T) {
+	t.Parallel()
+	sound := t.TempDir()
+	ask(t, open(t, sound), "first", "a")
+	ask(t, open(t, sound), "both", "a", "b")
+	for _, path := range files(t, sound, segmentSuffix) {
+		data := must(os.ReadFile(path))
+		for at := range data {
+			dir := t.TempDir()
+			check(t, os.CopyFS(dir, os.DirFS(sound)))
+			flipped := bytes.Clone(data)
+			flipped[at] ^= 1 << (at % 8)
+			check(t, os.WriteFile(dir+strings.TrimPrefix(path, sound), flipped, 0o600))
+			ix := New(dir)
+			if analysed := ask(t, ix, "both", "a", "b"); analysed != 2 {
+				t.Errorf("with byte %d of %s flipped, %d lines were analysed", at, path, analysed)
+			}
+			ix.Close()
+		}
+	}
+}
+
 func TestASnapshotThatHasGoneCostsNoRebuild(t *testing.T) {
 	t.Parallel()
 	ix := open(t, t.TempDir())

@@ -27,7 +27,7 @@ const largeSegment = 1 << 20
 const listEpoch = 1
 
 // directory is a generation's files as Bluge's index sees them. It differs from
-// Bluge's own in checking what it loads.
+// Bluge's own in that damage never goes unnoticed.
 type directory struct {
 	*index.FileSystemDirectory
 	path string
@@ -116,8 +116,8 @@ func (d *directory) List(kind string) ([]uint64, error) {
 	return []uint64{listEpoch}, nil
 }
 
-// Load panics if a segment is missing or damaged, since Bluge would only log an
-// error. Segments stay mapped until close.
+// Load panics if a segment cannot be loaded, since Bluge would only log an error.
+// Segments stay mapped until close.
 func (d *directory) Load(kind string, id uint64) (*segmentapi.Data, io.Closer, error) {
 	if kind == index.ItemKindSnapshot {
 		return segmentapi.NewDataBytes(appendChecksum([]byte(d.list))), nil, nil
@@ -135,7 +135,9 @@ func (d *directory) segment(id uint64) *segment {
 	return d.load(id)
 }
 
-// load maps a segment and checks it.
+// load maps a segment. Its checksum waits for its first use, which for most of a
+// history never comes. Until then damage can only make parse panic, or give a
+// numbering that no snapshot has.
 func (d *directory) load(id uint64) *segment {
 	mapping, closer, err := d.FileSystemDirectory.Load(index.ItemKindSegment, id)
 	if err != nil {
@@ -146,17 +148,9 @@ func (d *directory) load(id uint64) *segment {
 	if s.large() {
 		s.seal = d.stamp(id)
 	}
-	if !slices.Contains(d.seals, s.seal) {
-		d.check(s)
-	}
+	s.unchecked = !slices.Contains(d.seals, s.seal)
 	s.parse()
 	return s
-}
-
-func (d *directory) check(s *segment) {
-	if !intact(s.data) {
-		panic(damage{fmt.Errorf("%s fails its checksum", d.itemPath(index.ItemKindSegment, s.id))})
-	}
 }
 
 func (d *directory) stamp(id uint64) string {

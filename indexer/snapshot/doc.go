@@ -45,10 +45,10 @@
 //
 // # Damage
 //
-// Every file ends with a checksum. All but large segments are checked each time
-// they are opened, which is why they need no fsync. A large segment is synced when
-// written and then has a seal: the stamp of its file. It is checked whenever its
-// stamp is another, and each line read from it is checked against its hash.
+// Every file ends with a checksum. All but large segments are checked by each
+// process that uses them, which is why they need no fsync. A large segment is
+// synced when written and then has a seal: the stamp of its file. It is checked if
+// its stamp is another, and each line read from it is checked against its hash.
 //
 // A bad note, snapshot or list counts as absent. A bad segment makes the method
 // that met it panic, and Index.Use turns that into a rebuild. A panic counts as

@@ -115,7 +115,7 @@ func (ix *Index) publish() error {
 	c := current{generation: ix.name, tidied: ix.tidied}
 	for _, s := range ix.segments {
 		if s.large() {
-			c.seals = append(c.seals, s.seal)
+			c.seals = append(c.seals, s.checked().seal)
 		}
 	}
 	p := published{current: c.encode(), list: ix.files.list}

@@ -29,7 +29,7 @@ func (k *knownLines) find(segments []*segment, hash uint64) (Doc, bool) {
 	k.scans++
 	needle := binary.LittleEndian.AppendUint64(nil, hash)
 	for _, seg := range segments {
-		for offset := range occurrences(seg.sections[colHash], needle) {
+		for offset := range occurrences(seg.checked().sections[colHash], needle) {
 			if offset%8 == 0 {
 				return seg.base + Doc(offset/8), true
 			}
@@ -47,7 +47,7 @@ func (k *knownLines) load(segments []*segment) {
 	k.byHash = make(map[uint64]Doc, countVersions(segments))
 	maps.Copy(k.byHash, added)
 	for _, seg := range segments {
-		for row := range seg.count {
+		for row := range seg.checked().count {
 			k.byHash[seg.number(colHash, int(row))] = seg.base + row
 		}
 	}

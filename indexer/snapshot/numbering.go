@@ -39,7 +39,7 @@ func (ix *Index) numbering(count Doc) (sum uint64) {
 		if seg.end() <= count {
 			sum += seg.weight
 		} else if seg.base < count {
-			sum += weigh(seg.sections[colHash], seg.base, count-seg.base)
+			sum += weigh(seg.checked().sections[colHash], seg.base, count-seg.base)
 		}
 	}
 	return sum

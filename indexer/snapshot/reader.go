@@ -32,7 +32,7 @@ func (s *Snapshot) Beads(docs []Doc, newVisitor func() func(i int, b *bead.Bead)
 	const worthAGoroutine = 32 << 10 // bytes, as stored
 	size := 0
 	for _, doc := range docs {
-		seg, row := s.rows.at(doc)
+		seg, row := s.rows.at(doc) // which also checks the segment, so that it can be shared
 		size += len(seg.value(colLines, row))
 	}
 	share(len(docs), min(size/worthAGoroutine, len(docs)-1), func(worker int) func(int) {

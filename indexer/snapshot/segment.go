@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"sort"
 
@@ -68,6 +69,8 @@ type segment struct {
 	closer  io.Closer
 	// seal is the stamp that a large segment's file had when it was loaded.
 	seal string
+	// unchecked is set until the file is known to be intact.
+	unchecked bool
 }
 
 // writeHeader starts a segment's file with the given sections.
@@ -109,6 +112,22 @@ func (s *segment) parse() {
 	s.dictionary = s2.NewDict(s.sections[secDictionary])
 }
 
+// checked returns the segment once it is fit to be read. The first call must
+// not run beside another.
+func (s *segment) checked() *segment {
+	if s.unchecked {
+		s.check()
+		s.unchecked = false
+	}
+	return s
+}
+
+func (s *segment) check() {
+	if !intact(s.data) {
+		panic(damage{fmt.Errorf("segment %x fails its checksum", s.id)})
+	}
+}
+
 func (s *segment) end() Doc { return s.base + s.count }
 
 func (s *segment) large() bool { return len(s.data) >= largeSegment }
@@ -124,7 +143,7 @@ type cursor struct {
 func (c *cursor) at(doc Doc) (*segment, int) {
 	if c.last == nil || doc-c.last.base >= c.last.count {
 		i := sort.Search(len(c.segments), func(i int) bool { return c.segments[i].end() > doc })
-		c.last = c.segments[i]
+		c.last = c.segments[i].checked()
 	}
 	return c.last, int(doc - c.last.base)
 }

@@ -72,7 +72,7 @@ func (s *Snapshot) ready() *Snapshot {
 	}
 	for _, seg := range s.rows.segments {
 		if s.docs.touches(seg) {
-			s.segments = append(s.segments, seg)
+			s.segments = append(s.segments, seg.checked())
 		}
 	}
 	s.present = s.docs.dense()

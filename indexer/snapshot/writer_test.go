@@ -7,7 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 )
 
 func write(t testing.TB, ix *Index, f func(w *Writer)) {
@@ -139,5 +142,75 @@ func TestOnlyAPurgeRemovesTheCallersFiles(t *testing.T) {
 	}
 	if analysed := ask(t, ix, "key", "a"); analysed != 1 {
 		t.Errorf("analysed %d lines after the purge", analysed)
+	}
+}
+
+func TestAnUnannouncedRunIsBuiltInGrowingBatches(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	filler := strings.Repeat(" ", minBatch/4)
+	var words []string
+	write(t, open(t, dir), func(w *Writer) {
+		var docs []Doc
+		for _, word := range series("w", 200) {
+			words = append(words, word)
+			docs = append(docs, w.Add(fmt.Appendf(nil, `{"id":"x-%s",%s"title":"%[1]s"}`, word, filler)))
+		}
+		w.KeepDocs("key", DocsOf(docs...))
+	})
+	if n := len(files(t, dir, segmentSuffix)); n < 3 || n > 8 {
+		t.Errorf("%d segments", n)
+	}
+	if ask(t, open(t, dir), "key", words...) != 0 {
+		t.Error("the snapshot was not kept")
+	}
+}
+
+func TestExclusivelyAdmitsOneAtATime(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	var inside, runs atomic.Int32
+	var callers sync.WaitGroup
+	for range 8 {
+		callers.Go(func() {
+			New(dir).Exclusively("export", func() {
+				if inside.Add(1) > 1 {
+					t.Error("two ran at once")
+				}
+				time.Sleep(time.Millisecond)
+				inside.Add(-1)
+				runs.Add(1)
+			})
+		})
+	}
+	callers.Wait()
+	New("").Exclusively("export", func() { runs.Add(1) })
+	if runs.Load() != 9 {
+		t.Errorf("%d of 9 ran", runs.Load())
+	}
+}
+
+// BenchmarkAChangeOfThreeLines opens an index of 100,000 beads, and keeps a
+// snapshot that differs from a stored one by three versions.
+func BenchmarkAChangeOfThreeLines(b *testing.B) {
+	dir := b.TempDir()
+	ask(b, open(b, dir), "base", series("w", 100_000)...)
+	step := 0
+	for b.Loop() {
+		step++
+		ix := New(dir)
+		write(b, ix, func(w *Writer) {
+			docs := ix.MustSnapshot("base").Docs().Without(DocsOf(1, 2, 3))
+			for i := range 3 {
+				docs = Union(docs, DocsOf(w.Add(fmt.Appendf(nil, `{"id":"y-%d-%d"}`, step, i))))
+			}
+			w.KeepDocs("next", docs)
+		})
+		if ix.Untidy() {
+			b.StopTimer()
+			tidy(b, ix, []string{"base"}, nil)
+			b.StartTimer()
+		}
+		ix.Close()
 	}
 }
