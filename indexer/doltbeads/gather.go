@@ -129,7 +129,7 @@ func (s *state) gatherEdges(rs relations, p plane, chosen selection) error {
 		return err
 	}
 	for _, field := range edgeTargets {
-		err := s.read(p.edges, field, chosen, func(edge []dolt.Value) error {
+		err := s.read(p.edges, field, selection{ids: chosen.ids, blocksOnly: true}, func(edge []dolt.Value) error {
 			if targetField(edge) == field {
 				countDependent(edge)
 			}
@@ -142,7 +142,9 @@ func (s *state) gatherEdges(rs relations, p plane, chosen selection) error {
 	return nil
 }
 
-func blocks(edge []dolt.Value) bool { return string(edge[edgeType].Bytes) == "blocks" }
+const blocksType = "blocks"
+
+func blocks(edge []dolt.Value) bool { return string(edge[edgeType].Bytes) == blocksType }
 
 func target(edge []dolt.Value) []byte { return edge[targetField(edge)].Bytes }
 

@@ -68,7 +68,7 @@ func (s *state) lastMigration(log *shape) (int64, error) {
 func (s *state) checkTables() error {
 	// A commit has none of the tables that are only in the working set.
 	required := []*shape{issues.beads, issues.labels, issues.comments, issues.edges, config}
-	if !s.root.TableAddress("ignored_schema_migrations").IsZero() && !s.root.TableAddress("local_metadata").IsZero() {
+	if !s.root.TableAddress("ignored_schema_migrations").IsZero() {
 		required = append(slices.Clone(lineShapes), config)
 	}
 	for _, sh := range required {

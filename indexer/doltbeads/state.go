@@ -43,6 +43,8 @@ func (s *state) table(sh *shape) (*dolt.Table, error) {
 type selection struct {
 	all bool
 	ids []string // Sorted.
+	// blocksOnly narrows ids, in a table of edges, to the edges that block.
+	blocksOnly bool
 }
 
 func selectionOf(ids map[string]bool) selection {
@@ -63,7 +65,12 @@ func (s *state) rows(sh *shape, field int, chosen selection, visit func(dolt.Row
 	if chosen.all {
 		return table.Scan(visitRow)
 	}
-	return table.Select(l.columns[field], chosen.ids, visitRow)
+	query := dolt.Query{Column: l.columns[field], Values: chosen.ids}
+	if chosen.blocksOnly {
+		query.Given = l.columns[edgeType]
+		query.GivenValue = blocksType
+	}
+	return table.Select(query, visitRow)
 }
 
 // read is like rows, but gives each row's fields, in a slice that it uses again.

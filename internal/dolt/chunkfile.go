@@ -17,9 +17,6 @@ type chunkFile struct {
 	find      func(Hash) ([]byte, error)
 }
 
-// errMissingFile may mean no more than that a garbage collection has just run.
-var errMissingFile = damaged("a file that the manifest lists is missing")
-
 func (c *chunkFile) open() error {
 	if c.file != nil {
 		return nil
@@ -30,7 +27,7 @@ func (c *chunkFile) open() error {
 		file, err = c.files.Open(c.name + archiveSuffix)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%w: %s", errMissingFile, c.name)
+		return damaged("the file %s is missing", c.name)
 	}
 	if err != nil {
 		return err

@@ -151,21 +151,30 @@ func TestSelectEqualsAScan(t *testing.T) {
 		table, column string
 		values        []string
 		rows          int
+		edgeType      string
 	}{
-		{"issues", "id", []string{"", "t-1", "t-40", "zzz"}, 2},
-		{"labels", "issue_id", []string{"t-1", "t-9"}, 6},
-		{"labels", "label", []string{"seed"}, 79}, // An index, over several leaves.
-		{"dependencies", "depends_on_issue_id", []string{"t-10"}, 2},
-		{"comments", "text", []string{"On seed 9"}, 1}, // No index.
-		{"comments", "absent", []string{""}, 0},
-		{"absent", "id", []string{"t-1"}, 0},
+		{"issues", "id", []string{"", "t-1", "t-40", "zzz"}, 2, ""},
+		{"labels", "issue_id", []string{"t-1", "t-9"}, 6, ""},
+		{"labels", "label", []string{"seed"}, 79, ""}, // An index, over several leaves.
+		{"dependencies", "depends_on_issue_id", []string{"t-10"}, 2, ""},
+		{"dependencies", "depends_on_issue_id", []string{"t-10", "t-11"}, 2, "blocks"}, // An index of both.
+		{"dependencies", "issue_id", []string{"t-12", "t-13"}, 1, "blocks"},
+		{"comments", "text", []string{"On seed 9"}, 1, ""}, // No index.
+		{"comments", "absent", []string{""}, 0, ""},
+		{"absent", "id", []string{"t-1"}, 0, ""},
 	} {
 		table := must(root.Table(c.table))
 		column := table.Schema.Column(c.column)
-		got := rowsOf(t, func(visit func(Row) error) error { return table.Select(column, c.values, visit) }, nil)
+		query := Query{Column: column, Values: c.values}
+		if c.edgeType != "" {
+			query.Given = table.Schema.Column("type")
+			query.GivenValue = c.edgeType
+		}
+		got := rowsOf(t, func(visit func(Row) error) error { return table.Select(query, visit) }, nil)
 		want := rowsOf(t, table.Scan, func(row Row) bool {
 			value := must(row.Value(column))
-			return value.Kind == Text && slices.Contains(c.values, string(value.Bytes))
+			given := must(row.Value(query.Given))
+			return value.Kind == Text && string(given.Bytes) == c.edgeType && slices.Contains(c.values, string(value.Bytes))
 		})
 		if !slices.Equal(got, want) || len(got) != c.rows {
 			t.Errorf("%v: selected %d rows and scanned %d", c, len(got), len(want))

@@ -82,7 +82,7 @@ func FuzzMessages(f *testing.F) {
 			table.count = 1000
 			expectKnown(t, Diff(edges, &table, readRow))
 			for _, column := range table.Schema.Columns {
-				expectKnown(t, table.Select(column, []string{"t-10"}, readRow))
+				expectKnown(t, table.Select(Query{column, []string{"t-10"}, table.Schema.Column("type"), "blocks"}, readRow))
 			}
 		}
 

@@ -16,6 +16,7 @@ import (
 type journal struct {
 	file     File
 	cacheDir string
+	buffer   []byte
 
 	runs []*run               // Cover the journal from its start, without gaps.
 	tail *run                 // Covers the rest, up to the last root.
@@ -83,11 +84,13 @@ func (j *journal) findIn(r *run, address Hash) ([]byte, error) {
 	return nil, ErrNotFound
 }
 
+// recordAt gives a record that is valid until the next call.
 func (j *journal) recordAt(e entry) (record, error) {
-	data, err := readSpan(j.file, e.offset(), e.length())
+	data, err := readSpanInto(j.buffer, j.file, e.offset(), e.length())
 	if err != nil {
 		return record{}, err
 	}
+	j.buffer = data
 	found, err := parseRecord(data)
 	if err == nil && found.address.prefix() != e.prefix() {
 		return record{}, damaged("the journal changed at byte %d", e.offset())
@@ -165,7 +168,7 @@ func (j *journal) checkTorn(offset int64) error {
 	return nil
 }
 
-const scanBufferSize = 128 << 10
+const scanBufferSize = 32 << 10
 
 // scanner cuts a journal into records.
 type scanner struct {

@@ -42,7 +42,7 @@ type Column struct {
 // index is a secondary index: a tree whose keys are some columns and the primary key.
 type index struct {
 	name       string
-	column     string // The first.
+	columns    []string
 	order      keyOrder
 	primaryKey []int // Where each field of the primary key is in the index's key.
 }
@@ -55,6 +55,16 @@ func (s *Schema) Column(name string) Column {
 		}
 	}
 	return Column{}
+}
+
+// indexOn gives an index whose keys start with the named columns.
+func (s *Schema) indexOn(columns ...string) (index, bool) {
+	for _, ix := range s.indexes {
+		if len(ix.columns) >= len(columns) && slices.Equal(ix.columns[:len(columns)], columns) {
+			return ix, true
+		}
+	}
+	return index{}, false
 }
 
 func (db *DB) schema(address Hash) (*Schema, error) {
@@ -128,8 +138,9 @@ func parseSchema(chunk []byte) (s *Schema, err error) {
 }
 
 const (
-	maxColumns  = 1024
-	maxNameSize = 1024
+	maxColumns      = 1024
+	maxIndexColumns = 32
+	maxNameSize     = 1024
 )
 
 // add names c after the column that m describes, and adds it unless that is hidden.
@@ -182,11 +193,12 @@ func parseIndex(m message, columns []message, primaryKey []int) (index, bool) {
 	vector := m.bool(12)
 	partial := m.has(14)
 	keyColumns := ordinals(m, 3)
-	if shortened || spatial || fullText || vector || partial || len(keyColumns) == 0 {
+	if shortened || spatial || fullText || vector || partial || len(keyColumns) > maxIndexColumns {
 		return index{}, false
 	}
-	ix := index{name: name(m), column: name(columns[keyColumns[0]])}
+	ix := index{name: name(m)}
 	for _, ordinal := range keyColumns {
+		ix.columns = append(ix.columns, name(columns[ordinal]))
 		ix.order = append(ix.order, keyEncoding(columns[ordinal]))
 	}
 	for _, ordinal := range primaryKey {
