@@ -3,7 +3,6 @@ package snapshot
 import (
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"sync"
 )
 
@@ -22,7 +21,7 @@ type pool struct {
 	// saver takes the finished segments. If it is nil they stay in memory.
 	saver *appender
 	next  Doc
-	// batchSize grows to maxBatchSize when more comes than was expected.
+	// batchSize doubles, up to maxBatchSize, when more comes than was expected.
 	batchSize, maxBatchSize int
 	filling                 *batch
 	// idle holds the builders that have no work.
@@ -73,17 +72,18 @@ func (p *pool) add(line []byte) Doc {
 	doc := p.next
 	p.next++
 	b := p.filling
-	if len(b.text) > minBatch/8 {
+	if needed := len(b.text) + len(line); needed > cap(b.text) && len(b.text) > minBatch/8 {
 		// This is no small update, so the batch will probably fill.
-		b.text = slices.Grow(b.text, max(p.batchSize+p.batchSize/16-len(b.text), 0))
+		room := max(p.batchSize+p.batchSize/16, needed)
+		b.text = append(make([]byte, 0, room), b.text...)
 	}
 	b.add(line)
 	if len(b.text) < p.batchSize {
 		return doc
 	}
 	p.dispatch()
-	if p.builtARound() && p.batchSize < p.maxBatchSize {
-		p.batchSize = min(2*p.batchSize, p.maxBatchSize)
+	if p.builtARound() && 2*p.batchSize <= p.maxBatchSize {
+		p.batchSize *= 2
 	}
 	return doc
 }
