@@ -3,7 +3,6 @@ package snapshot
 import (
 	"bytes"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -12,7 +11,7 @@ import (
 	"bd-explore/internal/bead"
 )
 
-func aBugOfOurs() { _ = []int{}[rand.IntN(1)] }
+func aBugOfOurs() { _ = strings.Fields("")[0] }
 
 // panicOf returns the text of f's panic.
 func panicOf(f func()) (text string) {
