@@ -17,10 +17,10 @@ import (
 type block struct {
 	*answer.Hit
 	title passage.Text
-	// texts is its prose, with the size of each piece and where it is from.
+	// texts is its prose, sources says where each is from, and length is their size.
 	texts   []passage.Text
-	sizes   []int
 	sources []bead.Text
+	length  int
 	// spans is what is shown of each text.
 	spans [][]passage.Span
 	// neighborhood is how much is shown of its neighbours.
@@ -74,7 +74,7 @@ func newBlock(h *answer.Hit) *block {
 				text.Heading = len(indent) + size(heading) + 1
 			}
 			b.texts = append(b.texts, text)
-			b.sizes = append(b.sizes, size(t.Body))
+			b.length += size(t.Body)
 			b.sources = append(b.sources, t)
 		}
 	}
@@ -95,20 +95,18 @@ func heading(t bead.Text) string {
 	return "COMMENT (" + strings.TrimSpace(clip(t.Comment.Author, listedTitle)+" "+day(t.Comment.Created)) + "):"
 }
 
-// length returns the size of the prose, and of the part of it that is shown.
-func (b *block) length() (all, shown int) {
+// shown returns the size of the prose that is shown.
+func (b *block) shown() (n int) {
 	for i, t := range b.texts {
-		all += b.sizes[i]
 		for _, s := range b.spans[i] {
-			if s.End-s.Start == len(t.Body) {
-				shown += b.sizes[i]
-			} else {
-				shown += size(t.Body[s.Start:s.End])
-			}
+			n += size(t.Body[s.Start:s.End])
 		}
 	}
-	return all, shown
+	return n
 }
+
+// bare reports whether the block has prose and shows none of it.
+func (b *block) bare() bool { return b.length > 0 && b.shown() == 0 }
 
 // head writes the stamp and what else is shown of every hit.
 func (b *block) head(p *page, colors palette) {

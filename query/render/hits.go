@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
@@ -65,19 +66,19 @@ func (s *sheet) bodySize(b *block) int {
 
 // body writes what follows a block's head.
 func (s *sheet) body(p *page, b *block, colors palette) {
-	all, shown := b.length()
+	shown := b.shown()
 	next := s.Offset + shown
 	switch {
 	case s.Purpose != answer.Shown && b.bare():
 		p.WriteString(gap)
 	case s.Purpose != answer.Shown:
-		b.prose(p, colors, b.omitted(all-shown, 0))
-	case next < all && shown == 0 && b == s.blocks[0]:
-		p.linef("%s… %s omitted (raise --budget)", indent, count(all-next, "character", "characters"))
-	case next < all:
-		b.prose(p, colors, b.omitted(all-next, next))
+		b.prose(p, colors, b.omitted(b.length-shown, 0))
+	case next < b.length && shown == 0 && b == s.blocks[0]:
+		p.linef("%s… %s omitted (raise --budget)", indent, count(b.length-next, "character", "characters"))
+	case next < b.length:
+		b.prose(p, colors, b.omitted(b.length-next, next))
 	case b.bare():
-		p.linef("%s… the text ends at offset %d", indent, all)
+		p.linef("%s… the text ends at offset %d", indent, b.length)
 	default:
 		b.prose(p, colors, gap)
 	}
@@ -131,14 +132,11 @@ func (s *sheet) squeeze(budget int) string {
 }
 
 func (s *sheet) listing(i int) string {
-	var p page
 	c := s.More[i]
 	if c.IsMemory() {
-		p.linef("  %s [memory]", c.ID)
-	} else {
-		p.linef("  %s", refLine(answer.RefOf(c)))
+		return "  " + plain.Line(c.ID) + " [memory]\n"
 	}
-	return p.String()
+	return "  " + plain.Line(refLine(answer.RefOf(c))) + "\n"
 }
 
 // header says how to take the hits, if there is anything to say.

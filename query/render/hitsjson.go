@@ -51,13 +51,12 @@ func fitHits(a *answer.Hits, budget int) answer.HitsDocument {
 // record returns the block with the prose that it has selected.
 func (b *block) record(withExtra bool) answer.Record {
 	from := b.Bead
-	all, shown := b.length()
 	h := answer.Record{
 		ID: from.ID, Title: from.Title, Status: from.Status, Priority: &from.Priority, Type: from.Type, Assignee: from.Assignee,
 		Created: from.Created, Updated: from.Updated, Closed: from.ClosedAt, DeferUntil: from.DeferUntil,
 		Pinned: from.Pinned, Ephemeral: from.Ephemeral,
 		Labels: append([]string{}, from.Labels...), Comments: []answer.Comment{},
-		Hit: b.Hit, Omitted: all - shown,
+		Hit: b.Hit, Omitted: b.length - b.shown(),
 	}
 	h.Dependencies = convert(from.Edges, func(e bead.Edge) answer.Dependency { return answer.Dependency{From: from.ID, To: e.To, Type: e.Type} })
 	fields := [bead.NumFields]*string{

@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 
 	"bd-explore/query/answer"
 	"bd-explore/query/passage"
@@ -34,8 +35,7 @@ func whole(a *answer.Hits, budget int) *sheet {
 	s := &sheet{Hits: a, listed: len(a.More)}
 	for i := range a.Hits {
 		b := newBlock(&a.Hits[i])
-		all, _ := b.length()
-		budget -= max(0, all-a.Offset)
+		budget -= max(0, b.length-a.Offset)
 		if budget < 0 && !a.Weak {
 			return nil
 		}
@@ -80,8 +80,7 @@ func (s *sheet) admit(budget int) (room int) {
 			cost += size(gap)
 		}
 		if i == 0 && !s.Weak {
-			all, _ := b.length()
-			kept = min(leadRoom, budget/2, all+all/4+size(b.omitted(all, all)))
+			kept = min(leadRoom, budget/2, b.length+b.length/4+size(b.omitted(b.length, b.length)))
 		} else if i > 0 && room-cost < kept {
 			break
 		}
@@ -116,8 +115,7 @@ func (s *sheet) spend(room, budget int) int {
 		s.readOn(room)
 	} else {
 		choose(s.Hits, s.blocks, room, layout(), func(b *block) int {
-			all, _ := b.length()
-			cost := size(b.omitted(all, 0))
+			cost := size(b.omitted(b.length, 0))
 			if b.neighborhood == countOnly {
 				cost += size(b.surroundings(countOnly, 0))
 			}
@@ -136,8 +134,8 @@ func (s *sheet) spend(room, budget int) int {
 // and then to the neighbourhoods. It returns what is still left.
 func (s *sheet) spendRest(room int) int {
 	for _, b := range s.blocks {
-		all, shown := b.length()
-		if shown < all && all-shown < room+nearlyWhole && !b.marginal && s.Offset == 0 {
+		missing := b.length - b.shown()
+		if missing > 0 && missing < room+nearlyWhole && !b.marginal && s.Offset == 0 {
 			cut := b.spans
 			before := s.bodySize(b)
 			b.spans = passage.Whole(b.texts)
@@ -193,8 +191,7 @@ func choose(a *answer.Hits, blocks []*block, room int, layout passage.Layout, op
 // readOn selects each bead's prose from the offset on, for as long as room lasts.
 func (s *sheet) readOn(room int) {
 	for _, b := range s.blocks {
-		all, _ := b.length()
-		room -= size(b.omitted(all, all)) + min(s.Offset, 1)*size(gap)
+		room -= size(b.omitted(b.length, b.length)) + min(s.Offset, 1)*size(gap)
 		if b.neighborhood == countOnly {
 			room -= size(b.surroundings(countOnly, 0))
 		}
@@ -206,16 +203,5 @@ func (s *sheet) readOn(room int) {
 
 // complete reports whether no prose was cut for want of room.
 func (s *sheet) complete() bool {
-	for _, b := range s.blocks {
-		if all, shown := b.length(); s.Offset+shown < all && !b.marginal {
-			return false
-		}
-	}
-	return true
-}
-
-// bare reports whether the block has prose and shows none of it.
-func (b *block) bare() bool {
-	all, shown := b.length()
-	return all > 0 && shown == 0
+	return !slices.ContainsFunc(s.blocks, func(b *block) bool { return s.Offset+b.shown() < b.length && !b.marginal })
 }
