@@ -52,8 +52,8 @@ func Parse(question string) syntax.Question {
 
 // selection is what a question's filters come to in one view.
 type selection struct {
-	// allowed holds the versions that pass, and unburied the tombstones that were asked for.
-	allowed, unburied *snapshot.Set
+	// allowed holds the versions that pass, and wantedTombstones the tombstones that were asked for.
+	allowed, wantedTombstones *snapshot.Set
 	// fields are those to match in.
 	fields bead.Fields
 	// order, if set, lists ids in the order that a listing has to follow.
@@ -63,7 +63,7 @@ type selection struct {
 
 // filter applies filters. The values of one are alternatives, and all must pass.
 func (v *view) filter(filters []syntax.Filter) (*selection, error) {
-	s := &selection{allowed: v.snap.All(), unburied: v.snap.NewSet()}
+	s := &selection{allowed: v.snap.All(), wantedTombstones: v.snap.NewSet()}
 	declared := Filters()
 	for _, f := range filters {
 		i := slices.IndexFunc(declared, func(d Filter) bool { return d.Name == f.Name })

@@ -12,7 +12,7 @@ var statusFilter = Filter{
 	Name: "status", Example: "open", Help: "Has that status; all is any",
 	apply: func(v *view, f syntax.Filter, s *selection) error {
 		if !f.Negated && hasKey(f.Values, bead.Tombstone) {
-			s.unburied.InPlaceUnion(v.snap.Tombstones())
+			s.wantedTombstones.InPlaceUnion(v.snap.Tombstones())
 		}
 		return anyOf(withStatus)(v, f, s)
 	},

@@ -11,7 +11,7 @@ import (
 var idFilter = Filter{
 	Name: "id", Example: "TEXT", Help: "Has that text in its id",
 	apply: func(v *view, f syntax.Filter, s *selection) error {
-		s.unburied.InPlaceUnion(v.setOf(f.Values)) // a tombstone answers to its whole id
+		s.wantedTombstones.InPlaceUnion(v.setOf(f.Values)) // a tombstone answers to its whole id
 		return anyOf(func(v *view, text string) (*snapshot.Set, error) { return v.snap.Containing(text), nil })(v, f, s)
 	},
 }

@@ -18,7 +18,7 @@ func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s
 	if s.fields != bead.AllFields {
 		snapshot.Each(docs, func(doc snapshot.Doc) { docs.SetTo(uint(doc), v.snap.Shape(doc).Fields()&s.fields != 0) })
 	}
-	shown := docs.Difference(v.snap.Tombstones().Difference(s.unburied))
+	shown := docs.Difference(v.snap.Tombstones().Difference(s.wantedTombstones))
 	a := &answer.Hits{Purpose: answer.Listed, Total: int(shown.Count())}
 	a.Tombstones = int(docs.Count()) - a.Total
 	if v.past != nil {
@@ -26,13 +26,7 @@ func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s
 		a.Tombstones = v.past.Count(docs) - a.Total
 	}
 
-	// Without a limit the listing goes on, a line to a bead, while the budget lasts.
-	const shortestLine = 30
 	limit := cmp.Or(req.Limit, defaultLimit)
-	more := 0
-	if req.Limit == 0 && !req.KeepTwins {
-		more = cmp.Or(req.Budget, answer.DefaultBudget) / shortestLine
-	}
 	for doc := range v.inOrder(shown, s.order) {
 		if len(a.Hits) < limit {
 			hit, err := v.hit(ctx, doc, v.snap.Bead(doc))
@@ -40,7 +34,7 @@ func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s
 				return nil, err
 			}
 			a.Hits = append(a.Hits, hit)
-		} else if len(a.More) < more {
+		} else if req.Limit == 0 && len(a.More) < req.More {
 			a.More = append(a.More, v.snap.Card(doc))
 		} else {
 			break

@@ -28,10 +28,10 @@ type SearchRequest struct {
 	// Limit is the number of hits; 0 is the default.
 	Limit   int
 	Explain bool
-	// KeepTwins makes each of several beads with the same text a hit of its own.
-	KeepTwins bool
-	// Budget, if it is not the default, lets a listing go on for as long as it lasts.
-	Budget int
+	// SeparateTwins makes each of several beads with the same text a hit of its own.
+	SeparateTwins bool
+	// More is how many cards may follow the hits of a listing that has no Limit.
+	More int
 }
 
 // MaxQuestion is the limit of a question, in bytes.

@@ -83,8 +83,8 @@ func (v *view) subject(text string) (*bead.Bead, error) {
 
 func (v *view) query(req SearchRequest, q syntax.Question, s *selection) rank.Query {
 	query := rank.Query{
-		Question: q, Fields: s.fields, Allowed: s.allowed, WantedTombstones: s.unburied,
-		Limit: cmp.Or(req.Limit, defaultLimit), SeparateTwins: req.KeepTwins, Explain: req.Explain,
+		Question: q, Fields: s.fields, Allowed: s.allowed, WantedTombstones: s.wantedTombstones,
+		Limit: cmp.Or(req.Limit, defaultLimit), SeparateTwins: req.SeparateTwins, Explain: req.Explain,
 	}
 	if v.past != nil {
 		query.Versions = v.past

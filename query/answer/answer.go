@@ -9,9 +9,6 @@ import (
 	"bd-explore/internal/bead"
 )
 
-// DefaultBudget is the most characters of an answer in text, unless another is asked for.
-const DefaultBudget = 24000
-
 // Answer is the result of any reading command.
 type Answer interface {
 	// About returns what every answer says besides its content.

@@ -12,7 +12,8 @@ import (
 // searchRequest makes a request of the words of a question. A word of several
 // lines is pasted text, and so is stdin where "-" stands alone or among filters.
 func (o *Options) searchRequest(words []string) (query.SearchRequest, error) {
-	req := query.SearchRequest{Scope: o.Scope(), Limit: orZero(o.Limit), Explain: o.Explain, KeepTwins: o.JSON, Budget: orZero(o.Budget)}
+	form := o.Output()
+	req := query.SearchRequest{Scope: o.Scope(), Limit: orZero(o.Limit), Explain: o.Explain, SeparateTwins: !form.FoldsTwins(), More: form.Entries()}
 	var typed, pasted []string
 	for _, word := range words {
 		if strings.Contains(strings.TrimSpace(word), "\n") {

@@ -16,7 +16,7 @@ import (
 
 // The budget of an answer in text, and the least that any answer can have.
 const (
-	DefaultBudget = answer.DefaultBudget
+	DefaultBudget = 24000
 	MinBudget     = 100
 )
 
@@ -29,6 +29,19 @@ type Options struct {
 	Diagram string
 	// Color adds terminal colours, which the budget does not count.
 	Color bool
+}
+
+// FoldsTwins reports whether the form names a hit's twins beside it. If not,
+// each must be a hit of its own.
+func (o Options) FoldsTwins() bool { return !o.JSON }
+
+// Entries is the most beads that the form can list after the hits, a line to each.
+func (o Options) Entries() int {
+	const shortestLine = 30
+	if o.JSON {
+		return 0
+	}
+	return cmp.Or(o.Budget, DefaultBudget) / shortestLine
 }
 
 // CheckBudget reports whether a budget that was asked for can be kept.
