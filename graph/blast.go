@@ -16,8 +16,8 @@ func (g *Graph) Blast(id string) (*answer.Blast, bool) {
 		return nil, false
 	}
 	b := &answer.Blast{
-		Root: g.epic(root), Blocked: g.blocked(root), NotReady: g.obstacle(root),
-		BlockedBy: g.causes(root), Ancestors: []answer.Epic{},
+		Root: g.epic(root), Readiness: answer.Readiness{Blocked: g.blocked(root), NotReady: g.obstacle(root), BlockedBy: g.causes(root)},
+		Ancestors: []answer.Epic{},
 	}
 	b.Ready = b.NotReady == ""
 	for i, n := range reachable(root, g.parents) {

@@ -7,37 +7,33 @@ import (
 	"slices"
 	"strings"
 
+	"bd-explore/indexer"
 	"bd-explore/indexer/store"
 	"bd-explore/internal/environ"
 	"bd-explore/internal/plain"
+	"bd-explore/query/answer"
 )
 
-// State sums up the index hooks.
-type State string
-
-// The states of the index hooks.
-const (
-	Installed   State = "installed"   // all of them run
-	Partial     State = "partial"     // some run
-	Stopped     State = "stopped"     // they were installed, and none runs
-	Missing     State = "missing"     // there is no trace of them
-	Unavailable State = "unavailable" // there is no checkout, or no git to ask
-)
-
-// Status is what `status` says of the hooks.
-type Status struct {
-	State    State    `json:"state"`
-	Dir      string   `json:"dir,omitempty"` // where git looks for hooks
-	Export   bool     `json:"export"`        // always false; a documented key
-	Problems []string `json:"problems"`      // each with its fix
-	// Leftovers are the Problems that name what is left of the export step. They
-	// call for a fix even in a store that has no use for hooks.
-	Leftovers []string `json:"-"`
+// Report returns the status of a store, its index and its hooks.
+func Report(ctx context.Context, pool *indexer.Pool, target indexer.Target) (a *answer.Status, err error) {
+	err = pool.With(target, func(x *indexer.Indexer) error {
+		if a, err = x.Status(ctx); err != nil {
+			return err
+		}
+		a.Hooks = Inspect(ctx, x.Store, pool.Env)
+		problems := a.Hooks.Problems
+		if a.Reads == answer.FromFile { // which no commit changes
+			problems = a.Hooks.Leftovers
+		}
+		a.Problems = slices.Insert(a.Problems, 0, problems...)
+		return nil
+	})
+	return a, err
 }
 
 // Inspect reports which of our hooks git would run in env, and why not the others.
-func Inspect(ctx context.Context, st *store.Store, env environ.Env) Status {
-	status := Status{State: Unavailable, Problems: []string{}}
+func Inspect(ctx context.Context, st *store.Store, env environ.Env) answer.Hooks {
+	status := answer.Hooks{State: answer.HooksUnavailable, Problems: []string{}}
 	if !inWorkTree(st) {
 		return status
 	}
@@ -54,10 +50,10 @@ func Inspect(ctx context.Context, st *store.Store, env environ.Env) Status {
 	return status
 }
 
-func (s site) inspect(env environ.Env) (state State, problems []string) {
+func (s site) inspect(env environ.Env) (state answer.HooksState, problems []string) {
 	wasInstalled := func(event string) bool { return s.calls(s.hook(event)) || len(s.copies(event)) > 0 }
 	if !slices.ContainsFunc(indexEvents(), wasInstalled) {
-		return Missing, []string{"no hooks keep the index current; run `bd-explore hooks install`"}
+		return answer.HooksMissing, []string{"no hooks keep the index current; run `bd-explore hooks install`"}
 	}
 	found := hookFindsProgram(env)
 	if !found {
@@ -73,11 +69,11 @@ func (s site) inspect(env environ.Env) (state State, problems []string) {
 	}
 	switch running {
 	case len(indexEvents()):
-		return Installed, problems
+		return answer.HooksInstalled, problems
 	case 0:
-		return Stopped, problems
+		return answer.HooksStopped, problems
 	}
-	return Partial, problems
+	return answer.HooksPartial, problems
 }
 
 // diagnose says why a hook does not run us, and what to do. It returns "" for one that does.

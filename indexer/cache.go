@@ -75,6 +75,15 @@ func (x *Indexer) tidy() error {
 	removeAbandoned(cacheRoot(x.env))
 	return x.write(func(w *snapshot.Writer) error {
 		var hot, cold []string
+		if d := x.chosen.dolt; d != nil {
+			// Dolt's commits have no snapshots, so one stands for them all.
+			t := x.knownTimeline(d)
+			cold = append(cold, "history-"+t.Tip().ID)
+			w.KeepDocs(cold[0], t.Docs())
+			if err := w.Flush(); err != nil {
+				return err
+			}
+		}
 		for _, name := range x.Index.Notes() {
 			switch m := decodeMemo(x.Index.Note(name)); {
 			case m.abandoned():

@@ -3,6 +3,7 @@ package indexer
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/store"
@@ -10,59 +11,141 @@ import (
 	"bd-explore/internal/gitrepo"
 )
 
-// A source holds the beads as they are now.
-type source interface {
-	// present indexes what has changed, and returns the state.
-	present(ctx context.Context) (*State, error)
-	// known returns what present would, if that needs no reading, and otherwise nil.
-	known() *State
+// choice is where a store's beads are read. Exports in git are read in any case.
+type choice struct {
+	present source
+	// database is set if the present is a database of bd's, and not a copy of one.
+	database bool
+	// dolt is the archive of Dolt's commits. If the store has some that cannot
+	// be read, it is nil and whyNoDolt says why.
+	dolt      *doltStore
+	whyNoDolt error
+	// exportIsCurrent is set if what is committed to git follows the present.
+	exportIsCurrent bool
+	// unused is a database that was passed over, since it never held a bead.
+	unused *State
+	// warnings say why the choice is not the usual one.
+	warnings []string
 }
 
-// An archive holds the beads as they were at each of its commits.
-type archive interface {
-	origin() timeline.Origin
-	// ancestry changes whenever the same commit may have other ancestors.
-	ancestry() string
-	// isHead reports whether a commit is the one whose history is kept.
-	isHead(ctx context.Context, id string) bool
-	// log returns the ancestors of tip that known lacks, parents first.
-	log(ctx context.Context, known *timeline.Timeline, tip string) ([]timeline.Commit, error)
-	// differ indexes what it must to compare the states of fresh with their parents'.
-	differ(ctx context.Context, w *snapshot.Writer, fresh []timeline.Commit) (timeline.Differ, error)
-	// snapshot returns the state of one commit.
-	snapshot(ctx context.Context, p timeline.Point) (*snapshot.Snapshot, error)
-	// gaps says what a timeline of its commits is known to lack.
-	gaps(t *timeline.Timeline) []string
+// choose returns where the beads are read: in what bd itself would read, unless
+// that is a new database beside beads that it has yet to import.
+func (x *Indexer) choose(ctx context.Context) *choice {
+	if x.chosen != nil {
+		return x.chosen
+	}
+	switch db, err := x.Store.Database(); {
+	case err != nil:
+		x.chosen = &choice{present: unusable{err}, database: true, whyNoDolt: err}
+	case db == nil:
+		x.chosen = x.chooseCopy(ctx)
+	default:
+		x.chosen = x.orCopy(ctx, x.chooseDatabase(ctx, db))
+	}
+	return x.chosen
 }
 
-// presentSource returns what bd itself would read.
+// chooseDatabase reads a database from its files or, failing that, through bd.
+func (x *Indexer) chooseDatabase(ctx context.Context, db *store.Database) *choice {
+	c := &choice{database: true, exportIsCurrent: x.Store.AutoExport()}
+	if db.Path == "" {
+		c.whyNoDolt = errors.New(db.Elsewhere)
+		c.present = &bdExport{Indexer: x, db: db, why: c.whyNoDolt}
+		return c
+	}
+	d := &doltStore{Indexer: x, files: localFiles{db}, memoKind: doltMemo, served: db.Server}
+	switch _, err := d.present(ctx); {
+	case err == nil:
+		c.present = d
+		c.dolt = d
+	case errors.Is(err, errRewrittenHistory):
+		x.mustPurge = true
+		c.present = unusable{err}
+	default:
+		c.whyNoDolt = fmt.Errorf("its files cannot be read: %w", err)
+		c.present = &bdExport{Indexer: x, db: db, why: c.whyNoDolt}
+		c.warnings = []string{"this comes from bd export, and " + c.errNoDolt().Error()}
+	}
+	return c
+}
+
+// errNoDolt says why Dolt's commits are not to be had.
+func (c *choice) errNoDolt() error {
+	if c.whyNoDolt == nil {
+		return errors.New("this store has no Dolt history here")
+	}
+	return fmt.Errorf("the history in bd's database is unavailable: %w", c.whyNoDolt)
+}
+
+// chooseCopy serves a store that has no Dolt database. Of an export and a fetched
+// database it takes the one that was written last.
 //
 // A SQLite database is read only if it has no export. The bd and br that use
 // one rewrite the export after each change, and their export command can import
 // into the database and, before bd 0.49, drops the comments.
-func (x *Indexer) presentSource() source {
-	if db, _ := x.Store.Database(); db != nil {
-		return bdExport{x, db.Dir, db.Fingerprint}
+func (x *Indexer) chooseCopy(ctx context.Context) *choice {
+	c := &choice{present: x.file, exportIsCurrent: true}
+	d := x.fetched(ctx)
+	if d == nil {
+		if x.Store.HasSQLite() && !x.file.exists() {
+			c.present = &bdExport{Indexer: x}
+			c.database = true
+		}
+		return c
 	}
-	if _, _, err := x.Store.WorkingExport(); errors.Is(err, store.ErrNoExport) && x.Store.HasSQLite() {
-		return bdExport{x, x.Store.Dir, func() (string, bool) { return "", false }}
+	switch fetched, err := d.present(ctx); {
+	case errors.Is(err, errRewrittenHistory):
+		x.mustPurge = true
+		c.present = unusable{err}
+	case err != nil:
+		c.whyNoDolt = fmt.Errorf("%s cannot be read: %w", doltRef, err)
+		c.warnings = []string{c.errNoDolt().Error()}
+	case x.exportWritten(ctx).After(fetched.About.Date):
+		c.dolt = d
+	default:
+		c = &choice{present: d, dolt: d}
 	}
-	return x.file
+	return c
 }
+
+// orCopy returns c, unless its database never held a bead and a copy has some.
+// That is what plain bd init leaves in a clone.
+func (x *Indexer) orCopy(ctx context.Context, c *choice) *choice {
+	if c.dolt == nil && !x.file.exists() {
+		return c // without running bd to find out
+	}
+	empty, err := c.present.present(ctx)
+	if err != nil || countBeads(empty.Snapshot) > 0 {
+		return c
+	}
+	other := x.chooseCopy(ctx)
+	copied, err := x.presentOf(ctx, other)
+	if err != nil || countBeads(copied.Snapshot) == 0 {
+		return c
+	}
+	if c.dolt != nil {
+		t, err := c.dolt.whole(ctx)
+		if _, squashed := t.LastCut(); err != nil || squashed || countBeads(x.Index.Compose(t.Docs(), nil)) > 0 {
+			return c
+		}
+	}
+	other.unused = empty
+	other.warnings = append(other.warnings, x.emptyDatabaseWarning(ctx, copied))
+	return other
+}
+
+// countBeads counts what a snapshot has besides memories and tombstones.
+func countBeads(snap *snapshot.Snapshot) int { return snap.Size() - snap.Memories().Len() }
 
 // currentExport returns HEAD if it has an export that is kept current, and otherwise nil.
 func (x *Indexer) currentExport(ctx context.Context) (*timeline.Point, error) {
-	if x.git == nil || x.hasDatabase() && !x.Store.AutoExport() {
+	c := x.choose(ctx)
+	if x.git == nil || !c.exportIsCurrent {
 		return nil, nil
 	}
 	head, err := x.git.head(ctx)
-	if errors.Is(err, gitrepo.ErrUnborn) || errors.Is(err, store.ErrNoExport) {
+	if errors.Is(err, gitrepo.ErrUnborn) || errors.Is(err, store.ErrNoExport) || c.database && isBackup(head.Key) {
 		return nil, nil
 	}
 	return &head, err
-}
-
-func (x *Indexer) hasDatabase() bool {
-	db, err := x.Store.Database()
-	return db != nil || err != nil
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/store"
 	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/stamp"
 	"bd-explore/query/answer"
@@ -32,26 +33,14 @@ const rewriteTime = 25 * time.Millisecond
 // errRewritten means that the file was being written while it was read.
 var errRewritten = errors.New("the export kept changing while it was read; ask again when its writer is done")
 
-func (f *workingFile) known() *State {
-	path, _, err := f.Store.WorkingExport()
-	if err != nil {
-		return nil
-	}
-	current, err := stamp.Of(path)
-	if err != nil {
-		return nil
-	}
-	if snap := f.recall(fileMemo, fileFingerprint(path, current)); snap != nil {
-		return f.state(snap)
-	}
-	return nil
+func (f *workingFile) exists() bool {
+	_, _, err := f.Store.WorkingExport()
+	return !errors.Is(err, store.ErrNoExport)
 }
 
 func (f *workingFile) state(snap *snapshot.Snapshot) *State {
 	return f.newState(snap, answer.Snapshot{Source: answer.FromFile})
 }
-
-func fileFingerprint(path string, current stamp.Stamp) string { return path + " " + current.String() }
 
 func (f *workingFile) present(context.Context) (*State, error) {
 	if f.key != "" {
@@ -89,7 +78,7 @@ func (f *workingFile) read(path string) (key string, err error) {
 		return "", err
 	}
 	stamped := time.Now()
-	fingerprint := fileFingerprint(path, before)
+	fingerprint := path + " " + before.String()
 	if snap := f.recall(fileMemo, fingerprint); snap != nil {
 		return snap.Key(), nil
 	}

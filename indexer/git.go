@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
-	"bd-explore/indexer/export"
 	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/store"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/gitrepo"
 )
@@ -19,11 +20,42 @@ import (
 type gitExports struct {
 	*Indexer
 	repo *gitrepo.Repo
+	// filtered is the result of isFiltered, once it is known.
+	filtered *bool
+	// checkedMissing is set once ancestry has looked for the missing blobs.
+	checkedMissing bool
 }
 
 func (g *gitExports) origin() timeline.Origin { return timeline.Git }
 
-func (g *gitExports) ancestry() string { return g.repo.Ancestry() }
+// ancestry also changes when a blob arrives that the timeline had to do without.
+func (g *gitExports) ancestry() string {
+	m := g.memo(missingMemo)
+	if m.objects != "" && !g.checkedMissing {
+		g.checkedMissing = true
+		var ids []gitrepo.ID
+		for id := range strings.FieldsSeq(m.objects) {
+			ids = append(ids, gitrepo.ID(id))
+		}
+		_, err := g.repo.PresentBlobs(context.Background(), ids, func(gitrepo.ID, int64, io.Reader) error { return errArrived })
+		if errors.Is(err, errArrived) {
+			m = memo{fingerprint: shortHash(m.fingerprint + m.objects)}
+			g.remember(missingMemo, m)
+		}
+	}
+	return g.repo.Ancestry() + m.fingerprint
+}
+
+var errArrived = errors.New("a missing blob has arrived")
+
+// noteMissing records blobs that the timeline has to do without.
+func (g *gitExports) noteMissing(blobs []string) {
+	if len(blobs) > 0 {
+		m := g.memo(missingMemo)
+		m.objects = strings.Join(append(strings.Fields(m.objects), blobs...), " ")
+		g.remember(missingMemo, m)
+	}
+}
 
 func (g *gitExports) isHead(ctx context.Context, id string) bool {
 	head, _ := g.repo.Head(ctx)
@@ -38,10 +70,18 @@ func (g *gitExports) head(ctx context.Context) (timeline.Point, error) {
 		return timeline.Point{}, err
 	}
 	// A replace ref can give a commit other content.
-	if m := g.memo(headMemo); m.commit == string(id) && m.fingerprint == g.ancestry() {
+	m := g.memo(headMemo)
+	if m.commit == string(id) && m.fingerprint == g.repo.Ancestry() && m.key == "" {
+		return timeline.Point{}, store.ErrNoExport
+	}
+	if m.commit == string(id) && m.fingerprint == g.repo.Ancestry() {
 		return timeline.Point{ID: m.commit, Time: m.time, Key: m.key}, nil
 	}
-	return g.point(ctx, id)
+	head, err := g.point(ctx, id)
+	if err == nil || errors.Is(err, store.ErrNoExport) {
+		g.remember(headMemo, memo{fingerprint: g.repo.Ancestry(), commit: head.ID, time: head.Time, key: head.Key})
+	}
+	return head, err
 }
 
 // point finds the export of any commit. The error is store.ErrNoExport if it has none.
@@ -51,7 +91,7 @@ func (g *gitExports) point(ctx context.Context, id gitrepo.ID) (timeline.Point, 
 		return timeline.Point{}, err
 	}
 	found, err := g.Store.ExportAt(ctx, id)
-	return timeline.Point{ID: string(id), Time: commit.Time, Key: string(found.Blob)}, err
+	return timeline.Point{ID: string(id), Time: commit.Time, Key: keyOf(found)}, err
 }
 
 // openHead returns the state of HEAD, and records that the index reflects it.
@@ -66,23 +106,15 @@ func (g *gitExports) openHead(ctx context.Context, head timeline.Point) (*State,
 	if err != nil {
 		return nil, err
 	}
-	g.remember(headMemo, memo{fingerprint: g.ancestry(), commit: head.ID, time: head.Time, key: head.Key})
-	return g.newState(snap, describe(head)), nil
+	g.remember(indexedMemo, memo{commit: head.ID, key: head.Key})
+	return g.newState(snap, g.Describe(head)), nil
 }
 
 func (g *gitExports) snapshot(ctx context.Context, p timeline.Point) (snap *snapshot.Snapshot, err error) {
-	err = g.ensure(p.Key, func(w *snapshot.Writer) error {
-		blob, size, err := g.repo.Blob(ctx, gitrepo.ID(p.Key))
-		if err != nil {
-			return err
-		}
-		draft, err := w.Read(g.metered(blob, size), size, size)
-		if err := errors.Join(err, blob.Close()); err != nil {
-			return err
-		}
-		w.Keep(p.Key, draft)
-		return nil
-	})
+	err = g.ensure(p.Key, func(w *snapshot.Writer) error { return g.readOne(ctx, w, p.Key) })
+	if err == nil && g.Index.MustSnapshot(p.Key).Unreadable() != "" {
+		err = g.write(func(w *snapshot.Writer) error { return g.unfilter(ctx, w, p.Key) })
+	}
 	if err == nil {
 		snap, err = g.readable(p.Key)
 	}
@@ -119,7 +151,7 @@ func (g *gitExports) log(ctx context.Context, known *timeline.Timeline, tip stri
 	fresh := make([]timeline.Commit, len(commits))
 	for i, c := range commits {
 		fresh[i] = timeline.Commit{
-			Point:  timeline.Point{ID: string(c.ID), Time: c.Time, Key: string(exports[i].Blob)},
+			Point:  timeline.Point{ID: string(c.ID), Time: c.Time, Key: keyOf(exports[i])},
 			Author: c.Author, AuthorTime: c.AuthorTime, Subject: c.Subject(), Message: c.Message, Cut: c.Cut,
 		}
 		for _, parent := range c.Parents {
@@ -134,11 +166,21 @@ func (g *gitExports) differ(ctx context.Context, w *snapshot.Writer, fresh []tim
 	for i := range fresh {
 		keys[i] = fresh[i].Key
 	}
-	if err := g.readBlobs(ctx, w, keys...); err != nil {
+	missing, err := g.readMany(ctx, w, keys...)
+	if err != nil {
 		return nil, err
 	}
+	if err := g.unfilter(ctx, w, keys...); err != nil {
+		return nil, err
+	}
+	g.noteMissing(missing)
+	slices.Sort(missing)
 	for i, key := range keys {
-		if snap := g.Index.Snapshot(key); key != "" && (snap == nil || snap.Unreadable() != "") {
+		_, isMissing := slices.BinarySearch(missing, key)
+		switch snap := g.Index.Snapshot(key); {
+		case isMissing:
+			fresh[i].Gap = timeline.Missing
+		case key != "" && (snap == nil || snap.Unreadable() != ""):
 			fresh[i].Gap = timeline.Unreadable
 		}
 	}
@@ -150,46 +192,21 @@ func (g *gitExports) differ(ctx context.Context, w *snapshot.Writer, fresh []tim
 	}
 	return func(from, to string) (added, removed snapshot.Docs, err error) {
 		// The snapshot of an old commit may have been lost since.
-		if err := g.readBlobs(ctx, w, from, to); err != nil {
+		if _, err := g.readMany(ctx, w, from, to); err != nil {
 			return added, removed, err
 		}
 		return docs(to).Without(docs(from)), docs(from).Without(docs(to)), nil
 	}, nil
 }
 
-// readBlobs indexes those of the given exports that the index lacks. One that
-// is past a limit is left out.
-func (g *gitExports) readBlobs(ctx context.Context, w *snapshot.Writer, keys ...string) error {
-	var wanted []gitrepo.ID
-	seen := map[string]bool{"": true}
-	for _, key := range keys {
-		if !seen[key] && g.Index.Snapshot(key) == nil {
-			wanted = append(wanted, gitrepo.ID(key))
-		}
-		seen[key] = true
-	}
-	if len(wanted) == 0 {
-		return nil
-	}
-	var done int64
-	err := g.repo.Blobs(ctx, wanted, func(id gitrepo.ID, size int64, r io.Reader) error {
-		draft, err := w.Read(r, size, export.MaxSize)
-		if err == nil {
-			w.Keep(string(id), draft)
-		} else if _, refused := errors.AsType[*export.Error](err); !refused {
-			return err
-		}
-		done++
-		g.report(done, int64(len(wanted)))
-		return errors.Join(ctx.Err(), w.Checkpoint())
-	})
-	return errors.Join(err, w.Flush())
-}
-
 func (g *gitExports) gaps(t *timeline.Timeline) (warnings []string) {
 	if i := slices.IndexFunc(t.Commits, func(c timeline.Commit) bool { return c.Cut }); i >= 0 {
 		warnings = append(warnings, fmt.Sprintf(
 			"history is missing before commit %s: this clone is shallow; run git fetch --unshallow", t.Commits[i].Short()))
+	}
+	if last, n := t.WithGap(timeline.Missing); n > 0 {
+		warnings = append(warnings, fmt.Sprintf("the export is missing in %d of the commits, which count as changing nothing: %v",
+			n, &gitrepo.MissingError{ID: gitrepo.ID(last.ID)}))
 	}
 	if last, n := t.WithGap(timeline.Unreadable); n > 0 {
 		warnings = append(warnings, fmt.Sprintf(

@@ -2,10 +2,13 @@ package indexer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/store"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/gitrepo"
 )
@@ -17,8 +20,8 @@ type History struct {
 	All *State
 	// Latest is the state in which the history ends, if that is HEAD or the present.
 	Latest *State
-	// Pending is set if Latest may differ from the last commit.
-	Pending bool
+	// Pending is set if Latest is the present, which may go on from the last commit.
+	Pending *timeline.Pending
 }
 
 // strand is the ancestry of one commit of an archive.
@@ -27,9 +30,12 @@ type strand struct {
 	tip string
 }
 
-// History returns what led to the point that at names. At AtNow that includes
-// what is not committed.
+// History returns what led to the point that at names, in git and in Dolt.
 func (x *Indexer) History(ctx context.Context, at string) (*History, error) {
+	c := x.choose(ctx)
+	if at == AtAll || at == "" && (c.dolt != nil || !c.exportIsCurrent) {
+		at = AtNow
+	}
 	strands, err := x.strands(ctx, at)
 	if err != nil {
 		return nil, err
@@ -39,41 +45,106 @@ func (x *Indexer) History(ctx context.Context, at string) (*History, error) {
 		return nil, err
 	}
 	docs := t.Docs()
-	if docs.IsEmpty() {
-		return nil, x.errNoHistory(warnings)
+	if docs.IsEmpty() && c.dolt == nil {
+		return nil, x.errNoHistory(ctx, warnings)
 	}
-	h := &History{Timeline: t, Pending: at == AtNow}
-	about := describe(t.Tip())
-	switch tip := t.Tip(); {
-	case h.Pending:
-		h.Latest, err = x.Present(ctx)
-	case tip.Key != "" && x.git.isHead(ctx, tip.ID):
-		h.Latest, err = x.openCommit(ctx, tip)
-	}
-	if err != nil {
+	h := &History{Timeline: t}
+	if h.Latest, err = x.historyEnd(ctx, at, t); err != nil {
 		return nil, err
 	}
+	about := x.Describe(t.Tip())
 	if h.Latest != nil {
 		about = h.Latest.About
 		docs = snapshot.Union(docs, h.Latest.Snapshot.Docs())
 	}
+	if at == AtNow && h.Latest != nil {
+		h.Pending = &timeline.Pending{Snapshot: h.Latest.Snapshot, After: timeline.Git}
+		if h.Latest.About.DoltCommit != nil {
+			h.Pending.After = timeline.Dolt
+		}
+	}
 	h.All = x.newState(x.Index.Compose(docs, warnings), about)
+	h.All.Warn(x.Behind()...)
 	return h, nil
 }
 
-// strands returns the ancestries that lead to the point that at names.
-func (x *Indexer) strands(ctx context.Context, at string) ([]strand, error) {
-	var tip gitrepo.ID
-	var err error
-	switch {
-	case at != "" && at != AtNow && at != AtAll:
-		tip, err = x.Store.ResolveCommit(ctx, at, x.Now)
-	case x.git == nil:
-		tip, err = x.Store.ResolveCommit(ctx, "HEAD", x.Now) // which says why there is none
-	default:
-		tip, err = x.git.repo.Head(ctx)
+// historyEnd returns the present or HEAD's state if the history ends there, and otherwise nil.
+func (x *Indexer) historyEnd(ctx context.Context, at string, t *timeline.Timeline) (*State, error) {
+	if at == AtNow {
+		present, err := x.Present(ctx)
+		if err == nil || x.choose(ctx).database {
+			return present, err
+		}
 	}
-	return []strand{{x.git, string(tip)}}, err
+	if tip := t.Tip(); tip.Origin == timeline.Git && tip.Key != "" && x.git.isHead(ctx, tip.ID) {
+		return x.openCommit(ctx, tip)
+	}
+	return nil, nil
+}
+
+// Acts returns what the store's own log says of who changed a bead, oldest first.
+func (x *Indexer) Acts(ctx context.Context, id string) []timeline.Act {
+	if d := x.choose(ctx).dolt; d != nil {
+		return d.acts(ctx, id)
+	}
+	return nil
+}
+
+// strands returns the ancestries that lead to the point that at names. A point
+// in one archive is followed in the other up to the same time.
+func (x *Indexer) strands(ctx context.Context, at string) ([]strand, error) {
+	c := x.choose(ctx)
+	var strands []strand
+	doltTip, inDolt := x.doltTip(ctx, c, at)
+	if inDolt == nil {
+		strands = append(strands, strand{c.dolt, doltTip.ID})
+	}
+	if strings.HasPrefix(at, timeline.DoltPrefix) {
+		if inDolt != nil {
+			return nil, inDolt
+		}
+		at = doltTip.Time.Format(time.RFC3339)
+	}
+	gitTip, inGit := x.gitTip(ctx, at)
+	switch {
+	case inGit == nil:
+		strands = append(strands, strand{x.git, string(gitTip)})
+	case strands != nil: // git has no commit yet, or none so old
+	case c.dolt != nil || c.whyNoDolt != nil && x.git == nil:
+		return nil, inDolt
+	default:
+		return nil, inGit
+	}
+	if c.dolt != nil && inDolt != nil && !errors.Is(inDolt, store.ErrTooEarly) && !errors.Is(inDolt, errSquashed) {
+		return nil, inDolt
+	}
+	return strands, nil
+}
+
+func isPresent(at string) bool { return at == "" || at == AtNow }
+
+func (x *Indexer) gitTip(ctx context.Context, at string) (gitrepo.ID, error) {
+	if isPresent(at) && x.git != nil {
+		return x.git.repo.Head(ctx) // which, unlike a revision, reads no object
+	}
+	return x.Store.ResolveCommit(ctx, at, x.Now)
+}
+
+func (x *Indexer) doltTip(ctx context.Context, c *choice, at string) (timeline.Point, error) {
+	if c.dolt == nil {
+		return timeline.Point{}, c.errNoDolt()
+	}
+	if isPresent(at) {
+		return timeline.Point{ID: c.dolt.head()}, nil
+	}
+	if rev, ok := strings.CutPrefix(at, timeline.DoltPrefix); ok {
+		return c.dolt.resolve(ctx, rev)
+	}
+	when, err := x.Store.TimeOf(ctx, at, x.Now)
+	if err != nil {
+		return timeline.Point{}, err
+	}
+	return c.dolt.asOf(ctx, when)
 }
 
 // weave returns one timeline of the strands, and what it is known to lack.
@@ -88,11 +159,14 @@ func (x *Indexer) weave(ctx context.Context, strands []strand) (*timeline.Timeli
 		timelines = append(timelines, t)
 		warnings = append(warnings, s.gaps(t)...)
 	}
+	if c := x.choose(ctx); c.whyNoDolt != nil {
+		warnings = append(warnings, c.errNoDolt().Error())
+	}
 	return timeline.Join(timelines...), warnings, nil
 }
 
 // timeline reads the commits that the stored timeline lacks, and stores the
-// result if it ends at the archive's head.
+// result if it ends at the archive's head. With an error it returns an empty one.
 func (x *Indexer) timeline(ctx context.Context, s strand) (*timeline.Timeline, error) {
 	t := x.knownTimeline(s.archive)
 	if t.Tip().ID == s.tip {
@@ -102,7 +176,7 @@ func (x *Indexer) timeline(ctx context.Context, s strand) (*timeline.Timeline, e
 	keep := s.isHead(ctx, s.tip)
 	fresh, err := s.log(ctx, t, s.tip)
 	if err != nil {
-		return nil, err
+		return &timeline.Timeline{}, err
 	}
 	err = x.write(func(w *snapshot.Writer) error {
 		differ, err := s.differ(ctx, w, fresh)
@@ -115,11 +189,17 @@ func (x *Indexer) timeline(ctx context.Context, s strand) (*timeline.Timeline, e
 		if err := w.Flush(); err != nil || !keep {
 			return err
 		}
+		t.Ancestry = s.ancestry()
 		w.SetDocNote(x.timelineName(s.origin()), t.Encode())
-		x.remember(historyMemo, memo{key: strings.Join(t.Keys(), " ")})
+		if s.origin() == timeline.Git {
+			x.remember(historyMemo, memo{key: strings.Join(t.Keys(), " ")})
+		}
 		return nil
 	})
-	return t, err
+	if err != nil {
+		return &timeline.Timeline{}, err
+	}
+	return t, nil
 }
 
 func (x *Indexer) timelineName(origin timeline.Origin) string {
@@ -136,9 +216,11 @@ func (x *Indexer) knownTimeline(a archive) *timeline.Timeline {
 	return t
 }
 
-// keepsHistory reports whether this checkout's history has been indexed, and so
-// is to be kept current.
-func (x *Indexer) keepsHistory() bool { return x.memo(historyMemo).checkout != "" }
+// keepsHistory reports whether this checkout's history is to be kept current.
+// Dolt's always is, and git's once it has been asked for.
+func (x *Indexer) keepsHistory(ctx context.Context) bool {
+	return x.choose(ctx).dolt != nil || x.git != nil && x.memo(historyMemo).checkout != ""
+}
 
 // Files returns the paths that each of some git commits touched. If the clone
 // lacks what some of them did, the rest come with a warning.

@@ -4,7 +4,7 @@
 // came from a commit, the working file or a database, and a History is states
 // with parents, times and authors. Below it are two small interfaces: a source
 // gives the present, and an archive gives a history. choose.go says which of
-// them a store has.
+// them a store has, and behind.go when the present cannot be taken at its word.
 //
 // Every method first looks for what it needs and builds only what is missing, so
 // hooks and questions share one path and no answer depends on a hook having run.
@@ -27,6 +27,8 @@ type Indexer struct {
 	// Now is when the request came. A date without a zone is in its zone.
 	Now time.Time
 
+	// dir and env are the asking process's.
+	dir  string
 	env  environ.Env
 	mode snapshot.Mode
 	// progress, if set, is told how much of a long piece of work is done.
@@ -39,15 +41,30 @@ type Indexer struct {
 	// git is nil for a store outside a repository.
 	git  *gitExports
 	file *workingFile
+	// chosen and lag are set once they are known.
+	chosen *choice
+	lag    *lag
+	// closers are closed when the request ends.
+	closers []io.Closer
+
+	// mayPurge is set if the request can start again on an empty index, and
+	// mustPurge once it has found that it should.
+	mayPurge, mustPurge bool
 }
 
 func newIndexer(st *store.Store, ix *snapshot.Index, config Config) *Indexer {
-	x := &Indexer{Store: st, Index: ix, Now: config.Now(), env: config.Env, notes: map[string][]byte{}}
+	x := &Indexer{Store: st, Index: ix, Now: config.Now(), dir: config.Dir, env: config.Env, notes: map[string][]byte{}}
 	x.file = &workingFile{Indexer: x}
 	if st.Repo != nil {
 		x.git = &gitExports{Indexer: x, repo: st.Repo}
 	}
 	return x
+}
+
+func (x *Indexer) close() {
+	for _, c := range x.closers {
+		_ = c.Close() // only read
+	}
 }
 
 // ensure calls build unless the index has the snapshot of key.

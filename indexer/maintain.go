@@ -19,7 +19,7 @@ func (p *Pool) Index(ctx context.Context, target Target, all bool) (a *answer.In
 		return p.With(target, func(x *Indexer) error {
 			x.mode = snapshot.Wait
 			defer func() { analysed += x.analysed }()
-			if a, err = x.update(ctx, all); err != nil {
+			if a, err = x.update(ctx, all); err != nil || x.mustPurge {
 				return err
 			}
 			if err := x.Index.Unsaved(); err != nil {
@@ -62,17 +62,20 @@ func (p *Pool) IndexInTurn(ctx context.Context, target Target) error {
 
 func (x *Indexer) update(ctx context.Context, all bool) (*answer.Indexed, error) {
 	a := &answer.Indexed{Meta: answer.Meta{Warnings: []string{}}}
-	state, failed := x.openDefaultAlone(ctx)
+	state, failed := x.openCurrentExport(ctx)
+	if state == nil && failed == nil {
+		state, failed = x.Present(ctx)
+	}
 	if failed == nil {
 		a.Commit = state.About.Commit
 		a.Beads = state.Snapshot.Size()
 		a.Snapshot = &state.About
 		a.Warnings = append(a.Warnings, state.Warnings...)
 	}
-	if !all && (!x.keepsHistory() || x.git == nil) {
+	if !all && !x.keepsHistory(ctx) {
 		return a, failed
 	}
-	strands, err := x.strands(ctx, AtAll)
+	strands, err := x.strands(ctx, AtNow)
 	if err != nil {
 		return nil, err
 	}
@@ -91,18 +94,6 @@ func (x *Indexer) update(ctx context.Context, all bool) (*answer.Indexed, error)
 	return a, nil
 }
 
-// openDefaultAlone opens what a question reads by default, without comparing it with the present.
-func (x *Indexer) openDefaultAlone(ctx context.Context) (*State, error) {
-	head, err := x.currentExport(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if head == nil {
-		return x.Present(ctx)
-	}
-	return x.git.openHead(ctx, *head)
-}
-
 // The largest exports that a hook reads while git waits, in bytes: into an empty
 // index, and into one that probably knows nearly all of their lines.
 const (
@@ -114,6 +105,10 @@ const (
 // quick, and otherwise in a detached process.
 func (p *Pool) CatchUp(ctx context.Context, st *store.Store) error {
 	return p.withStore(st, Target{}, func(x *Indexer) error {
+		// How much a database has changed is known only once it has been read.
+		if db, _ := st.Database(); db != nil && db.Path != "" || db == nil && x.fetched(ctx) != nil {
+			return p.Detach(st)
+		}
 		head, err := x.currentExport(ctx)
 		if err != nil || head == nil {
 			return err
@@ -124,7 +119,7 @@ func (p *Pool) CatchUp(ctx context.Context, st *store.Store) error {
 		if _, err := x.git.openHead(ctx, *head); err != nil {
 			return err
 		}
-		if errors.Is(x.Index.Unsaved(), snapshot.ErrBusy) || x.keepsHistory() {
+		if errors.Is(x.Index.Unsaved(), snapshot.ErrBusy) || x.keepsHistory(ctx) {
 			return p.Detach(st)
 		}
 		return nil

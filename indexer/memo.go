@@ -13,9 +13,20 @@ import (
 
 // The kinds of memo. Each checkout that shares an index has its own of each.
 const (
-	headMemo   = "head"
-	fileMemo   = "file"
-	exportMemo = "export"
+	// These say what each source had when it was last read.
+	headMemo    = "head"
+	fileMemo    = "file"
+	doltMemo    = "dolt"
+	fetchedMemo = "fetched"
+	exportMemo  = "export"
+	// indexedMemo names the last HEAD whose export was indexed.
+	indexedMemo = "indexed"
+	// writtenMemo says when HEAD's export was committed.
+	writtenMemo = "written"
+	// importedMemo names the last export that the database had caught up with.
+	importedMemo = "imported"
+	// missingMemo lists the exports that the clone lacks.
+	missingMemo = "missing"
 	// historyMemo says that the history is to be kept current. Its key lists the
 	// snapshots of the committed exports, which outlast a renumbering of the versions.
 	historyMemo = "history"
@@ -32,6 +43,8 @@ type memo struct {
 	// commit and time are set if the source has commits.
 	commit string
 	time   time.Time
+	// objects lists git objects, with spaces between them.
+	objects string
 }
 
 func (m memo) encode() []byte {
@@ -41,12 +54,13 @@ func (m memo) encode() []byte {
 	w.Text(m.key)
 	w.Text(m.commit)
 	w.Time(m.time)
+	w.Text(m.objects)
 	return w
 }
 
 func decodeMemo(data []byte) memo {
 	r := wire.NewReader(data)
-	m := memo{checkout: r.Text(), fingerprint: r.Text(), key: r.Text(), commit: r.Text(), time: r.Time()}
+	m := memo{checkout: r.Text(), fingerprint: r.Text(), key: r.Text(), commit: r.Text(), time: r.Time(), objects: r.Text()}
 	if r.Err() != nil {
 		return memo{}
 	}
@@ -68,6 +82,9 @@ func (x *Indexer) memo(kind string) memo {
 	}
 	return decodeMemo(x.notes[kind])
 }
+
+// forget makes the next call of memo read the disk again.
+func (x *Indexer) forget(kind string) { delete(x.notes, kind) }
 
 // remember writes a memo. Failing to is no error: the source is read again next time.
 func (x *Indexer) remember(kind string, m memo) {

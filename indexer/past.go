@@ -7,38 +7,53 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
+	"bd-explore/query/answer"
 )
 
 const pastName = "past"
 
-// Past is every state that a store's beads were ever in.
+// Past is every state that a store's beads were ever in, the present included.
 type Past struct {
 	*timeline.Past
 	// All has one version for each of them.
 	All *State
-	// Latest is the state in which the history ends.
+	// Latest is the present or, if that is gone, the last commit.
 	Latest *State
 }
 
-// Past returns all that the store's history holds.
+// Past returns all that the store's history and its present hold.
 func (x *Indexer) Past(ctx context.Context) (*Past, error) {
 	p, err := x.currentPast(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if p.Docs.IsEmpty() {
-		return nil, x.errNoHistory(p.Warnings)
+	past, err := x.openPast(ctx, p)
+	if err != nil {
+		return nil, err
 	}
-	return x.openPast(ctx, p)
+	if c := x.choose(ctx); past.Docs.IsEmpty() && c.dolt == nil {
+		return nil, x.errNoHistory(ctx, p.Warnings)
+	}
+	return past, nil
 }
 
 // KnownPast returns the past as it was last indexed, or nil. It reads no history.
 func (x *Indexer) KnownPast(ctx context.Context) *Past {
-	p := x.storedPast()
-	if p == nil && x.git != nil && x.keepsHistory() {
-		if t := x.knownTimeline(x.git); len(t.Commits) > 0 {
-			p = t.Past(x.Index.Compose(t.Docs(), nil))
+	var timelines []*timeline.Timeline
+	known := func(a archive) {
+		if t := x.knownTimeline(a); len(t.Commits) > 0 {
+			timelines = append(timelines, t)
 		}
+	}
+	p := x.storedPast()
+	if p == nil && x.git != nil {
+		known(x.git)
+	}
+	if d := x.choose(ctx).dolt; p == nil && d != nil {
+		known(d)
+	}
+	if timelines != nil {
+		p = x.sumUp(timeline.Join(timelines...))
 	}
 	if p == nil {
 		return nil
@@ -51,25 +66,32 @@ func (x *Indexer) storedPast() *timeline.Past {
 	return timeline.DecodePast(x.Index.DocNote(x.own(pastName)))
 }
 
+func (x *Indexer) sumUp(t *timeline.Timeline) *timeline.Past {
+	return t.Past(x.Index.Compose(t.Docs(), nil))
+}
+
 // currentPast brings the stored past up to the heads.
 func (x *Indexer) currentPast(ctx context.Context) (*timeline.Past, error) {
-	strands, err := x.strands(ctx, AtAll)
+	strands, err := x.strands(ctx, AtNow)
 	if err != nil {
 		return nil, err
 	}
-	var basis []string
-	for _, s := range strands {
-		basis = append(basis, s.tip, s.ancestry())
+	basis := func() string {
+		parts := []string{x.choose(ctx).errNoDolt().Error()}
+		for _, s := range strands {
+			parts = append(parts, s.tip, s.ancestry())
+		}
+		return strings.Join(parts, " ")
 	}
-	if p := x.storedPast(); p != nil && p.Basis == strings.Join(basis, " ") {
+	if p := x.storedPast(); p != nil && p.Basis == basis() {
 		return p, nil
 	}
 	t, warnings, err := x.weave(ctx, strands)
 	if err != nil {
 		return nil, err
 	}
-	p := t.Past(x.Index.Compose(t.Docs(), nil))
-	p.Basis = strings.Join(basis, " ")
+	p := x.sumUp(t)
+	p.Basis = basis()
 	p.Warnings = warnings
 	return p, x.write(func(w *snapshot.Writer) error {
 		w.SetDocNote(x.own(pastName), p.Encode())
@@ -77,13 +99,32 @@ func (x *Indexer) currentPast(ctx context.Context) (*timeline.Past, error) {
 	})
 }
 
+// openPast adds the present to p.
 func (x *Indexer) openPast(ctx context.Context, p *timeline.Past) (*Past, error) {
-	tip := p.Tips[len(p.Tips)-1]
-	latest, err := x.OpenPoint(ctx, tip)
-	if err != nil {
-		return nil, err
+	about := answer.Snapshot{History: true}
+	for _, tip := range p.Tips {
+		named := x.Describe(tip)
+		about.Source = named.Source
+		about.Date = named.Date
+		if tip.Origin == timeline.Dolt {
+			about.DoltCommit = named.DoltCommit
+		} else {
+			about.Commit = named.Commit
+		}
 	}
-	about := describe(tip)
-	about.History = true
-	return &Past{Past: p, All: x.newState(x.Index.Compose(p.Docs, slices.Clone(p.Warnings)), about), Latest: latest}, nil
+	warnings := slices.Clone(p.Warnings)
+	latest, err := x.Latest(ctx)
+	if err != nil {
+		if x.choose(ctx).database {
+			warnings = append(warnings, "the present is left out: "+err.Error())
+		}
+		if latest, err = x.OpenPoint(ctx, p.Tips[len(p.Tips)-1]); err != nil {
+			return nil, err
+		}
+	}
+	about.WithPresent = latest.About.Source == answer.FromFile || latest.About.Source == answer.FromDatabase
+	p.AddPresent(latest.Snapshot, x.Index.Compose(snapshot.Union(p.Docs, latest.Snapshot.Docs()), nil))
+	all := x.newState(x.Index.Compose(p.Docs, warnings), about)
+	all.Warn(x.Behind()...)
+	return &Past{Past: p, All: all, Latest: latest}, nil
 }

@@ -79,15 +79,26 @@ func (p *Pool) withStore(st *store.Store, target Target, f func(*Indexer) error)
 	if target.Rebuild {
 		startOver(ix.Index, ix.Clear)
 	}
-	return ix.Use(func() error {
+	mayPurge, mustPurge := true, false
+	use := func() error {
 		x := newIndexer(st, ix.Index, p.Config)
+		defer x.close()
 		x.progress = target.Progress
+		x.mayPurge = mayPurge
 		err := f(x)
+		mustPurge = x.mustPurge
 		if x.analysed > 0 && x.mode == snapshot.Hurry && ix.Untidy() {
 			_ = p.Detach(st) // untidy is only slower
 		}
 		return err
-	})
+	}
+	if err := ix.Use(use); !mustPurge {
+		return err
+	}
+	// If another process is writing, a later request purges. The answer is right without.
+	startOver(ix.Index, func() { ix.Purge() })
+	mayPurge = false
+	return ix.Use(use)
 }
 
 // borrow returns an index that no other request is using. Requests that overlap

@@ -3,7 +3,7 @@ package indexer
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
@@ -13,6 +13,7 @@ import (
 // Status reports on the store and its index, but for the hooks. It saves nothing and runs no bd.
 func (x *Indexer) Status(ctx context.Context) (*answer.Status, error) {
 	x.mode = snapshot.Unsaved
+	x.mayPurge = false
 	cache := cacheDir(x.env, x.Store)
 	a := &answer.Status{
 		Store: cmp.Or(x.Store.File, x.Store.Dir), Reads: answer.FromFile, Cache: cache, CacheBytes: diskUsage(cache),
@@ -23,55 +24,106 @@ func (x *Indexer) Status(ctx context.Context) (*answer.Status, error) {
 			a.Head = new(string(id))
 		}
 	}
-	head, err := x.currentExport(ctx)
+	// What the index reflects is noted first, since the rest is worked out in memory.
+	indexed := x.indexedStates()
+	head, err := x.openCurrentExport(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if head != nil {
-		x.committedStatus(ctx, a, *head)
-	} else {
-		x.presentStatus(ctx, a)
+	present, err := x.Present(ctx)
+	if err != nil && !errors.Is(err, errNotAsked) {
+		a.Problems = append(a.Problems, err.Error())
 	}
-	if x.git != nil && a.Index != nil {
-		if tip := x.knownTimeline(x.git).Tip(); tip.ID != "" {
-			a.Index.History = &tip.ID
+	a.Problems = append(a.Problems, x.Behind()...)
+	c := x.choose(ctx)
+	if c.whyNoDolt != nil && c.warnings == nil {
+		a.Problems = append(a.Problems, c.errNoDolt().Error())
+	}
+	if head != nil {
+		committedStatus(a, head, present, indexed.byMemo[indexedMemo])
+	} else {
+		presentStatus(a, c, present, indexed)
+	}
+	if c.dolt != nil {
+		a.DoltHead = new(c.dolt.head())
+	}
+	if a.Index != nil && x.git != nil {
+		a.Index.History = tipOf(x.knownTimeline(x.git))
+	}
+	if a.Index != nil && c.dolt != nil {
+		a.Index.DoltHistory = indexed.doltHistory
+		if state := indexed.byMemo[c.dolt.memoKind]; state != nil {
+			a.Index.DoltCommit = &state.commit
 		}
 	}
 	return a, nil
 }
 
-func (x *Indexer) committedStatus(ctx context.Context, a *answer.Status, head timeline.Point) {
+// indexed is what the index on disk has.
+type indexed struct {
+	// byMemo holds the state that each kind of memo names.
+	byMemo map[string]*indexedState
+	// doltHistory is the Dolt commit up to which the history is indexed, if it is.
+	doltHistory *string
+}
+
+type indexedState struct {
+	commit string
+	beads  int
+}
+
+func (x *Indexer) indexedStates() indexed {
+	found := indexed{byMemo: map[string]*indexedState{}}
+	for _, kind := range []string{indexedMemo, fileMemo, doltMemo, fetchedMemo, exportMemo} {
+		m := x.memo(kind)
+		if snap := x.Index.Snapshot(m.key); snap != nil {
+			found.byMemo[kind] = &indexedState{m.commit, snap.Size()}
+		}
+	}
+	if t := timeline.Decode(x.Index.DocNote(x.timelineName(timeline.Dolt))); t != nil {
+		found.doltHistory = tipOf(t)
+	}
+	return found
+}
+
+func tipOf(t *timeline.Timeline) *string {
+	if len(t.Commits) == 0 {
+		return nil
+	}
+	return new(t.Tip().ID)
+}
+
+// committedStatus serves a store whose questions read HEAD. present and index may be nil.
+func committedStatus(a *answer.Status, head, present *State, index *indexedState) {
 	a.Reads = answer.FromCommit
-	indexed := x.memo(headMemo)
-	if snap := x.Index.Snapshot(indexed.key); snap != nil {
-		a.Index = &answer.IndexStatus{Commit: &indexed.commit, Beads: snap.Size()}
-		a.Warnings = append(a.Warnings, snap.Warnings()...)
-	}
-	if a.Index == nil || indexed.commit != head.ID {
-		a.Problems = append(a.Problems, "the index is not at HEAD; the next question catches up, or run `bd-explore index`")
-	}
-	snap := x.Index.Snapshot(head.Key)
-	if snap == nil {
-		return
-	}
-	present := x.presentSource().known()
-	if present == nil && !x.hasDatabase() {
-		present, _ = x.file.present(ctx)
-	}
+	a.Warnings = append(a.Warnings, head.Warnings...)
 	if present != nil {
-		a.Uncommitted = new(len(Compare(x.newState(snap, describe(head)), present)))
+		a.Uncommitted = new(len(Compare(head, present)))
+	}
+	if index != nil {
+		a.Index = &answer.IndexStatus{Commit: &index.commit, Beads: index.beads}
+	}
+	if index == nil || index.commit != *head.About.Commit {
+		a.Problems = append(a.Problems, "the index is not at HEAD; the next question catches up, or run `bd-explore index`")
 	}
 }
 
-func (x *Indexer) presentStatus(ctx context.Context, a *answer.Status) {
-	if state := x.presentSource().known(); state != nil {
-		a.Index = &answer.IndexStatus{Beads: state.Snapshot.Size()}
-		a.Warnings = append(a.Warnings, state.Warnings...)
-	}
+// presentStatus serves a store whose questions read the present, which may be nil.
+func presentStatus(a *answer.Status, c *choice, present *State, found indexed) {
 	a.Uncommitted = new(0)
-	if x.hasDatabase() {
+	if present != nil {
+		a.Reads = present.About.Source
+		a.Warnings = append(a.Warnings, present.Snapshot.Warnings()...)
+	}
+	kind := fileMemo
+	switch from := c.present.(type) {
+	case *doltStore:
+		kind = from.memoKind
+	case *bdExport:
+		kind = exportMemo
 		a.Reads = answer.FromDatabase
-	} else if _, _, err := x.Store.WorkingExport(); err != nil && !x.Store.HasSQLite() {
-		a.Problems = append(a.Problems, fmt.Sprintf("%v; %s", err, x.whereElse(ctx)))
+	}
+	if index := found.byMemo[kind]; index != nil {
+		a.Index = &answer.IndexStatus{Beads: index.beads}
 	}
 }

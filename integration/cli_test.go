@@ -147,7 +147,7 @@ func TestJSONHasItsKeysAndNoNullLists(t *testing.T) {
 				t.Errorf("%s: no %q in %s", line, key, r.stdout)
 			}
 		}
-		wantNoText(t, r.stdout, "null")
+		wantNoText(t, strings.NewReplacer(`"commit":null`, "", `"dolt_commit":null`, "").Replace(r.stdout), "null")
 		if !strings.Contains(line, "all") && !strings.HasPrefix(line, "history") {
 			wantText(t, string(document["warnings"]), "line 2")
 			wantText(t, r.stderr, "line 2")

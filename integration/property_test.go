@@ -340,10 +340,16 @@ func (m *team) compareWithGit(s *sandbox, what string, known map[string]contents
 	var found []string
 	for _, hit := range decode[struct{ Hits []version }](s, "status:all", "-n", "1000000", "--at", "all").Hits {
 		found = append(found, hit.ID)
-		if known[hit.Commit][hit.ID] != hit.content() {
+		holder := known[hit.Commit]
+		if hit.Commit == "" {
+			holder = file
+		}
+		if holder[hit.ID] != hit.content() {
 			s.t.Errorf("%s: commit %s does not hold %+v", what, hit.Commit, hit.issue)
 		}
 	}
 	slices.Sort(found)
-	wantEqual(s.t, what+": at all", found, slices.Sorted(maps.Keys(ever))...)
+	want := slices.AppendSeq(slices.Collect(maps.Keys(ever)), maps.Keys(file))
+	slices.Sort(want)
+	wantEqual(s.t, what+": at all", found, slices.Compact(want)...)
 }

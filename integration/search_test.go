@@ -270,8 +270,8 @@ func TestSearchSaysWhatIsUncommitted(t *testing.T) {
 	text := s.text("valve")
 	wantEqual(t, "HEAD", hitIDs(text), "u-1", "u-2")
 	wantText(t, text, "2 beads uncommitted", "--at now", "] · has uncommitted changes\n    Valve one", "]\n    Valve two")
-	wantText(t, s.text("washer"), "no matches", "--at now")
-	wantText(t, s.wantStatus(1, "show", "u-3").stderr, "--at now")
+	wantText(t, s.text("washer"), "not yet committed:\n  u-1 [open", "--at now")
+	wantText(t, s.wantStatus(1, "show", "u-3", "--at", "HEAD").stderr, "--at now")
 	if got := decode[hitsReport](s, "valve").Snapshot; got.Source != "commit" || *got.Commit != s.git("rev-parse", "HEAD") || got.Uncommitted != 2 {
 		t.Errorf("snapshot of HEAD: got %+v", got)
 	}

@@ -109,7 +109,7 @@ func TestAtAllFindsWhatTheStoreForgot(t *testing.T) {
 	s, commits := orchard(t)
 	for question, want := range map[string]string{
 		"sprinklers": "o-1 since changed " + commits[2], "quince": "o-2 compacted " + commits[2], "wasps": "o-3 deleted " + commits[2],
-		"frost": "o-1 current " + commits[4], "o-3": "o-3 deleted " + commits[2], "frost status:closed": "o-1 since changed " + commits[2],
+		"frost": "o-1 current " + commits[4], "o-3": "o-3 deleted " + commits[2], "sprinklers status:open": "o-1 since changed " + commits[2],
 	} {
 		var got []string
 		for _, hit := range decode[hitsReport](s, question, "--at", "all").Hits {
@@ -191,7 +191,7 @@ func TestHistoryAcrossMerges(t *testing.T) {
 	t.Run("thrown away", func(t *testing.T) {
 		s, created, changed := fork(t)
 		s.wantLife("m-1", created, changed, "changed "+merge(s, base))
-		wantEqual(t, "the lost version", s.ids("priority:3", "--at", "all"), "m-1")
+		wantEqual(t, "a filter tests the last state", s.ids("priority:3", "--at", "all"))
 		// Dates follow first parents only.
 		wantText(t, s.text("m-1", "--at", "2026-01-02"), "P0")
 	})
@@ -268,7 +268,7 @@ func TestACommitWithoutAnExportNamesTheNearest(t *testing.T) {
 	s := newSandbox(t)
 	s.commit(nil, "Code only")
 	s.write(exportPath, kiln())
-	wantText(t, s.wantStatus(1, "probe", "--at", "HEAD").stderr, "export.auto")
+	wantText(t, s.wantStatus(1, "probe", "--at", "HEAD").stderr, "when the export is first committed")
 	nearest := s.commit(nil, "Add the store")
 	s.commit(nil, "Later")
 	wantText(t, s.wantStatus(1, "probe", "--at", "HEAD~2").stderr, nearest[:7])

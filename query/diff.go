@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"bd-explore/indexer"
+	"bd-explore/indexer/timeline"
 	"bd-explore/query/answer"
 	"bd-explore/query/history"
 )
 
-// Diff compares two states. To defaults to the scope's, and that to HEAD.
+// Diff compares two states. To defaults to the scope's, and that to what a question reads.
 func (s *Service) Diff(ctx context.Context, req DiffRequest) (a *answer.Diff, err error) {
 	if from, to, isRange := strings.Cut(req.From, ".."); isRange && req.To == "" {
 		if strings.HasPrefix(to, ".") {
@@ -20,12 +22,19 @@ func (s *Service) Diff(ctx context.Context, req DiffRequest) (a *answer.Diff, er
 		req.From = cmp.Or(from, "HEAD")
 		req.To = to
 	}
-	req.To = cmp.Or(req.To, s.at(req.Scope), "HEAD")
+	req.To = cmp.Or(req.To, s.at(req.Scope))
 	if req.From == "" || req.From == indexer.AtAll || req.To == indexer.AtAll {
 		return nil, Usagef("diff needs FROM and TO to be a revision, a date or now")
 	}
 	err = s.with(req.Scope, func(x *indexer.Indexer) error {
-		to, err := x.Open(ctx, req.To)
+		toAt := req.To
+		if toAt == "" {
+			var err error
+			if toAt, err = x.DefaultAt(ctx); err != nil {
+				return err
+			}
+		}
+		to, err := x.Open(ctx, toAt)
 		if err != nil {
 			return err
 		}
@@ -41,23 +50,32 @@ func (s *Service) Diff(ctx context.Context, req DiffRequest) (a *answer.Diff, er
 			a.Ends[0] = &from.About
 			a.From = new(endName(from.About))
 		}
-		a.Warnings = append(warningsAt(req.From, from), warningsAt(req.To, to)...)
+		behind := x.Behind()
+		a.Warnings = slices.Concat(warningsAt(req.From, from, behind), warningsAt(toAt, to, behind), behind)
+		if a.Warnings == nil {
+			a.Warnings = []string{}
+		}
 		return nil
 	})
 	return a, err
 }
 
-func warningsAt(at string, state *indexer.State) []string {
-	warnings := []string{}
+// warningsAt returns the warnings of one end, but for those about the whole store.
+func warningsAt(at string, state *indexer.State, general []string) (warnings []string) {
 	for _, warning := range state.Warnings {
-		warnings = append(warnings, fmt.Sprintf("at %s: %s", at, warning))
+		if !slices.Contains(general, warning) {
+			warnings = append(warnings, fmt.Sprintf("at %s: %s", at, warning))
+		}
 	}
 	return warnings
 }
 
 func endName(s answer.Snapshot) string {
-	if s.Commit == nil {
-		return indexer.AtNow
+	switch s.Source {
+	case answer.FromCommit:
+		return *s.Commit
+	case answer.FromDolt:
+		return timeline.DoltPrefix + *s.DoltCommit
 	}
-	return *s.Commit
+	return indexer.AtNow
 }

@@ -71,6 +71,9 @@ func (v *view) filter(filters []syntax.Filter) (*selection, error) {
 			return nil, err
 		}
 	}
+	if v.past != nil && len(filters) > 0 {
+		s.allowed = v.byLastState(s.allowed)
+	}
 	s.settleFields(v.snap)
 	return s, nil
 }

@@ -24,12 +24,17 @@ func (s *Service) Blast(ctx context.Context, req BeadRequest) (*answer.Blast, er
 			return nil, err
 		}
 		v.narrowTo(around)
-		blast, ok := graph.New(onceSource{graphSource{v}, map[snapshot.Doc]bool{}}, v.today).Blast(id)
+		blast, ok := v.blast(id)
 		if !ok {
 			return nil, fmt.Errorf("%s is deleted or a memory, so it has no place in the graph; `show` prints it", id)
 		}
+		v.markBlast(blast)
 		return blast, nil
 	})
+}
+
+func (v *view) blast(id string) (*answer.Blast, bool) {
+	return graph.New(onceSource{graphSource{v}, map[snapshot.Doc]bool{}}, v.today).Blast(id)
 }
 
 // onceSource gives each dependent once. A blast asks for the dependents of every
@@ -55,7 +60,7 @@ func (s *Service) Triage(ctx context.Context, req TriageRequest) (*answer.Triage
 	if req.Limit < 0 {
 		return nil, Usagef("the limit must be at least 1")
 	}
-	return ask(ctx, s, req.Scope, func(v *view) (*answer.Triage, error) {
+	return askNow(ctx, s, req.Scope, func(v *view) (*answer.Triage, error) {
 		v.narrowTo(v.latest())
 		keep, err := v.narrow(req)
 		if err != nil {

@@ -7,29 +7,27 @@ import (
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/analysis"
-	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 	"bd-explore/query/history"
 	"bd-explore/query/mention"
 )
 
-// History tells what happened to a bead up to some point. At "now" an
-// uncommitted change is the last event.
+// History tells what happened to a bead up to some point. Where that is the
+// present, an uncommitted change is the last event.
 func (s *Service) History(ctx context.Context, req BeadRequest) (a *answer.History, err error) {
 	err = s.with(req.Scope, func(x *indexer.Indexer) error {
-		h, err := x.History(ctx, s.at(req.Scope))
+		h, id, err := openHistory(ctx, x, s.at(req.Scope), req.ID)
 		if err != nil {
 			return err
 		}
-		id, err := resolveEver(req.ID, h)
-		if err != nil {
-			return fmt.Errorf("%w%s", err, whyNeverSeen(err, h.All.Warnings))
+		events, last := history.Events(h.Timeline, h.All.Snapshot, id, h.Pending)
+		history.NameActors(events, x.Acts(ctx, id))
+		for i := range events {
+			if events[i].DoltCommit != nil {
+				events[i].Date = events[i].Date.In(x.Now.Location())
+			}
 		}
-		var pending *snapshot.Snapshot
-		if h.Pending {
-			pending = h.Latest.Snapshot
-		}
-		events, last := history.Events(h.Timeline, h.All.Snapshot, id, pending)
 		a = &answer.History{ID: id, Events: events}
 		if last != nil {
 			a.Title = last.Title
@@ -41,6 +39,37 @@ func (s *Service) History(ctx context.Context, req BeadRequest) (a *answer.Histo
 		return nil
 	})
 	return a, err
+}
+
+// openHistory returns the history that at names, and the id that text names in
+// it. By default a bead that no commit has is looked for in the present.
+func openHistory(ctx context.Context, x *indexer.Indexer, at, text string) (*indexer.History, string, error) {
+	h, err := x.History(ctx, at)
+	if err != nil {
+		return nil, "", err
+	}
+	id, err := resolveEver(text, h)
+	switch {
+	case isUnknownID(err) && h.Pending == nil && at == "":
+		return openHistory(ctx, x, indexer.AtNow, text)
+	case isUnknownID(err) && h.Pending == nil && at != indexer.AtNow:
+		return nil, "", fmt.Errorf("%w up to %s%s", err, at, firstWarning(h.All.Warnings))
+	case err != nil:
+		return nil, "", fmt.Errorf("%w%s", err, whyNeverSeen(err, h.All.Warnings))
+	}
+	if h.Latest != nil && at == "" {
+		if _, changed := newView(x, h.Latest).changeSince(id); changed {
+			h.All.Warn(plain.Line(id) + " has uncommitted changes; --at now ends with them")
+		}
+	}
+	return h, id, nil
+}
+
+func firstWarning(warnings []string) string {
+	if len(warnings) == 0 {
+		return ""
+	}
+	return "; " + warnings[0]
 }
 
 // citations returns the commits whose message names the whole id, oldest first.
@@ -64,7 +93,7 @@ func citations(ctx context.Context, x *indexer.Indexer, h *indexer.History, id s
 		return nil, err
 	}
 	if warning != "" {
-		h.All.Warn("%s", warning)
+		h.All.Warn(warning)
 	}
 	for i := range found {
 		found[i].Files = append([]string{}, files[i]...)
@@ -89,7 +118,7 @@ func whyNeverSeen(err error, warnings []string) string {
 	case !isUnknownID(err):
 		return ""
 	case len(warnings) > 0:
-		return " in the commits that can be read; " + warnings[0]
+		return " in what can be read" + firstWarning(warnings)
 	}
-	return " in any commit; if it is uncommitted, use --at now"
+	return ", now or in any commit"
 }

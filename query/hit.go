@@ -25,7 +25,7 @@ func (v *view) ranked(ctx context.Context, result *rank.Result) (*answer.Hits, e
 		hit.TwinCount = len(found.Twins)
 		for _, doc := range found.Twins[:min(len(found.Twins), namedTwins)] {
 			c := v.snap.Card(doc)
-			hit.Twins = append(hit.Twins, answer.Neighbor{ID: c.ID, Status: c.Status})
+			hit.Twins = append(hit.Twins, answer.Neighbor{ID: c.ID, Status: c.Status, Now: v.statusNow(c.ID, c.Status)})
 		}
 		a.Hits = append(a.Hits, hit)
 	}
@@ -38,14 +38,18 @@ func (v *view) hit(ctx context.Context, doc snapshot.Doc, b *bead.Bead) (answer.
 	if err != nil {
 		return answer.Hit{}, err
 	}
-	hit := answer.Hit{Bead: b, Neighbors: around.neighbors(b), Uncommitted: v.isUncommitted(b.ID)}
+	hit := answer.Hit{Bead: b, Neighbors: around.neighbors(b), Now: v.statusNow(b.ID, b.Status)}
+	_, hit.Uncommitted = v.changeSince(b.ID)
+	if v.past == nil && (v.named || hit.Uncommitted) {
+		hit.At = atOf(v.state.About)
+	}
 	if b.Type == bead.Epic {
 		if closed, total := around.graph().Progress(b.ID); total > 0 {
 			hit.Progress = &answer.Progress{Closed: closed, Total: total}
 		}
 	}
 	if v.past != nil {
-		hit.LastSeen = v.lastSeen(doc)
+		v.markVersion(&hit, doc, around)
 	}
 	return hit, nil
 }
@@ -55,7 +59,7 @@ func (s *Service) Show(ctx context.Context, req ShowRequest) (*answer.Hits, erro
 	if len(req.IDs) == 0 || req.Offset < 0 {
 		return nil, Usagef("show needs an id, and an offset that is not negative")
 	}
-	return ask(ctx, s, req.Scope, func(v *view) (*answer.Hits, error) {
+	return askNow(ctx, s, req.Scope, func(v *view) (*answer.Hits, error) {
 		a := &answer.Hits{Purpose: answer.Shown, Offset: req.Offset}
 		shown := map[string]bool{}
 		for _, text := range req.IDs {

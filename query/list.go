@@ -14,11 +14,8 @@ import (
 
 // list answers a question that has no words to rank by.
 func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s *selection) (*answer.Hits, error) {
-	docs := rank.Restrict(v.snap, s.allowed, q, s.fields)
-	if s.fields != bead.AllFields {
-		snapshot.Each(docs, func(doc snapshot.Doc) { docs.SetTo(uint(doc), v.snap.Shape(doc).Fields()&s.fields != 0) })
-	}
-	shown := docs.Difference(v.snap.Tombstones().Difference(s.wantedTombstones))
+	docs := v.matchingFilters(q, s)
+	shown := v.withoutTombstones(docs, s)
 	a := &answer.Hits{Purpose: answer.Listed, Total: int(shown.Count())}
 	a.Tombstones = int(docs.Count()) - a.Total
 	if v.past != nil {
@@ -35,16 +32,32 @@ func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s
 			}
 			a.Hits = append(a.Hits, hit)
 		} else if req.Limit == 0 && len(a.More) < req.More {
-			a.More = append(a.More, v.snap.Card(doc))
+			ref := answer.RefOf(v.snap.Card(doc))
+			ref.Now = v.statusNow(ref.ID, ref.Status)
+			a.More = append(a.More, ref)
 		} else {
 			break
 		}
 	}
+	v.addUncommitted(a, req, q, shown)
 	return a, nil
 }
 
+// matchingFilters returns the versions that a question without words asks for.
+func (v *view) matchingFilters(q syntax.Question, s *selection) *snapshot.Set {
+	docs := rank.Restrict(v.snap, s.allowed, q, s.fields)
+	if s.fields != bead.AllFields {
+		snapshot.Each(docs, func(doc snapshot.Doc) { docs.SetTo(uint(doc), v.snap.Shape(doc).Fields()&s.fields != 0) })
+	}
+	return docs
+}
+
+func (v *view) withoutTombstones(docs *snapshot.Set, s *selection) *snapshot.Set {
+	return docs.Difference(v.snap.Tombstones().Difference(s.wantedTombstones))
+}
+
 // inOrder yields docs in the order of ids, or if that is nil, the most recently
-// updated first. Of several versions of a bead it yields the one held last.
+// updated first. Of several versions of a bead it yields the one seen last.
 func (v *view) inOrder(docs *snapshot.Set, ids []string) iter.Seq[snapshot.Doc] {
 	return func(yield func(snapshot.Doc) bool) {
 		for _, id := range ids {

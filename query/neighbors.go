@@ -17,7 +17,7 @@ func (v *view) neighbors(b *bead.Bead) []answer.Neighbor {
 	src := graphSource{v}
 	list := []answer.Neighbor{}
 	add := func(relation string, c *bead.Card) {
-		list = append(list, answer.Neighbor{ID: c.ID, Relation: relation, Title: c.Title, Status: c.Status})
+		list = append(list, answer.Neighbor{ID: c.ID, Relation: relation, Title: c.Title, Status: c.Status, Now: v.statusNow(c.ID, c.Status)})
 	}
 	for _, e := range b.Edges {
 		c, ok := src.Card(e.To)

@@ -24,6 +24,7 @@ func newPastView(x *indexer.Indexer, p *indexer.Past) *view {
 	v := newView(x, p.All)
 	v.past = &past{Past: p.Past, latest: newView(x, p.Latest), commits: map[string]*view{}}
 	v.past.latest.today = v.today
+	v.hasHistory = true
 	return v
 }
 
@@ -60,14 +61,17 @@ func (v *view) compareVersions(a, b snapshot.Doc) int {
 		}
 		return 2
 	}
-	return cmp.Or(cmp.Compare(wholeness(a), wholeness(b)), cmp.Compare(v.past.Recency(a), v.past.Recency(b)))
+	return cmp.Or(cmp.Compare(wholeness(a), wholeness(b)), v.compareRecency(a, b))
 }
 
 // around returns the view in which a version's neighbours are to be found: in a
-// history, that of the commit in which it was last seen.
+// history, the present if that has it, else the commit in which it was last seen.
 func (v *view) around(ctx context.Context, doc snapshot.Doc) (*view, error) {
 	if v.past == nil {
 		return v, nil
+	}
+	if v.past.Current.Contains(doc) {
+		return v.past.latest, nil
 	}
 	point := v.past.LastSeen(doc)
 	if v.past.commits[point.ID] == nil {
@@ -80,10 +84,74 @@ func (v *view) around(ctx context.Context, doc snapshot.Doc) (*view, error) {
 	return v.past.commits[point.ID], nil
 }
 
-// lastSeen says where a version of the history was last seen, and what became of it.
-func (v *view) lastSeen(doc snapshot.Doc) *answer.LastSeen {
-	point := v.past.LastSeen(doc)
-	return &answer.LastSeen{Commit: point.ID, Date: point.Time, Fate: v.fate(doc)}
+// markVersion says where a version of the history was last seen, and what became of its bead.
+func (v *view) markVersion(hit *answer.Hit, doc snapshot.Doc, around *view) {
+	hit.LastSeen = &answer.LastSeen{Fate: v.fate(doc)}
+	if point := v.past.LastSeen(doc); point.ID != "" {
+		seen := v.x.Describe(point)
+		hit.Commit = seen.Commit
+		hit.DoltCommit = seen.DoltCommit
+		hit.Date = seen.Date
+	}
+	if hit.Fate == answer.Current {
+		return
+	}
+	hit.At = atOf(around.state.About)
+	if last := v.lastState(v.snap.Versions(hit.Bead.ID)); hit.Fate != answer.Deleted && v.snap.Card(last).Status != hit.Bead.Status {
+		hit.Now = v.snap.Card(last).Status
+	}
+	for i := range hit.Neighbors {
+		n := &hit.Neighbors[i]
+		if now, ok := (graphSource{v.past.latest}).Card(n.ID); ok && n.Status != "" && now.Status != n.Status {
+			n.Now = now.Status
+		}
+	}
+}
+
+// lastState returns the one of a bead's versions that it has now or, if it is
+// gone, that it had last.
+func (v *view) lastState(versions []snapshot.Doc) snapshot.Doc {
+	return slices.MaxFunc(versions, v.compareStates)
+}
+
+func (v *view) compareStates(a, b snapshot.Doc) int {
+	return cmp.Or(compareBools(!v.snap.Shape(a).Tombstone(), !v.snap.Shape(b).Tombstone()), v.compareRecency(a, b))
+}
+
+// compareRecency puts the present's version last. An export that has fallen
+// behind Dolt may be in a later commit.
+func (v *view) compareRecency(a, b snapshot.Doc) int {
+	return cmp.Or(compareBools(v.past.Current.Contains(a), v.past.Current.Contains(b)), cmp.Compare(v.past.Recency(a), v.past.Recency(b)))
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// byLastState turns the versions that pass some filters into all versions of the
+// beads whose last state does. A tombstone passes or fails by itself.
+func (v *view) byLastState(passed *snapshot.Set) *snapshot.Set {
+	last := slices.Repeat([]snapshot.Doc{snapshot.None}, v.past.Beads)
+	for doc := range v.past.Docs.All() {
+		if best := &last[v.past.Bead(doc)]; *best == snapshot.None || v.compareStates(doc, *best) > 0 {
+			*best = doc
+		}
+	}
+	docs := v.snap.NewSet()
+	for doc := range v.past.Docs.All() {
+		judged := last[v.past.Bead(doc)]
+		if v.snap.Shape(doc).Tombstone() {
+			judged = doc
+		}
+		docs.SetTo(uint(doc), passed.Test(uint(judged)))
+	}
+	return docs
 }
 
 func (v *view) fate(doc snapshot.Doc) answer.Fate {

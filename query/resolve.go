@@ -39,16 +39,41 @@ func resolveIn(snap *snapshot.Snapshot, text string) (string, error) {
 // resolve is resolveIn for the view, and says where else an unknown id may be.
 func (v *view) resolve(text string) (string, error) {
 	id, err := resolveIn(v.snap, text)
+	if v.meansUncommitted(text, id) {
+		return "", fmt.Errorf("no bead has the id %q in this commit; %w", text, errUncommitted)
+	}
 	switch {
 	case !isUnknownID(err):
-	case slices.ContainsFunc(v.state.Uncommitted, func(d snapshot.Difference) bool { return strings.Contains(d.ID, text) }):
-		err = fmt.Errorf("%w in this commit; it is uncommitted, so use --at now", err)
 	case v.past != nil:
 		err = fmt.Errorf("%w%s", err, whyNeverSeen(err, v.state.Warnings))
-	case v.x.WhereDeleted() != "":
-		err = fmt.Errorf("%w; %s", err, v.x.WhereDeleted())
+	case len(v.x.Behind()) > 0:
+		err = fmt.Errorf("%w; %s", err, v.x.Behind()[0])
+	case v.hasHistory:
+		err = fmt.Errorf("%w; if it was deleted, `history` and --at all will find it", err)
 	}
 	return id, err
+}
+
+// meansUncommitted reports whether text names a bead that was made since the
+// view's commit. id is what it names in the view, if anything.
+func (v *view) meansUncommitted(text, id string) bool {
+	if id == text {
+		return false
+	}
+	var ids []string
+	for _, d := range v.state.Uncommitted {
+		if d.Old == snapshot.None {
+			ids = append(ids, d.ID)
+		}
+	}
+	if id != "" && v.named {
+		return false
+	}
+	if id != "" {
+		ids = append(ids, id)
+	}
+	meant, err := bead.Resolve(strings.TrimSpace(text), ids)
+	return meant != id || id != "" && err != nil
 }
 
 func isUnknownID(err error) bool {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
-	"bd-explore/indexer"
 	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 	"bd-explore/query/rank"
@@ -21,6 +21,11 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 	if err != nil {
 		return nil, err
 	}
+	// What is ready or blocked is asked in order to act on it.
+	ask := ask[*answer.Hits]
+	if slices.ContainsFunc(q.Filters, func(f syntax.Filter) bool { return f.Name == isFilter.Name }) {
+		ask = askNow
+	}
 	return ask(ctx, s, req.Scope, func(v *view) (*answer.Hits, error) {
 		selected, err := v.filter(q.Filters)
 		if err != nil {
@@ -29,12 +34,19 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 		if q.Text == "" && len(q.Prefixes) == 0 {
 			return v.list(ctx, req, q, selected)
 		}
-		result := selected.search(v.snap, v.query(req, q, selected))
-		at := s.at(req.Scope)
-		if (result.Weak || result.Total == 0) && (at == "" || at == indexer.AtNow) {
-			v.hintAtPast(ctx, req, q)
+		a, err := v.ranked(ctx, selected.search(v.snap, v.query(req, q, selected)))
+		if err != nil {
+			return nil, err
 		}
-		return v.ranked(ctx, result)
+		v.addUncommitted(a, req, q, nil)
+		v.hintAtPast(ctx, a, func(all *view) (*rank.Result, error) {
+			selected, err := all.filter(q.Filters)
+			if err != nil {
+				return nil, err
+			}
+			return selected.search(all.snap, all.query(req, q, selected)), nil
+		})
+		return a, nil
 	})
 }
 
@@ -47,18 +59,31 @@ func (s *Service) Similar(ctx context.Context, req SearchRequest) (*answer.Hits,
 	if q.Plain == "" {
 		return nil, Usagef("similar needs an id or the text of a bead")
 	}
-	return ask(ctx, s, req.Scope, func(v *view) (*answer.Hits, error) {
-		selected, err := v.filter(q.Filters)
+	return askNow(ctx, s, req.Scope, func(v *view) (*answer.Hits, error) {
+		subject, err := v.subject(q.Plain)
 		if err != nil {
 			return nil, err
 		}
-		like := v.query(req, syntax.Question{}, selected)
-		like.Like, err = v.subject(q.Plain)
+		resembling := func(v *view) (*rank.Result, error) {
+			selected, err := v.filter(q.Filters)
+			if err != nil {
+				return nil, err
+			}
+			selected.keep(v.setOf([]string{subject.ID}), true)
+			like := v.query(req, syntax.Question{}, selected)
+			like.Like = subject
+			return selected.search(v.snap, like), nil
+		}
+		result, err := resembling(v)
 		if err != nil {
 			return nil, err
 		}
-		like.Allowed.InPlaceDifference(v.setOf([]string{like.Like.ID}))
-		return v.ranked(ctx, selected.search(v.snap, like))
+		a, err := v.ranked(ctx, result)
+		if err != nil {
+			return nil, err
+		}
+		v.hintAtPast(ctx, a, resembling)
+		return a, nil
 	})
 }
 
@@ -86,6 +111,8 @@ func (v *view) query(req SearchRequest, q syntax.Question, s *selection) rank.Qu
 		Question: q, Fields: s.fields, Allowed: s.allowed, WantedTombstones: s.wantedTombstones,
 		Limit: cmp.Or(req.Limit, defaultLimit), SeparateTwins: req.SeparateTwins, Explain: req.Explain,
 	}
+	// An export that has wisps was committed with them on purpose.
+	query.HasChatter = v.state.About.DoltCommit != nil || v.state.About.Source == answer.FromDatabase
 	if v.past != nil {
 		query.Versions = v.past
 		query.Prefer = v.compareVersions
@@ -93,20 +120,20 @@ func (v *view) query(req SearchRequest, q syntax.Question, s *selection) rank.Qu
 	return query
 }
 
-// hintAtPast tells of a good match in the history, if that is indexed.
-func (v *view) hintAtPast(ctx context.Context, req SearchRequest, q syntax.Question) {
+// hintAtPast tells of a good match in the history, if that is indexed and the
+// answer has none. search asks the question again of another view.
+func (v *view) hintAtPast(ctx context.Context, a *answer.Hits, search func(*view) (*rank.Result, error)) {
+	answered := a.Total > 0 && !a.Weak || len(a.Uncommitted) > 0
+	if answered || v.past != nil || v.named && atOf(v.state.About) != "" {
+		return
+	}
 	known := v.x.KnownPast(ctx)
 	if known == nil {
 		return
 	}
-	all := newPastView(v.x, known)
-	selected, err := all.filter(q.Filters)
-	if err != nil {
-		return // a hint that cannot be had is no reason to withhold an answer
-	}
-	req.Limit = 1
-	result := selected.search(all.snap, all.query(req, q, selected))
-	if !result.Weak && len(result.Hits) > 0 {
+	// A hint that cannot be had is no reason to withhold an answer.
+	result, err := search(newPastView(v.x, known))
+	if err == nil && !result.Weak && len(result.Hits) > 0 {
 		best := result.Hits[0].Bead
 		v.hints = append(v.hints, fmt.Sprintf("the history has a better match, %s (%.80s); ask again with --at all", best.ID, best.Title))
 	}

@@ -2,13 +2,13 @@ package query
 
 import (
 	"context"
-	"slices"
-	"strings"
+	"errors"
 	"time"
 
 	"bd-explore/graph"
 	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/timeline"
 	"bd-explore/query/answer"
 )
 
@@ -20,6 +20,10 @@ type view struct {
 	// today decides what is deferred, stale or recent. A date without a zone is in its zone.
 	today time.Time
 	hints []string
+	// named is set if the request said which state it is about.
+	named bool
+	// hasHistory is set if the store has commits that can be asked about.
+	hasHistory bool
 	// past is set if snap holds a whole history.
 	past  *past
 	edges *graph.Graph
@@ -29,32 +33,61 @@ func newView(x *indexer.Indexer, state *indexer.State) *view {
 	return &view{x: x, state: state, snap: state.Snapshot, today: state.Today}
 }
 
+// unnamed opens the state that a command reads if the request names none.
+type unnamed func(*indexer.Indexer, context.Context) (*indexer.State, error)
+
 // open returns the view that at names.
-func open(ctx context.Context, x *indexer.Indexer, at string) (*view, error) {
-	if at == indexer.AtAll {
+func open(ctx context.Context, x *indexer.Indexer, at string, otherwise unnamed) (*view, error) {
+	var state *indexer.State
+	var err error
+	switch at {
+	case indexer.AtAll:
 		p, err := x.Past(ctx)
 		if err != nil {
 			return nil, err
 		}
 		return newPastView(x, p), nil
+	case "":
+		state, err = otherwise(x, ctx)
+	default:
+		state, err = x.Open(ctx, at)
 	}
-	state, err := x.Open(ctx, at)
 	if err != nil {
 		return nil, err
 	}
 	v := newView(x, state)
 	v.today = v.today.In(x.Now.Location())
+	v.named = at != ""
+	v.hasHistory = x.HasHistory(ctx)
 	return v, nil
 }
 
-// ask calls f with the view that scope asks for, and completes its answer.
-func ask[A answer.Answer](ctx context.Context, s *Service, scope Scope, f func(*view) (A, error)) (a A, err error) {
+// errUncommitted says that a request is about a bead that only the present has.
+var errUncommitted = errors.New("it is uncommitted, so use --at now")
+
+// ask calls f with the view that scope asks for, and completes its answer. By
+// default that is the committed one, unless f is about a bead that it lacks.
+func ask[A answer.Answer](ctx context.Context, s *Service, scope Scope, f func(*view) (A, error)) (A, error) {
+	return askIn(ctx, s, scope, (*indexer.Indexer).Committed, f)
+}
+
+// askNow is ask for a question whose reader acts on the answer. By default it reads the present.
+func askNow[A answer.Answer](ctx context.Context, s *Service, scope Scope, f func(*view) (A, error)) (A, error) {
+	return askIn(ctx, s, scope, (*indexer.Indexer).Latest, f)
+}
+
+func askIn[A answer.Answer](ctx context.Context, s *Service, scope Scope, otherwise unnamed, f func(*view) (A, error)) (a A, err error) {
 	err = s.with(scope, func(x *indexer.Indexer) error {
-		v, err := open(ctx, x, s.at(scope))
+		v, err := open(ctx, x, s.at(scope), otherwise)
 		if err != nil {
 			return err
 		}
-		if a, err = f(v); err != nil {
+		a, err = f(v)
+		if present := v.present(); errors.Is(err, errUncommitted) && present != nil {
+			v = present
+			a, err = f(v)
+		}
+		if err != nil {
 			return err
 		}
 		*a.About() = v.about()
@@ -68,9 +101,13 @@ func (v *view) about() answer.Meta {
 	return answer.Meta{Snapshot: &v.state.About, Warnings: append([]string{}, v.state.Warnings...), Hints: v.hints}
 }
 
-func (v *view) isUncommitted(id string) bool {
-	_, found := slices.BinarySearchFunc(v.state.Uncommitted, id, func(d snapshot.Difference, id string) int {
-		return strings.Compare(d.ID, id)
-	})
-	return found
+// atOf returns the --at that names a state for good, or "" if it is the present.
+func atOf(about answer.Snapshot) string {
+	switch {
+	case about.Source == answer.FromCommit:
+		return timeline.Point{ID: *about.Commit}.At()
+	case about.Source == answer.FromDolt && !about.Fetched:
+		return timeline.Point{Origin: timeline.Dolt, ID: *about.DoltCommit}.At()
+	}
+	return ""
 }

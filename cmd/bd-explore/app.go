@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"io"
 	"os"
 	"os/exec"
@@ -35,11 +34,6 @@ func (a *app) pool() *indexer.Pool {
 
 // service returns the core.
 func (a *app) service() *query.Service { return query.New(a.pool()) }
-
-// catchUp brings the index of st to HEAD without holding git up.
-func (a *app) catchUp(ctx context.Context, st *store.Store) error {
-	return a.pool().CatchUp(ctx, st)
-}
 
 // detach indexes st in a process that outlives this one. It has none of our
 // streams, since whoever reads those would wait for it.

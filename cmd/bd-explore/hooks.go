@@ -10,6 +10,7 @@ import (
 	"bd-explore/indexer/store"
 	"bd-explore/internal/plain"
 	"bd-explore/query"
+	"bd-explore/query/answer"
 )
 
 type hooksCmd struct {
@@ -61,7 +62,7 @@ func (c *hooksInstallCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	status := hooks.Inspect(ctx, st, a.env)
-	if status.State != hooks.Missing {
+	if status.State != answer.HooksMissing {
 		for _, problem := range status.Problems {
 			if !slices.Contains(plan.Notes, problem) {
 				fmt.Fprintln(a.stdout, "note:", plain.Text(problem))
@@ -69,7 +70,7 @@ func (c *hooksInstallCmd) Run(ctx context.Context, a *app) error {
 		}
 	}
 	// The hooks are in, whatever the state of the export.
-	a.warnFromHook(hooks.Warm(ctx, st, a.catchUp))
+	a.warnFromHook(hooks.Warm(ctx, st, a.pool().CatchUp))
 	return nil
 }
 
@@ -118,7 +119,7 @@ type hooksRunCmd struct {
 }
 
 func (c *hooksRunCmd) Run(ctx context.Context, a *app) error {
-	a.warnFromHook(hooks.Event{Name: c.Event, Args: c.Args}.Handle(ctx, c.options(a), a.catchUp))
+	a.warnFromHook(hooks.Event{Name: c.Event, Args: c.Args}.Handle(ctx, c.options(a), a.pool().CatchUp))
 	return nil
 }
 

@@ -61,7 +61,7 @@ func (c *installCmd) Run(ctx context.Context, a *app) error {
 	err = s.carryOut(ctx, plan)
 	hooked := slices.ContainsFunc(plan.Steps, func(step installer.Step) bool { return step.Target == installer.Hooks })
 	if hooked && !c.DryRun && !errors.Is(err, installer.ErrDeclined) {
-		a.warnFromHook(hooks.Warm(ctx, s.host.Store, a.catchUp))
+		a.warnFromHook(hooks.Warm(ctx, s.host.Store, a.pool().CatchUp))
 	}
 	return err
 }

@@ -34,6 +34,7 @@ func main() {
 			os.Exit(max(status, a.report(err)))
 		}
 		args = call.Args
+		a.env = a.env.With(call.Env...)
 		if call.Dir != "" {
 			if err := os.Chdir(call.Dir); err != nil {
 				os.Exit(a.report(err))

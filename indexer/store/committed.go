@@ -16,6 +16,9 @@ import (
 type Export struct {
 	Path string // from the root of the work tree, with slashes
 	Blob gitrepo.ID
+	// Backup is set if the commit has only bd's backup, in which Blob lacks the
+	// comments, labels and edges. It is the tree that has those too.
+	Backup gitrepo.ID
 }
 
 // ExportAt returns the export of a commit, under whichever name it had then.
@@ -141,11 +144,11 @@ func (c *chooser) choose(ctx context.Context, find lookup) (Export, error) {
 			return Export{}, err
 		}
 		if entry.IsFile() {
-			files = append(files, Export{path, entry.ID})
+			files = append(files, Export{Path: path, Blob: entry.ID})
 		}
 	}
 	if len(files) == 0 {
-		return Export{}, nil
+		return c.backup(ctx, find)
 	}
 	if len(files) > 1 {
 		if i := slices.IndexFunc(files, func(e Export) bool { return !c.isBlank(e.Blob) }); i >= 0 {
@@ -153,6 +156,23 @@ func (c *chooser) choose(ctx context.Context, find lookup) (Export, error) {
 		}
 	}
 	return files[0], nil
+}
+
+// backup returns the export that .beads/backup amounts to, if there is one.
+func (c *chooser) backup(ctx context.Context, find lookup) (Export, error) {
+	tree, treePath, err := find("backup")
+	if err != nil || !tree.IsDir() {
+		return Export{}, err
+	}
+	dir, err := c.Repo.Dir(ctx, tree.ID)
+	if err != nil {
+		return Export{}, err
+	}
+	issues, _ := dir.Entry("issues.jsonl")
+	if !issues.IsFile() {
+		return Export{}, nil
+	}
+	return Export{Path: path.Join(treePath, issues.Name), Blob: issues.ID, Backup: tree.ID}, nil
 }
 
 // isBlank knows an empty blob by its id, so it needs no read and works in a partial clone.

@@ -45,6 +45,19 @@ func (s *Store) ResolveCommit(ctx context.Context, text string, now time.Time) (
 	return "", fmt.Errorf("%w; give a commit, a branch, a tag, or a date such as 2026-01-14 or 3d", err)
 }
 
+// TimeOf returns the end of the date that text names, or the time of its commit.
+func (s *Store) TimeOf(ctx context.Context, text string, now time.Time) (time.Time, error) {
+	if span, ok := when.Parse(text, now); ok && (s.Repo == nil || !s.Repo.HasRef(ctx, text)) {
+		return span.End, nil
+	}
+	id, err := s.ResolveCommit(ctx, text, now)
+	if err != nil {
+		return time.Time{}, err
+	}
+	commit, err := s.Repo.Commit(ctx, id)
+	return commit.Time, err
+}
+
 // startOf returns the name that a revision starts from: main, in main@{1}~2.
 func startOf(rev string) string {
 	if strings.HasPrefix(rev, "@") {

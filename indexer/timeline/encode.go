@@ -1,6 +1,8 @@
 package timeline
 
 import (
+	"slices"
+
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/wire"
 )
@@ -75,7 +77,7 @@ func (p *Past) Encode() []byte {
 // DecodePast is the inverse of Past.Encode. It returns nil if data is no past.
 func DecodePast(data []byte) *Past {
 	r := wire.NewReader(data)
-	p := &Past{Basis: r.Text(), Warnings: r.Texts(), Beads: r.Int(), rows: r.Bytes(), Docs: snapshot.DecodeDocs(r.Bytes())}
+	p := &Past{Basis: r.Text(), Warnings: r.Texts(), Beads: r.Int(), rows: slices.Clone(r.Bytes()), Docs: snapshot.DecodeDocs(r.Bytes())}
 	for _, points := range []*[]Point{&p.Tips, &p.points} {
 		*points = make([]Point, r.Len())
 		for i := range *points {

@@ -22,6 +22,9 @@ type Past struct {
 	// Beads is the number of beads that they are versions of.
 	Beads int
 
+	// Current holds those of Docs that the present has. AddPresent sets it.
+	Current snapshot.Docs
+
 	// points lists, in the timeline's order, the commits in which a version was last seen.
 	points []Point
 	// rows has a row for each Doc: the index of that point, and the number of its bead.
@@ -48,7 +51,7 @@ func (p *Past) setRow(doc snapshot.Doc, recency, bead int) {
 	binary.LittleEndian.PutUint32(p.rows[rowSize*doc+4:], uint32(bead))
 }
 
-// LastSeen returns the last commit that has a version in Docs.
+// LastSeen returns the last commit that has a version in Docs, or the zero Point if none has.
 func (p *Past) LastSeen(doc snapshot.Doc) Point { return p.points[p.Recency(doc)] }
 
 // Count returns the number of beads that docs are versions of.
@@ -56,6 +59,31 @@ func (p *Past) Count(docs *snapshot.Set) int {
 	var beads snapshot.Set
 	snapshot.Each(docs, func(doc snapshot.Doc) { beads.Set(uint(p.Bead(doc))) })
 	return int(beads.Count())
+}
+
+// AddPresent adds the states of beads that only the present has. both is a
+// snapshot of its versions and of Docs.
+func (p *Past) AddPresent(present, both *snapshot.Snapshot) {
+	uncommitted := len(p.points)
+	p.points = append(p.points, Point{})
+	unseen := present.Docs().Without(p.Docs)
+	var added, standIns []snapshot.Doc
+	for doc := range unseen.All() {
+		older := slices.DeleteFunc(both.Versions(both.ID(doc)), func(other snapshot.Doc) bool { return !p.Docs.Contains(other) })
+		if i := slices.IndexFunc(older, func(other snapshot.Doc) bool { return both.Digest(other) == both.Digest(doc) }); i >= 0 {
+			standIns = append(standIns, older[i])
+			continue
+		}
+		added = append(added, doc)
+		if len(older) > 0 {
+			p.setRow(doc, uncommitted, p.Bead(older[0]))
+		} else {
+			p.setRow(doc, uncommitted, p.Beads)
+			p.Beads++
+		}
+	}
+	p.Docs = snapshot.Union(p.Docs, snapshot.DocsOf(added...))
+	p.Current = snapshot.Union(present.Docs().Without(unseen), snapshot.DocsOf(added...), snapshot.DocsOf(standIns...))
 }
 
 // Past sums the timeline up. all is a snapshot of its Docs.

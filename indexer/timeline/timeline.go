@@ -34,6 +34,34 @@ type Point struct {
 // Short returns the abbreviation of the ID that is shown to people.
 func (p Point) Short() string { return p.ID[:min(len(p.ID), 7)] }
 
+// DoltPrefix starts a revision that is Dolt's.
+const DoltPrefix = "dolt:"
+
+// At returns a short value of --at that names the commit.
+func (p Point) At() string {
+	if p.Origin == Dolt {
+		return DoltPrefix + p.Short()
+	}
+	return p.Short()
+}
+
+// Pending is a state that goes on from the tip of one origin, and is in no commit.
+type Pending struct {
+	Snapshot *snapshot.Snapshot
+	After    Origin
+}
+
+// Act is an entry in a store's own log of who did what to a bead.
+type Act struct {
+	// Kind is bd's word for it, such as closed or label_added.
+	Kind  string
+	Actor string
+	// Time is in whole seconds.
+	Time time.Time
+	// Value is what was set, if the log says.
+	Value string
+}
+
 // Gap is the reason why a commit's beads are unknown.
 type Gap int
 
@@ -107,6 +135,16 @@ func (t *Timeline) IDs() map[string]bool {
 		ids[t.Commits[i].ID] = true
 	}
 	return ids
+}
+
+// LastCut returns the last commit before which the history is gone, if there is one.
+func (t *Timeline) LastCut() (Point, bool) {
+	for i := range slices.Backward(t.Commits) {
+		if t.Commits[i].Cut {
+			return t.Commits[i].Point, true
+		}
+	}
+	return Point{}, false
 }
 
 // WithGap counts the commits that have a gap of one kind, and returns the last of them.

@@ -4,6 +4,7 @@
 package bead
 
 import (
+	"strconv"
 	"strings"
 	"time"
 )
@@ -99,4 +100,15 @@ func Types() []string {
 		"molecule", "gate", "event", "merge-request", "agent", "role", "rig", "convoy", "slot", "docs",
 		"question", Memory,
 	}
+}
+
+// Creator returns who made the bead, if it says.
+func (b *Bead) Creator() string {
+	for _, m := range b.Extra {
+		if m.Key == "created_by" {
+			name, _ := strconv.Unquote(m.JSON)
+			return name
+		}
+	}
+	return ""
 }

@@ -15,3 +15,8 @@ func (b *Bead) Unexported() bool {
 func marksTemplate(m Member) bool {
 	return m.Key == "is_template" && (m.JSON == "true" || m.JSON == "1")
 }
+
+// Unversioned reports whether bd keeps the bead out of Dolt's commits although it exports it.
+func (b *Bead) Unversioned() bool {
+	return slices.Contains(b.Extra, Member{Key: "no_history", JSON: "true"})
+}

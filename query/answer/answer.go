@@ -35,19 +35,29 @@ const (
 	FromCommit   Source = "commit"
 	FromFile     Source = "file"
 	FromDatabase Source = "database"
+	// FromDolt is one of Dolt's commits, where FromDatabase is what bd shows now.
+	FromDolt Source = "dolt"
 )
 
 // Snapshot names the state of the store that an answer reflects.
 type Snapshot struct {
 	Source Source `json:"source"`
-	// Commit is nil unless Source is FromCommit.
+	// Commit is git's, and nil if the state is in none of those.
 	Commit *string `json:"commit"`
+	// DoltCommit is the Dolt commit that has the state or, for bd's database, the last one before it.
+	DoltCommit *string `json:"dolt_commit"`
 	// Date is the commit's.
 	Date time.Time `json:"date,omitzero"`
+	// Fetched is set for the last Dolt commit that a clone without a database has fetched.
+	Fetched bool `json:"fetched,omitempty"`
+	// Written is set for an export that has stopped being written, and says when it last was.
+	Written time.Time `json:"written,omitzero"`
 	// Uncommitted counts the beads in which the store differs from HEAD's export.
 	Uncommitted int `json:"uncommitted"`
-	// History is set when the answer covers every ancestor of Commit too.
+	// History is set when the answer covers every ancestor of the commits too.
 	History bool `json:"history,omitempty"`
+	// WithPresent is set if it also covers a present that is in no commit.
+	WithPresent bool `json:"-"`
 	// Digest identifies the export's content.
 	Digest string `json:"-"`
 }
@@ -58,6 +68,9 @@ type Progress struct {
 	Total  int `json:"total"`
 }
 
+// Gone stands for the status of a bead that has been deleted.
+const Gone = "deleted"
+
 // Ref is what a list says of a bead.
 type Ref struct {
 	ID       string `json:"id"`
@@ -65,6 +78,8 @@ type Ref struct {
 	Status   string `json:"status"`
 	Priority int    `json:"priority"`
 	Type     string `json:"issue_type"`
+	// Now is the bead's present status, or Gone, if that is not Status.
+	Now string `json:"now,omitempty"`
 	// Edges lets a diagram join the beads it shows.
 	Edges []bead.Edge `json:"-"`
 }

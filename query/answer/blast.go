@@ -2,14 +2,10 @@ package answer
 
 // Blast is everything that a bead comes after and before.
 type Blast struct {
-	Root    Epic `json:"root"`
-	Blocked bool `json:"blocked"`
-	Ready   bool `json:"ready"`
-	// NotReady says why not, if Ready is false.
-	NotReady string `json:"not_ready,omitempty"`
-	// BlockedBy holds the live beads that block the root by bd's rule, whether
-	// by its own edges or by those of its parents.
-	BlockedBy []Step `json:"blocked_by"`
+	Root Epic `json:"root"`
+	Readiness
+	// Present is set if the root's status or readiness has changed since the snapshot's commit.
+	Present *Readiness `json:"present,omitempty"`
 	// Upstream and Downstream are trees: live work first, then what is past, each
 	// by depth. So a step always comes after the one it is reached via.
 	Upstream   []Step `json:"upstream"`
@@ -18,6 +14,17 @@ type Blast struct {
 	Ancestors []Epic `json:"ancestors"`
 	Cycles
 	Meta
+}
+
+// Readiness says whether a bead can be started.
+type Readiness struct {
+	Blocked bool `json:"blocked"`
+	Ready   bool `json:"ready"`
+	// NotReady says why not, if Ready is false.
+	NotReady string `json:"not_ready,omitempty"`
+	// BlockedBy holds the live beads that block it by bd's rule, whether by its
+	// own edges or by those of its parents.
+	BlockedBy []Step `json:"blocked_by"`
 }
 
 // Step is a bead and the way to it from the root of a blast.

@@ -32,8 +32,12 @@ type Hits struct {
 	// Weights holds the weight of each of the question's words. See Match.
 	Weights []float64
 	// More continues a listing after Hits.
-	More   []*bead.Card
+	More   []Ref
 	Offset int
+	// Uncommitted names the first of the UncommittedTotal beads that match in the
+	// present, and not in the commit that the hits are from.
+	Uncommitted      []Ref
+	UncommittedTotal int
 }
 
 // Caveats says how far hits can be trusted to be the whole truth.
@@ -71,6 +75,10 @@ type Hit struct {
 	Progress *Progress `json:"progress,omitempty"`
 	// Uncommitted is set if the bead has changed since the snapshot's commit.
 	Uncommitted bool `json:"uncommitted,omitempty"`
+	// Now is the bead's present status, or Gone, if that is not the one shown.
+	Now string `json:"now,omitempty"`
+	// At is the --at with which show gives this version, if it needs one.
+	At string `json:"-"`
 	// LastSeen is set under --at all.
 	*LastSeen
 	Why []Reason `json:"explain,omitempty"`
@@ -99,6 +107,8 @@ type Neighbor struct {
 	// Title and Status are empty for what is not a bead of the snapshot.
 	Title  string `json:"title,omitempty"`
 	Status string `json:"status,omitempty"`
+	// Now is as for a Hit.
+	Now string `json:"now,omitempty"`
 }
 
 // The relations that are mined from prose.
@@ -110,10 +120,11 @@ const (
 
 // LastSeen says where in the history a version was found.
 type LastSeen struct {
-	// Commit is the last that had it.
-	Commit string    `json:"commit"`
-	Date   time.Time `json:"commit_date"`
-	Fate   Fate      `json:"fate"`
+	// Commit or DoltCommit is the last that had it. Both are nil if only the present has.
+	Commit     *string   `json:"commit"`
+	DoltCommit *string   `json:"dolt_commit"`
+	Date       time.Time `json:"commit_date,omitzero"`
+	Fate       Fate      `json:"fate"`
 }
 
 // Fate is what has become of a version.

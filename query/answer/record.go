@@ -15,6 +15,9 @@ type HitsDocument struct {
 	Hits  []Record `json:"hits"`
 	// Omitted counts the hits that a budget dropped.
 	Omitted int `json:"hits_omitted,omitempty"`
+	// Uncommitted is as in Hits, and UncommittedOmitted counts the rest of them.
+	Uncommitted        []Ref `json:"uncommitted"`
+	UncommittedOmitted int   `json:"uncommitted_omitted,omitempty"`
 	Meta
 	Caveats
 }
@@ -79,7 +82,7 @@ func (r Record) MarshalJSON() ([]byte, error) {
 	out := bytes.TrimSuffix(ours.Bytes(), []byte("}\n"))
 	taken := map[string]bool{
 		"score": true, "neighbors": true, "progress": true, "uncommitted": true, "commit": true,
-		"commit_date": true, "fate": true, "explain": true, "omitted": true,
+		"dolt_commit": true, "now": true, "commit_date": true, "fate": true, "explain": true, "omitted": true,
 	}
 	for _, m := range r.Extra {
 		if !taken[m.Key] && json.Valid([]byte(m.JSON)) {

@@ -17,6 +17,8 @@ type Indexed struct {
 type Status struct {
 	Store string  `json:"store"`
 	Head  *string `json:"head"`
+	// DoltHead is the last commit of the store's Dolt database, if it has one that can be read.
+	DoltHead *string `json:"dolt_head"`
 	// Reads is what a question reads by default.
 	Reads Source       `json:"reads"`
 	Index *IndexStatus `json:"index"`
@@ -34,9 +36,13 @@ type Status struct {
 type IndexStatus struct {
 	// Commit is nil if it reflects the store as it now is.
 	Commit *string `json:"commit"`
-	Beads  int     `json:"beads"`
+	// DoltCommit is the last Dolt commit that it has taken in, if any.
+	DoltCommit *string `json:"dolt_commit"`
+	Beads      int     `json:"beads"`
 	// History is the commit up to which the history is indexed, if it is.
 	History *string `json:"history"`
+	// DoltHistory is the same for Dolt's commits.
+	DoltHistory *string `json:"dolt_history"`
 }
 
 // Hooks is what Status says of the git hooks.
@@ -48,6 +54,8 @@ type Hooks struct {
 	Export bool `json:"export"`
 	// Problems lists what is amiss, each with its fix.
 	Problems []string `json:"problems"`
+	// Leftovers are the Problems that call for a fix even in a store that has no use for hooks.
+	Leftovers []string `json:"-"`
 }
 
 // HooksState sums up the hooks.

@@ -19,13 +19,15 @@ type History struct {
 
 // Event is a real change to a bead.
 type Event struct {
-	// Commit is nil for a change that is not committed.
-	Commit  *string   `json:"commit"`
-	Date    time.Time `json:"date"`
-	Author  string    `json:"author"`
-	Subject string    `json:"subject"`
-	Kind    Kind      `json:"kind"`
-	Changes []Change  `json:"changes"`
+	// Commit is git's and DoltCommit Dolt's. Both are nil for a change that is not committed.
+	Commit     *string   `json:"commit"`
+	DoltCommit *string   `json:"dolt_commit"`
+	Date       time.Time `json:"date"`
+	// Author is "" if the store does not know who made the change.
+	Author  string   `json:"author"`
+	Subject string   `json:"subject"`
+	Kind    Kind     `json:"kind"`
+	Changes []Change `json:"changes"`
 }
 
 // Change is a real difference between two versions of a bead. In a list (labels,
@@ -35,6 +37,8 @@ type Change struct {
 	Field string `json:"field"`
 	Old   string `json:"old"`
 	New   string `json:"new"`
+	// Listed is set for an entry of a list.
+	Listed bool `json:"-"`
 	// Edge is the dependency that was added or removed, if that is the change.
 	Edge *bead.Edge `json:"-"`
 }
@@ -67,7 +71,7 @@ type Citation struct {
 
 // Diff is how two snapshots differ.
 type Diff struct {
-	// From and To are each a commit or "now". From is nil if it lies before the history.
+	// From and To are each a git commit, "dolt:" and a Dolt commit, or "now". From is nil if it lies before the history.
 	From *string `json:"from"`
 	To   string  `json:"to"`
 	// Changed includes the beads that were closed or reopened. Each list is by id.

@@ -21,7 +21,7 @@ func Changes(before, after *bead.Bead) []answer.Change {
 		if k := (key{f.Field, f.Value}); surplus[k] > 0 {
 			surplus[k]--
 		} else {
-			changes = append(changes, answer.Change{Field: f.Field, New: f.Value, Edge: f.Edge})
+			changes = append(changes, answer.Change{Field: f.Field, New: f.Value, Listed: f.Listed, Edge: f.Edge})
 		}
 	}
 	for _, f := range was {
@@ -34,7 +34,7 @@ func Changes(before, after *bead.Bead) []answer.Change {
 		if i >= 0 && !f.Listed {
 			changes[i].Old = f.Value
 		} else {
-			changes = append(changes, answer.Change{Field: f.Field, Old: f.Value, Edge: f.Edge})
+			changes = append(changes, answer.Change{Field: f.Field, Old: f.Value, Listed: f.Listed, Edge: f.Edge})
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b answer.Change) int { return strings.Compare(sortKey(a.Field), sortKey(b.Field)) })

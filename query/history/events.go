@@ -3,7 +3,6 @@
 package history
 
 import (
-	"cmp"
 	"math/big"
 	"slices"
 
@@ -25,16 +24,23 @@ type state struct {
 
 func absent() state { return state{doc: snapshot.None, last: snapshot.None, seen: new(big.Int)} }
 
+// step is the way from one state of a bead to another, by their digests.
+type step struct {
+	origin        timeline.Origin
+	before, after uint64
+}
+
 // life follows one bead through a timeline.
 type life struct {
 	snap     *snapshot.Snapshot
 	versions []snapshot.Doc
 	beads    map[snapshot.Doc]*bead.Bead
 	events   []answer.Event
-	// steps holds each event's digests before and after.
-	steps [][2]uint64
+	// steps has one for each event.
+	steps []step
 	// latest is the version after the last event, or before it if that was a deletion.
 	latest snapshot.Doc
+	echoes echoes
 }
 
 // Events returns the real changes to a bead, oldest first, and its last version
@@ -43,12 +49,13 @@ type life struct {
 //
 // A change is reported at the commit that made it. A merge is an event only for
 // what none of its parents had, or when it throws a change away.
-func Events(t *timeline.Timeline, all *snapshot.Snapshot, id string, pending *snapshot.Snapshot) ([]answer.Event, *bead.Bead) {
+func Events(t *timeline.Timeline, all *snapshot.Snapshot, id string, pending *timeline.Pending) ([]answer.Event, *bead.Bead) {
 	l := &life{
 		snap: all, versions: standing(all, id), beads: map[snapshot.Doc]*bead.Bead{},
 		events: []answer.Event{}, latest: snapshot.None,
 	}
 	states := make([]state, len(t.Commits))
+	inDolt := l.isIn(t, timeline.Dolt)
 	for i := range t.Commits {
 		c := &t.Commits[i]
 		var parents []state
@@ -58,17 +65,43 @@ func Events(t *timeline.Timeline, all *snapshot.Snapshot, id string, pending *sn
 		if parents == nil {
 			parents = []state{absent()}
 		}
-		states[i] = l.step(parents, l.versionAt(c, parents[0].doc), c)
-	}
-	end := states[len(states)-1]
-	if pending != nil {
-		doc := snapshot.None
-		if docs := standing(pending, id); len(docs) > 0 {
-			doc = docs[0]
+		if c.Key == "" && inDolt {
+			states[i] = absent() // to stop committing the export deletes nothing from Dolt
+		} else {
+			states[i] = l.step(parents, l.versionAt(c, parents[0].doc), c)
 		}
-		end = l.step([]state{end}, doc, nil)
+	}
+	end := absent()
+	for _, tip := range t.Tips() {
+		state := states[tip]
+		if origin := t.Commits[tip].Origin; pending != nil && origin == pending.After {
+			end = l.stepToPending(state, id, pending)
+			break
+		}
+		end = state
+	}
+	if end.last == snapshot.None {
+		return l.events, l.bead(l.latest)
 	}
 	return l.events, l.bead(end.last)
+}
+
+// isIn reports whether an origin has ever had the bead.
+func (l *life) isIn(t *timeline.Timeline, origin timeline.Origin) bool {
+	for i := range t.Commits {
+		if c := &t.Commits[i]; c.Origin == origin && slices.ContainsFunc(l.versions, c.Added().Contains) {
+			return true
+		}
+	}
+	return false
+}
+
+func (l *life) stepToPending(tip state, id string, pending *timeline.Pending) state {
+	doc := snapshot.None
+	if docs := standing(pending.Snapshot, id); len(docs) > 0 {
+		doc = docs[0]
+	}
+	return l.step([]state{tip}, doc, &timeline.Commit{Point: timeline.Point{Origin: pending.After}})
 }
 
 // standing returns the versions of a bead that are not tombstones.
@@ -88,7 +121,7 @@ func (l *life) versionAt(c *timeline.Commit, before snapshot.Doc) snapshot.Doc {
 }
 
 // step returns the state of a commit that has the version doc, and records an
-// event if that is news. c is nil for what is not committed.
+// event if that is news. c has no ID if it stands for what is not committed.
 func (l *life) step(parents []state, doc snapshot.Doc, c *timeline.Commit) state {
 	next := state{doc: doc, last: doc, seen: parents[0].seen}
 	for _, p := range parents {
@@ -103,13 +136,14 @@ func (l *life) step(parents []state, doc snapshot.Doc, c *timeline.Commit) state
 	if len(from) == 0 {
 		return next
 	}
-	step := [2]uint64{l.digest(from[0].doc), l.digest(doc)}
+	step := step{c.Origin, l.digest(from[0].doc), l.digest(doc)}
 	number := l.sameStepElsewhere(step, next.seen)
 	if number < 0 {
 		event := l.describe(from, doc, c)
 		if len(event.Changes) == 0 {
 			return next
 		}
+		l.echoes.expect(c.Origin, event.Changes)
 		number = len(l.events)
 		l.events = append(l.events, event)
 		l.steps = append(l.steps, step)
@@ -138,7 +172,7 @@ func (l *life) surprised(parents []state, doc snapshot.Doc) []state {
 
 // sameStepElsewhere returns the event by which another branch took the same
 // step, as after a cherry-pick or a sync, or -1.
-func (l *life) sameStepElsewhere(step [2]uint64, seen *big.Int) int {
+func (l *life) sameStepElsewhere(step step, seen *big.Int) int {
 	for i := range slices.Backward(l.steps) {
 		if l.steps[i] == step && seen.Bit(i) == 0 {
 			return i
@@ -149,9 +183,10 @@ func (l *life) sameStepElsewhere(step [2]uint64, seen *big.Int) int {
 
 // describe returns the event for what is new in the version doc against all of from.
 func (l *life) describe(from []state, doc snapshot.Doc, c *timeline.Commit) answer.Event {
-	if len(from) == 1 && from[0].last == snapshot.None && l.latest != snapshot.None {
-		// bd's database outlives branches, so a bead can turn up on one that
-		// never had it. That is no second creation.
+	// bd's database outlives branches, so a bead can turn up on one that never
+	// had it, as it does in the other origin. That is no second creation.
+	turnsUp := len(from) == 1 && from[0].last == snapshot.None && l.latest != snapshot.None
+	if turnsUp {
 		from = []state{{doc: l.latest, last: l.latest}}
 	}
 	// A parent without the bead has no say in what changed about it.
@@ -171,31 +206,61 @@ func (l *life) describe(from []state, doc snapshot.Doc, c *timeline.Commit) answ
 		event.Kind = answer.KindRestored
 		event.Changes = Changes(&gone, after)
 	case before == nil:
-		event.Kind = cmp.Or(event.Kind, answer.KindCreated)
+		event.Kind = answer.KindCreated
 		event.Changes = Changes(nil, after)
+		if c.Cut {
+			event.Kind = answer.KindFirstSeen
+		}
 	default:
 		event.Changes = Changes(before, after)
 		for _, other := range from[1:] {
 			event.Changes = inCommon(event.Changes, Changes(l.bead(other.doc), after))
 		}
+	}
+	if turnsUp && l.echoes.awaited(c.Origin) {
+		// The version may be one from before the latest.
+		event.Changes = inCommon(event.Changes, l.echoes.drop(c.Origin, Changes(nil, after)))
+	} else {
+		event.Changes = l.echoes.drop(c.Origin, event.Changes)
+	}
+	if event.Kind == "" {
 		event.Kind = kind(before, after, event.Changes)
+	}
+	if c.Origin == timeline.Dolt && event.Author == "" {
+		event.Author = signer(event, after)
 	}
 	return event
 }
 
 // newEvent returns an event without its changes. after is nil for a deletion.
 func newEvent(c *timeline.Commit, after *bead.Bead) answer.Event {
-	if c == nil && after == nil {
-		return answer.Event{}
-	}
-	if c == nil {
-		return answer.Event{Date: after.Touched()}
-	}
-	event := answer.Event{Commit: &c.ID, Date: c.AuthorTime, Author: c.Author, Subject: c.Subject}
-	if c.Cut {
-		event.Kind = answer.KindFirstSeen
+	event := answer.Event{Date: c.AuthorTime, Author: c.Author, Subject: c.Subject}
+	switch {
+	case c.ID == "" && after != nil:
+		event.Date = after.Touched()
+	case c.ID == "":
+	case c.Origin == timeline.Dolt:
+		event.DoltCommit = &c.ID
+	default:
+		event.Commit = &c.ID
 	}
 	return event
+}
+
+// signer returns who made a change that the bead itself signs: its creation, or a comment.
+func signer(event answer.Event, after *bead.Bead) string {
+	if event.Kind == answer.KindCreated {
+		return after.Creator()
+	}
+	if len(event.Changes) != 1 || event.Changes[0].Field != bead.FieldComments.String() {
+		return ""
+	}
+	for _, comment := range after.Comments {
+		if event.Changes[0].New == comment.Author+": "+comment.Text {
+			return comment.Author
+		}
+	}
+	return ""
 }
 
 // inCommon returns those of ours that arrive where one of theirs does.

@@ -41,6 +41,9 @@ func (r *ranker) explain(h *Hit, top float64) (why []answer.Reason) {
 	if h.candidate.closed {
 		add((explained-forNaming)*(closedFactor-1), "closed")
 	}
+	if h.candidate.chatter {
+		add((explained-forNaming)*(chatterFactor-1), "a wisp or a message, and not the best of them")
+	}
 	add(h.Score-explained, "another version of it scores higher")
 	return why
 }

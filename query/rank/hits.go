@@ -31,6 +31,24 @@ func (r *ranker) bestVersions(candidates []candidate) []candidate {
 	return best
 }
 
+// setChatterBack lowers the score of every wisp and message but the best.
+func (r *ranker) setChatterBack(candidates []candidate) {
+	var best *candidate
+	for i := range candidates {
+		c := &candidates[i]
+		if c.naming != Unnamed || !r.snap.Shape(c.doc).Unexported() {
+			continue
+		}
+		if best == nil || r.compare(*c, *best) < 0 {
+			best, c = c, best
+		}
+		if c != nil {
+			c.chatter = true
+			c.score *= chatterFactor
+		}
+	}
+}
+
 // compare puts the better candidate first.
 func (r *ranker) compare(a, b candidate) int {
 	switch {

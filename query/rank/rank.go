@@ -33,6 +33,9 @@ type Query struct {
 	// SeparateTwins makes each of several beads with the same text a hit of its own.
 	SeparateTwins bool
 	Explain       bool
+	// HasChatter is set if the snapshot has the wisps and messages that agents
+	// write by the hundred. Only the best of them then stands among the other hits.
+	HasChatter bool
 	// Versions is set if the snapshot may have several versions of a bead. Of two
 	// that match equally well, the greater by Prefer is then the hit.
 	Versions Versions
@@ -107,6 +110,9 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 		candidates = r.bestVersions(candidates)
 	}
 	result.Total = len(candidates)
+	if q.HasChatter {
+		r.setChatterBack(candidates)
+	}
 
 	hits := r.choose(candidates)
 	r.reread(hits)

@@ -56,6 +56,8 @@ type candidate struct {
 	occurrences uint16
 	naming      Naming
 	closed      bool
+	// chatter is set for a wisp or a message that has been set back.
+	chatter bool
 }
 
 // candidates scores the versions in docs from the postings alone.
@@ -104,6 +106,9 @@ func (s *scorer) factor(c candidate) float64 {
 	factor := 1 + coverageWeight*s.share(c)
 	if c.closed {
 		factor *= closedFactor
+	}
+	if c.chatter {
+		factor *= chatterFactor
 	}
 	return factor
 }

@@ -33,6 +33,10 @@ const (
 	// A closed bead ranks below an open one that is as relevant, and no further.
 	closedFactor = 0.97
 
+	// Of the wisps and messages that match, all but the best come after the beads
+	// that match tolerably.
+	chatterFactor = 0.25
+
 	// maxConcepts is how many of a question's words count: the most telling ones.
 	maxConcepts = 64
 )

@@ -24,7 +24,12 @@ func blastText(b *answer.Blast, budget int) string {
 	up, down := splitSide(b.Upstream), splitSide(b.Downstream)
 	return fitText(budget, blastEntries(b), func(n int) string {
 		var p page
-		p.linef("%s", verdict(b, n))
+		if b.Present != nil {
+			p.linef("%s", verdictNow(b, n))
+			p.linef("as committed, %s", verdict(b.Root.ID, b.Readiness, n))
+		} else {
+			p.linef("%s", verdict(b.Root.ID, b.Readiness, n))
+		}
 		p.linef("%s%s", indent, epicLine(b.Root))
 		past := pastEntries(n, up, down)
 		p.tree("upstream", b.Root.ID, up.live, n)
@@ -65,16 +70,28 @@ func blastEntries(b *answer.Blast) int {
 	return len(b.Upstream) + len(b.Downstream) + len(b.Ancestors) + len(b.Breaks) + namedIDs
 }
 
-func verdict(b *answer.Blast, n int) string {
+func verdict(id string, b answer.Readiness, n int) string {
 	switch {
 	case b.Ready:
-		return fmt.Sprintf("ready: %s is not blocked", b.Root.ID)
+		return fmt.Sprintf("ready: %s is not blocked", id)
 	case !b.Blocked:
-		return fmt.Sprintf("not blocked: %s is not ready either, as %s", b.Root.ID, b.NotReady)
+		return fmt.Sprintf("not blocked: %s is not ready either, as %s", id, b.NotReady)
 	}
-	return fmt.Sprintf("blocked: %s waits for %s", b.Root.ID, enumerate(b.BlockedBy, ", ", n, func(s answer.Step) string {
+	return fmt.Sprintf("blocked: %s waits for %s", id, enumerate(b.BlockedBy, ", ", n, func(s answer.Step) string {
 		return s.ID + aside(stepNotes(s)...)
 	}))
+}
+
+// verdictNow is verdict for a bead that has changed since the commit.
+func verdictNow(b *answer.Blast, n int) string {
+	switch now := b.Root.Now; {
+	case now == "":
+		return "now " + verdict(b.Root.ID, *b.Present, n)
+	case b.Present.Ready || b.Present.Blocked:
+		return fmt.Sprintf("now %s and %s", now, verdict(b.Root.ID, *b.Present, n))
+	default:
+		return fmt.Sprintf("now %s: %s cannot be picked up", now, b.Root.ID)
+	}
 }
 
 // enumerate names up to n items on a line, but at least one, and counts the rest.
@@ -99,7 +116,7 @@ func aside(notes ...string) string {
 }
 
 func refLine(r answer.Ref) string {
-	return fmt.Sprintf("%s [%s · P%d · %s] %s", r.ID, r.Status, r.Priority, r.Type, clip(r.Title, listedTitle))
+	return fmt.Sprintf("%s [%s · P%d · %s] %s", r.ID, statusThen(r.Status, r.Now), r.Priority, r.Type, clip(r.Title, listedTitle))
 }
 
 func epicLine(e answer.Epic) string {

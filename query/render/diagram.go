@@ -134,7 +134,7 @@ func newDiagram(b *answer.Blast, n int) *diagram {
 }
 
 func newBox(e answer.Epic, root bool) box {
-	b := box{lines: []string{fmt.Sprintf("%s [%s]", e.ID, e.Status)}}
+	b := box{lines: []string{fmt.Sprintf("%s [%s]", e.ID, statusThen(e.Status, e.Now))}}
 	line := ""
 	for word := range strings.FieldsSeq(clip(e.Title, boxTitle)) {
 		if line != "" && size(line)+size(word) >= boxWidth {

@@ -121,7 +121,7 @@ func (b *block) head(p *page, colors palette) {
 		p.quote(title, passage.Span{End: len(title.Body)}, colors)
 	}
 	if b.TwinCount > 0 {
-		twins := convert(b.Twins, func(twin answer.Neighbor) string { return twin.ID + " [" + twin.Status + "]" })
+		twins := convert(b.Twins, func(twin answer.Neighbor) string { return twin.ID + " [" + statusThen(twin.Status, twin.Now) + "]" })
 		p.linef("%ssame text: %s%s", indent, strings.Join(twins, ", "), more(b.TwinCount, len(twins)))
 	}
 	if b.Why != nil {
@@ -148,20 +148,20 @@ func stamp(c *bead.Card) string {
 }
 
 func (b *block) remarks() (remarks []string) {
+	if b.Now != "" {
+		remarks = append(remarks, "now "+b.Now)
+	}
 	if b.Progress != nil {
 		remarks = append(remarks, progress(b.Progress.Closed, b.Progress.Total))
 	}
-	if b.Uncommitted {
+	if b.Uncommitted && b.Now != answer.Gone {
 		remarks = append(remarks, "has uncommitted changes")
 	}
-	if b.superseded() {
-		remarks = append(remarks, fmt.Sprintf("%s, last in %s (%s)", b.Fate, short(b.Commit), day(b.Date)))
+	if b.LastSeen != nil && b.Fate != answer.Current && (b.Commit != nil || b.DoltCommit != nil) {
+		remarks = append(remarks, fmt.Sprintf("%s, last in %s (%s)", b.Fate, commitName(b.Commit, b.DoltCommit), day(b.Date)))
 	}
 	return remarks
 }
-
-// superseded reports whether the hit is a version that the present lacks.
-func (b *block) superseded() bool { return b.LastSeen != nil && b.Fate != answer.Current }
 
 // more ends a list of which shown entries are shown.
 func more(total, shown int) string {
@@ -226,8 +226,8 @@ func (b *block) omitted(n, offset int) string {
 	if offset > 0 {
 		command += " --offset " + strconv.Itoa(offset)
 	}
-	if b.superseded() {
-		command += " --at " + short(b.Commit)
+	if b.At != "" {
+		command += " --at " + b.At
 	}
 	return indent + plain.Line("… "+count(n, "character", "characters")+" omitted ("+command+")") + "\n"
 }

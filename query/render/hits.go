@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
@@ -14,6 +15,7 @@ type sheet struct {
 	blocks []*block
 	// listed is how many of More are shown.
 	listed int
+	budget int
 }
 
 // hitsText writes hits. If they do not fit whole, neighbours lose their titles,
@@ -106,7 +108,11 @@ func (s *sheet) text(colors palette) string {
 	for i := range s.listed {
 		p.WriteString(s.listing(i))
 	}
-	p.WriteString(colors.paint(faint, s.footer(len(s.blocks)+s.listed, s.listed > 0)))
+	if s.listed > 0 {
+		p.WriteByte('\n')
+	}
+	p.WriteString(s.uncommitted())
+	p.WriteString(colors.paint(faint, s.footer(len(s.blocks)+s.listed)))
 	return p.String()
 }
 
@@ -115,6 +121,9 @@ func (s *sheet) squeeze(budget int) string {
 	var p page
 	if s.Weak || len(s.blocks) == 0 {
 		p.WriteString(s.header())
+	}
+	if len(s.blocks) == 0 || s.Weak {
+		p.WriteString(s.uncommitted())
 	}
 	for _, b := range first(s.blocks, 1) {
 		b.head(&p, false)
@@ -131,12 +140,36 @@ func (s *sheet) squeeze(budget int) string {
 	return clip(body, budget-size(last)) + last
 }
 
-func (s *sheet) listing(i int) string {
-	c := s.More[i]
-	if c.IsMemory() {
-		return "  " + plain.Line(c.ID) + " [memory]\n"
+func (s *sheet) listing(i int) string { return listLine(s.More[i]) }
+
+// listLine writes a bead on a line of its own.
+func listLine(r answer.Ref) string {
+	if r.Type == bead.Memory && strings.HasPrefix(r.ID, bead.MemoryPrefix) {
+		return "  " + plain.Line(r.ID) + " [memory]\n"
 	}
-	return "  " + plain.Line(refLine(answer.RefOf(c))) + "\n"
+	return "  " + plain.Line(refLine(r)) + "\n"
+}
+
+// uncommitted writes the beads that match only in the present, in at most a
+// third of the budget, but always the first.
+func (s *sheet) uncommitted() string {
+	if len(s.Uncommitted) == 0 {
+		return ""
+	}
+	text := "not yet committed:\n"
+	shown := 0
+	for _, r := range s.Uncommitted {
+		line := listLine(r)
+		if shown > 0 && size(text+line) > s.budget/3 {
+			break
+		}
+		text += line
+		shown++
+	}
+	if rest := s.UncommittedTotal - shown; rest > 0 {
+		text += fmt.Sprintf("  … %d more\n", rest)
+	}
+	return text + "\n"
 }
 
 // header says how to take the hits, if there is anything to say.
@@ -146,9 +179,12 @@ func (s *sheet) header() string {
 	if len(s.Unknown) > 0 {
 		unknown = "; found nowhere: " + clip(enumerateIDs(s.Unknown, ", ", len(s.Unknown)), 200)
 	}
-	if s.Total == 0 {
+	switch {
+	case len(s.Uncommitted) > 0 && (s.Total == 0 || s.Weak):
+		p.linef("the best matches are not yet committed%s", unknown)
+	case s.Total == 0:
 		p.linef("no matches%s", unknown)
-	} else if s.Weak {
+	case s.Weak:
 		p.linef("weak matches: the store does not seem to cover this%s", unknown)
 	}
 	for _, repair := range s.Repairs {
@@ -171,16 +207,13 @@ func (s *sheet) tally(shown int) string {
 	return fmt.Sprintf("%d of %s · ", shown, count(s.Total, "match", "matches"))
 }
 
-func (s *sheet) footer(shown int, afterListing bool) string {
+func (s *sheet) footer(shown int) string {
 	text := s.tally(shown)
 	if s.Filtered > 0 {
 		text += fmt.Sprintf("%d hidden by filters · ", s.Filtered)
 	}
 	if s.Tombstones > 0 {
 		text += count(s.Tombstones, "tombstone", "tombstones") + " hidden · "
-	}
-	if afterListing {
-		text = "\n" + text
 	}
 	return text + reflects(s.Snapshot) + "\n"
 }

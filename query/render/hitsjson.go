@@ -28,6 +28,9 @@ func fitHits(a *answer.Hits, budget int) answer.HitsDocument {
 			choose(a, blocks[:hits], room, passage.Layout{}, func(*block) int { return 0 })
 		}
 		form := answer.HitsDocument{Total: a.Total, Hits: make([]answer.Record, hits), Omitted: len(blocks) - hits, Meta: a.Meta, Caveats: a.Caveats}
+		form.Uncommitted = append([]answer.Ref{}, a.Uncommitted...)
+		form.UncommittedOmitted = a.UncommittedTotal - len(a.Uncommitted)
+		form.Weak = a.Weak && len(a.Uncommitted) == 0
 		for i := range form.Hits {
 			form.Hits[i] = blocks[i].record(whole)
 		}

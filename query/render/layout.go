@@ -32,7 +32,7 @@ const (
 // whole lays out everything that is worth showing, or returns nil if the prose
 // alone is over the budget.
 func whole(a *answer.Hits, budget int) *sheet {
-	s := &sheet{Hits: a, listed: len(a.More)}
+	s := &sheet{Hits: a, listed: len(a.More), budget: budget}
 	for i := range a.Hits {
 		b := newBlock(&a.Hits[i])
 		budget -= max(0, b.length-a.Offset)
@@ -52,7 +52,7 @@ func whole(a *answer.Hits, budget int) *sheet {
 
 // layOut fits hits to a budget, as far as estimates can.
 func layOut(a *answer.Hits, budget int) *sheet {
-	s := &sheet{Hits: a}
+	s := &sheet{Hits: a, budget: budget}
 	room := s.admit(budget)
 	if !a.Weak {
 		room = s.spend(room, budget)
@@ -69,7 +69,7 @@ func layOut(a *answer.Hits, budget int) *sheet {
 // admit takes as many hits as leave room for some prose, but always one, and
 // returns the room that their heads leave.
 func (s *sheet) admit(budget int) (room int) {
-	room = budget - size(s.header()) - size(s.footer(s.Total, len(s.More) > 0))
+	room = budget - size(s.header()) - size(s.uncommitted()) - size(s.footer(s.Total)) - min(len(s.More), len("\n"))
 	kept := 0
 	for i := range s.Hits.Hits {
 		b := newBlock(&s.Hits.Hits[i])

@@ -106,15 +106,25 @@ func short(commit string) string { return commit[:min(len(commit), 7)] }
 // reflects says which state of the store an answer is about. It ends the last
 // line of every answer.
 func reflects(s *answer.Snapshot) string {
+	var text string
 	switch {
+	case s.History && s.WithPresent:
+		return fmt.Sprintf("all history up to %s (%s), and now", briefly(s), day(s.Date))
+	case s.History:
+		return fmt.Sprintf("all history up to %s (%s)", briefly(s), day(s.Date))
 	case s.Source == answer.FromDatabase:
 		return "now (bd's database)"
-	case s.Source == answer.FromFile:
+	case s.Source == answer.FromFile && s.Written.IsZero():
 		return "now (the export file)"
-	case s.History:
-		return fmt.Sprintf("all history up to commit %s (%s)", short(*s.Commit), day(s.Date))
+	case s.Source == answer.FromFile:
+		return "the export file, last written " + day(s.Written)
+	case s.Fetched:
+		return fmt.Sprintf("%s (%s), as last fetched", briefly(s), day(s.Date))
+	case s.Written.IsZero():
+		text = fmt.Sprintf("%s (%s)", briefly(s), day(s.Date))
+	default:
+		text = fmt.Sprintf("%s (export last written %s)", briefly(s), day(s.Written))
 	}
-	text := fmt.Sprintf("commit %s (%s)", short(*s.Commit), day(s.Date))
 	if s.Uncommitted > 0 {
 		text += " · " + count(s.Uncommitted, "bead", "beads") + " uncommitted (see --at now)"
 	}
@@ -123,8 +133,27 @@ func reflects(s *answer.Snapshot) string {
 
 // briefly is reflects in as few words as name the snapshot.
 func briefly(s *answer.Snapshot) string {
-	if s.Commit == nil {
-		return "now"
+	switch s.Source {
+	case answer.FromCommit:
+		return "commit " + short(*s.Commit)
+	case answer.FromDolt:
+		return commitName(nil, s.DoltCommit)
 	}
-	return "commit " + short(*s.Commit)
+	return "now"
+}
+
+// commitName abbreviates a commit of git's or, if that is nil, of Dolt's, as --at takes it.
+func commitName(git, dolt *string) string {
+	if git != nil {
+		return short(*git)
+	}
+	return "dolt:" + short(*dolt)
+}
+
+// statusThen writes a status, and what it has become if that is not "".
+func statusThen(status, now string) string {
+	if now == "" {
+		return status
+	}
+	return status + ", now " + now
 }

@@ -28,16 +28,25 @@ func statusText(a *answer.Status) string {
 	if a.Head != nil {
 		row("head", "%s", short(*a.Head))
 	}
+	if a.DoltHead != nil {
+		row("dolt head", "%s", commitName(nil, a.DoltHead))
+	}
 	row("reads", "%s", map[answer.Source]string{
 		answer.FromCommit: "the export committed at HEAD", answer.FromFile: "the export file", answer.FromDatabase: "bd's database",
+		answer.FromDolt: "the Dolt database that was fetched with git",
 	}[a.Reads])
 	switch index := a.Index; {
 	case index == nil:
 		row("index", "none yet")
+	case index.Commit == nil && index.DoltCommit != nil:
+		row("index", "%s at %s", count(index.Beads, "bead", "beads"), commitName(nil, index.DoltCommit))
 	case index.Commit == nil:
 		row("index", "%s, as they now are", count(index.Beads, "bead", "beads"))
 	default:
 		row("index", "%s at commit %s", count(index.Beads, "bead", "beads"), short(*index.Commit))
+	}
+	if a.Index != nil && a.Index.DoltHistory != nil {
+		row("history", "indexed up to %s", commitName(nil, a.Index.DoltHistory))
 	}
 	if a.Index != nil && a.Index.History != nil {
 		row("history", "indexed up to commit %s", short(*a.Index.History))

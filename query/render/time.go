@@ -51,8 +51,11 @@ func historyText(h *answer.History, budget int) string {
 
 func (p *page) event(e answer.Event, detail int) {
 	where := "uncommitted"
-	if e.Commit != nil {
-		where = e.Date.Format(time.DateOnly+" 15:04") + " " + short(*e.Commit) + " " + e.Author
+	if e.Commit != nil || e.DoltCommit != nil {
+		where = e.Date.Format(time.DateOnly+" 15:04") + " " + commitName(e.Commit, e.DoltCommit)
+	}
+	if e.Author != "" {
+		where += " " + e.Author
 	}
 	if detail > 0 {
 		p.linef("")

@@ -1,0 +1,92 @@
+package indexer
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io/fs"
+
+	"bd-explore/indexer/doltbeads"
+	"bd-explore/indexer/timeline"
+	"bd-explore/internal/dolt"
+	"bd-explore/internal/gitrepo"
+	"bd-explore/query/answer"
+)
+
+// doltRef is where bd pushes a database to a git remote. git clone leaves it behind.
+const doltRef = "refs/dolt/data"
+
+// fetchedFiles is the database in the tree of a fetched doltRef.
+type fetchedFiles struct {
+	repo   *gitrepo.Repo
+	upload gitrepo.ID
+}
+
+// fetched returns the database that this clone has fetched, or nil.
+func (x *Indexer) fetched(ctx context.Context) *doltStore {
+	if x.git == nil || !x.Store.UsesDolt() || !x.git.repo.HasRef(ctx, doltRef) {
+		return nil
+	}
+	upload, err := x.git.repo.Resolve(ctx, doltRef)
+	if err != nil {
+		return nil
+	}
+	return &doltStore{Indexer: x, files: fetchedFiles{x.git.repo, upload}, memoKind: fetchedMemo}
+}
+
+func (f fetchedFiles) fingerprint() (string, error) { return string(f.upload), nil }
+
+func (f fetchedFiles) branch() (string, error) { return doltbeads.Branch, nil }
+
+func (f fetchedFiles) describe(head timeline.Point) answer.Snapshot {
+	return answer.Snapshot{Source: answer.FromDolt, DoltCommit: &head.ID, Date: head.Time, Fetched: true}
+}
+
+func (f fetchedFiles) open(ctx context.Context, _ string) (*dolt.DB, error) {
+	upload, err := f.repo.Commit(ctx, f.upload)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := f.repo.Dir(ctx, upload.Tree)
+	if err != nil {
+		return nil, err
+	}
+	return dolt.Open(treeFiles(func(name string) ([]byte, error) { return f.read(ctx, dir, name) }))
+}
+
+// read returns a file of the tree. Dolt stores a large one as a directory of
+// parts, whose names sort in their order.
+func (f fetchedFiles) read(ctx context.Context, dir gitrepo.Dir, name string) ([]byte, error) {
+	entry, ok := dir.Entry(name)
+	if !ok {
+		return nil, fmt.Errorf("%s in %s: %w", name, doltRef, fs.ErrNotExist)
+	}
+	if !entry.IsDir() {
+		return f.repo.ReadBlob(ctx, entry.ID)
+	}
+	parts, err := f.repo.Dir(ctx, entry.ID)
+	if err != nil {
+		return nil, err
+	}
+	var whole []byte
+	for _, part := range parts.Entries() {
+		data, err := f.repo.ReadBlob(ctx, part.ID)
+		if err != nil {
+			return nil, err
+		}
+		whole = append(whole, data...)
+	}
+	return whole, nil
+}
+
+// treeFiles is the dolt.Files of a function that reads a file whole, as git has to.
+type treeFiles func(name string) ([]byte, error)
+
+func (read treeFiles) Open(name string) (dolt.File, error) {
+	data, err := read(name)
+	return memoryFile{bytes.NewReader(data)}, err
+}
+
+type memoryFile struct{ *bytes.Reader }
+
+func (memoryFile) Close() error { return nil }

@@ -1,0 +1,153 @@
+package indexer
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"bd-explore/indexer/export"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/store"
+	"bd-explore/internal/gitrepo"
+)
+
+// backupPrefix and the hash of a tree make the key of a state that is in
+// .beads/backup. Any other key is the hash of an export's blob.
+const backupPrefix = "backup-"
+
+func isBackup(key string) bool { return strings.HasPrefix(key, backupPrefix) }
+
+func keyOf(e store.Export) string {
+	if e.Backup != "" {
+		return backupPrefix + string(e.Backup)
+	}
+	return string(e.Blob)
+}
+
+// readOne indexes the export of key.
+func (g *gitExports) readOne(ctx context.Context, w *snapshot.Writer, key string) error {
+	if isBackup(key) {
+		return g.readBackup(ctx, w, key)
+	}
+	blob, size, err := g.repo.Blob(ctx, gitrepo.ID(key))
+	if err != nil {
+		return err
+	}
+	return errors.Join(keep(w, key, g.metered(blob, size), size, size), blob.Close())
+}
+
+// keep makes an export the snapshot of key. expected is for Writer.Read.
+func keep(w *snapshot.Writer, key string, r io.Reader, size, expected int64) error {
+	draft, err := w.Read(r, size, expected)
+	if err == nil {
+		w.Keep(key, draft)
+	}
+	return err
+}
+
+// readMany indexes those of the given exports that the index lacks, and returns
+// those that the clone lacks. One that is past a limit is left out.
+func (g *gitExports) readMany(ctx context.Context, w *snapshot.Writer, keys ...string) (missing []string, err error) {
+	var blobs []gitrepo.ID
+	var backups []string
+	seen := map[string]bool{"": true}
+	for _, key := range keys {
+		switch {
+		case seen[key] || g.Index.Snapshot(key) != nil:
+		case isBackup(key):
+			backups = append(backups, key)
+		default:
+			blobs = append(blobs, gitrepo.ID(key))
+		}
+		seen[key] = true
+	}
+	if len(blobs)+len(backups) == 0 {
+		return nil, nil
+	}
+	var done int64
+	next := func(err error) error {
+		if _, refused := errors.AsType[*export.Error](err); err != nil && !refused {
+			return err
+		}
+		done++
+		g.report(done, int64(len(blobs)+len(backups)))
+		return errors.Join(ctx.Err(), w.Checkpoint())
+	}
+	absent, err := g.repo.PresentBlobs(ctx, blobs, func(id gitrepo.ID, size int64, r io.Reader) error {
+		return next(keep(w, string(id), r, size, export.MaxSize))
+	})
+	for _, id := range absent {
+		missing = append(missing, string(id))
+	}
+	for _, key := range backups {
+		if err == nil {
+			err = next(g.readBackup(ctx, w, key))
+		}
+	}
+	return missing, errors.Join(err, w.Flush())
+}
+
+func (g *gitExports) readBackup(ctx context.Context, w *snapshot.Writer, key string) error {
+	dir, err := g.repo.Dir(ctx, gitrepo.ID(strings.TrimPrefix(key, backupPrefix)))
+	if err != nil {
+		return err
+	}
+	var backup export.Backup
+	for name, content := range map[string]*[]byte{
+		"issues.jsonl": &backup.Issues, "comments.jsonl": &backup.Comments, "labels.jsonl": &backup.Labels,
+		"dependencies.jsonl": &backup.Dependencies, "config.jsonl": &backup.Config,
+	} {
+		if entry, _ := dir.Entry(name); entry.IsFile() {
+			if *content, err = g.repo.ReadBlob(ctx, entry.ID); err != nil {
+				return err
+			}
+		}
+	}
+	joined := backup.Join()
+	return keep(w, key, bytes.NewReader(joined), int64(len(joined)), int64(len(joined)))
+}
+
+// isFiltered reports whether git stores the export through a filter, as
+// git-crypt and Git LFS have it do.
+func (g *gitExports) isFiltered(ctx context.Context) bool {
+	if g.filtered == nil {
+		attribute, err := g.repo.Git(ctx, "check-attr", "filter", "--", g.pathAtHead(ctx))
+		g.filtered = new(err == nil && !strings.HasSuffix(attribute, ": unspecified") && !strings.HasSuffix(attribute, ": unset"))
+	}
+	return *g.filtered
+}
+
+// unfilter indexes again, as a checkout would write them, those of the given
+// exports that cannot be read as git stores them. One that the filter fails on stays unreadable.
+func (g *gitExports) unfilter(ctx context.Context, w *snapshot.Writer, keys ...string) error {
+	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
+	for _, key := range keys {
+		snap := g.Index.Snapshot(key)
+		if snap == nil || snap.Unreadable() == "" || isBackup(key) || !g.isFiltered(ctx) {
+			continue
+		}
+		// With no server to ask, Git LFS fetches nothing.
+		text, err := g.repo.Git(ctx, "-c", "lfs.url=file://"+os.DevNull, "cat-file", "--filters", "--path="+g.pathAtHead(ctx), key)
+		if err != nil {
+			continue
+		}
+		if err := keep(w, key, strings.NewReader(text), int64(len(text)), int64(len(text))); err != nil {
+			return err
+		}
+	}
+	return w.Flush()
+}
+
+// pathAtHead returns the export's path from the root of the work tree, or "".
+func (g *gitExports) pathAtHead(ctx context.Context) string {
+	head, err := g.repo.Head(ctx)
+	if err != nil {
+		return ""
+	}
+	found, _ := g.Store.ExportAt(ctx, head)
+	return found.Path
+}

@@ -1,0 +1,103 @@
+package indexer
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/timeline"
+	"bd-explore/internal/bead"
+	"bd-explore/internal/plain"
+)
+
+// checkImported finds what HEAD's export has and bd's database never had, as
+// after a pull that bd did not import. A database only moves on, so an export
+// that it has once caught up with is not checked again.
+func (x *Indexer) checkImported(ctx context.Context, l *lag, head timeline.Point, present *State) {
+	if x.memo(importedMemo).fingerprint == head.Key || isBackup(head.Key) {
+		return
+	}
+	committed, err := x.git.snapshot(ctx, head)
+	if err != nil {
+		return
+	}
+	differences := slices.DeleteFunc(snapshot.Compare(committed, present.Snapshot), func(d snapshot.Difference) bool {
+		// bd imports neither a wisp nor, unasked, a memory.
+		return d.Old == snapshot.None || committed.Shape(d.Old).Unexported() || committed.Shape(d.Old).Memory()
+	})
+	var docs []snapshot.Doc
+	var ids []string
+	if len(differences) > 0 {
+		t, err := x.choose(ctx).dolt.whole(ctx)
+		if err != nil {
+			return
+		}
+		db := database{now: present.Snapshot, ever: x.Index.Compose(snapshot.Union(t.Docs(), present.Snapshot.Docs()), nil)}
+		if cut, ok := t.LastCut(); ok {
+			db.since = cut.Time
+		}
+		for _, d := range differences {
+			if db.neverHad(committed, d) {
+				docs = append(docs, d.Old)
+				ids = append(ids, d.ID)
+			}
+		}
+	}
+	if len(docs) == 0 {
+		x.remember(importedMemo, memo{fingerprint: head.Key})
+		return
+	}
+	l.unimported = docsOf(docs)
+	const named = 3
+	if len(ids) > named {
+		ids = append(ids[:named], "…")
+	}
+	l.warnf("bd's database is behind the export committed on %s, in %s (%s); `bd import %s` catches up",
+		day(x.git.writtenAt(ctx, head)), count(len(docs), "bead"), plain.Line(strings.Join(ids, ", ")), x.exportPath(ctx))
+}
+
+// database is what a Dolt database has, and all that it is known to have had.
+type database struct {
+	now, ever *snapshot.Snapshot
+	// since is when its history begins, if the rest was removed.
+	since time.Time
+}
+
+// neverHad reports whether the exported side of a difference is news to the
+// database, as opposed to something that was changed or deleted there since.
+func (db database) neverHad(export *snapshot.Snapshot, d snapshot.Difference) bool {
+	versions := db.ever.Versions(d.ID)
+	if slices.ContainsFunc(versions, func(doc snapshot.Doc) bool { return db.ever.Digest(doc) == export.Digest(d.Old) }) {
+		return false
+	}
+	updated := export.Updated(d.Old)
+	if d.New == snapshot.None {
+		isLater := func(doc snapshot.Doc) bool { return updated.Sub(db.ever.Updated(doc)) < time.Second }
+		return updated.After(db.since) && !slices.ContainsFunc(versions, isLater)
+	}
+	// An import rounds times to the second, which makes no version newer.
+	if updated.Sub(db.now.Updated(d.New)) >= time.Second {
+		return true
+	}
+	// Comments, labels and edges leave updated_at alone. bd never removes a
+	// comment; the other two may have gone in a part of the history that is lost.
+	had := map[[2]string]bool{}
+	for _, doc := range versions {
+		db.ever.Bead(doc).Facts(func(f bead.Fact) { had[[2]string{f.Field, f.Value}] = true })
+	}
+	outdated := db.now.Updated(d.New).Sub(updated) >= time.Second
+	news := false
+	export.Bead(d.Old).Facts(func(f bead.Fact) {
+		switch {
+		case !f.Listed || had[[2]string{f.Field, f.Value}]:
+		case outdated: // bd import would pass the bead over
+		case f.Field == bead.FieldComments.String():
+			news = true
+		case db.since.IsZero() && (f.Edge == nil || len(db.now.Versions(f.Edge.To)) > 0):
+			news = true
+		}
+	})
+	return news
+}
