@@ -29,11 +29,18 @@ type Options struct {
 	Diagram string
 	// Color adds terminal colours, which the budget does not count.
 	Color bool
+	// Width, unless it is 0, is the column at which lines are broken. The budget
+	// does not count the breaks either.
+	Width int
 }
 
 // FoldsTwins reports whether the form names a hit's twins beside it. If not,
 // each must be a hit of its own.
 func (o Options) FoldsTwins() bool { return !o.JSON }
+
+// IsProse reports whether the form is for a person to read, and so may be
+// coloured and wrapped. The others have a grammar that either would break.
+func (o Options) IsProse() bool { return !o.JSON && o.Diagram == "" }
 
 // Entries is the most beads that the form can list after the hits, a line to each.
 func (o Options) Entries() int {
@@ -54,6 +61,20 @@ func CheckBudget(budget int) error {
 
 // Write returns the output for an answer.
 func Write(a answer.Answer, o Options) (string, error) {
+	text, err := write(a, o)
+	if err != nil || !o.IsProse() {
+		return text, err
+	}
+	if o.Color {
+		text = colored(a, text)
+	}
+	if o.Width > 0 {
+		text = Wrap(text, o.Width)
+	}
+	return text, nil
+}
+
+func write(a answer.Answer, o Options) (string, error) {
 	budget := cmp.Or(o.Budget, DefaultBudget)
 	if err := CheckBudget(budget); err != nil {
 		return "", err
