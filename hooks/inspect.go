@@ -20,7 +20,7 @@ func Report(ctx context.Context, pool *indexer.Pool, target indexer.Target) (a *
 		if a, err = x.Status(ctx); err != nil {
 			return err
 		}
-		a.Hooks = Inspect(ctx, x.Store, pool.Env)
+		a.Hooks = Inspect(ctx, cmp.Or(x.Store.Project, x.Store), pool.Env)
 		problems := a.Hooks.Problems
 		if a.Reads == answer.FromFile { // which no commit changes
 			problems = a.Hooks.Leftovers

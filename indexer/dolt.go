@@ -34,6 +34,9 @@ type doltStore struct {
 	stored *timeline.Timeline
 }
 
+// doltCache names the directory of an index in which package dolt keeps its own files.
+const doltCache = "dolt"
+
 // doltFiles is where a database's files are.
 type doltFiles interface {
 	// fingerprint changes with every write.
@@ -77,7 +80,7 @@ func (d *doltStore) open(ctx context.Context) (err error) {
 	if d.db != nil {
 		return nil
 	}
-	if d.db, err = d.files.open(ctx, d.Index.Path("dolt")); err != nil {
+	if d.db, err = d.files.open(ctx, d.Index.Path(doltCache)); err != nil {
 		return err
 	}
 	d.closers = append(d.closers, d.db)

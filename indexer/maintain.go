@@ -106,7 +106,7 @@ const (
 func (p *Pool) CatchUp(ctx context.Context, st *store.Store) error {
 	return p.withStore(st, Target{}, func(x *Indexer) error {
 		// How much a database has changed is known only once it has been read.
-		if db, _ := st.Database(); db != nil && db.Path != "" || db == nil && x.fetched(ctx) != nil {
+		if db, _ := x.Store.Database(); db != nil && db.Path != "" || db == nil && x.fetched(ctx) != nil {
 			return p.Detach(st)
 		}
 		head, err := x.currentExport(ctx)

@@ -71,7 +71,12 @@ func (p *Pool) With(target Target, f func(*Indexer) error) error {
 	return p.withStore(st, target, f)
 }
 
-func (p *Pool) withStore(st *store.Store, target Target, f func(*Indexer) error) error {
+// withStore serves the beads that bd lists for project, which in a fork are another store's.
+func (p *Pool) withStore(project *store.Store, target Target, f func(*Indexer) error) error {
+	st, err := project.Listed(context.Background(), snapshot.New(cacheDir(p.Env, project)).Path(doltCache))
+	if err != nil {
+		return err
+	}
 	p.working <- struct{}{}
 	defer func() { <-p.working }()
 	ix := p.borrow(st)

@@ -94,7 +94,7 @@ func TestBdDefaultRepositoryAnswersFromTheDatabase(t *testing.T) {
 
 	s.bd("comment", "t-walrus", "narwhal")
 	wantEqual(t, "after a write", s.ids("narwhal"), "t-walrus")
-	wantText(t, s.run("walrus", "--at", "HEAD").stderr, "export.auto")
+	wantEqual(t, "runs of bd", strings.Fields(s.read(log)), "list", "comment")
 	wantEqual(t, "changes to the work tree", strings.Fields(s.git("status", "--porcelain")))
 }
 

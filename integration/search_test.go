@@ -51,14 +51,16 @@ type hitsReport struct {
 		Score     float64
 		Omitted   int
 		Commit    string
-		Fate      string
+		Fate, Now string
 		Neighbors []struct{ ID, Relation string }
 	}
 	Snapshot struct {
 		Source      string
 		Commit      *string
+		DoltCommit  *string `json:"dolt_commit"`
 		Uncommitted int
 	}
+	Uncommitted []struct{ ID string }
 	Warnings []string
 }
 

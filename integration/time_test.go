@@ -13,7 +13,8 @@ type fieldChange struct{ Field, Old, New string }
 type historyReport struct {
 	ID     string
 	Events []struct {
-		Commit, Kind string
+		Commit, Kind, Author string
+		DoltCommit string `json:"dolt_commit"`
 		Date         time.Time
 		Changes      []fieldChange
 	}

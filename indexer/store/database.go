@@ -176,20 +176,6 @@ func isFileName(name string) bool {
 
 func hasDoltDir(dir string) bool { return isDir(dir, embeddedDir) || isDir(dir, serverDir) }
 
-// Fingerprint returns a text that changes with every write to the database, and
-// whether there is one. It hashes the manifest, whose times even a read changes.
-func (d *Database) Fingerprint() (string, bool) {
-	if d.Server || d.Path == "" {
-		return "", false
-	}
-	manifest, err := os.ReadFile(manifestOf(d.Path))
-	if err != nil || len(manifest) == 0 {
-		return "", false
-	}
-	sum := sha256.Sum256(manifest)
-	return hex.EncodeToString(sum[:16]), true
-}
-
 // HasSQLite reports whether the store has the SQLite database of an older bd, or of br.
 func (s *Store) HasSQLite() bool {
 	home := s.home()
