@@ -68,8 +68,12 @@ func (b *bdExport) exportSince(ctx context.Context, asked time.Time) (*snapshot.
 	last := b.memo(exportMemo)
 	unchanged := before != "" && last.fingerprint == before
 	recent := last.time.After(asked) && last.time.Before(started)
-	if snap := b.Index.Snapshot(last.key); snap != nil && (unchanged || recent) {
-		return snap, nil
+	if unchanged || recent {
+		// A writer sees what others have published, even in an index that it found empty.
+		err := b.write(func(*snapshot.Writer) error { return nil })
+		if snap := b.Index.Snapshot(last.key); snap != nil || err != nil {
+			return snap, err
+		}
 	}
 	var exported bytes.Buffer
 	if err := b.export(ctx, &exported); err != nil {

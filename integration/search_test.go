@@ -61,7 +61,7 @@ type hitsReport struct {
 		Uncommitted int
 	}
 	Uncommitted []struct{ ID string }
-	Warnings []string
+	Warnings    []string
 }
 
 func (r hitsReport) ids() (ids []string) {

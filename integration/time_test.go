@@ -14,9 +14,9 @@ type historyReport struct {
 	ID     string
 	Events []struct {
 		Commit, Kind, Author string
-		DoltCommit string `json:"dolt_commit"`
-		Date         time.Time
-		Changes      []fieldChange
+		DoltCommit           string `json:"dolt_commit"`
+		Date                 time.Time
+		Changes              []fieldChange
 	}
 	Commits []struct {
 		Commit, Subject string

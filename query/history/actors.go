@@ -32,6 +32,10 @@ func NameActors(events []answer.Event, acts []timeline.Act) {
 		if len(actors) == 1 {
 			e.Author = actors[0]
 		}
+		// These are what bd falls back on when it is told of nobody.
+		if e.Author == "unknown" || e.Author == "root" {
+			e.Author = ""
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"strings"
 
 	"bd-explore/query/answer"
 )
@@ -45,11 +46,15 @@ func statusText(a *answer.Status) string {
 	default:
 		row("index", "%s at commit %s", count(index.Beads, "bead", "beads"), short(*index.Commit))
 	}
-	if a.Index != nil && a.Index.DoltHistory != nil {
-		row("history", "indexed up to %s", commitName(nil, a.Index.DoltHistory))
-	}
+	var tips []string
 	if a.Index != nil && a.Index.History != nil {
-		row("history", "indexed up to commit %s", short(*a.Index.History))
+		tips = append(tips, "commit "+short(*a.Index.History))
+	}
+	if a.Index != nil && a.Index.DoltHistory != nil {
+		tips = append(tips, commitName(nil, a.Index.DoltHistory))
+	}
+	if tips != nil {
+		row("history", "indexed up to %s", strings.Join(tips, " and "))
 	}
 	if a.Uncommitted == nil {
 		row("uncommitted", "not counted yet")
