@@ -79,6 +79,9 @@ func (r *Reader) Err() error {
 	return nil
 }
 
+// More reports whether anything is left to read.
+func (r *Reader) More() bool { return len(r.rest) > 0 }
+
 func (r *Reader) fail() {
 	r.rest = nil
 	r.failed = true

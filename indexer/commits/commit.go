@@ -1,0 +1,114 @@
+// Package commits is the index of a git history: what each commit says and which
+// files it changed. It knows no beads. It keeps the words that could be ids, and
+// a question resolves them, so one index serves every source of beads.
+//
+// An index is one immutable file for one tip, a sorted table of which a question
+// reads and checks only the blocks it needs. Its content follows from the tip
+// alone. The file for a new tip takes the commits that other files have from
+// them, and only the rest from git. A damaged file is made again when it is met.
+package commits
+
+import (
+	"strings"
+	"time"
+
+	"bd-explore/internal/gitrepo"
+	"bd-explore/internal/wire"
+)
+
+// Row is a commit's place in an index. A commit comes after its first parent's
+// ancestry, and then after all else that it merges.
+type Row int
+
+// Commit is what an index holds of a commit, besides its message and its changes.
+type Commit struct {
+	Row     Row
+	ID      string
+	Parents []Row
+	Author  string
+	// AuthorTime is when it was written, and Time when it was committed.
+	AuthorTime, Time time.Time
+	Subject          string
+	Mentions         []Mention
+	// PullRequest is the number of the one that it merged or was squashed from, as "#12".
+	PullRequest string
+	// Files counts the files that it changed, and CodeFiles those outside .beads.
+	Files, CodeFiles int
+	// Merged counts the commits that a merge brought in, which are the rows just before it.
+	Merged int
+	// MergedBy is the merge that brought it in, or 0.
+	MergedBy Row
+	// Cut is set at the edge of a shallow clone, and Unread where the clone lacks
+	// objects. The changes of such a commit are unknown.
+	Cut, Unread bool
+}
+
+// Change is what a commit did to one file.
+type Change = gitrepo.Change
+
+// IsMerge reports whether the commit has several parents.
+func (c *Commit) IsMerge() bool { return len(c.Parents) > 1 }
+
+// OnlyBeads reports whether all that the commit changed is in .beads.
+func (c *Commit) OnlyBeads() bool { return c.Files > 0 && c.CodeFiles == 0 }
+
+// IsCode reports whether a path is outside every .beads directory.
+func IsCode(path string) bool {
+	return !strings.HasPrefix(path, ".beads/") && !strings.Contains(path, "/.beads/")
+}
+
+func (c *Commit) encode(w wire.Writer) wire.Writer {
+	w.Text(c.ID)
+	w.Text(c.Author)
+	w.Time(c.AuthorTime)
+	w.Time(c.Time)
+	w.Text(c.Subject)
+	w.Text(c.PullRequest)
+	w.Int(c.Files)
+	w.Int(c.CodeFiles)
+	w.Int(c.Merged)
+	w.Int(int(c.MergedBy))
+	w.Bool(c.Cut)
+	w.Bool(c.Unread)
+	w.Int(len(c.Parents))
+	for _, parent := range c.Parents {
+		w.Int(int(parent))
+	}
+	for _, m := range c.Mentions {
+		w.Text(m.Word)
+		w.Int(int(m.Role))
+	}
+	return w
+}
+
+func decodeCommit(row Row, data []byte) *Commit {
+	r := wire.NewReader(data)
+	c := &Commit{
+		Row: row, ID: r.Text(), Author: r.Text(), AuthorTime: r.Time(), Time: r.Time(), Subject: r.Text(),
+		PullRequest: r.Text(), Files: r.Int(), CodeFiles: r.Int(), Merged: r.Int(), MergedBy: Row(r.Int()),
+		Cut: r.Bool(), Unread: r.Bool(),
+	}
+	for range r.Len() {
+		c.Parents = append(c.Parents, Row(r.Int()))
+	}
+	for r.More() {
+		c.Mentions = append(c.Mentions, Mention{Word: r.Text(), Role: Role(r.Int())})
+	}
+	return c
+}
+
+func encodeChanges(w wire.Writer, changes []Change) wire.Writer {
+	for _, change := range changes {
+		w.Uint(uint64(change.Kind))
+		w.Text(change.Path)
+		w.Text(change.From)
+	}
+	return w
+}
+
+func decodeChanges(data []byte) (changes []Change) {
+	for r := wire.NewReader(data); r.More(); {
+		changes = append(changes, Change{Kind: gitrepo.ChangeKind(r.Uint()), Path: r.Text(), From: r.Text()})
+	}
+	return changes
+}

@@ -1,0 +1,138 @@
+package commits
+
+import (
+	"slices"
+	"strings"
+
+	"bd-explore/indexer/analysis"
+)
+
+// Mention is a word of a message that could be a bead's id, as it was written.
+type Mention struct {
+	Word string
+	Role Role
+}
+
+// Role is what a message says of a mention. Of several, the greatest counts.
+type Role int
+
+// The roles.
+const (
+	// Target is the branch that a merge was made on, which says nothing of what was merged.
+	Target Role = iota
+	// InBranch is a part of the merged branch's name: bd-12 in bd-12-fix-login.
+	InBranch
+	// Cited is any other whole word.
+	Cited
+	// Fixed follows a word such as "fixes" or "closes".
+	Fixed
+)
+
+// mentionsIn returns the mentions of a message, each once.
+func mentionsIn(message string, isMerge bool) (mentions []Mention) {
+	places := map[string]int{}
+	add := func(word string, role Role) {
+		if i, seen := places[word]; seen {
+			mentions[i].Role = max(mentions[i].Role, role)
+			return
+		}
+		places[word] = len(mentions)
+		mentions = append(mentions, Mention{word, role})
+	}
+	subject, _, _ := strings.Cut(message, "\n")
+	namesBranches := isMerge && strings.HasPrefix(subject, "Merge ")
+	target := strings.LastIndex(subject, " into ")
+	isRevert := strings.HasPrefix(subject, "Revert ")
+	listEnd := -1 // of the last word that was fixed
+	analysis.Scan(message, func(t analysis.Token) {
+		word := message[t.Start:t.End]
+		if t.Kind != analysis.Compound || !strings.Contains(word, "-") {
+			return
+		}
+		isBranch := namesBranches && t.End <= len(subject)
+		switch {
+		case isBranch && target >= 0 && t.Start > target:
+			add(word, Target)
+		case isBranch:
+			add(word, Cited)
+			for _, part := range runsOfParts(word) {
+				add(part, InBranch)
+			}
+		case !isRevert && (endsInFixing(message[:t.Start]) || listEnd >= 0 && continuesList(message[listEnd:t.Start])):
+			add(word, Fixed)
+			listEnd = t.End
+		default:
+			add(word, Cited)
+		}
+	})
+	return mentions
+}
+
+// runsOfParts returns the stretches of a branch's name that could be an id:
+// for fix-bd-12, they are fix-bd, fix-bd-12 and bd-12.
+func runsOfParts(name string) (runs []string) {
+	const mostParts = 5
+	bounds := []int{-1}
+	for i := range len(name) {
+		if name[i] == '-' || name[i] == '_' {
+			bounds = append(bounds, i)
+		}
+	}
+	bounds = append(bounds, len(name))
+	for first := range bounds {
+		for last := first + 2; last < len(bounds) && last <= first+mostParts; last++ {
+			runs = append(runs, name[bounds[first]+1:bounds[last]])
+		}
+	}
+	return runs
+}
+
+// endsInFixing reports whether text ends by saying that what follows is done.
+// "fix:" is only the type of a conventional commit.
+func endsInFixing(text string) bool {
+	const reach = 48
+	text = text[max(0, len(text)-reach):]
+	line := text[strings.LastIndexByte(text, '\n')+1:]
+	words := strings.Fields(strings.ToLower(strings.TrimRight(line, "#[`")))
+	if n := len(words); n > 0 && slices.Contains([]string{"bead", "beads", "issue", "issues", "bd"}, words[n-1]) {
+		words = words[:n-1]
+	}
+	if len(words) == 0 || words[len(words)-1] == "fix:" {
+		return false
+	}
+	switch strings.Trim(words[len(words)-1], "([:") {
+	case "fix", "fixes", "fixed", "close", "closes", "closed", "resolve", "resolves", "resolved", "completes", "completed":
+		const hedgeReach = 3
+		return !slices.ContainsFunc(words[max(0, len(words)-hedgeReach):], isHedge)
+	}
+	return false
+}
+
+func isHedge(word string) bool {
+	switch strings.TrimLeft(word, "([") {
+	case "not", "never", "partly", "partial", "partially", "will", "would", "should", "may", "might", "to", "help", "helps":
+		return true
+	}
+	return strings.HasSuffix(word, "n't")
+}
+
+// continuesList reports whether text is all that stands between two entries of a list.
+func continuesList(text string) bool {
+	rest := strings.Trim(text, " ,&#`")
+	return rest == "" || rest == "and"
+}
+
+// pullRequestOf returns "#12" for the subjects that GitHub writes:
+// "Merge pull request #12 from ..." and "Title (#12)".
+func pullRequestOf(subject string) string {
+	number := ""
+	if rest, ok := strings.CutPrefix(subject, "Merge pull request #"); ok {
+		number, _, _ = strings.Cut(rest, " ")
+	} else if i := strings.LastIndex(subject, "(#"); i >= 0 {
+		number = strings.TrimSuffix(subject[i+len("(#"):], ")")
+	}
+	if number == "" || strings.Trim(number, "0123456789") != "" {
+		return ""
+	}
+	return "#" + number
+}

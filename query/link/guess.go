@@ -1,0 +1,194 @@
+package link
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"bd-explore/indexer/analysis"
+	"bd-explore/indexer/commits"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
+)
+
+// A commit is taken for the work on the bead that it is most like, among those
+// closed around its time. Likeness is the mean of two shares, in which rare words
+// count more: that of the bead's title which the message has, and that of the
+// subject which the bead has. docs/code.md says how well that does.
+const (
+	// guessWindow is how far from the commit the bead may have been closed.
+	guessWindow = 24 * time.Hour
+	// Likeness loses fading each time the distance grows tenfold, from sameSitting on.
+	fading      = 0.1
+	sameSitting = 10 * time.Minute
+	// leastLikeness is what a guess needs after that.
+	leastLikeness = 0.5
+	// clockSlack is how much later than a commit its bead may seem to have been created.
+	clockSlack = time.Minute
+)
+
+// guesser infers links. It remembers what it has read of the snapshot.
+type guesser struct {
+	snap *snapshot.Snapshot
+	// closings is in the order of time. It is nil until the first guess.
+	closings []closing
+	words    map[string]word
+	// terms holds the term of each token that has been met.
+	terms map[string]string
+}
+
+type closing struct {
+	doc snapshot.Doc
+	at  int64
+	// title holds the terms of the title, once they are needed.
+	title []string
+}
+
+// word is what the snapshot knows of a term.
+type word struct {
+	docs   *snapshot.Set // nil if there are none
+	weight float64
+}
+
+// bead returns the id of the bead that a commit seems to be the work on, or "".
+func (g *guesser) bead(c *commits.Commit, index *commits.Index) string {
+	near := g.closedAround(c.AuthorTime)
+	if !c.Time.Equal(c.AuthorTime) {
+		near = slices.Concat(near, g.closedAround(c.Time))
+	}
+	if len(near) == 0 {
+		return ""
+	}
+	message := g.termsOf(index.Message(c.Row))
+	subject := g.termsOf(withoutType(c.Subject))
+	best := ""
+	bestLikeness := leastLikeness
+	for _, candidate := range near {
+		if g.snap.Created(candidate.doc).After(c.Time.Add(clockSlack)) {
+			continue
+		}
+		closed := time.Unix(candidate.at, 0)
+		distance := min(closed.Sub(c.AuthorTime).Abs(), closed.Sub(c.Time).Abs())
+		likeness := g.shareInBead(subject, candidate.doc)/2 - fading*math.Log10(1+float64(distance)/float64(sameSitting))
+		if likeness+0.5 < bestLikeness {
+			continue // not even the whole title would do
+		}
+		likeness += g.shareOfTitle(candidate, message) / 2
+		id := g.snap.ID(candidate.doc)
+		if likeness > bestLikeness || likeness == bestLikeness && id < best {
+			best = id
+			bestLikeness = likeness
+		}
+	}
+	return best
+}
+
+// closedAround returns the versions that were closed within guessWindow of a time.
+func (g *guesser) closedAround(t time.Time) []*closing {
+	if g.closings == nil {
+		g.load()
+	}
+	from := sort.Search(len(g.closings), func(i int) bool { return g.closings[i].at >= t.Add(-guessWindow).Unix() })
+	var near []*closing
+	for i := from; i < len(g.closings) && g.closings[i].at <= t.Add(guessWindow).Unix(); i++ {
+		near = append(near, &g.closings[i])
+	}
+	return near
+}
+
+func (g *guesser) load() {
+	g.words = map[string]word{}
+	g.terms = map[string]string{}
+	g.closings = make([]closing, 0, g.snap.Size())
+	snapshot.Each(g.snap.All(), func(doc snapshot.Doc) {
+		if closed := g.snap.Closed(doc); !closed.IsZero() && !g.snap.Shape(doc).Tombstone() {
+			g.closings = append(g.closings, closing{doc: doc, at: closed.Unix()})
+		}
+	})
+	slices.SortFunc(g.closings, func(a, b closing) int { return cmp.Compare(a.at, b.at) })
+}
+
+// shareInBead returns the share of terms that a version has, of those that any has.
+func (g *guesser) shareInBead(terms []string, doc snapshot.Doc) float64 {
+	var all, had float64
+	for _, term := range terms {
+		w := g.word(term)
+		if w.docs == nil {
+			continue
+		}
+		all += w.weight
+		if w.docs.Test(uint(doc)) {
+			had += w.weight
+		}
+	}
+	return ratio(had, all)
+}
+
+// shareOfTitle returns the share of a version's title that is among terms.
+func (g *guesser) shareOfTitle(c *closing, terms []string) float64 {
+	if c.title == nil {
+		c.title = g.termsOf(g.snap.Card(c.doc).Title)
+	}
+	var all, had float64
+	for _, term := range c.title {
+		weight := g.word(term).weight
+		all += weight
+		if _, found := slices.BinarySearch(terms, term); found {
+			had += weight
+		}
+	}
+	return ratio(had, all)
+}
+
+func ratio(part, whole float64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return part / whole
+}
+
+func (g *guesser) word(term string) word {
+	w, known := g.words[term]
+	if known {
+		return w
+	}
+	postings := g.snap.Postings(term, bead.ProseFields)
+	w.weight = math.Log(1 + float64(g.snap.Size())/float64(1+len(postings)))
+	if len(postings) > 0 {
+		w.docs = g.snap.NewSet()
+	}
+	for _, p := range postings {
+		w.docs.Set(uint(p.Doc))
+	}
+	g.words[term] = w
+	return w
+}
+
+// termsOf returns the terms of a text's words, in order and each once.
+func (g *guesser) termsOf(text string) (terms []string) {
+	analysis.Scan(text, func(t analysis.Token) {
+		if !t.IsWord() && t.Kind != analysis.Part {
+			return
+		}
+		token := text[t.Start:t.End]
+		if g.terms[token] == "" {
+			g.terms[token] = analysis.Term(token, t.Kind)
+		}
+		terms = append(terms, g.terms[token])
+	})
+	slices.Sort(terms)
+	return slices.Compact(terms)
+}
+
+// withoutType cuts "fix(ui):" and the like from the start of a subject.
+func withoutType(subject string) string {
+	kind, rest, found := strings.Cut(subject, ":")
+	kind, _, _ = strings.Cut(kind, "(")
+	if !found || strings.Contains(kind, " ") {
+		return subject
+	}
+	return rest
+}

@@ -1,0 +1,234 @@
+// Package link ties beads to commits and files, each tie with its evidence.
+//
+// [Linker.OfCommit] is the one rule. The other direction gathers the commits that
+// could concern a bead and asks that rule of each, so the two always agree.
+package link
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"bd-explore/indexer/analysis"
+	"bd-explore/indexer/commits"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/query/answer"
+	"bd-explore/query/mention"
+)
+
+// Link ties a bead to a commit.
+type Link struct {
+	Bead   string
+	Commit *commits.Commit
+	How    answer.How
+	// Via is the merge that the evidence is about, or nil if it is about Commit.
+	Via *commits.Commit
+	// Fixes is set if the commit's message says that it fixes or closes the bead.
+	Fixes bool
+}
+
+// Absent returns the ids of the beads that a word stands for although the snapshot
+// has no such id: the bead was renamed, or deleted.
+type Absent func(word string) []string
+
+// Linker links the beads of a snapshot with the commits of an index. It is not
+// safe for concurrent use.
+type Linker struct {
+	Commits *commits.Index
+
+	snap   *snapshot.Snapshot
+	absent Absent
+	// ids and links remember what words and commits have come to.
+	ids   map[string][]string
+	links map[commits.Row][]Link
+	guess guesser
+}
+
+// New returns a Linker.
+func New(index *commits.Index, snap *snapshot.Snapshot, absent Absent) *Linker {
+	return &Linker{
+		Commits: index, snap: snap, absent: absent,
+		ids: map[string][]string{}, links: map[commits.Row][]Link{}, guess: guesser{snap: snap},
+	}
+}
+
+// A merge speaks for the commits that it brings in only if it is about one piece
+// of work, and not a release or a long-lived branch.
+const (
+	mostMerged       = 50
+	mostBeadsOfMerge = 3
+)
+
+// OfCommit returns a commit's links, one to a bead, the best evidence first. One
+// that cites no bead has those of its merge, and only one with no other link is guessed at.
+func (l *Linker) OfCommit(c *commits.Commit) []Link {
+	links, known := l.links[c.Row]
+	if known {
+		return links
+	}
+	links = l.cited(c)
+	if len(links) == 0 {
+		links = l.ofMerge(c)
+	}
+	for _, id := range l.naming(c) {
+		links = add(links, Link{Bead: id, Commit: c, How: answer.Named})
+	}
+	if len(links) == 0 && c.CodeFiles > 0 && !c.IsMerge() {
+		if id := l.guess.bead(c, l.Commits); id != "" {
+			links = []Link{{Bead: id, Commit: c, How: answer.Inferred}}
+		}
+	}
+	l.links[c.Row] = links
+	return links
+}
+
+// add appends a link unless its bead has one.
+func add(links []Link, link Link) []Link {
+	i := slices.IndexFunc(links, func(other Link) bool { return other.Bead == link.Bead })
+	if i < 0 {
+		return append(links, link)
+	}
+	links[i].Fixes = links[i].Fixes || link.Fixes
+	return links
+}
+
+func (l *Linker) cited(c *commits.Commit) (links []Link) {
+	for _, m := range c.Mentions {
+		if m.Role == commits.Target {
+			continue
+		}
+		for _, id := range l.resolve(m.Word) {
+			if !strings.Contains(id, " ") || mention.Cites(l.Commits.Message(c.Row), id) {
+				links = add(links, Link{Bead: id, Commit: c, How: answer.Cited, Fixes: m.Role == commits.Fixed})
+			}
+		}
+	}
+	return links
+}
+
+// resolve returns the ids whose last word is word. Nearly every id has only one.
+func (l *Linker) resolve(word string) []string {
+	ids, known := l.ids[word]
+	if known {
+		return ids
+	}
+	ids = Named(l.snap, word)
+	if len(ids) == 0 {
+		ids = l.absent(word)
+	}
+	l.ids[word] = ids
+	return ids
+}
+
+// Named returns the ids in snap whose last word is word, in any case.
+func Named(snap *snapshot.Snapshot, word string) []string {
+	return slices.DeleteFunc(idsOf(snap, snap.Named(analysis.IDTerm(word))), func(id string) bool { return !endsIn(id, word) })
+}
+
+func endsIn(id, word string) bool {
+	return strings.EqualFold(id[strings.LastIndexByte(id, ' ')+1:], word)
+}
+
+// idsOf returns the ids of some versions, in order and each once.
+func idsOf(snap *snapshot.Snapshot, docs []snapshot.Doc) (ids []string) {
+	for _, doc := range docs {
+		ids = append(ids, snap.ID(doc))
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// ofMerge returns the links that a commit has through the merge that brought it in.
+func (l *Linker) ofMerge(c *commits.Commit) (links []Link) {
+	if c.MergedBy == 0 {
+		return nil
+	}
+	merge := l.Commits.Commit(c.MergedBy)
+	if merge.Merged > mostMerged || len(l.OfCommit(merge)) > mostBeadsOfMerge {
+		return nil
+	}
+	for _, link := range l.OfCommit(merge) {
+		links = append(links, Link{Bead: link.Bead, Commit: c, How: link.How, Via: cmp.Or(link.Via, merge)})
+	}
+	return links
+}
+
+// OfBead returns the links of a bead that has also had some other ids, oldest first.
+func (l *Linker) OfBead(id string, formerIDs []string) (links []Link) {
+	var rows []commits.Row
+	for _, name := range append([]string{id}, formerIDs...) {
+		rows = append(rows, l.Commits.Mentioning(name)...)
+	}
+	for _, doc := range l.snap.Versions(id) {
+		rows = append(rows, l.namedBy(l.snap.Bead(doc))...)
+		if closed := l.snap.Closed(doc); !closed.IsZero() {
+			rows = append(rows, l.Commits.During(closed.Add(-guessWindow), closed.Add(guessWindow))...)
+		}
+	}
+	for _, row := range rows {
+		if c := l.Commits.Commit(row); c.Merged <= mostMerged {
+			rows = append(rows, Merged(c)...)
+		}
+	}
+	slices.Sort(rows)
+	for _, row := range slices.Compact(rows) {
+		for _, link := range l.OfCommit(l.Commits.Commit(row)) {
+			if link.Bead == id {
+				links = append(links, link)
+			}
+		}
+	}
+	return links
+}
+
+// Merged returns the commits that a merge brought in.
+func Merged(merge *commits.Commit) (rows []commits.Row) {
+	for row := merge.Row - commits.Row(merge.Merged); row < merge.Row; row++ {
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// Citing returns the commits whose own message has the whole of one of ids, oldest first.
+func Citing(index *commits.Index, ids []string) (citing []*commits.Commit) {
+	var rows []commits.Row
+	for _, id := range ids {
+		for _, row := range index.Mentioning(id) {
+			if mention.Cites(index.Message(row), id) {
+				rows = append(rows, row)
+			}
+		}
+	}
+	slices.Sort(rows)
+	for _, row := range slices.Compact(rows) {
+		citing = append(citing, index.Commit(row))
+	}
+	return citing
+}
+
+// Fixing returns the last commit that says it fixes or closes a bead with one of
+// ids. It returns nil if there is none, or if a revert has cited the bead since.
+func Fixing(index *commits.Index, ids []string) *commits.Commit {
+	saysFixed := func(m commits.Mention) bool {
+		return m.Role == commits.Fixed && slices.ContainsFunc(ids, func(id string) bool { return endsIn(id, m.Word) })
+	}
+	for _, c := range slices.Backward(Citing(index, ids)) {
+		if strings.HasPrefix(c.Subject, "Revert ") {
+			return nil
+		}
+		if slices.ContainsFunc(c.Mentions, saysFixed) {
+			return c
+		}
+	}
+	return nil
+}
+
+// sweeping is the number of files beyond which a commit is taken for a reformat,
+// a mass rename or an import.
+const sweeping = 40
+
+// Focus is how much a commit says of any one of its files: 1, or less if it is sweeping.
+func Focus(c *commits.Commit) float64 {
+	share := min(1, sweeping/float64(max(1, c.CodeFiles)))
+	return share * share
+}
