@@ -152,7 +152,7 @@ func (g *gitExports) log(ctx context.Context, known *timeline.Timeline, tip stri
 	for i, c := range commits {
 		fresh[i] = timeline.Commit{
 			Point:  timeline.Point{ID: string(c.ID), Time: c.Time, Key: keyOf(exports[i])},
-			Author: c.Author, AuthorTime: c.AuthorTime, Subject: c.Subject(), Message: c.Message, Cut: c.Cut,
+			Author: c.Author, AuthorTime: c.AuthorTime, Subject: c.Subject(), Cut: c.Cut,
 		}
 		for _, parent := range c.Parents {
 			fresh[i].Parents = append(fresh[i].Parents, string(parent))

@@ -221,22 +221,3 @@ func (x *Indexer) knownTimeline(a archive) *timeline.Timeline {
 func (x *Indexer) keepsHistory(ctx context.Context) bool {
 	return x.choose(ctx).dolt != nil || x.git != nil && x.memo(historyMemo).checkout != ""
 }
-
-// Files returns the paths that each of some git commits touched. If the clone
-// lacks what some of them did, the rest come with a warning.
-func (x *Indexer) Files(ctx context.Context, commits []string) (files [][]string, warning string, err error) {
-	ids := make([]gitrepo.ID, len(commits))
-	for i, commit := range commits {
-		ids[i] = gitrepo.ID(commit)
-	}
-	byID, err := x.git.repo.Files(ctx, ids)
-	if isMissing(err) {
-		warning = fmt.Sprintf("the files of some commits are unknown: %v", err)
-	} else if err != nil {
-		return nil, "", err
-	}
-	for _, id := range ids {
-		files = append(files, byID[id])
-	}
-	return files, warning, nil
-}

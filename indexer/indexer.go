@@ -41,9 +41,10 @@ type Indexer struct {
 	// git is nil for a store outside a repository.
 	git  *gitExports
 	file *workingFile
-	// chosen and lag are set once they are known.
+	// chosen, lag and code are set once they are known.
 	chosen *choice
 	lag    *lag
+	code   *Code
 	// closers are closed when the request ends.
 	closers []io.Closer
 

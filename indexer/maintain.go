@@ -72,6 +72,11 @@ func (x *Indexer) update(ctx context.Context, all bool) (*answer.Indexed, error)
 		a.Snapshot = &state.About
 		a.Warnings = append(a.Warnings, state.Warnings...)
 	}
+	if all || x.keepsCommits() {
+		if err := x.updateCommits(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if !all && !x.keepsHistory(ctx) {
 		return a, failed
 	}
@@ -110,6 +115,9 @@ func (p *Pool) CatchUp(ctx context.Context, st *store.Store) error {
 			return p.Detach(st)
 		}
 		head, err := x.currentExport(ctx)
+		if err == nil && head == nil && x.keepsCommits() {
+			return p.Detach(st)
+		}
 		if err != nil || head == nil {
 			return err
 		}
@@ -119,7 +127,7 @@ func (p *Pool) CatchUp(ctx context.Context, st *store.Store) error {
 		if _, err := x.git.openHead(ctx, *head); err != nil {
 			return err
 		}
-		if errors.Is(x.Index.Unsaved(), snapshot.ErrBusy) || x.keepsHistory(ctx) {
+		if errors.Is(x.Index.Unsaved(), snapshot.ErrBusy) || x.keepsHistory(ctx) || x.keepsCommits() {
 			return p.Detach(st)
 		}
 		return nil

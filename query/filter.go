@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type Filter struct {
 	Help string
 	// apply narrows s by one use of the filter. Most filters get it from anyOf.
 	apply func(v *view, f syntax.Filter, s *selection) error
+	// tied takes apply's place in a filter that the commits answer. It returns the ids of the beads with one value.
+	tied func(c *code, ctx context.Context, value string) ([]string, error)
 }
 
 // Filters lists every filter.
@@ -33,6 +36,8 @@ func Filters() []Filter {
 		epicFilter,
 		idFilter,
 		mentionsFilter,
+		fileFilter,
+		commitFilter,
 		isFilter,
 		createdFilter,
 		updatedFilter,
@@ -62,12 +67,16 @@ type selection struct {
 }
 
 // filter applies filters. The values of one are alternatives, and all must pass.
-func (v *view) filter(filters []syntax.Filter) (*selection, error) {
+func (v *view) filter(ctx context.Context, filters []syntax.Filter) (*selection, error) {
 	s := &selection{allowed: v.snap.All(), wantedTombstones: v.snap.NewSet()}
 	declared := Filters()
 	for _, f := range filters {
 		i := slices.IndexFunc(declared, func(d Filter) bool { return d.Name == f.Name })
-		if err := declared[i].apply(v, f, s); err != nil {
+		apply := declared[i].apply
+		if declared[i].tied != nil {
+			apply = declared[i].applyTied(ctx)
+		}
+		if err := apply(v, f, s); err != nil {
 			return nil, err
 		}
 	}
@@ -109,7 +118,7 @@ func badValue(name, value string, values []string) error {
 }
 
 // narrow returns the test by which a triage request narrows the picks, or nil.
-func (v *view) narrow(req TriageRequest) (func(id string) bool, error) {
+func (v *view) narrow(ctx context.Context, req TriageRequest) (func(id string) bool, error) {
 	q := Parse(req.Filters)
 	if q.Plain != "" {
 		return nil, Usagef("triage is narrowed by filters such as label: and epic:, not by words (%q)", q.Plain)
@@ -123,7 +132,7 @@ func (v *view) narrow(req TriageRequest) (func(id string) bool, error) {
 	if len(q.Filters) == 0 {
 		return nil, nil
 	}
-	s, err := v.filter(q.Filters)
+	s, err := v.filter(ctx, q.Filters)
 	return func(id string) bool {
 		doc, ok := v.find(id)
 		return ok && s.allowed.Test(uint(doc))

@@ -96,7 +96,7 @@ func TestFiltersSelect(t *testing.T) {
 		}
 	}
 	for _, filter := range Filters() {
-		if !tested[filter.Name] {
+		if !tested[filter.Name] && filter.tied == nil { // those need a repository, and are tested in integration
 			t.Errorf("%s: has no case", filter.Name)
 		}
 	}
@@ -117,6 +117,9 @@ func TestFilterExamplesWork(t *testing.T) {
 	t.Parallel()
 	ask := askFiltered(t)
 	for _, filter := range Filters() {
+		if filter.tied != nil {
+			continue
+		}
 		for value := range strings.SplitSeq(strings.ReplaceAll(filter.Example, "ID", "z-1"), "|") {
 			if _, err := ask(filter.Name + ":" + value); err != nil {
 				t.Errorf("%s:%s: %v", filter.Name, value, err)

@@ -62,7 +62,7 @@ func (s *Service) Triage(ctx context.Context, req TriageRequest) (*answer.Triage
 	}
 	return askNow(ctx, s, req.Scope, func(v *view) (*answer.Triage, error) {
 		v.narrowTo(v.latest())
-		keep, err := v.narrow(req)
+		keep, err := v.narrow(ctx, req)
 		if err != nil {
 			return nil, err
 		}

@@ -6,11 +6,9 @@ import (
 	"strings"
 
 	"bd-explore/indexer"
-	"bd-explore/indexer/analysis"
 	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 	"bd-explore/query/history"
-	"bd-explore/query/mention"
 )
 
 // History tells what happened to a bead up to some point. Where that is the
@@ -32,7 +30,7 @@ func (s *Service) History(ctx context.Context, req BeadRequest) (a *answer.Histo
 		if last != nil {
 			a.Title = last.Title
 		}
-		if a.Commits, err = citations(ctx, x, h, id); err != nil {
+		if a.Commits, err = citations(ctx, x, h, []string{id}); err != nil {
 			return err
 		}
 		a.Meta = newView(x, h.All).about()
@@ -70,35 +68,6 @@ func firstWarning(warnings []string) string {
 		return ""
 	}
 	return "; " + warnings[0]
-}
-
-// citations returns the commits whose message names the whole id, oldest first.
-func citations(ctx context.Context, x *indexer.Indexer, h *indexer.History, id string) ([]answer.Citation, error) {
-	found := []answer.Citation{}
-	term := analysis.IDTerm(id)
-	var commits []string
-	for i := range h.Commits {
-		c := &h.Commits[i]
-		mayCite := !analysis.IsASCII(id) || strings.Contains(strings.ToLower(c.Message), term)
-		if mayCite && mention.Cites(c.Message, id) {
-			commits = append(commits, c.ID)
-			found = append(found, answer.Citation{Commit: c.ID, Date: c.AuthorTime, Author: c.Author, Subject: c.Subject})
-		}
-	}
-	if len(commits) == 0 {
-		return found, nil
-	}
-	files, warning, err := x.Files(ctx, commits)
-	if err != nil {
-		return nil, err
-	}
-	if warning != "" {
-		h.All.Warn(warning)
-	}
-	for i := range found {
-		found[i].Files = append([]string{}, files[i]...)
-	}
-	return found, nil
 }
 
 // resolveEver resolves an id among all that a history ever had. A short form

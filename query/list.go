@@ -39,7 +39,7 @@ func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s
 			break
 		}
 	}
-	v.addUncommitted(a, req, q, shown)
+	v.addUncommitted(ctx, a, req, q, shown)
 	return a, nil
 }
 

@@ -27,20 +27,22 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 		ask = askNow
 	}
 	return ask(ctx, s, req.Scope, func(v *view) (*answer.Hits, error) {
-		selected, err := v.filter(q.Filters)
+		selected, err := v.filter(ctx, q.Filters)
 		if err != nil {
 			return nil, err
 		}
 		if q.Text == "" && len(q.Prefixes) == 0 {
 			return v.list(ctx, req, q, selected)
 		}
-		a, err := v.ranked(ctx, selected.search(v.snap, v.query(req, q, selected)))
+		query := v.query(req, q, selected)
+		query.Tied = v.tiedToHashes(ctx, q.Plain)
+		a, err := v.ranked(ctx, selected.search(v.snap, query))
 		if err != nil {
 			return nil, err
 		}
-		v.addUncommitted(a, req, q, nil)
+		v.addUncommitted(ctx, a, req, q, nil)
 		v.hintAtPast(ctx, a, func(all *view) (*rank.Result, error) {
-			selected, err := all.filter(q.Filters)
+			selected, err := all.filter(ctx, q.Filters)
 			if err != nil {
 				return nil, err
 			}
@@ -65,7 +67,7 @@ func (s *Service) Similar(ctx context.Context, req SearchRequest) (*answer.Hits,
 			return nil, err
 		}
 		resembling := func(v *view) (*rank.Result, error) {
-			selected, err := v.filter(q.Filters)
+			selected, err := v.filter(ctx, q.Filters)
 			if err != nil {
 				return nil, err
 			}

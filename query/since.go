@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -57,12 +58,12 @@ func (v *view) statusNow(id, status string) string {
 
 // addUncommitted adds to a the beads that answer the question as they now are,
 // and that are not among its hits. A listing leaves out all that it counts.
-func (v *view) addUncommitted(a *answer.Hits, req SearchRequest, q syntax.Question, listed *snapshot.Set) {
+func (v *view) addUncommitted(ctx context.Context, a *answer.Hits, req SearchRequest, q syntax.Question, listed *snapshot.Set) {
 	present := v.present()
 	if present == nil {
 		return
 	}
-	selected, err := present.filter(q.Filters)
+	selected, err := present.filter(ctx, q.Filters)
 	if err != nil {
 		return // a filter names what the present no longer has
 	}

@@ -27,6 +27,7 @@ type view struct {
 	// past is set if snap holds a whole history.
 	past  *past
 	edges *graph.Graph
+	code  *code
 }
 
 func newView(x *indexer.Indexer, state *indexer.State) *view {

@@ -89,7 +89,7 @@ func (c *Cache) canReadMore(ctx context.Context, ix *Index) bool {
 	}
 	newest, err := c.repo.Commit(ctx, gitrepo.ID(ix.Commit(unread[len(unread)-1]).ID))
 	if err == nil {
-		_, err = c.repo.Changes(ctx, []gitrepo.Commit{newest}, c.renames)
+		_, err = c.repo.Changes(ctx, []gitrepo.Commit{newest}, gitrepo.NoRenames)
 	}
 	return err == nil
 }
@@ -167,6 +167,22 @@ func (c *Cache) readChanges(ctx context.Context, records []*record) error {
 
 // compare gives records their changes, as far as the clone allows.
 func (c *Cache) compare(ctx context.Context, records []*record, renames gitrepo.Renames) error {
+	for {
+		done, err := c.compareUntilStuck(ctx, records, renames)
+		if err != nil || done == len(records) || renames != gitrepo.SimilarRenames {
+			return err
+		}
+		// The commit may lack only the content of a file.
+		records = records[done:]
+		done, err = c.compareUntilStuck(ctx, records[:1], gitrepo.ExactRenames)
+		if done == 0 {
+			return err
+		}
+		records = records[1:]
+	}
+}
+
+func (c *Cache) compareUntilStuck(ctx context.Context, records []*record, renames gitrepo.Renames) (done int, err error) {
 	commits := make([]gitrepo.Commit, len(records))
 	for i, r := range records {
 		commits[i].ID = gitrepo.ID(r.ID)
@@ -179,9 +195,9 @@ func (c *Cache) compare(ctx context.Context, records []*record, renames gitrepo.
 		records[i].setChanges(changes)
 	}
 	if errors.Is(err, gitrepo.ErrIncomplete) {
-		return nil
+		return len(all), nil
 	}
-	return err
+	return len(all), err
 }
 
 // files lists the directory, the most recently written first.

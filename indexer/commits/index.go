@@ -27,6 +27,12 @@ type Index struct {
 // Err reports whether what the index has returned is incomplete.
 func (ix *Index) Err() error { return ix.err }
 
+// Check reads the whole index, and so mends any damage.
+func (ix *Index) Check() error {
+	ix.under("")
+	return ix.err
+}
+
 // Close releases the index's file.
 func (ix *Index) Close() error {
 	if ix.file == nil {
@@ -105,3 +111,30 @@ func (ix *Index) During(from, to time.Time) []Row {
 
 // Unread returns the commits whose changes the clone lacks the objects for.
 func (ix *Index) Unread() []Row { return ix.rows(unreadKey) }
+
+// Since returns tip and its ancestors, without excluded and theirs, newest first.
+func (ix *Index) Since(tip Row, excluded []Row) (rows []Row) {
+	// A parent's row is below its child's, so going down settles each row before it is met.
+	wanted := map[Row]bool{tip: true}
+	unwanted := map[Row]bool{}
+	start := tip
+	for _, row := range excluded {
+		unwanted[row] = true
+		start = max(start, row)
+	}
+	for row := start; len(wanted) > 0; row-- {
+		marks := wanted
+		if unwanted[row] {
+			marks = unwanted
+		} else if wanted[row] {
+			rows = append(rows, row)
+		} else {
+			continue
+		}
+		delete(wanted, row)
+		for _, parent := range ix.Commit(row).Parents {
+			marks[parent] = true
+		}
+	}
+	return rows
+}

@@ -123,3 +123,27 @@ func (f *follower) beside(old string, renamed Row) {
 		f.add(t.row, old)
 	}
 }
+
+// Latest returns the path at the tip of the file that had a path in a row, or "" if it is gone.
+func (ix *Index) Latest(file string, row Row) string {
+	touches := ix.touches(file)
+	if len(touches) == 0 {
+		return ""
+	}
+	// Changes on other branches may come after the rename that removed it.
+	for _, t := range slices.Backward(touches) {
+		if t.kind == gitrepo.Modified {
+			continue
+		}
+		if t.kind != gitrepo.Deleted {
+			break
+		}
+		for _, change := range ix.Changes(t.row) {
+			if change.From == file && t.row >= row {
+				return ix.Latest(change.Path, t.row+1)
+			}
+		}
+		return ""
+	}
+	return file
+}

@@ -18,7 +18,6 @@ func (t *Timeline) Encode() []byte {
 		w.Text(c.Author)
 		w.Time(c.AuthorTime)
 		w.Text(c.Subject)
-		w.Text(c.Message)
 		w.Bool(c.Cut)
 		w.Int(int(c.Gap))
 		w.Bytes(c.added)
@@ -39,7 +38,7 @@ func Decode(data []byte) *Timeline {
 	for i := range t.Commits {
 		c := &t.Commits[i]
 		*c = Commit{
-			Point: readPoint(&r), Author: r.Text(), AuthorTime: r.Time(), Subject: r.Text(), Message: r.Text(),
+			Point: readPoint(&r), Author: r.Text(), AuthorTime: r.Time(), Subject: r.Text(),
 			Cut: r.Bool(), Gap: Gap(r.Int()), added: r.Bytes(),
 		}
 		for range r.Len() {

@@ -81,9 +81,9 @@ type Commit struct {
 	Parents []string
 	From    []int
 
-	Author           string
-	AuthorTime       time.Time
-	Subject, Message string
+	Author     string
+	AuthorTime time.Time
+	Subject    string
 	// Cut is set if the commits before it are gone, or were never fetched.
 	Cut bool
 	// With a Gap, the commit counts as changing nothing: Key is its first parent's.

@@ -6,10 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -44,8 +41,7 @@ const (
 
 // Partial reports whether the clone was made with a filter, and so may lack objects.
 func (r *Repo) Partial() bool {
-	entries, _ := os.ReadDir(filepath.Join(r.CommonDir, "objects", "pack"))
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return filepath.Ext(entry.Name()) == ".promisor" })
+	return r.setting("promisor") == "true" || r.setting("partialclone") != ""
 }
 
 // Changes returns what each commit changed against its first parent. Git stops

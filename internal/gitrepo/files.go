@@ -1,33 +1,14 @@
 package gitrepo
 
 import (
-	"cmp"
 	"context"
 	"slices"
 )
 
-// Files returns the sorted paths that each commit added, changed or removed
-// against its first parent. Commits that a shallow or partial clone cannot
-// compare are left out, and the rest come with a [*MissingError].
-func (r *Repo) Files(ctx context.Context, commits []ID) (map[ID][]string, error) {
-	files := make(map[ID][]string, len(commits))
-	var incomplete error
-	for _, id := range commits {
-		paths, err := r.touched(ctx, id)
-		if isMissing(err) {
-			incomplete = cmp.Or(incomplete, err)
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		slices.Sort(paths)
-		files[id] = paths
-	}
-	return files, incomplete
-}
-
-func (r *Repo) touched(ctx context.Context, id ID) ([]string, error) {
+// Files returns the sorted paths that a commit added, changed or removed against
+// its first parent. Unlike Changes it needs no git program. If a shallow or partial
+// clone cannot compare the two, the error is a [*MissingError].
+func (r *Repo) Files(ctx context.Context, id ID) ([]string, error) {
 	c, err := r.Commit(ctx, id)
 	if err != nil {
 		return nil, err
@@ -41,7 +22,9 @@ func (r *Repo) touched(ctx context.Context, id ID) ([]string, error) {
 			return nil, err
 		}
 	}
-	return r.diffTrees(ctx, nil, "", [2]ID{parent.Tree, c.Tree})
+	paths, err := r.diffTrees(ctx, nil, "", [2]ID{parent.Tree, c.Tree})
+	slices.Sort(paths)
+	return paths, err
 }
 
 // diffTrees appends the paths that differ between two trees; "" is an empty tree.

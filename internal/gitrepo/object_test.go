@@ -308,12 +308,12 @@ func TestFilesAgreeWithGit(t *testing.T) {
 	g.Commit("merge")
 	g.Commit("empty")
 	commits := parseIDs(g.Git("rev-list", "HEAD"))
-	files := must(find(t, g.With(noGit)).Files(t.Context(), commits))
+	r := find(t, g.With(noGit))
 	for _, id := range commits {
 		listed := g.Git("show", "--format=", "--name-only", "--no-renames", "--diff-merges=first-parent", "-z", string(id))
 		want := slices.Sorted(strings.FieldsFuncSeq(listed, func(c rune) bool { return c == 0 }))
-		if !slices.Equal(files[id], want) {
-			t.Errorf("%s: got %q, want %q", id, files[id], want)
+		if got := must(r.Files(t.Context(), id)); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", id, got, want)
 		}
 	}
 }

@@ -14,7 +14,6 @@
 package gitrepo
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -79,7 +78,7 @@ func open(workTree, gitDir string, env environ.Env) *Repo {
 	}
 	r.program = newProgram(workTree, gitDir, env)
 	r.native = &native{gitDir: gitDir, commonDir: r.CommonDir, leaveToGit: r.program.isFasterFor}
-	r.isSHA256 = sync.OnceValue(r.readObjectFormat)
+	r.isSHA256 = sync.OnceValue(func() bool { return strings.Contains(r.setting("objectformat"), "sha256") })
 	return r
 }
 
@@ -126,17 +125,17 @@ func exists(dir, name string) bool {
 	return err == nil
 }
 
-// readObjectFormat reports whether the configuration sets
-// extensions.objectFormat to sha256. No other section has a key of that name.
-func (r *Repo) readObjectFormat() bool {
+// setting returns the first value of a key in the repository's own configuration, in
+// whatever section. It serves the few keys whose name only one section has.
+func (r *Repo) setting(name string) string {
 	config, _ := os.ReadFile(filepath.Join(r.CommonDir, "config"))
-	for line := range bytes.Lines(config) {
-		key, value, _ := bytes.Cut(line, []byte("="))
-		if bytes.EqualFold(bytes.TrimSpace(key), []byte("objectformat")) {
-			return bytes.Contains(value, []byte("sha256"))
+	for line := range strings.Lines(string(config)) {
+		key, value, _ := strings.Cut(line, "=")
+		if strings.EqualFold(strings.TrimSpace(key), name) {
+			return strings.TrimSpace(value)
 		}
 	}
-	return false
+	return ""
 }
 
 // MainWorkTree returns the root of the checkout that owns the repository. It

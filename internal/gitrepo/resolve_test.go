@@ -115,8 +115,8 @@ func TestBeyondTheEdgeOfAShallowClone(t *testing.T) {
 		t.Errorf("a commit beyond the edge: got %v", err)
 	}
 	edge := must(r.Resolve(t.Context(), "HEAD~1"))
-	files, err := r.Files(t.Context(), []ID{edge, must(r.Head(t.Context()))})
-	if !must(r.Commit(t.Context(), edge)).Cut || len(files) != 1 || !errors.As(err, new(*MissingError)) {
+	files, err := r.Files(t.Context(), edge)
+	if !must(r.Commit(t.Context(), edge)).Cut || len(files) != 0 || !errors.As(err, new(*MissingError)) {
 		t.Errorf("at the edge: files %v, %v", files, err)
 	}
 }

@@ -22,6 +22,8 @@ type Query struct {
 	syntax.Question
 	// Like, if set, asks for the beads that resemble it instead.
 	Like *bead.Bead
+	// Tied holds the versions that the question names through a commit's hash.
+	Tied []snapshot.Doc
 	// Fields are the fields to match in.
 	Fields bead.Fields
 	// Allowed holds the versions that pass the filters.
@@ -139,6 +141,9 @@ func (r *ranker) interpret() map[snapshot.Doc]Naming {
 	}
 	named, ids := namedBeads(r.snap, r.Plain)
 	maps.DeleteFunc(named, func(_ snapshot.Doc, n Naming) bool { return !r.Fields.Has(n.field()) })
+	for _, doc := range r.Tied {
+		named[doc] = max(named[doc], CitedID)
+	}
 	v.guesses = maxGuesses
 	for _, prefix := range r.Prefixes {
 		v.addPrefix(prefix)

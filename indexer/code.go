@@ -1,0 +1,242 @@
+package indexer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bd-explore/indexer/commits"
+	"bd-explore/internal/gitrepo"
+)
+
+// commitsDir is the directory of the commits' indexes, within the store's index.
+const commitsDir = "commits"
+
+// ErrNoCode means that there are no commits to ask about.
+var ErrNoCode = errors.New("this needs the commits of a git repository")
+
+// Code is the repository whose work a store's beads are about.
+type Code struct {
+	x     *Indexer
+	repo  *gitrepo.Repo
+	cache *commits.Cache
+	open  map[gitrepo.ID]*commits.Index
+}
+
+// Code returns the repository of the store's project, or ErrNoCode.
+func (x *Indexer) Code() (*Code, error) {
+	repo := cmp.Or(x.Store.Project, x.Store).Repo
+	if repo == nil {
+		return nil, fmt.Errorf("%w, and the store is read outside one", ErrNoCode)
+	}
+	if x.code == nil {
+		x.code = x.newCode(repo)
+	}
+	return x.code, nil
+}
+
+// CodeOfHistory returns the repository of a History's git commits. It is not the
+// project's where bd keeps a project's beads in another.
+func (x *Indexer) CodeOfHistory() *Code { return x.newCode(x.Store.Repo) }
+
+func (x *Indexer) newCode(repo *gitrepo.Repo) *Code {
+	cache := commits.NewCache(repo, x.Index.Path(commitsDir))
+	return &Code{x: x, repo: repo, cache: cache, open: map[gitrepo.ID]*commits.Index{}}
+}
+
+// keepsCommits reports whether the commits have been asked about, and so are to be kept current.
+func (x *Indexer) keepsCommits() bool {
+	_, err := os.Stat(x.Index.Path(commitsDir))
+	return err == nil
+}
+
+// updateCommits indexes HEAD's ancestry, if there is one.
+func (x *Indexer) updateCommits(ctx context.Context) error {
+	code, err := x.Code()
+	if err != nil {
+		return nil
+	}
+	index, err := code.Head(ctx)
+	if errors.Is(err, ErrNoCode) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return index.Check()
+}
+
+// MayHave reports whether it is worth looking for some hashes in an index. If there
+// is none yet it asks git, so that a word that only looks like a hash builds none.
+func (c *Code) MayHave(ctx context.Context, hashes []string) bool {
+	return c.x.keepsCommits() || slices.ContainsFunc(hashes, func(hash string) bool {
+		_, err := c.repo.Resolve(ctx, hash)
+		return err == nil
+	})
+}
+
+// Head returns the index of HEAD's ancestry, or ErrNoCode.
+func (c *Code) Head(ctx context.Context) (*commits.Index, error) {
+	head, err := c.repo.Head(ctx)
+	if errors.Is(err, gitrepo.ErrUnborn) {
+		return nil, fmt.Errorf("%w, and %w", ErrNoCode, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.Ancestry(ctx, string(head))
+}
+
+// Ancestry returns the index of the commit with that hash and its ancestors.
+func (c *Code) Ancestry(ctx context.Context, hash string) (*commits.Index, error) {
+	tip := gitrepo.ID(hash)
+	if c.open[tip] == nil {
+		index, err := c.cache.Open(ctx, tip)
+		if err != nil {
+			return nil, err
+		}
+		c.open[tip] = index
+		c.x.closers = append(c.x.closers, index)
+	}
+	return c.open[tip], nil
+}
+
+// Find returns the commit that a revision names, in HEAD's index or else in its own.
+func (c *Code) Find(ctx context.Context, rev string) (*commits.Index, *commits.Commit, error) {
+	index, err := c.Head(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	id, err := c.repo.Resolve(ctx, rev)
+	if err != nil {
+		return nil, nil, err
+	}
+	if index.Find(string(id)) == nil {
+		if index, err = c.Ancestry(ctx, string(id)); err != nil {
+			return nil, nil, err
+		}
+	}
+	return index, index.Find(string(id)), index.Err()
+}
+
+// Between returns the commits of git's from..to, and the index that they are in.
+func (c *Code) Between(ctx context.Context, from, to string) (*commits.Index, []commits.Row, error) {
+	index, tip, err := c.Find(ctx, to)
+	if err != nil {
+		return nil, nil, err
+	}
+	base, err := c.repo.Resolve(ctx, from)
+	if err != nil {
+		return nil, nil, err
+	}
+	// What from has in common with the index is the ancestry of these.
+	var shared []commits.Row
+	if known := index.Find(string(base)); known != nil {
+		shared = append(shared, known.Row)
+	} else {
+		apart, err := c.repo.Log(ctx, base, []gitrepo.ID{gitrepo.ID(tip.ID)})
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, commit := range apart {
+			for _, parent := range commit.Parents {
+				if known := index.Find(string(parent)); known != nil {
+					shared = append(shared, known.Row)
+				}
+			}
+		}
+	}
+	return index, index.Since(tip.Row, shared), index.Err()
+}
+
+// Gaps returns a warning for each way in which an index lacks part of the history.
+func (c *Code) Gaps(index *commits.Index) (warnings []string) {
+	if c.repo.Shallow() {
+		warnings = append(warnings, (&gitrepo.MissingError{Shallow: true}).Error())
+	}
+	if n := len(index.Unread()); n > 0 {
+		warnings = append(warnings, fmt.Sprintf("the files of %d of the commits are unknown: the clone lacks their trees, or git cannot be run", n))
+	} else if index.ExactRenames {
+		warnings = append(warnings, "in a partial clone, a file is followed only through the renames that left its content alone")
+	}
+	return warnings
+}
+
+// Touched returns the sorted paths that a commit added, changed or removed. If
+// the clone lacks what that takes, it returns a warning instead.
+func (c *Code) Touched(ctx context.Context, index *commits.Index, commit *commits.Commit) (paths []string, warning string, err error) {
+	if commit.Cut || commit.Unread { // go-git may manage where there is no git, and otherwise says what is missing
+		paths, err = c.repo.Files(ctx, gitrepo.ID(commit.ID))
+		if isMissing(err) {
+			return nil, fmt.Sprintf("the files of some commits are unknown: %v", err), nil
+		}
+		return paths, "", err
+	}
+	for _, change := range index.Changes(commit.Row) {
+		paths = append(paths, change.Path)
+		if change.From != "" {
+			paths = append(paths, change.From)
+		}
+	}
+	slices.Sort(paths)
+	return paths, "", nil
+}
+
+// Locate returns the path within the repository of one that someone gave: "." for
+// the root, and "" if it is outside. A relative path starts at the root if fromRoot
+// is set or the working directory is outside the repository.
+func (c *Code) Locate(path string, fromRoot bool) string {
+	if filepath.IsAbs(path) {
+		return c.repo.LocalPath(filepath.Clean(path))
+	}
+	if !fromRoot {
+		dir, _ := filepath.EvalSymlinks(c.x.dir)
+		if local := c.repo.LocalPath(filepath.Join(dir, path)); local != "" {
+			return local
+		}
+	}
+	if !filepath.IsLocal(path) {
+		return ""
+	}
+	return filepath.ToSlash(filepath.Clean(path))
+}
+
+// OnDisk reports whether the work tree has a file or directory at a path within the repository.
+func (c *Code) OnDisk(path string) bool {
+	_, err := os.Lstat(filepath.Join(c.repo.WorkTree, path))
+	return c.repo.WorkTree != "" && err == nil
+}
+
+// The types of Blame and Edits.
+type (
+	Lines  = gitrepo.Lines
+	Origin = gitrepo.Origin
+	Edit   = gitrepo.Edit
+)
+
+// Blame returns the commits that wrote some lines of a file or, given none, all of
+// it. The file is read at the commit with that hash or, if it is "", in the work tree.
+func (c *Code) Blame(ctx context.Context, hash, path string, lines []Lines) ([]Origin, error) {
+	if hash == "" && !c.OnDisk(path) { // as in a sparse checkout
+		hash = "HEAD"
+	}
+	origins, err := c.repo.Blame(ctx, gitrepo.ID(hash), path, lines)
+	if failed, ok := errors.AsType[*gitrepo.CommandError](err); ok && failed.Stderr != "" {
+		last := failed.Stderr[strings.LastIndexByte(failed.Stderr, '\n')+1:]
+		return nil, errors.New("git blame: " + strings.TrimPrefix(last, "fatal: "))
+	}
+	return origins, err
+}
+
+// Partial reports whether the clone may lack the old versions of files, which Blame reads.
+func (c *Code) Partial() bool { return c.repo.Partial() }
+
+// Edits returns how the work tree differs from the commit with that hash.
+func (c *Code) Edits(ctx context.Context, hash string) ([]Edit, error) {
+	return c.repo.Edits(ctx, gitrepo.ID(hash))
+}

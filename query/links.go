@@ -1,0 +1,201 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"bd-explore/indexer"
+	"bd-explore/indexer/commits"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/query/answer"
+	"bd-explore/query/link"
+)
+
+// code is a view's beads together with the commits of the repository.
+type code struct {
+	*indexer.Code
+	// head links the beads with HEAD's ancestry.
+	head *link.Linker
+
+	v       *view
+	linkers map[*commits.Index]*link.Linker
+	// prefixes holds those of the view's ids, and history the view of every bead
+	// that ever was. Both are nil until they are needed.
+	prefixes map[string]bool
+	history  *view
+}
+
+// openCode returns the view's code. The error may be indexer.ErrNoCode.
+func (v *view) openCode(ctx context.Context) (*code, error) {
+	if v.code != nil && v.code.v == v {
+		return v.code, nil
+	}
+	repo, err := v.x.Code()
+	if err != nil {
+		return nil, err
+	}
+	index, err := repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	v.code = &code{Code: repo, v: v, linkers: map[*commits.Index]*link.Linker{}}
+	v.code.head = v.code.linker(ctx, index)
+	v.state.Warn(repo.Gaps(index)...)
+	return v.code, nil
+}
+
+// linker returns what links the view's beads with the commits of an index.
+func (c *code) linker(ctx context.Context, index *commits.Index) *link.Linker {
+	if c.linkers[index] == nil {
+		c.linkers[index] = link.New(index, c.v.snap, func(word string) []string { return c.absent(ctx, word) })
+	}
+	return c.linkers[index]
+}
+
+// err reports whether any link that was returned may be incomplete.
+func (c *code) err() (err error) {
+	for index := range c.linkers {
+		err = cmp.Or(err, index.Err())
+	}
+	return err
+}
+
+// absent is the view's link.Absent.
+func (c *code) absent(ctx context.Context, word string) []string {
+	if !c.hasPrefixOf(word) {
+		return nil
+	}
+	return link.Named(c.everything(ctx).snap, word)
+}
+
+// hasPrefixOf reports whether a word starts as some id of the view does.
+func (c *code) hasPrefixOf(word string) bool {
+	prefixOf := func(id string) string {
+		id = id[strings.LastIndexByte(id, ' ')+1:]
+		return strings.ToLower(id[:strings.LastIndexByte(id, '-')+1])
+	}
+	if c.prefixes == nil {
+		c.prefixes = map[string]bool{}
+		snapshot.Each(c.v.snap.All(), func(doc snapshot.Doc) { c.prefixes[prefixOf(c.v.snap.ID(doc))] = true })
+	}
+	return c.prefixes[prefixOf(word)]
+}
+
+// everything returns the view of every bead that ever was or, for a store with no history, c's own.
+func (c *code) everything(ctx context.Context) *view {
+	if c.history == nil && c.v.past == nil && c.v.x.HasHistory(ctx) {
+		c.history, _ = open(ctx, c.v.x, indexer.AtAll, nil)
+	}
+	c.history = cmp.Or(c.history, c.v)
+	return c.history
+}
+
+// linksOf returns the commits that are tied to a bead, oldest first, each with its
+// files outside .beads. A commit that changed only .beads is left out, and so is a merge
+// that the commits it brought in stand for. Outside a repository there are none.
+func (v *view) linksOf(ctx context.Context, id string) ([]answer.Link, error) {
+	c, err := v.openCode(ctx)
+	if err != nil {
+		return nil, unlessNoCode(err)
+	}
+	var links []answer.Link
+	for _, l := range c.workOn(ctx, id) {
+		links = append(links, answerLink(l, codeFiles(c.head.Commits, l.Commit)))
+	}
+	return links, c.err()
+}
+
+func (c *code) workOn(ctx context.Context, id string) (work []link.Link) {
+	for _, l := range c.head.OfBead(id, nil) {
+		firstMerged := l.Commit.Row - commits.Row(l.Commit.Merged)
+		repeats := len(work) > 0 && work[len(work)-1].Commit.Row >= firstMerged
+		if !l.Commit.OnlyBeads() && !repeats {
+			work = append(work, l)
+		}
+	}
+	slices.SortStableFunc(work, func(a, b link.Link) int { return a.Commit.AuthorTime.Compare(b.Commit.AuthorTime) })
+	return work
+}
+
+// filesOf returns the files that a bead's commits changed or that its prose names, by
+// their present paths and the most telling first. Those that are gone are left out.
+func (v *view) filesOf(ctx context.Context, id string) ([]string, error) {
+	c, err := v.openCode(ctx)
+	if err != nil {
+		return nil, unlessNoCode(err)
+	}
+	index := c.head.Commits
+	weights := map[string]float64{}
+	for _, l := range c.workOn(ctx, id) {
+		for _, file := range codeFiles(index, l.Commit) {
+			weights[index.Latest(file, l.Commit.Row)] += link.Focus(l.Commit) * certainty(l.How)
+		}
+	}
+	if doc, found := v.find(id); found {
+		for _, file := range c.head.FilesNamedBy(v.snap.Bead(doc)) {
+			weights[index.Latest(file, 0)]++
+		}
+	}
+	delete(weights, "")
+	byWeight := func(a, b string) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), strings.Compare(a, b)) }
+	return slices.SortedFunc(maps.Keys(weights), byWeight), c.err()
+}
+
+// saidFixed returns, by id, the live beads that a commit says it fixes or closes,
+// each with the last such commit. A bead that a revert has cited since is left out.
+func (v *view) saidFixed(ctx context.Context) (map[string]answer.Link, error) {
+	c, err := v.openCode(ctx)
+	if err != nil {
+		return nil, unlessNoCode(err)
+	}
+	fixed := map[string]answer.Link{}
+	snap := v.latest().snap
+	for _, doc := range snap.Unclosed() {
+		id := snap.ID(doc)
+		commit := link.Fixing(c.head.Commits, []string{id})
+		if commit != nil && snap.Card(doc).Live() {
+			l := link.Link{Commit: commit, How: answer.Cited, Fixes: true}
+			fixed[id] = answerLink(l, codeFiles(c.head.Commits, commit))
+		}
+	}
+	return fixed, c.err()
+}
+
+func unlessNoCode(err error) error {
+	if errors.Is(err, indexer.ErrNoCode) {
+		return nil
+	}
+	return err
+}
+
+// certainty is how much a kind of evidence counts.
+func certainty(how answer.How) float64 {
+	if how == answer.Inferred {
+		return 0.5
+	}
+	return 1
+}
+
+func codeFiles(index *commits.Index, commit *commits.Commit) (files []string) {
+	for _, change := range index.Changes(commit.Row) {
+		if commits.IsCode(change.Path) {
+			files = append(files, change.Path)
+		}
+	}
+	return files
+}
+
+func answerLink(l link.Link, files []string) answer.Link {
+	a := answer.Link{
+		Commit: &l.Commit.ID, Subject: l.Commit.Subject, Date: l.Commit.AuthorTime,
+		How: l.How, Fixes: l.Fixes, Files: append([]string{}, files...),
+	}
+	if l.Via != nil {
+		a.Via = l.Via.ID
+	}
+	return a
+}
