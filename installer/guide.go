@@ -19,14 +19,17 @@ const instructions = "## bd-explore\n" +
 	"\n" +
 	"Where a repository has a `.beads` directory, ask bd-explore before you grep the export or page through `bd list`.\n" +
 	"One call searches every issue, comment, close reason and memory, and quotes the parts that answer.\n" +
-	"Use the `bd_explore` MCP tool or the shell:\n" +
+	"Use the `bd_explore` MCP tool, or `bd-explore` in the shell. Make changes with `bd`.\n" +
 	"\n" +
-	"- `bd-explore \"why was the retry limit raised\"`: decisions and context; narrow with `status:open`, `epic:ID`\n" +
-	"- `bd-explore show ID`: a whole bead; `bd-explore blast ID`: what blocks it and what it blocks\n" +
-	"- `bd-explore similar \"TITLE\"`: duplicates, before you file\n" +
-	"- `bd-explore triage`: what to work on next\n" +
+	"- Why or how: `bd-explore \"why was the retry limit raised\"`. Narrow with `status:open`, `epic:ID`, `file:PATH`.\n" +
+	"  Give other words as `homepage|website`. Read the `also` lines, then `show ID`. `-` reads pasted text from stdin.\n" +
+	"- Before editing unfamiliar code: `blame PATH`, `blame PATH:LINE` or `blame --diff`\n" +
+	"- On picking up a bead: `brief ID`. `triage` says which to pick, and `blast ID` what waits for it.\n" +
+	"- Before filing one: `similar \"TITLE\"`\n" +
+	"- Lists: filters alone, `--list` or `--count`. Lost, finished or duplicate work: `audit`\n" +
 	"\n" +
-	"Add `--at now` to see uncommitted changes, `--at all` for deleted beads. Make changes with `bd`.\n"
+	"Where the export is committed and kept current, questions and `blast` read the last commit and say what has changed\n" +
+	"since. All else reads the present. `--at HEAD` reads the last commit; `--at all` adds history and deleted beads.\n"
 
 // guide says where a client looks for instructions.
 type guide struct {

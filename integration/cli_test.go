@@ -158,12 +158,18 @@ func TestJSONHasItsKeysAndNoNullLists(t *testing.T) {
 // onTerminal returns what bd-explore writes to a terminal.
 func (s *sandbox) onTerminal(args ...string) string {
 	s.t.Helper()
-	if _, err := exec.LookPath("script"); err != nil || runtime.GOOS != "linux" {
-		s.t.Skip("needs util-linux's script(1) for a terminal")
-	}
 	line := "bd-explore"
 	for _, arg := range args {
 		line += " " + plain.ShellWord(arg)
+	}
+	return s.shellOnTerminal(line)
+}
+
+// shellOnTerminal returns what a line of the shell shows on a terminal.
+func (s *sandbox) shellOnTerminal(line string) string {
+	s.t.Helper()
+	if _, err := exec.LookPath("script"); err != nil || runtime.GOOS != "linux" {
+		s.t.Skip("needs util-linux's script(1) for a terminal")
 	}
 	return strings.ReplaceAll(s.must("script", "-qec", line, "/dev/null"), "\r\n", "\n")
 }

@@ -7,15 +7,11 @@ import (
 	"os/exec"
 	"time"
 
-	"golang.org/x/term"
-
 	"bd-explore/indexer"
 	"bd-explore/indexer/store"
 	"bd-explore/internal/environ"
 	"bd-explore/internal/gitrepo"
 	"bd-explore/query"
-	"bd-explore/query/answer"
-	"bd-explore/query/render"
 )
 
 // app is what a command knows of its process.
@@ -25,6 +21,8 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	bar            *progressBar
+	// pages is set if long output may go to a pager.
+	pages bool
 }
 
 // pool returns the indexes, set up for this process.
@@ -52,35 +50,4 @@ func (a *app) detach(st *store.Store) error {
 	}
 	go func() { _ = cmd.Wait() }()
 	return nil
-}
-
-// printer returns a function that prints an answer, or passes on the error that came instead.
-func (a *app) printer(options render.Options) func(answer.Answer, error) error {
-	return func(found answer.Answer, err error) error {
-		if err != nil {
-			return err
-		}
-		options.Color = a.env.Get("NO_COLOR") == "" && a.env.Get("TERM") != "dumb" && isTerminal(a.stdout)
-		text, err := render.Write(found, options)
-		if err != nil {
-			return err
-		}
-		return a.print(text, found)
-	}
-}
-
-// print writes the text of an answer to stdout, and its notes to stderr.
-func (a *app) print(text string, found answer.Answer) error {
-	a.bar.clear()
-	_, err := io.WriteString(a.stdout, text)
-	if notes := render.Notes(found); notes != "" {
-		_, _ = io.WriteString(a.stderr, notes)
-	}
-	return err
-}
-
-// isTerminal reports whether stream, one of the app's, is a terminal.
-func isTerminal(stream any) bool {
-	f, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
 }

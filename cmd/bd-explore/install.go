@@ -14,6 +14,7 @@ import (
 	"bd-explore/indexer/store"
 	"bd-explore/installer"
 	"bd-explore/internal/plain"
+	"bd-explore/internal/terminal"
 	"bd-explore/query"
 )
 
@@ -135,7 +136,7 @@ func (f setupFlags) begin(a *app, e entryFlags) (*setup, error) {
 	}
 	s.dryRun = f.DryRun
 	if !f.Yes && !f.DryRun {
-		if !isTerminal(a.stdin) {
+		if !terminal.Is(a.stdin) {
 			return nil, query.Usagef("there is no terminal to ask on; give --yes to go ahead or --dry-run to look")
 		}
 		s.prompt = installer.NewPrompt(a.stdin, a.stderr)

@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"bd-explore/internal/terminal"
 )
 
 // progressBar shows on a terminal how far indexing has come, once it has taken
@@ -18,7 +20,7 @@ type progressBar struct {
 
 // progress returns the function that moves the bar, or nil if stderr is no terminal.
 func (a *app) progress() func(done, total int64) {
-	if !isTerminal(a.stderr) {
+	if !terminal.Is(a.stderr) {
 		return nil
 	}
 	a.bar = &progressBar{out: a.stderr, next: time.Now().Add(500 * time.Millisecond)}

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"slices"
 
+	"bd-explore/internal/terminal"
 	"bd-explore/query/commands"
 )
 
@@ -14,5 +16,14 @@ func (a *app) read(ctx context.Context, c commands.Command) error {
 	}
 	c.Shared().Stdin = a.stdin
 	c.Shared().Progress = a.progress()
+	a.pages = !c.Shared().NoPager && a.attended(c)
 	return a.printer(c.Output())(c.Ask(ctx, a.service()))
+}
+
+// attended reports whether someone seems to be there to turn a pager's pages. A git
+// hook writes to the terminal too, but does not read from it.
+func (a *app) attended(c commands.Command) bool {
+	search, ok := c.(*commands.Search)
+	questionIsPiped := ok && slices.Contains(search.Question, "-")
+	return questionIsPiped || terminal.Is(a.stdin)
 }

@@ -13,13 +13,19 @@ type Env []string
 
 // Get returns the value of name, or "" if it is not set. The last entry wins.
 func (e Env) Get(name string) string {
+	value, _ := e.Lookup(name)
+	return value
+}
+
+// Lookup is Get for a variable that means something when it is set but empty.
+func (e Env) Lookup(name string) (value string, set bool) {
 	for _, entry := range slices.Backward(e) {
 		key, value, _ := strings.Cut(entry, "=")
 		if sameName(key, name) {
-			return value
+			return value, true
 		}
 	}
-	return ""
+	return "", false
 }
 
 // With returns a copy of e with the NAME=value entries added.

@@ -1,5 +1,3 @@
-// Package terminal suits output to a person at a terminal: it tells whether there
-// is one, breaks lines at the edge of the screen, and pages what is longer than it.
 package terminal
 
 import (

@@ -16,6 +16,7 @@ type Options struct {
 	JSON    bool   `name:"json" help:"Print one JSON document." json:"-"`
 	Explain bool   `help:"Say why each hit ranks where it does." json:"-"`
 	Rebuild bool   `help:"Throw the store's index away first." json:"-"`
+	NoPager bool   `help:"Print long output without a pager." json:"-"`
 
 	// Stdin, if the front end sets it, has the question "-".
 	Stdin io.Reader `kong:"-" json:"-"`
