@@ -91,12 +91,13 @@ func tiedToCommit(linker *link.Linker, commit *commits.Commit) []string {
 	return appendBeads(workedOn(linker, link.Merged(commit)), linker.OfCommit(commit))
 }
 
-// workedOn returns the beads of some commits. To file or edit a bead is no work on it.
+// workedOn returns the beads of some commits. To file or edit a bead is no work on it,
+// and nor is a commit that it refers back to.
 func workedOn(linker *link.Linker, rows []commits.Row) (ids []string) {
 	for _, row := range rows {
 		commit := linker.Commits.Commit(row)
 		for _, l := range linker.OfCommit(commit) {
-			if l.Fixes || !commit.OnlyBeads() {
+			if l.Fixes || !commit.OnlyBeads() && !l.Later {
 				ids = append(ids, l.Bead)
 			}
 		}

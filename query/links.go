@@ -95,8 +95,8 @@ func (c *code) everything(ctx context.Context) *view {
 }
 
 // linksOf returns the commits that are tied to a bead, oldest first, each with its
-// files outside .beads. A commit that changed only .beads is left out, and so is a merge
-// that the commits it brought in stand for. Outside a repository there are none.
+// files outside .beads. Left out are a commit that changed only .beads, one that the bead
+// only refers back to, and a merge that its commits stand for. Outside a repository there are none.
 func (v *view) linksOf(ctx context.Context, id string) ([]answer.Link, error) {
 	c, err := v.openCode(ctx)
 	if err != nil {
@@ -113,7 +113,7 @@ func (c *code) workOn(ctx context.Context, id string) (work []link.Link) {
 	for _, l := range c.head.OfBead(id, nil) {
 		firstMerged := l.Commit.Row - commits.Row(l.Commit.Merged)
 		repeats := len(work) > 0 && work[len(work)-1].Commit.Row >= firstMerged
-		if !l.Commit.OnlyBeads() && !repeats {
+		if !l.Commit.OnlyBeads() && !l.Later && !repeats {
 			work = append(work, l)
 		}
 	}
@@ -132,7 +132,7 @@ func (v *view) filesOf(ctx context.Context, id string) ([]string, error) {
 	weights := map[string]float64{}
 	for _, l := range c.workOn(ctx, id) {
 		for _, file := range codeFiles(index, l.Commit) {
-			weights[index.Latest(file, l.Commit.Row)] += link.Focus(l.Commit) * certainty(l.How)
+			weights[index.Latest(file, l.Commit.Row)] += l.Worth()
 		}
 	}
 	if doc, found := v.find(id); found {
@@ -172,14 +172,6 @@ func unlessNoCode(err error) error {
 	return err
 }
 
-// certainty is how much a kind of evidence counts.
-func certainty(how answer.How) float64 {
-	if how == answer.Inferred {
-		return 0.5
-	}
-	return 1
-}
-
 func codeFiles(index *commits.Index, commit *commits.Commit) (files []string) {
 	for _, change := range index.Changes(commit.Row) {
 		if commits.IsCode(change.Path) {
@@ -192,7 +184,7 @@ func codeFiles(index *commits.Index, commit *commits.Commit) (files []string) {
 func answerLink(l link.Link, files []string) answer.Link {
 	a := answer.Link{
 		Commit: &l.Commit.ID, Subject: l.Commit.Subject, Date: l.Commit.AuthorTime,
-		How: l.How, Fixes: l.Fixes, Files: append([]string{}, files...),
+		How: l.How, Fixes: l.Fixes, Later: l.Later, Files: append([]string{}, files...),
 	}
 	if l.Via != nil {
 		a.Via = l.Via.ID

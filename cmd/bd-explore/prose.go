@@ -19,7 +19,8 @@ import (
 func (a *app) asQuestion(cmd *subcommand, args []string, err error) *commands.Search {
 	_, misused := errors.AsType[*query.UsageError](err)
 	_, noSuchID := errors.AsType[*bead.IDError](err)
-	if cmd.name == defaultCommand || !misused && !noSuchID {
+	_, noSuchPath := errors.AsType[*query.PathError](err)
+	if cmd.name == defaultCommand || !misused && !noSuchID && !noSuchPath {
 		return nil
 	}
 	target, err := a.parse(named(defaultCommand), args)

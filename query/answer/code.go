@@ -29,4 +29,42 @@ type Link struct {
 	Lines int `json:"lines,omitempty"`
 	// Fixes is set if the message says that it fixes or closes the bead.
 	Fixes bool `json:"fixes,omitempty"`
+	// Later is set if the bead names a commit that is older than itself, and so did not cause it.
+	Later bool `json:"later,omitempty"`
+}
+
+// Blame is the beads behind some code. Its JSON form is a BlameDocument.
+type Blame struct {
+	// Total counts the beads. Also holds those that are not among Hits.
+	Total int
+	Hits  []Hit
+	Also  []Ref
+	// Unlinked holds the commits that are tied to no bead.
+	Unlinked []Unlinked
+	// Lines counts the lines that were asked about, if git could say who wrote them,
+	// and UncommittedLines those of them that no commit has.
+	Lines, UncommittedLines int
+	// Unchanged is the revision of a --diff from which no code differs.
+	Unchanged string
+	Meta
+}
+
+// Unlinked is a commit that is tied to no bead.
+type Unlinked struct {
+	Commit  string    `json:"commit"`
+	Subject string    `json:"subject"`
+	Date    time.Time `json:"date"`
+	Author  string    `json:"author"`
+	Lines   int       `json:"lines,omitempty"`
+}
+
+// BlameDocument is the JSON form of Blame.
+type BlameDocument struct {
+	Total            int        `json:"total"`
+	Hits             []Record   `json:"hits"`
+	Unlinked         []Unlinked `json:"unlinked"`
+	Also             []Ref      `json:"also"`
+	Lines            int        `json:"lines"`
+	UncommittedLines int        `json:"uncommitted_lines,omitempty"`
+	Meta
 }

@@ -82,6 +82,8 @@ type Hit struct {
 	// LastSeen is set under --at all.
 	*LastSeen
 	Why []Reason `json:"explain,omitempty"`
+	// Links is set by blame.
+	Links []Link `json:"links,omitempty"`
 }
 
 // Match is a word of the question in a bead.

@@ -28,6 +28,7 @@ func All() []Command {
 		&Show{},
 		&Similar{},
 		&Blast{},
+		&Blame{},
 		&Triage{},
 		&History{},
 		&Diff{},

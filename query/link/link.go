@@ -25,6 +25,34 @@ type Link struct {
 	Via *commits.Commit
 	// Fixes is set if the commit's message says that it fixes or closes the bead.
 	Fixes bool
+	// Later is set if the bead names a commit that is older than itself. It then
+	// follows that work up, or reports a fault in it, and was not its cause.
+	Later bool
+}
+
+// Worth is how far the bead explains any one file of the commit, from 0 to 1.
+func (l Link) Worth() float64 {
+	// sweeping is the number of files beyond which a commit is taken for a reformat, a mass rename or an import.
+	const sweeping = 40
+	focus := min(1, sweeping/float64(max(1, l.Commit.CodeFiles)))
+	worth := focus * focus
+	if l.How == answer.Inferred {
+		worth /= 2
+	}
+	if l.Later {
+		worth /= 10
+	}
+	return worth
+}
+
+// Causes counts the links that are not Later.
+func Causes(links []Link) (n int) {
+	for _, l := range links {
+		if !l.Later {
+			n++
+		}
+	}
+	return n
 }
 
 // Absent returns the ids of the beads that a word stands for although the snapshot
@@ -60,7 +88,7 @@ const (
 )
 
 // OfCommit returns a commit's links, one to a bead, the best evidence first. One
-// that cites no bead has those of its merge, and only one with no other link is guessed at.
+// that cites no bead has those of its merge, and only one with no other cause is guessed at.
 func (l *Linker) OfCommit(c *commits.Commit) []Link {
 	links, known := l.links[c.Row]
 	if known {
@@ -70,12 +98,13 @@ func (l *Linker) OfCommit(c *commits.Commit) []Link {
 	if len(links) == 0 {
 		links = l.ofMerge(c)
 	}
-	for _, id := range l.naming(c) {
-		links = add(links, Link{Bead: id, Commit: c, How: answer.Named})
+	for _, doc := range l.naming(c) {
+		later := l.snap.Created(doc).After(c.Time.Add(clockSlack))
+		links = add(links, Link{Bead: l.snap.ID(doc), Commit: c, How: answer.Named, Later: later})
 	}
-	if len(links) == 0 && c.CodeFiles > 0 && !c.IsMerge() {
+	if Causes(links) == 0 && c.CodeFiles > 0 && !c.IsMerge() {
 		if id := l.guess.bead(c, l.Commits); id != "" {
-			links = []Link{{Bead: id, Commit: c, How: answer.Inferred}}
+			links = add(links, Link{Bead: id, Commit: c, How: answer.Inferred})
 		}
 	}
 	l.links[c.Row] = links
@@ -144,11 +173,13 @@ func (l *Linker) ofMerge(c *commits.Commit) (links []Link) {
 		return nil
 	}
 	merge := l.Commits.Commit(c.MergedBy)
-	if merge.Merged > mostMerged || len(l.OfCommit(merge)) > mostBeadsOfMerge {
+	if merge.Merged > mostMerged || Causes(l.OfCommit(merge)) > mostBeadsOfMerge {
 		return nil
 	}
 	for _, link := range l.OfCommit(merge) {
-		links = append(links, Link{Bead: link.Bead, Commit: c, How: link.How, Via: cmp.Or(link.Via, merge)})
+		if !link.Later {
+			links = append(links, Link{Bead: link.Bead, Commit: c, How: link.How, Via: cmp.Or(link.Via, merge)})
+		}
 	}
 	return links
 }
@@ -221,14 +252,4 @@ func Fixing(index *commits.Index, ids []string) *commits.Commit {
 		}
 	}
 	return nil
-}
-
-// sweeping is the number of files beyond which a commit is taken for a reformat,
-// a mass rename or an import.
-const sweeping = 40
-
-// Focus is how much a commit says of any one of its files: 1, or less if it is sweeping.
-func Focus(c *commits.Commit) float64 {
-	share := min(1, sweeping/float64(max(1, c.CodeFiles)))
-	return share * share
 }

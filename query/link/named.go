@@ -21,8 +21,8 @@ func IsHash(word string) bool {
 	return len(word) >= shortestHash && strings.Trim(word, "0123456789abcdef") == ""
 }
 
-// naming returns the beads whose prose has a commit's hash or its pull request.
-func (l *Linker) naming(c *commits.Commit) []string {
+// naming returns the versions whose prose has a commit's hash or its pull request, in the order of their ids.
+func (l *Linker) naming(c *commits.Commit) []snapshot.Doc {
 	var docs []snapshot.Doc
 	for _, term := range l.snap.Terms(c.ID[:min(len(c.ID), shortestHash)]) {
 		if strings.HasPrefix(c.ID, term) && l.Commits.Find(term) != nil {
@@ -36,7 +36,8 @@ func (l *Linker) naming(c *commits.Commit) []string {
 			}
 		}
 	}
-	return idsOf(l.snap, docs)
+	slices.SortFunc(docs, l.snap.CompareIDs)
+	return docs
 }
 
 // having returns the versions whose prose has a term.

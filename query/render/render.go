@@ -83,6 +83,9 @@ func write(a answer.Answer, o Options) (string, error) {
 		if hits, ok := a.(*answer.Hits); ok {
 			return jsonText(fitHits(hits, o.Budget), o.Budget)
 		}
+		if blame, ok := a.(*answer.Blame); ok {
+			return blameJSON(blame, o.Budget)
+		}
 		return jsonText(a, o.Budget)
 	}
 	switch a := a.(type) {
@@ -93,6 +96,8 @@ func write(a answer.Answer, o Options) (string, error) {
 			return blastDiagram(a, o.Diagram, budget)
 		}
 		return blastText(a, budget), nil
+	case *answer.Blame:
+		return blameText(a, o, budget), nil
 	case *answer.Triage:
 		return triageText(a, budget), nil
 	case *answer.History:
