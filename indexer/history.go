@@ -22,6 +22,8 @@ type History struct {
 	Latest *State
 	// Pending is set if Latest is the present, which may go on from the last commit.
 	Pending *timeline.Pending
+	// Names knows the renames up to there.
+	Names timeline.Names
 }
 
 // strand is the ancestry of one commit of an archive.
@@ -63,6 +65,7 @@ func (x *Indexer) History(ctx context.Context, at string) (*History, error) {
 			h.Pending.After = timeline.Dolt
 		}
 	}
+	h.Names = x.names(h)
 	h.All = x.newState(x.Index.Compose(docs, warnings), about)
 	h.All.Warn(x.Behind()...)
 	return h, nil
@@ -186,8 +189,12 @@ func (x *Indexer) timeline(ctx context.Context, s strand) (*timeline.Timeline, e
 		if t, err = t.Advance(s.tip, fresh, differ); err != nil {
 			return err
 		}
-		if err := w.Flush(); err != nil || !keep {
+		if err := w.Flush(); err != nil {
 			return err
+		}
+		t.FindRenames(fresh, x.Index)
+		if !keep {
+			return nil
 		}
 		t.Ancestry = s.ancestry()
 		w.SetDocNote(x.timelineName(s.origin()), t.Encode())

@@ -62,6 +62,21 @@ func (x *Indexer) KnownPast(ctx context.Context) *Past {
 	return past
 }
 
+// names returns the renames in a history, up to the state in which it ends.
+func (x *Indexer) names(h *History) timeline.Names {
+	renames := h.Renames()
+	if h.Pending != nil {
+		renames = append(renames, timeline.PendingRenames(h.TipDocs(), h.Pending.Snapshot, x.Index)...)
+	}
+	switch {
+	case len(renames) == 0:
+		return timeline.Names{}
+	case h.Latest != nil:
+		return timeline.NewNames(renames, h.Latest.Snapshot)
+	}
+	return timeline.NewNames(renames, x.Index.Compose(h.DocsAt(len(h.Commits)-1), nil))
+}
+
 func (x *Indexer) storedPast() *timeline.Past {
 	return timeline.DecodePast(x.Index.DocNote(x.own(pastName)))
 }
@@ -123,7 +138,7 @@ func (x *Indexer) openPast(ctx context.Context, p *timeline.Past) (*Past, error)
 		}
 	}
 	about.WithPresent = latest.About.Source == answer.FromFile || latest.About.Source == answer.FromDatabase
-	p.AddPresent(latest.Snapshot, x.Index.Compose(snapshot.Union(p.Docs, latest.Snapshot.Docs()), nil))
+	p.AddPresent(latest.Snapshot, x.Index)
 	all := x.newState(x.Index.Compose(p.Docs, warnings), about)
 	all.Warn(x.Behind()...)
 	return &Past{Past: p, All: all, Latest: latest}, nil

@@ -28,7 +28,11 @@ func mentioning(v *view, value string) (*snapshot.Set, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return mention.Citing(v.snap, id).Difference(v.setOf([]string{id})), nil
+	docs := mention.Citing(v.snap, id)
+	for _, former := range v.formerIDs(v.ctx, id) {
+		docs.InPlaceUnion(mention.Citing(v.snap, former))
+	}
+	return docs.Difference(v.setOf([]string{id})), nil
 }
 
 // setOf returns every version of the beads with these ids.

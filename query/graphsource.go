@@ -44,18 +44,15 @@ func (s graphSource) Unclosed() []*bead.Card { return s.cards(s.snap.Unclosed())
 func (s graphSource) cards(docs []snapshot.Doc) []*bead.Card {
 	cards := make([]*bead.Card, 0, len(docs))
 	for _, doc := range docs {
-		if s.isBead(doc) {
+		if s.past != nil {
+			doc, _ = s.find(s.past.Names.Of(s.snap, doc))
+		}
+		if doc != snapshot.None && s.isBead(doc) {
 			cards = append(cards, s.snap.Card(doc))
 		}
 	}
 	slices.SortFunc(cards, func(a, b *bead.Card) int { return strings.Compare(a.ID, b.ID) })
-	if s.past != nil {
-		cards = slices.CompactFunc(cards, func(a, b *bead.Card) bool { return a.ID == b.ID })
-		for i := range cards {
-			cards[i], _ = s.Card(cards[i].ID)
-		}
-	}
-	return cards
+	return slices.CompactFunc(cards, func(a, b *bead.Card) bool { return a.ID == b.ID })
 }
 
 // statusCounts counts the beads of each status, without tombstones.

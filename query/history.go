@@ -3,7 +3,6 @@ package query
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"bd-explore/indexer"
 	"bd-explore/internal/plain"
@@ -19,7 +18,7 @@ func (s *Service) History(ctx context.Context, req BeadRequest) (a *answer.Histo
 		if err != nil {
 			return err
 		}
-		events, last := history.Events(h.Timeline, h.All.Snapshot, id, h.Pending)
+		events, last := history.Events(h.Timeline, h.All.Snapshot, h.Names, id, h.Pending)
 		history.NameActors(events, x.Acts(ctx, id))
 		for i := range events {
 			if events[i].DoltCommit != nil {
@@ -30,7 +29,7 @@ func (s *Service) History(ctx context.Context, req BeadRequest) (a *answer.Histo
 		if last != nil {
 			a.Title = last.Title
 		}
-		if a.Commits, err = citations(ctx, x, h, []string{id}); err != nil {
+		if a.Commits, err = citations(ctx, x, h, append(h.Names.Former(id), id)); err != nil {
 			return err
 		}
 		a.Meta = newView(x, h.All).about()
@@ -46,7 +45,13 @@ func openHistory(ctx context.Context, x *indexer.Indexer, at, text string) (*ind
 	if err != nil {
 		return nil, "", err
 	}
-	id, err := resolveEver(text, h)
+	id, err := resolveEver(text, h.All.Snapshot, h.Latest, h.Names)
+	if isUnknownID(err) && h.Pending == nil && at != "" {
+		// The bead may have been given this id later.
+		if then := newView(x, h.All).currentID(ctx, text); then != text {
+			return openHistory(ctx, x, at, then)
+		}
+	}
 	switch {
 	case isUnknownID(err) && h.Pending == nil && at == "":
 		return openHistory(ctx, x, indexer.AtNow, text)
@@ -54,6 +59,10 @@ func openHistory(ctx context.Context, x *indexer.Indexer, at, text string) (*ind
 		return nil, "", fmt.Errorf("%w up to %s%s", err, at, firstWarning(h.All.Warnings))
 	case err != nil:
 		return nil, "", fmt.Errorf("%w%s", err, whyNeverSeen(err, h.All.Warnings))
+	}
+	if current := h.Names.Current(id); current != id {
+		h.All.Warn(renamedTo(id, current))
+		id = current
 	}
 	if h.Latest != nil && at == "" {
 		if _, changed := newView(x, h.Latest).changeSince(id); changed {
@@ -68,18 +77,6 @@ func firstWarning(warnings []string) string {
 		return ""
 	}
 	return "; " + warnings[0]
-}
-
-// resolveEver resolves an id among all that a history ever had. A short form
-// that is unambiguous today means what it means today.
-func resolveEver(text string, h *indexer.History) (string, error) {
-	if h.Latest != nil && len(h.All.Snapshot.Versions(text)) == 0 {
-		id, err := resolveIn(h.Latest.Snapshot, text)
-		if err == nil && strings.HasSuffix(id, "-"+text) {
-			return id, nil
-		}
-	}
-	return resolveIn(h.All.Snapshot, text)
 }
 
 func whyNeverSeen(err error, warnings []string) string {

@@ -25,6 +25,8 @@ func newPastView(x *indexer.Indexer, p *indexer.Past) *view {
 	v.past = &past{Past: p.Past, latest: newView(x, p.Latest), commits: map[string]*view{}}
 	v.past.latest.today = v.today
 	v.hasHistory = true
+	v.everHeld = p
+	v.askedEver = true
 	return v
 }
 
@@ -93,15 +95,22 @@ func (v *view) markVersion(hit *answer.Hit, doc snapshot.Doc, around *view) {
 		hit.DoltCommit = seen.DoltCommit
 		hit.Date = seen.Date
 	}
+	if id := v.past.Names.Of(v.snap, doc); id != hit.Bead.ID {
+		renamed := *hit.Bead
+		renamed.ID = id
+		hit.FormerID = hit.Bead.ID
+		hit.Bead = &renamed
+	}
 	if hit.Fate == answer.Current {
 		return
 	}
 	hit.At = atOf(around.state.About)
-	if last := v.lastState(v.snap.Versions(hit.Bead.ID)); hit.Fate != answer.Deleted && v.snap.Card(last).Status != hit.Bead.Status {
+	if last := v.lastState(v.past.Names.Versions(v.snap, hit.Bead.ID)); hit.Fate != answer.Deleted && v.snap.Card(last).Status != hit.Bead.Status {
 		hit.Now = v.snap.Card(last).Status
 	}
 	for i := range hit.Neighbors {
 		n := &hit.Neighbors[i]
+		n.ID = v.past.Names.Current(n.ID)
 		if now, ok := (graphSource{v.past.latest}).Card(n.ID); ok && n.Status != "" && now.Status != n.Status {
 			n.Now = now.Status
 		}
@@ -156,7 +165,7 @@ func (v *view) byLastState(passed *snapshot.Set) *snapshot.Set {
 
 func (v *view) fate(doc snapshot.Doc) answer.Fate {
 	latest := v.past.latest
-	now, exists := latest.find(v.snap.ID(doc))
+	now, exists := latest.find(v.past.Names.Of(v.snap, doc))
 	switch {
 	case !exists || latest.snap.Shape(now).Tombstone():
 		return answer.Deleted

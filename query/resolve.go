@@ -1,12 +1,15 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
 )
 
@@ -14,6 +17,9 @@ import (
 // is its last whole one.
 func (v *view) find(id string) (snapshot.Doc, bool) {
 	docs := v.snap.Versions(id)
+	if v.past != nil {
+		docs = v.past.Names.Versions(v.snap, id)
+	}
 	if len(docs) == 0 {
 		return snapshot.None, false
 	}
@@ -25,24 +31,65 @@ func (v *view) find(id string) (snapshot.Doc, bool) {
 
 // resolveIn returns the id that text names. A tombstone answers only to its whole id.
 func resolveIn(snap *snapshot.Snapshot, text string) (string, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return "", Usagef("an id is needed")
 	}
 	if len(snap.Versions(text)) > 0 {
 		return text, nil
 	}
+	// The ids with the same prefix decide whether text is a whole id.
+	docs := snap.Containing(cmp.Or(bead.Prefix(text), text))
 	var ids []string
-	snapshot.Each(snap.Containing(text).Difference(snap.Tombstones()), func(doc snapshot.Doc) { ids = append(ids, snap.ID(doc)) })
+	snapshot.Each(docs.Difference(snap.Tombstones()), func(doc snapshot.Doc) { ids = append(ids, snap.ID(doc)) })
 	return bead.Resolve(text, ids)
 }
 
-// resolve is resolveIn for the view, and says where else an unknown id may be.
+// resolveEver is resolveIn for all the versions of a history. A short form that
+// is unambiguous in its latest state, if that is known, means what it means there.
+func resolveEver(text string, all *snapshot.Snapshot, latest *indexer.State, names timeline.Names) (string, error) {
+	text = strings.TrimSpace(text)
+	if latest != nil && len(all.Versions(text)) == 0 {
+		id, err := resolveIn(latest.Snapshot, text)
+		if err == nil && isShortForm(id, text) {
+			return id, nil
+		}
+	}
+	id, err := resolveIn(all, text)
+	ambiguous, ok := errors.AsType[*bead.IDError](err)
+	if !ok || len(ambiguous.Candidates) == 0 {
+		return id, err
+	}
+	// Several ids may be those of one bead.
+	current := names.Current(ambiguous.Candidates[0])
+	if slices.ContainsFunc(ambiguous.Candidates, func(id string) bool { return names.Current(id) != current }) {
+		return "", err
+	}
+	if slices.Contains(ambiguous.Candidates, current) {
+		return current, nil
+	}
+	return ambiguous.Candidates[0], nil
+}
+
+// isShortForm reports whether text is id without its prefix, and could be no whole id itself.
+func isShortForm(id, text string) bool {
+	return strings.HasSuffix(id, "-"+text) && !strings.Contains(text, "-")
+}
+
+// resolve returns the id in the view of the bead that text names, be that by a
+// former id. It says where else an unknown id may be.
 func (v *view) resolve(text string) (string, error) {
+	text = strings.TrimSpace(text)
 	id, err := resolveIn(v.snap, text)
 	if v.meansUncommitted(text, id) {
 		return "", fmt.Errorf("no bead has the id %q in this commit; %w", text, errUncommitted)
 	}
+	if text != "" && !v.isSure(text, id) {
+		id, err = v.resolveByHistory(text, id, err)
+	}
 	switch {
+	case err == nil && v.renamedSince(id) != "":
+		return "", fmt.Errorf("%s; %w", renamedTo(id, v.renamedSince(id)), errUncommitted)
 	case !isUnknownID(err):
 	case v.past != nil:
 		err = fmt.Errorf("%w%s", err, whyNeverSeen(err, v.state.Warnings))
@@ -52,6 +99,49 @@ func (v *view) resolve(text string) (string, error) {
 		err = fmt.Errorf("%w; if it was deleted, `history` and --at all will find it", err)
 	}
 	return id, err
+}
+
+// isSure reports whether text names the bead id whatever the store held before.
+func (v *view) isSure(text, id string) bool {
+	doc, found := v.find(id)
+	return found && v.past == nil && !v.snap.Shape(doc).Tombstone() && (id == text || isShortForm(id, text))
+}
+
+// resolveByHistory corrects id and err, which are what text names among the
+// view's own ids. What was once the id or the short form of a bead goes on
+// meaning that bead, renamed or deleted, and never one with a similar id.
+func (v *view) resolveByHistory(text, id string, err error) (string, error) {
+	ever := v.ever(v.ctx)
+	if ever == nil {
+		return id, err
+	}
+	meant, unresolved := resolveEver(text, ever.All.Snapshot, ever.Latest, ever.Names)
+	if v.past != nil && unresolved != nil {
+		return "", unresolved
+	}
+	if unresolved != nil {
+		several, _ := errors.AsType[*bead.IDError](unresolved)
+		namesOthers := len(several.Candidates) == 0 && bead.Prefix(text) != "" ||
+			len(several.Candidates) > 0 && bead.NamesWhole(several.Candidates[0], text)
+		if err == nil && namesOthers && !bead.NamesWhole(id, text) {
+			return "", &bead.IDError{Text: text, Near: []string{id}}
+		}
+		return id, err
+	}
+	if v.past == nil && !bead.NamesWhole(meant, text) {
+		return id, err
+	}
+	here := v.currentID(v.ctx, meant)
+	if _, found := v.find(here); found {
+		if here != meant {
+			v.noteRename(v.ctx, meant, here)
+		}
+		return here, nil
+	}
+	if err == nil {
+		err = &bead.IDError{Text: text, Near: []string{id}}
+	}
+	return "", err
 }
 
 // meansUncommitted reports whether text names a bead that was made since the

@@ -26,7 +26,9 @@ func (v *view) present() *view {
 	if v.state.Present == nil {
 		return nil
 	}
-	return newView(v.x, v.state.Present)
+	present := newView(v.x, v.state.Present)
+	present.ctx = v.ctx
+	return present
 }
 
 // changeSince returns how a bead differs in the present, if it does.
@@ -47,6 +49,8 @@ func (v *view) statusNow(id, status string) string {
 	switch {
 	case !changed || v.state.Present == nil:
 		return ""
+	case v.renamedSince(id) != "":
+		return "renamed to " + v.renamedSince(id)
 	case d.New == snapshot.None:
 		return answer.Gone
 	}

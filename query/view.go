@@ -10,6 +10,7 @@ import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
 	"bd-explore/query/answer"
+	"bd-explore/query/history"
 )
 
 // view is one state of a store, opened for one request.
@@ -28,10 +29,17 @@ type view struct {
 	past  *past
 	edges *graph.Graph
 	code  *code
+
+	// ctx is the request's. An id that does not resolve is looked for in the history under it.
+	ctx context.Context
+	// everHeld and renaming are filled in on first need: see rename.go.
+	everHeld  *indexer.Past
+	askedEver bool
+	renaming  *history.Renaming
 }
 
 func newView(x *indexer.Indexer, state *indexer.State) *view {
-	return &view{x: x, state: state, snap: state.Snapshot, today: state.Today}
+	return &view{x: x, state: state, snap: state.Snapshot, today: state.Today, ctx: context.Background()}
 }
 
 // unnamed opens the state that a command reads if the request names none.
@@ -58,6 +66,7 @@ func open(ctx context.Context, x *indexer.Indexer, at string, otherwise unnamed)
 	}
 	v := newView(x, state)
 	v.today = v.today.In(x.Now.Location())
+	v.ctx = ctx
 	v.named = at != ""
 	v.hasHistory = x.HasHistory(ctx)
 	return v, nil

@@ -21,6 +21,7 @@ func (t *Timeline) Encode() []byte {
 		w.Bool(c.Cut)
 		w.Int(int(c.Gap))
 		w.Bytes(c.added)
+		writeRenames(&w, c.Renames)
 		w.Int(len(c.From))
 		for p, parent := range c.From {
 			w.Int(parent)
@@ -39,7 +40,7 @@ func Decode(data []byte) *Timeline {
 		c := &t.Commits[i]
 		*c = Commit{
 			Point: readPoint(&r), Author: r.Text(), AuthorTime: r.Time(), Subject: r.Text(),
-			Cut: r.Bool(), Gap: Gap(r.Int()), added: r.Bytes(),
+			Cut: r.Bool(), Gap: Gap(r.Int()), added: r.Bytes(), Renames: readRenames(&r),
 		}
 		for range r.Len() {
 			parent := r.Int()
@@ -70,6 +71,10 @@ func (p *Past) Encode() []byte {
 			writePoint(&w, point)
 		}
 	}
+	writeRenames(&w, p.renames)
+	for _, docs := range p.tipDocs {
+		w.Bytes(docs.Encode())
+	}
 	return w
 }
 
@@ -83,10 +88,30 @@ func DecodePast(data []byte) *Past {
 			(*points)[i] = readPoint(&r)
 		}
 	}
+	p.renames = readRenames(&r)
+	for range p.Tips {
+		p.tipDocs = append(p.tipDocs, snapshot.DecodeDocs(r.Bytes()))
+	}
 	if r.Err() != nil {
 		return nil
 	}
 	return p
+}
+
+func writeRenames(w *wire.Writer, renames []Rename) {
+	w.Int(len(renames))
+	for _, r := range renames {
+		w.Text(r.From)
+		w.Text(r.To)
+		w.Int(int(r.Born))
+	}
+}
+
+func readRenames(r *wire.Reader) (renames []Rename) {
+	for range r.Len() {
+		renames = append(renames, Rename{From: r.Text(), To: r.Text(), Born: int64(r.Int())})
+	}
+	return renames
 }
 
 func writePoint(w *wire.Writer, p Point) {

@@ -24,6 +24,12 @@ type Past struct {
 
 	// Current holds those of Docs that the present has. AddPresent sets it.
 	Current snapshot.Docs
+	// Names knows the renames, those in the present included. AddPresent sets it.
+	Names Names
+
+	renames []Rename
+	// tipDocs holds the versions of each of Tips.
+	tipDocs []snapshot.Docs
 
 	// points lists, in the timeline's order, the commits in which a version was last seen.
 	points []Point
@@ -61,9 +67,10 @@ func (p *Past) Count(docs *snapshot.Set) int {
 	return int(beads.Count())
 }
 
-// AddPresent adds the states of beads that only the present has. both is a
-// snapshot of its versions and of Docs.
-func (p *Past) AddPresent(present, both *snapshot.Snapshot) {
+// AddPresent adds the states of beads that only the present has, and makes the
+// versions of a renamed bead those of one.
+func (p *Past) AddPresent(present *snapshot.Snapshot, index *snapshot.Index) {
+	both := index.Compose(snapshot.Union(p.Docs, present.Docs()), nil)
 	uncommitted := len(p.points)
 	p.points = append(p.points, Point{})
 	unseen := present.Docs().Without(p.Docs)
@@ -84,11 +91,28 @@ func (p *Past) AddPresent(present, both *snapshot.Snapshot) {
 	}
 	p.Docs = snapshot.Union(p.Docs, snapshot.DocsOf(added...))
 	p.Current = snapshot.Union(present.Docs().Without(unseen), snapshot.DocsOf(added...), snapshot.DocsOf(standIns...))
+	p.Names = NewNames(append(p.renames, PendingRenames(p.tipDocs, present, index)...), present)
+	if !p.Names.IsEmpty() {
+		p.renumber(both)
+	}
+}
+
+// renumber numbers the beads by their current ids.
+func (p *Past) renumber(all *snapshot.Snapshot) {
+	numbers := map[string]int{}
+	for doc := range p.Docs.All() {
+		id := p.Names.Of(all, doc)
+		if _, numbered := numbers[id]; !numbered {
+			numbers[id] = len(numbers)
+		}
+		p.setRow(doc, p.Recency(doc), numbers[id])
+	}
+	p.Beads = len(numbers)
 }
 
 // Past sums the timeline up. all is a snapshot of its Docs.
 func (t *Timeline) Past(all *snapshot.Snapshot) *Past {
-	p := &Past{}
+	p := &Past{renames: t.Renames(), tipDocs: t.TipDocs()}
 	// The last commit to have a version is a tip, or has a child that removed it.
 	lastSeen := map[snapshot.Doc]int{}
 	see := func(docs snapshot.Docs, commit int) {
@@ -96,9 +120,9 @@ func (t *Timeline) Past(all *snapshot.Snapshot) *Past {
 			lastSeen[doc] = max(lastSeen[doc], commit)
 		}
 	}
-	for _, tip := range t.Tips() {
+	for i, tip := range t.Tips() {
 		p.Tips = append(p.Tips, t.Commits[tip].Point)
-		see(t.DocsAt(tip), tip)
+		see(p.tipDocs[i], tip)
 	}
 	for i := range t.Commits {
 		for n, parent := range t.Commits[i].From {

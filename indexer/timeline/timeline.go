@@ -88,6 +88,8 @@ type Commit struct {
 	Cut bool
 	// With a Gap, the commit counts as changing nothing: Key is its first parent's.
 	Gap Gap
+	// Renames are against the first parent.
+	Renames []Rename
 
 	// added is against the first parent, and removed against each in turn. They
 	// stay encoded until they are needed.
@@ -300,6 +302,14 @@ func (t *Timeline) Tips() []int {
 	}
 	slices.Reverse(tips)
 	return tips
+}
+
+// TipDocs returns the versions of each of Tips.
+func (t *Timeline) TipDocs() (docs []snapshot.Docs) {
+	for _, tip := range t.Tips() {
+		docs = append(docs, t.DocsAt(tip))
+	}
+	return docs
 }
 
 // inOrder picks tips and their ancestors from commits, which has parents first,

@@ -9,8 +9,11 @@ func (b *Bead) Unexported() bool {
 	case "agent", "role", "message":
 		return true
 	}
-	return b.Ephemeral || slices.ContainsFunc(b.Extra, marksTemplate)
+	return b.Ephemeral || b.IsTemplate()
 }
+
+// IsTemplate reports whether other beads are made from this one.
+func (b *Bead) IsTemplate() bool { return slices.ContainsFunc(b.Extra, marksTemplate) }
 
 func marksTemplate(m Member) bool {
 	return m.Key == "is_template" && (m.JSON == "true" || m.JSON == "1")

@@ -127,6 +127,8 @@ type LastSeen struct {
 	DoltCommit *string   `json:"dolt_commit"`
 	Date       time.Time `json:"commit_date,omitzero"`
 	Fate       Fate      `json:"fate"`
+	// FormerID is the id that the version has, if its bead has been renamed since.
+	FormerID string `json:"former_id,omitempty"`
 }
 
 // Fate is what has become of a version.

@@ -57,6 +57,7 @@ const (
 	KindCompacted Kind = "compacted"
 	KindDeleted   Kind = "deleted"
 	KindRestored  Kind = "restored"
+	KindRenamed   Kind = "renamed"
 )
 
 // Citation is a commit whose message names a bead.

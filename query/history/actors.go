@@ -48,7 +48,7 @@ func explains(act timeline.Act, e *answer.Event) bool {
 		return e.Kind == answer.KindCreated && act.Kind == "created"
 	}
 	switch act.Kind {
-	case "closed", "reopened", "compacted":
+	case "closed", "reopened", "compacted", "renamed":
 		return act.Kind == string(e.Kind)
 	case "label_added", "label_removed":
 		return changed("labels", act.Kind == "label_added")

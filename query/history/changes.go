@@ -17,6 +17,9 @@ func Changes(before, after *bead.Bead) []answer.Change {
 		surplus[key{f.Field, f.Value}]++
 	}
 	changes := []answer.Change{}
+	if before != nil && after != nil && before.ID != after.ID {
+		changes = append(changes, answer.Change{Field: idField, Old: before.ID, New: after.ID})
+	}
 	for _, f := range factsOf(after) {
 		if k := (key{f.Field, f.Value}); surplus[k] > 0 {
 			surplus[k]--
@@ -48,9 +51,9 @@ func factsOf(b *bead.Bead) (facts []bead.Fact) {
 	return facts
 }
 
-// sortKey puts the status and the title before the other fields, which are in alphabetical order.
+// sortKey puts the id, the status and the title before the other fields, which are in alphabetical order.
 func sortKey(field string) string {
-	if field == "status" || field == "title" {
+	if field == idField || field == "status" || field == "title" {
 		return " " + field
 	}
 	return field

@@ -14,23 +14,40 @@ import (
 //	Dolt   open → in_progress   + label   in_progress → closed
 //	git                                                          open → closed, + label
 
-// echoes holds, for each origin, the changes that it has reported and the other has yet to repeat.
-type echoes [2][]answer.Change
+// echoes tells a change from the echo of one.
+type echoes struct {
+	names timeline.Names
+	// reported holds, for each origin, the changes that the other has yet to repeat.
+	reported [2][]answer.Change
+}
+
+// reworded returns a change as it would read with today's ids. A rename may lie
+// between a change and its echo.
+func (e *echoes) reworded(c answer.Change) answer.Change {
+	if !isRename(c) {
+		c.Old = e.names.Rewrite(c.Old)
+		c.New = e.names.Rewrite(c.New)
+	}
+	return c
+}
 
 func other(origin timeline.Origin) timeline.Origin { return 1 - origin }
 
 // expect notes changes that one origin has reported.
 func (e *echoes) expect(origin timeline.Origin, changes []answer.Change) {
-	e[origin] = append(e[origin], changes...)
+	for _, c := range changes {
+		e.reported[origin] = append(e.reported[origin], e.reworded(c))
+	}
 }
 
 // awaited reports whether origin has yet to repeat something.
-func (e *echoes) awaited(origin timeline.Origin) bool { return len(e[other(origin)]) > 0 }
+func (e *echoes) awaited(origin timeline.Origin) bool { return len(e.reported[other(origin)]) > 0 }
 
 // drop returns those of changes, made in origin, that are no echo.
 func (e *echoes) drop(origin timeline.Origin, changes []answer.Change) []answer.Change {
-	reported := &e[other(origin)]
+	reported := &e.reported[other(origin)]
 	return slices.DeleteFunc(changes, func(c answer.Change) bool {
+		c = e.reworded(c)
 		last := -1
 		for i, r := range *reported {
 			if sameOutcome(c, r) || !c.Listed && c.Field == r.Field && c.New == r.New {

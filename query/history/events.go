@@ -3,6 +3,7 @@
 package history
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 
@@ -18,6 +19,8 @@ type state struct {
 	doc snapshot.Doc
 	// last is doc or, once the bead has gone, the version that it had before.
 	last snapshot.Doc
+	// held lists the commit's versions. It has several if an old id came back beside the new one.
+	held []snapshot.Doc
 	// seen has a bit for each event in the commit's ancestry. It is never changed.
 	seen *big.Int
 }
@@ -33,6 +36,7 @@ type step struct {
 // life follows one bead through a timeline.
 type life struct {
 	snap     *snapshot.Snapshot
+	names    timeline.Names
 	versions []snapshot.Doc
 	beads    map[snapshot.Doc]*bead.Bead
 	events   []answer.Event
@@ -44,15 +48,16 @@ type life struct {
 }
 
 // Events returns the real changes to a bead, oldest first, and its last version
-// that is no tombstone, if it has one. all holds every version of the timeline.
+// that is no tombstone, if it has one. all holds every version of the timeline,
+// and id is the one that the bead has in the end.
 // If pending is not nil, a change from the tip to it is the last event.
 //
 // A change is reported at the commit that made it. A merge is an event only for
 // what none of its parents had, or when it throws a change away.
-func Events(t *timeline.Timeline, all *snapshot.Snapshot, id string, pending *timeline.Pending) ([]answer.Event, *bead.Bead) {
+func Events(t *timeline.Timeline, all *snapshot.Snapshot, names timeline.Names, id string, pending *timeline.Pending) ([]answer.Event, *bead.Bead) {
 	l := &life{
-		snap: all, versions: standing(all, id), beads: map[snapshot.Doc]*bead.Bead{},
-		events: []answer.Event{}, latest: snapshot.None,
+		snap: all, names: names, versions: standing(all, names, id), beads: map[snapshot.Doc]*bead.Bead{},
+		events: []answer.Event{}, latest: snapshot.None, echoes: echoes{names: names},
 	}
 	states := make([]state, len(t.Commits))
 	inDolt := l.isIn(t, timeline.Dolt)
@@ -68,7 +73,7 @@ func Events(t *timeline.Timeline, all *snapshot.Snapshot, id string, pending *ti
 		if c.Key == "" && inDolt {
 			states[i] = absent() // to stop committing the export deletes nothing from Dolt
 		} else {
-			states[i] = l.step(parents, l.versionAt(c, parents[0].doc), c)
+			states[i] = l.step(parents, l.heldAt(c, parents[0].held), c)
 		}
 	}
 	end := absent()
@@ -97,33 +102,49 @@ func (l *life) isIn(t *timeline.Timeline, origin timeline.Origin) bool {
 }
 
 func (l *life) stepToPending(tip state, id string, pending *timeline.Pending) state {
-	doc := snapshot.None
-	if docs := standing(pending.Snapshot, id); len(docs) > 0 {
-		doc = docs[0]
-	}
-	return l.step([]state{tip}, doc, &timeline.Commit{Point: timeline.Point{Origin: pending.After}})
+	return l.step([]state{tip}, standing(pending.Snapshot, l.names, id), &timeline.Commit{Point: timeline.Point{Origin: pending.After}})
 }
 
 // standing returns the versions of a bead that are not tombstones.
-func standing(snap *snapshot.Snapshot, id string) []snapshot.Doc {
-	return slices.DeleteFunc(snap.Versions(id), func(doc snapshot.Doc) bool { return snap.Shape(doc).Tombstone() })
+func standing(snap *snapshot.Snapshot, names timeline.Names, id string) []snapshot.Doc {
+	return slices.DeleteFunc(names.Versions(snap, id), func(doc snapshot.Doc) bool { return snap.Shape(doc).Tombstone() })
 }
 
-// versionAt returns the bead's version at c, given that at c's first parent.
-func (l *life) versionAt(c *timeline.Commit, before snapshot.Doc) snapshot.Doc {
-	if i := slices.IndexFunc(l.versions, c.Added().Contains); i >= 0 {
-		return l.versions[i]
+// heldAt returns the bead's versions at c, given those at c's first parent.
+func (l *life) heldAt(c *timeline.Commit, before []snapshot.Doc) (held []snapshot.Doc) {
+	if len(before) > 0 {
+		held = slices.DeleteFunc(slices.Clone(before), c.Removed(0).Contains)
 	}
-	if before != snapshot.None && c.Removed(0).Contains(before) {
+	added := c.Added()
+	for _, doc := range l.versions {
+		if added.Contains(doc) {
+			held = append(held, doc)
+		}
+	}
+	return held
+}
+
+// followed returns the one of held that goes on from the version before, or snapshot.None.
+func (l *life) followed(held []snapshot.Doc, before snapshot.Doc) snapshot.Doc {
+	if len(held) == 0 {
 		return snapshot.None
 	}
-	return before
+	strays := func(doc snapshot.Doc) int {
+		if before != snapshot.None && l.snap.CompareIDs(doc, before) == 0 {
+			return 0
+		}
+		return 1
+	}
+	return slices.MinFunc(held, func(a, b snapshot.Doc) int {
+		return cmp.Or(cmp.Compare(strays(a), strays(b)), l.snap.CompareIDs(a, b))
+	})
 }
 
-// step returns the state of a commit that has the version doc, and records an
+// step returns the state of a commit that has the versions held, and records an
 // event if that is news. c has no ID if it stands for what is not committed.
-func (l *life) step(parents []state, doc snapshot.Doc, c *timeline.Commit) state {
-	next := state{doc: doc, last: doc, seen: parents[0].seen}
+func (l *life) step(parents []state, held []snapshot.Doc, c *timeline.Commit) state {
+	doc := l.followed(held, parents[0].doc)
+	next := state{doc: doc, last: doc, held: held, seen: parents[0].seen}
 	for _, p := range parents {
 		if next.last == snapshot.None {
 			next.last = p.last
@@ -204,7 +225,7 @@ func (l *life) describe(from []state, doc snapshot.Doc, c *timeline.Commit) answ
 		gone := *last
 		gone.Status = ""
 		event.Kind = answer.KindRestored
-		event.Changes = Changes(&gone, after)
+		event.Changes = l.changes(&gone, after)
 	case before == nil:
 		event.Kind = answer.KindCreated
 		event.Changes = Changes(nil, after)
@@ -212,9 +233,9 @@ func (l *life) describe(from []state, doc snapshot.Doc, c *timeline.Commit) answ
 			event.Kind = answer.KindFirstSeen
 		}
 	default:
-		event.Changes = Changes(before, after)
+		event.Changes = l.changes(before, after)
 		for _, other := range from[1:] {
-			event.Changes = inCommon(event.Changes, Changes(l.bead(other.doc), after))
+			event.Changes = inCommon(event.Changes, l.changes(l.bead(other.doc), after))
 		}
 	}
 	if turnsUp && l.echoes.awaited(c.Origin) {
@@ -223,13 +244,22 @@ func (l *life) describe(from []state, doc snapshot.Doc, c *timeline.Commit) answ
 	} else {
 		event.Changes = l.echoes.drop(c.Origin, event.Changes)
 	}
-	if event.Kind == "" {
+	switch {
+	case event.Kind != "":
+	case slices.ContainsFunc(event.Changes, isRename):
+		event.Kind = answer.KindRenamed
+	default:
 		event.Kind = kind(before, after, event.Changes)
 	}
 	if c.Origin == timeline.Dolt && event.Author == "" {
 		event.Author = signer(event, after)
 	}
 	return event
+}
+
+// changes is Changes without the edits that only follow a rename.
+func (l *life) changes(before, after *bead.Bead) []answer.Change {
+	return withoutRewording(Changes(before, after), l.names.Rewrite)
 }
 
 // newEvent returns an event without its changes. after is nil for a deletion.
@@ -296,6 +326,8 @@ func kind(before, after *bead.Bead, changes []answer.Change) answer.Kind {
 		return answer.KindClosed
 	case moved && before.Status == bead.Closed:
 		return answer.KindReopened
+	case slices.ContainsFunc(changes, isRename):
+		return answer.KindRenamed
 	case after.Compacted && !before.Compacted:
 		return answer.KindCompacted
 	}

@@ -160,6 +160,9 @@ func (b *block) remarks() (remarks []string) {
 	if b.LastSeen != nil && b.Fate != answer.Current && (b.Commit != nil || b.DoltCommit != nil) {
 		remarks = append(remarks, fmt.Sprintf("%s, last in %s (%s)", b.Fate, commitName(b.Commit, b.DoltCommit), day(b.Date)))
 	}
+	if b.LastSeen != nil && b.FormerID != "" {
+		remarks = append(remarks, "then called "+b.FormerID)
+	}
 	return remarks
 }
 

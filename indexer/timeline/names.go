@@ -1,0 +1,138 @@
+package timeline
+
+import (
+	"slices"
+
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
+)
+
+// Names knows which ids are those of one bead. The zero value knows of no rename.
+type Names struct {
+	// current gives the id that a bead ends with, for each that it has had.
+	current map[identity]string
+	// former lists a bead's other ids, under its current one.
+	former map[string][]identity
+	// moved leads from each id that no bead has any more to the current one.
+	moved map[string]string
+}
+
+// identity is a bead under one id. An id that was given up may be given to another bead.
+type identity struct {
+	id   string
+	born int64
+}
+
+// lineage is the ids of one bead. The last is the one that it was last given.
+type lineage struct {
+	ids  []string
+	born int64
+}
+
+// NewNames follows renames, which are oldest first, to the state in which they
+// end. An id that this still has is never a former one, as when an old export
+// was imported beside the renamed beads.
+func NewNames(renames []Rename, latest *snapshot.Snapshot) Names {
+	if len(renames) == 0 {
+		return Names{}
+	}
+	alive := make(map[string]int64, latest.Size())
+	for doc := range latest.Docs().All() {
+		if !latest.Shape(doc).Tombstone() {
+			alive[latest.ID(doc)] = born(latest, doc)
+		}
+	}
+	n := Names{current: map[identity]string{}, former: map[string][]identity{}, moved: map[string]string{}}
+	for _, l := range lineages(renames) {
+		n.add(l, alive)
+	}
+	return n
+}
+
+// add records a lineage. alive has the second in which each bead of the latest state was created.
+func (n Names) add(l *lineage, alive map[string]int64) {
+	isAlive := func(id string) bool {
+		born, taken := alive[id]
+		return taken && born == l.born
+	}
+	name := l.ids[len(l.ids)-1]
+	for _, id := range l.ids {
+		if isAlive(id) {
+			name = id
+		}
+	}
+	for _, id := range l.ids {
+		if id == name || isAlive(id) {
+			continue
+		}
+		n.current[identity{id, l.born}] = name
+		n.former[name] = append(n.former[name], identity{id, l.born})
+		if _, taken := alive[id]; !taken {
+			n.moved[id] = name
+		}
+	}
+}
+
+// lineages joins renames into chains, in the order in which those last grew.
+func lineages(renames []Rename) (list []*lineage) {
+	of := map[identity]*lineage{}
+	for _, r := range renames {
+		joined := &lineage{born: r.Born}
+		for _, id := range []string{r.From, r.To} {
+			if part := of[identity{id, r.Born}]; part != nil {
+				joined.ids = append(joined.ids, part.ids...)
+				part.ids = nil
+			}
+		}
+		joined.ids = slices.DeleteFunc(joined.ids, func(id string) bool { return id == r.From || id == r.To })
+		joined.ids = append(joined.ids, r.From, r.To)
+		for _, id := range joined.ids {
+			of[identity{id, r.Born}] = joined
+		}
+		list = append(list, joined)
+	}
+	return slices.DeleteFunc(list, func(l *lineage) bool { return l.ids == nil })
+}
+
+// IsEmpty reports whether no bead has a former id.
+func (n Names) IsEmpty() bool { return len(n.current) == 0 }
+
+// Current returns the id of the bead that last had id. That is id unless it was renamed.
+func (n Names) Current(id string) string {
+	if current, moved := n.moved[id]; moved {
+		return current
+	}
+	return id
+}
+
+// Former returns the ids that lead to the bead with this current id, oldest first.
+func (n Names) Former(id string) (ids []string) {
+	for _, former := range n.former[id] {
+		if n.moved[former.id] == id {
+			ids = append(ids, former.id)
+		}
+	}
+	return ids
+}
+
+// Of returns the current id of a version's bead.
+func (n Names) Of(snap *snapshot.Snapshot, doc snapshot.Doc) string {
+	id := snap.ID(doc)
+	if current, renamed := n.current[identity{id, born(snap, doc)}]; renamed {
+		return current
+	}
+	return id
+}
+
+// Versions returns the versions in snap of the bead with this current id, under any id.
+func (n Names) Versions(snap *snapshot.Snapshot, id string) []snapshot.Doc {
+	docs := snap.Versions(id)
+	for _, former := range n.former[id] {
+		docs = append(docs, snap.Versions(former.id)...)
+	}
+	slices.Sort(docs)
+	return slices.DeleteFunc(slices.Compact(docs), func(doc snapshot.Doc) bool { return n.Of(snap, doc) != id })
+}
+
+// Rewrite returns text with each former id in it exchanged for the current one.
+func (n Names) Rewrite(text string) string { return bead.ReplaceIDs(text, n.moved) }
