@@ -202,11 +202,11 @@ func (g *gitExports) differ(ctx context.Context, w *snapshot.Writer, fresh []tim
 func (g *gitExports) gaps(t *timeline.Timeline) (warnings []string) {
 	if i := slices.IndexFunc(t.Commits, func(c timeline.Commit) bool { return c.Cut }); i >= 0 {
 		warnings = append(warnings, fmt.Sprintf(
-			"history is missing before commit %s: this clone is shallow; run git fetch --unshallow", t.Commits[i].Short()))
+			"history is missing before commit %s: this clone is shallow; run `git fetch --unshallow`", t.Commits[i].Short()))
 	}
 	if last, n := t.WithGap(timeline.Missing); n > 0 {
-		warnings = append(warnings, fmt.Sprintf("the export is missing in %d of the commits, which count as changing nothing: %v",
-			n, &gitrepo.MissingError{ID: gitrepo.ID(last.ID)}))
+		warnings = append(warnings, fmt.Sprintf("history is missing in %d of the commits, up to %s, which count as changing nothing: "+
+			"this clone lacks their exports; in a partial clone run `git fetch --refetch --no-filter`, else `git fsck`", n, last.Short()))
 	}
 	if last, n := t.WithGap(timeline.Unreadable); n > 0 {
 		warnings = append(warnings, fmt.Sprintf(

@@ -6,25 +6,12 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"bd-explore/internal/bdtest"
 )
-
-var adviceCommand = regexp.MustCompile("`((?:git|bd|bd-explore) [^`]+)`")
-
-// follow runs the first command that a message advises, which has to succeed.
-func (s *sandbox) follow(message string) {
-	s.t.Helper()
-	advice := adviceCommand.FindStringSubmatch(message)
-	if advice == nil {
-		s.t.Fatalf("no command in %q", message)
-	}
-	s.must("sh", "-c", advice[1])
-}
 
 // wantBehind checks that each reading command and status give a warning with
 // all of parts, and returns it.

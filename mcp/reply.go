@@ -34,14 +34,15 @@ func (c *call) ask(ctx context.Context, command commands.Command) (string, error
 	about.Hints = append(about.Hints, c.notes...)
 	budget := cmp.Or(command.Output().Budget, render.DefaultBudget)
 	if options.Budget != nil && *options.Budget != 0 {
-		return render.WithNotes(found, budget)
+		text, err := render.WithNotes(found, budget)
+		return adviceAsArguments(text), err
 	}
 	bytes := shown(c.req.ClientInfo())
 	budget = min(budget, bytes)
 	for {
 		text, err := render.WithNotes(found, budget)
 		if err != nil || len(text) <= bytes {
-			return text, err
+			return adviceAsArguments(text), err
 		}
 		budget = min(budget*bytes/len(text), budget*19/20)
 	}
