@@ -29,6 +29,7 @@ func (g *Graph) Blast(id string) (*answer.Blast, bool) {
 	}
 	w := &treeWalk{Graph: g, root: root, touched: map[*node]bool{}}
 	b.Upstream, b.Downstream = w.tree(w.upstream), w.tree(w.downstream)
+	b.Outside = g.outside(b)
 	b.Cycles = findCycles(newNetwork(w.region, g.comesAfter).components())
 	return b, true
 }
@@ -36,6 +37,33 @@ func (g *Graph) Blast(id string) (*answer.Blast, bool) {
 func (g *Graph) epic(n *node) answer.Epic {
 	closed, total := g.Progress(n.ID)
 	return answer.Epic{Ref: n.ref(), Closed: closed, Total: total}
+}
+
+// outside lists the blockers that are not in the store, of the root and of the live work that it waits for.
+func (g *Graph) outside(b *answer.Blast) []answer.Outside {
+	holders := []string{b.Root.ID}
+	for _, ancestor := range b.Ancestors {
+		if g.find(ancestor.ID).Live() {
+			holders = append(holders, ancestor.ID)
+		}
+	}
+	for _, step := range b.Upstream {
+		if !step.Past {
+			holders = append(holders, step.ID)
+		}
+	}
+	outside := []answer.Outside{}
+	listed := map[answer.Outside]bool{}
+	for _, id := range holders {
+		for _, e := range g.find(id).Edges {
+			blocker := answer.Outside{ID: e.To, Via: id, Edge: e.Type}
+			if e.IsBlocker() && g.find(e.To) == nil && !listed[blocker] {
+				listed[blocker] = true
+				outside = append(outside, blocker)
+			}
+		}
+	}
+	return outside
 }
 
 // causes lists the beads that block root, looking through parents and gates.

@@ -33,6 +33,7 @@ func Filters() []Filter {
 		priorityFilter,
 		labelFilter,
 		assigneeFilter,
+		metaFilter,
 		epicFilter,
 		idFilter,
 		mentionsFilter,

@@ -14,9 +14,9 @@ import (
 )
 
 const filtered = `{"id":"z-1","title":"Stripes","issue_type":"epic","status":"open","priority":0,"notes":"zebra","created_at":"2026-01-10T00:00:00Z","updated_at":"2026-02-28T00:00:00Z"}
-{"id":"z-2","title":"Hooves","issue_type":"bug","status":"open","priority":1,"description":"zebra","notes":"horse","labels":["wild"],"created_at":"2026-01-20T00:00:00Z","updated_at":"2026-01-20T00:00:00Z","dependencies":[{"issue_id":"z-2","depends_on_id":"z-1","type":"parent-child"}]}
+{"id":"z-2","title":"Hooves","metadata":"{\"team\":\"equids\"}","issue_type":"bug","status":"open","priority":1,"description":"zebra","notes":"horse","labels":["wild"],"created_at":"2026-01-20T00:00:00Z","updated_at":"2026-01-20T00:00:00Z","dependencies":[{"issue_id":"z-2","depends_on_id":"z-1","type":"parent-child"}]}
 {"id":"z-3","title":"Zebra crossing","issue_type":"task","status":"open","priority":2,"assignee":"ann","design":"After z-2.","created_at":"2026-02-01T00:00:00Z","updated_at":"2026-02-27T00:00:00Z","dependencies":[{"issue_id":"z-3","depends_on_id":"z-2","type":"blocks"}]}
-{"id":"z-4","title":"Mane","issue_type":"task","status":"closed","priority":3,"created_at":"2026-01-01T00:00:00Z","updated_at":"2026-02-03T00:00:00Z","closed_at":"2026-02-03T00:00:00Z"}
+{"id":"z-4","title":"Mane","metadata":{"team":"Big-Cats","size":{"cm":40},"tags":["a=b","c"],"none":null},"issue_type":"task","status":"closed","priority":3,"created_at":"2026-01-01T00:00:00Z","updated_at":"2026-02-03T00:00:00Z","closed_at":"2026-02-03T00:00:00Z"}
 {"id":"z-5","title":"Quagga","issue_type":"task","status":"tombstone","priority":4}
 {"_type":"memory","key":"diet","value":"A zebra eats grass."}
 {"_type":"memory","key":"sleep","value":"A horse stands."}
@@ -58,6 +58,13 @@ func TestFiltersSelect(t *testing.T) {
 		"priority:=P3":                            "z-4",
 		"label:WILD":                              "z-2",
 		"assignee:ann,bob":                        "z-3",
+		"meta:team":                               "z-2 z-4",
+		"meta:team=big_cats":                      "z-4",
+		"meta:team=big":                           "",
+		"meta:tea":                                "",
+		"meta:size meta:size.cm=40 meta:none":     "z-4",
+		"meta:tags=a=b,team=equids":               "z-2 z-4",
+		"equids in:metadata":                      "z-2",
 		"epic:z-1":                                "z-2",
 		"id:z-5":                                  "z-5",
 		"id:z- -id:1,2":                           "z-3 z-4",

@@ -16,6 +16,9 @@ func TestScan(t *testing.T) {
 	}{
 		{Word, "see sync_loop.go (GH#88), naïve!", "see sync loop go GH 88 naïve"},
 		{Word, "cafe\u0301 ✔\ufe0f a\xffb", "cafe\u0301 a b"},
+		{Word, "C, C# and (F#), C/C++ g++ C++17 C#.", "C C# and F# C C++ g++ C++ 17 C#"},
+		{Word, "a+b a++b ++a++ a#b x#12 ## A ## B## 1++ c+++", "a b a b a a b x 12 A B 1 c"},
+		{Compound, "clang++ count++; .NET (.net) example.net so.Net", "clang++ count++ .NET .net example.net so.Net"},
 		{Part, "parseHTTPHeader sha256Sum", "parse HTTP Header sha256 Sum"},
 		{Part, "URLs IDs Plain ALLCAPS", ""},
 		{Part, `first\nsecond`, "second"},

@@ -23,7 +23,7 @@ type Kind uint8
 // The kinds. Every letter and digit of a text is in exactly one Word or Char;
 // the other kinds overlap them.
 const (
-	// Word is a run of letters and digits.
+	// Word is a run of letters and digits, or a letter with its signs: C#, g++.
 	Word Kind = iota
 	// Char is one character of a script that is written without spaces, or whose
 	// words take endings freely: Chinese, Japanese, Korean, Thai.
@@ -166,7 +166,17 @@ func (s *scanner) word(start int) int {
 		cased = cased || class == upper && end > start
 		end += width
 	}
+	signs := signsAt(text, start, end)
+	if end-start == 1 {
+		end += signs
+	}
 	s.emit(Token{start, end, s.pos, Word})
+	if signs == len("++") && text[end-1] != '+' { // clang++ is also clang, as count++ is count
+		s.emit(Token{start, end + signs, s.pos, Compound})
+	}
+	if isDotNET(text, start, end) {
+		s.emit(Token{start - 1, end, s.pos, Compound})
+	}
 	switch {
 	case cased:
 		s.parts(start, end)
@@ -181,6 +191,39 @@ func (s *scanner) word(start int) int {
 	s.pos++
 	return end
 }
+
+// signsAt returns the length of the "#" or "++" that ends the name text[start:end],
+// or 0. In a#b, a++b and ++a++ they end no name, but a version may follow: C++17.
+func signsAt(text string, start, end int) int {
+	if end == len(text) || text[end] != '#' && text[end] != '+' {
+		return 0
+	}
+	if text[start]-'0' < 10 || start > 0 && text[start-1] == text[end] {
+		return 0
+	}
+	sign := text[end : end+1]
+	rest := strings.TrimLeft(text[end:], sign)
+	signs := text[end : len(text)-len(rest)]
+	next := other
+	if rest != "" {
+		next, _ = classAt(rest, 0)
+	}
+	if signs != "#" && signs != "++" || next == lower || next == upper || next == digit && signs == "#" {
+		return 0
+	}
+	return len(signs)
+}
+
+// isDotNET reports whether text[start:end] is the name in .NET, and not the end of example.net.
+func isDotNET(text string, start, end int) bool {
+	if start == 0 || text[start-1] != '.' || !strings.EqualFold(text[start:end], "net") {
+		return false
+	}
+	return start == 1 || strings.IndexByte(openers, text[start-2]) >= 0
+}
+
+// openers are what may come before a flag, or a name that starts with a dot.
+const openers = " \t\n`'\"([/|,"
 
 // parts splits parseHTTPHeader into parse, HTTP and Header, but leaves URLs whole.
 func (s *scanner) parts(start, end int) {
@@ -213,7 +256,7 @@ func (s *scanner) flag(start, end, pos int) {
 	if from > 0 && s.text[from-1] == '-' {
 		from--
 	}
-	if s.text[start]-'0' >= 10 && (from == 0 || strings.IndexByte(" \t\n`'\"([/|,", s.text[from-1]) >= 0) {
+	if s.text[start]-'0' >= 10 && (from == 0 || strings.IndexByte(openers, s.text[from-1]) >= 0) {
 		s.emit(Token{from, end, pos, Flag})
 	}
 }

@@ -47,8 +47,10 @@ func (d *Decoder) Decode(line []byte) (*bead.Bead, error) {
 		if d.member(b, key, v) {
 			return
 		}
-		implied = append(implied, impliedEdges(key, v)...)
+		// This comes first: once fastjson has read a string, it writes it with Go's escapes.
 		b.Extra = append(b.Extra, bead.Member{Key: string(key), JSON: string(v.MarshalTo(nil))})
+		d.extraField(b, key, v)
+		implied = append(implied, impliedEdges(key, v)...)
 	})
 	if strings.TrimSpace(b.ID) == "" {
 		return nil, ErrNoID
@@ -150,6 +152,20 @@ func (d *Decoder) member(b *bead.Bead, key []byte, v *fastjson.Value) bool {
 		return false
 	}
 	return true
+}
+
+// extraField stores the text of a member of Extra, if it is one of bead.ExtraFields.
+func (d *Decoder) extraField(b *bead.Bead, key []byte, v *fastjson.Value) {
+	switch string(key) {
+	case "external_ref":
+		b.ExternalRef = text(v)
+	case "spec_id":
+		b.SpecID = text(v)
+	case "metadata":
+		b.Metadata = d.data(v)
+	case "payload":
+		b.Payload = d.data(v)
+	}
 }
 
 func prefer(field *string, value string) {

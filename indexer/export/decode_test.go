@@ -29,6 +29,18 @@ const wholeLine = `{"_type":"issue","id":"x-1.2","title":"T","description":"D","
 	`"dependencies":[{"issue_id":"x-1.2","depends_on_id":"x-1","type":"parent-child","created_at":"0001-01-01T00:00:00Z","metadata":"{}"}],` +
 	`"comments":[{"id":7,"issue_id":"x-1.2","author":"you","text":"C","created_at":"2026-01-05T00:00:00Z"}]}`
 
+func TestDataIsReadAsItsLeaves(t *testing.T) {
+	for value, want := range map[string]string{
+		`null`: "", `{}`: "", `"{}"`: "", `7`: "7", `"plain text"`: "plain text", `"{broken"`: "{broken", `["a",["b"]]`: "a\nb",
+		`{"a":{"b":true,"c":[]},"d":null}`: "a.b: true\na.c:\nd:", `"{\"a\":\"x\\ny\"}"`: "a: x\ny",
+	} {
+		b, err := new(Decoder).Decode([]byte(`{"id":"x-1","payload":` + value + `}`))
+		if err != nil || b.Payload.String() != want || b.Member("payload").JSON != value {
+			t.Errorf("%s: got %+v, %v; want %q", value, b, err, want)
+		}
+	}
+}
+
 func TestDecodeReadsEveryField(t *testing.T) {
 	day := func(n int) time.Time { return time.Date(2026, 1, n, 0, 0, 0, 0, time.UTC) }
 	want := &bead.Bead{
@@ -38,7 +50,8 @@ func TestDecodeReadsEveryField(t *testing.T) {
 		},
 		Description: "D", Design: "G", Acceptance: "A", Notes: "N", CloseReason: "R", Assignee: "me", ClosedAt: day(3), Compacted: true,
 		Labels: []string{"a", "b"}, Comments: []bead.Comment{{Author: "you", Text: "C", Created: day(5)}},
-		Extra: []bead.Member{{Key: "_type", JSON: `"issue"`}, {Key: "compaction_level", JSON: "1"}, {Key: "metadata", JSON: `{"k":[1,"\u001b"]}`}},
+		Metadata: bead.Data{{Key: "k", Value: "1"}, {Key: "k", Value: "\x1b"}},
+		Extra:    []bead.Member{{Key: "_type", JSON: `"issue"`}, {Key: "compaction_level", JSON: "1"}, {Key: "metadata", JSON: `{"k":[1,"\u001b"]}`}},
 	}
 	var d Decoder
 	line := []byte(wholeLine)

@@ -21,7 +21,7 @@ type analyser struct {
 	ends    []int
 	// rows and frequencies hold the entries once they are sorted by term.
 	rows        []uint32
-	frequencies []uint16
+	frequencies []uint32
 }
 
 type term struct {
@@ -62,7 +62,7 @@ func (a *analyser) add(b *bead.Bead) Shape {
 		analysis.Scan(t.Body, func(token analysis.Token) {
 			switch {
 			case !token.IsWord():
-			case bead.BodyFields.Has(t.Field):
+			case countedFields.Has(t.Field):
 				words++
 			case t.Field == bead.FieldID && (token.Pos == 0 || b.IsMemory()):
 				return // the prefix of an id would match every bead
@@ -112,7 +112,7 @@ func (a *analyser) note(id int32, field bead.Fields) {
 	}
 	e := &a.entries[t.entry-1]
 	e.fields |= field
-	if field&bead.BodyFields != 0 && e.count < maxCount {
+	if field&countedFields != 0 && e.count < maxCount {
 		e.count++
 	}
 }
@@ -121,7 +121,7 @@ func (a *analyser) endDocument() { a.ends = append(a.ends, len(a.entries)) }
 
 // invert calls visit with each term that a document has, in order, and with
 // those documents and its frequency in each.
-func (a *analyser) invert(visit func(term []byte, rows []uint32, frequencies []uint16) error) error {
+func (a *analyser) invert(visit func(term []byte, rows []uint32, frequencies []uint32) error) error {
 	type sortable struct {
 		start uint64 // of the text, which settles most comparisons
 		id    int32

@@ -52,7 +52,7 @@ func newShape(b *bead.Bead, words int) Shape {
 	return shape
 }
 
-// Words is the number of words outside the title and id, up to 65,535.
+// Words is the number of words outside the title, the id and the data, up to 65,535.
 func (s Shape) Words() int { return int(s & (1<<lengthBits - 1)) }
 
 // Fields returns the fields that are not empty.

@@ -69,7 +69,7 @@ func (w *iceWriter) begin(out *bytes.Buffer, rows, terms int) (err error) {
 func (w *iceWriter) offset() uint64 { return uint64(w.out.Len()) }
 
 // add writes a term's rows, which ascend, and its frequency in each. Terms come in order.
-func (w *iceWriter) add(term []byte, rows []uint32, frequencies []uint16) error {
+func (w *iceWriter) add(term []byte, rows []uint32, frequencies []uint32) error {
 	w.postings += len(rows)
 	if len(rows) == 1 {
 		norm := math.Float32bits(float32(frequencies[0]) + 1)

@@ -13,7 +13,7 @@ import (
 )
 
 // iceDocument shows the frequencies of some terms to ice.New, as a document and its one field.
-type iceDocument map[string]uint16
+type iceDocument map[string]uint32
 
 func (d iceDocument) Analyze()                       {}
 func (d iceDocument) EachField(visit seg.VisitField) { visit(d) }
@@ -31,7 +31,7 @@ func (d iceDocument) EachTerm(visit seg.VisitTerm) {
 
 type iceTerm struct {
 	text      string
-	frequency uint16
+	frequency uint32
 }
 
 func (t iceTerm) Term() []byte                   { return []byte(t.text) }
@@ -58,11 +58,11 @@ func TestOurSegmentsReadLikeThoseOfIce(t *testing.T) {
 		random := rand.New(rand.NewPCG(uint64(size), 1))
 		documents := make([]seg.Document, size)
 		rows := map[string][]uint32{}
-		frequencies := map[string][]uint16{}
+		frequencies := map[string][]uint32{}
 		for row := range documents {
-			d := iceDocument{"everywhere": 0, fmt.Sprint("only-", row): uint16(2 + random.IntN(1<<14-2))}
+			d := iceDocument{"everywhere": 0, fmt.Sprint("only-", row): uint32(2 + random.IntN(1<<14-2))}
 			for range 5 {
-				d[fmt.Sprint("w", int(random.ExpFloat64()*random.ExpFloat64()*10))] = uint16(2 + random.IntN(1<<14-2))
+				d[fmt.Sprint("w", int(random.ExpFloat64()*random.ExpFloat64()*10))] = uint32(2 + random.IntN(1<<14-2))
 			}
 			for term, f := range d {
 				rows[term] = append(rows[term], uint32(row))

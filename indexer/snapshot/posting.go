@@ -17,7 +17,7 @@ type Posting struct {
 	Doc   Doc
 	// Fields are those that hold the term.
 	Fields bead.Fields
-	// Count is how often it occurs outside the title, up to maxCount.
+	// Count is how often it occurs in countedFields, up to maxCount.
 	Count uint8
 }
 
@@ -34,11 +34,12 @@ const (
 	edgeTarget = bead.Fields(1) << bead.NumFields
 )
 
-// This stops compiling when bead has more fields than a frequency has bits for, which is 11.
-const _ = uint16(edgeTarget>>2) << 6
+// countedFields are those whose words make up the length of a version. Data is
+// left out, so that a large blob neither dilutes the prose nor outweighs it.
+const countedFields = bead.BodyFields &^ bead.DataFields
 
-func frequency(fields bead.Fields, count uint8) uint16 {
-	return uint16(fields&3) | uint16(count)<<2 | uint16(fields>>2)<<6
+func frequency(fields bead.Fields, count uint8) uint32 {
+	return uint32(fields&3) | uint32(count)<<2 | uint32(fields>>2)<<6
 }
 
 func fromFrequency(p *ice.Posting) (bead.Fields, uint8) {

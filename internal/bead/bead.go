@@ -69,7 +69,10 @@ type Bead struct {
 	ClosedAt time.Time
 	// Compacted is set once bd has replaced the prose with a summary.
 	Compacted bool
-	// Extra holds the line's other members, in their order.
+	// ExternalRef names the bead in another tracker, and SpecID the document that specifies it.
+	ExternalRef, SpecID string
+	Metadata, Payload   Data
+	// Extra holds the line's other members, and those four as they were written, in their order.
 	Extra []Member
 }
 
@@ -102,13 +105,18 @@ func Types() []string {
 	}
 }
 
-// Creator returns who made the bead, if it says.
-func (b *Bead) Creator() string {
+// Member returns the member of Extra with this key. Its JSON is "" if there is none.
+func (b *Bead) Member(key string) Member {
 	for _, m := range b.Extra {
-		if m.Key == "created_by" {
-			name, _ := strconv.Unquote(m.JSON)
-			return name
+		if m.Key == key {
+			return m
 		}
 	}
-	return ""
+	return Member{Key: key}
+}
+
+// Creator returns who made the bead, if it says.
+func (b *Bead) Creator() string {
+	name, _ := strconv.Unquote(b.Member("created_by").JSON)
+	return name
 }

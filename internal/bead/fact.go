@@ -43,12 +43,15 @@ func (b *Bead) Facts(visit func(Fact)) {
 	}
 	for t := range b.Texts() {
 		switch {
-		case t.Field == FieldID:
+		case t.Field == FieldID || t.Field == FieldMetadata:
 		case t.Comment != nil && t.Comment.Author != "":
 			add(t.Field.String(), t.Comment.Author+": "+t.Body, true)
 		default:
 			add(t.Field.String(), t.Body, t.Field == FieldLabels || t.Field == FieldComments)
 		}
+	}
+	for _, d := range b.Metadata {
+		add(FieldMetadata.String(), d.String(), true)
 	}
 	for i := range b.Edges {
 		e := &b.Edges[i]
@@ -62,7 +65,7 @@ func (b *Bead) Facts(visit func(Fact)) {
 // value is the member's value if people set it, and "" if it is bookkeeping.
 func (m Member) value() string {
 	switch m.Key {
-	case "external_ref", "estimated_minutes", "spec_id", "is_template", "await_type", "await_id":
+	case "estimated_minutes", "is_template", "await_type", "await_id":
 		switch m.JSON {
 		case "null", "false", "0":
 			return ""
@@ -90,11 +93,11 @@ func (b *Bead) Digest() uint64 {
 	return sum
 }
 
-// TextDigest is equal for twins: beads whose title and prose are the same.
+// TextDigest is equal for twins: beads whose title, prose and payload are the same.
 func (b *Bead) TextDigest() uint64 {
 	var sum uint64
 	for t := range b.Texts() {
-		if ProseFields.Has(t.Field) {
+		if ProseFields.Has(t.Field) || t.Field == FieldPayload {
 			sum = hash(sum+uint64(t.Field), t.Body)
 		}
 	}

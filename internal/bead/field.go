@@ -17,6 +17,10 @@ const (
 	FieldAcceptance
 	FieldLabels
 	FieldID
+	FieldExternalRef
+	FieldSpecID
+	FieldMetadata
+	FieldPayload
 	NumFields
 )
 
@@ -24,6 +28,7 @@ const (
 func (f Field) String() string {
 	return [NumFields]string{
 		"description", "title", "notes", "comments", "close_reason", "design", "acceptance_criteria", "labels", "id",
+		"external_ref", "spec_id", "metadata", "payload",
 	}[f]
 }
 
@@ -34,7 +39,11 @@ type Fields uint16
 const (
 	AllFields Fields = 1<<NumFields - 1
 	// ProseFields are those in which beads cite one another.
-	ProseFields = AllFields &^ (1<<FieldLabels | 1<<FieldID)
+	ProseFields = AllFields &^ (1<<FieldLabels | 1<<FieldID | ExtraFields)
+	// DataFields are those that programs write, at any length.
+	DataFields Fields = 1<<FieldMetadata | 1<<FieldPayload
+	// ExtraFields are those whose text is made from a member of Bead.Extra.
+	ExtraFields = 1<<FieldExternalRef | 1<<FieldSpecID | DataFields
 	// BodyFields are all but those that name a bead.
 	BodyFields = AllFields &^ (1<<FieldTitle | 1<<FieldID)
 )
@@ -83,8 +92,16 @@ func (b *Bead) Texts() iter.Seq[Text] {
 				return
 			}
 		}
-		if b.CloseReason != "" && !yield(Text{Field: FieldCloseReason, Body: b.CloseReason}) {
-			return
+		for _, t := range [...]Text{
+			{Field: FieldCloseReason, Body: b.CloseReason},
+			{Field: FieldExternalRef, Body: b.ExternalRef},
+			{Field: FieldSpecID, Body: b.SpecID},
+			{Field: FieldMetadata, Body: b.Metadata.String()},
+			{Field: FieldPayload, Body: b.Payload.String()},
+		} {
+			if t.Body != "" && !yield(t) {
+				return
+			}
 		}
 		for _, label := range b.Labels {
 			if !yield(Text{Field: FieldLabels, Body: label}) {

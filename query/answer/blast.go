@@ -10,6 +10,8 @@ type Blast struct {
 	// by depth. So a step always comes after the one it is reached via.
 	Upstream   []Step `json:"upstream"`
 	Downstream []Step `json:"downstream"`
+	// Outside lists the blockers that are not in the store. bd does not count them.
+	Outside []Outside `json:"outside"`
 	// Ancestors is nearest first.
 	Ancestors []Epic `json:"ancestors"`
 	Cycles
@@ -41,6 +43,15 @@ type Step struct {
 	Through string `json:"through,omitempty"`
 	// Past is set for a bead that is not live, or is reached only through such a bead.
 	Past bool `json:"past"`
+}
+
+// Outside is a blocker that the store does not have: a deleted bead, one of
+// another store, or external:PROJECT:CAPABILITY.
+type Outside struct {
+	ID string `json:"id"`
+	// Via is the bead with the edge: the root, an ancestor of it, or live work upstream.
+	Via  string `json:"via"`
+	Edge string `json:"edge"`
 }
 
 // Epic is a bead with the progress of its descendants.

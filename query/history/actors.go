@@ -8,6 +8,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"bd-explore/indexer/timeline"
+	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 )
 
@@ -64,6 +65,9 @@ func sets(fields string, c answer.Change) bool {
 	parsed, err := fastjson.Parse(fields)
 	if err != nil || !parsed.Exists(c.Field) {
 		return false
+	}
+	if c.Field == bead.FieldMetadata.String() {
+		return true // the log has all of it, and a change one entry
 	}
 	value := parsed.Get(c.Field)
 	if value.Type() != fastjson.TypeString {

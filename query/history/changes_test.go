@@ -29,7 +29,7 @@ func TestChangesAndDigestsAgree(t *testing.T) {
 		"hashes": {func(b *bead.Bead) {
 			b.Extra = []bead.Member{{Key: "content_hash", JSON: `"ab"`}, {Key: "external_ref", JSON: "null"}}
 		}, "[]", true},
-		"ref":      {func(b *bead.Bead) { b.Extra = []bead.Member{{Key: "external_ref", JSON: `"gh-1"`}} }, "[[external_ref  gh-1]]", true},
+		"ref":      {func(b *bead.Bead) { b.ExternalRef = "gh-1" }, "[[external_ref  gh-1]]", true},
 		"label":    {func(b *bead.Bead) { b.Labels[1] = "z" }, "[[labels  z] [labels y ]]", true},
 		"edge":     {func(b *bead.Bead) { b.Edges = b.Edges[1:] }, "[[dependencies blocks b-2 ]]", true},
 		"option":   {func(b *bead.Bead) { b.Edges[1].AnyChildren = true }, "[[dependencies  waits-for b-3 (any-children)] [dependencies waits-for b-3 ]]", true},

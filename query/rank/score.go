@@ -44,6 +44,9 @@ func (s *scorer) gain(p snapshot.Posting) float64 {
 	if p.Fields&^bead.BodyFields != 0 {
 		tf += titleWeight
 	}
+	if p.Fields&bead.DataFields != 0 {
+		tf += dataWeight
+	}
 	return tf * (saturation + 1) / (tf + saturation)
 }
 

@@ -8,6 +8,8 @@ const (
 	bodyDilution = 0.85
 	// A word in the title counts as this many in the body.
 	titleWeight = 2
+	// A word in metadata or a payload counts as this many, however often it is there.
+	dataWeight = 0.25
 
 	// An identifier or file name that matches whole adds to its parts.
 	wholeWeight = 0.6

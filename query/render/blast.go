@@ -33,6 +33,10 @@ func blastText(b *answer.Blast, budget int) string {
 		p.linef("%s%s", indent, epicLine(b.Root))
 		past := pastEntries(n, up, down)
 		p.tree("upstream", b.Root.ID, up.live, n)
+		listSection(&p, "blockers outside the store, which bd does not count", b.Outside, len(b.Outside), n, func(_ int, o answer.Outside) {
+			relation, _ := bead.Edge{Type: o.Edge}.Relations()
+			p.linef("%s%s %s %s", indent, o.Via, relation, o.ID)
+		})
 		p.tree("downstream", b.Root.ID, down.live, n)
 		p.cycles(b.Cycles, n)
 		listSection(&p, "ancestors", b.Ancestors, len(b.Ancestors), n, func(_ int, e answer.Epic) {
@@ -67,7 +71,7 @@ func pastEntries(n int, up, down side) int { return max(0, n-max(len(up.live), l
 
 // blastEntries is a number of entries to a list at which nothing is left out.
 func blastEntries(b *answer.Blast) int {
-	return len(b.Upstream) + len(b.Downstream) + len(b.Ancestors) + len(b.Breaks) + namedIDs
+	return len(b.Upstream) + len(b.Downstream) + len(b.Outside) + len(b.Ancestors) + len(b.Breaks) + namedIDs
 }
 
 func verdict(id string, b answer.Readiness, n int) string {

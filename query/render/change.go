@@ -28,13 +28,13 @@ func (p *page) changes(prefix string, changes []answer.Change, detail int) {
 			relation, _ := c.Edge.Relations()
 			entry = strings.TrimSpace(relation + " " + c.Edge.Target())
 		}
-		listed := c.Field == "labels" || c.Edge != nil
+		listed := c.Listed && !isProse(c.Field)
 		switch {
 		case detail == 0:
 		case listed && c.New != "":
-			p.linef("%s%s: + %s", prefix, c.Field, entry)
+			p.linef("%s%s: + %s", prefix, c.Field, clip(entry, detail))
 		case listed:
-			p.linef("%s%s: - %s", prefix, c.Field, entry)
+			p.linef("%s%s: - %s", prefix, c.Field, clip(entry, detail))
 		case !isProse(c.Field):
 			p.linef("%s%s: %s → %s", prefix, c.Field, clip(cmp.Or(c.Old, "none"), detail), clip(cmp.Or(c.New, "none"), detail))
 		default:

@@ -45,12 +45,14 @@ const maxTitle = 500
 // character for character.
 func prior(field bead.Field) float64 {
 	switch field {
-	case bead.FieldCloseReason:
+	case bead.FieldCloseReason, bead.FieldExternalRef, bead.FieldSpecID:
 		return 2.5
 	case bead.FieldNotes, bead.FieldComments:
 		return 1.2
 	case bead.FieldDesign, bead.FieldAcceptance:
 		return 0.5
+	case bead.FieldMetadata, bead.FieldPayload:
+		return 0.1
 	}
 	return 1
 }
@@ -97,10 +99,16 @@ func heading(t bead.Text) string {
 
 // shown returns the size of the prose that is shown.
 func (b *block) shown() (n int) {
-	for i, t := range b.texts {
-		for _, s := range b.spans[i] {
-			n += size(t.Body[s.Start:s.End])
-		}
+	for i := range b.texts {
+		n += b.shownOf(i)
+	}
+	return n
+}
+
+// shownOf returns the size of what is shown of one text.
+func (b *block) shownOf(text int) (n int) {
+	for _, s := range b.spans[text] {
+		n += size(b.texts[text].Body[s.Start:s.End])
 	}
 	return n
 }

@@ -68,9 +68,17 @@ func (b *block) record(withExtra bool) answer.Record {
 	}
 	for i, source := range b.sources {
 		text := excerpt(source.Body, b.spans[i])
-		if source.Comment == nil {
+		switch {
+		case bead.ExtraFields.Has(source.Field):
+			// It keeps the export's form, so it is there whole or not at all.
+			if text == source.Body {
+				h.Extra = append(h.Extra, from.Member(source.Field.String()))
+			} else {
+				h.Omitted += b.shownOf(i)
+			}
+		case source.Comment == nil:
 			*fields[source.Field] = text
-		} else if len(b.spans[i]) > 0 {
+		case len(b.spans[i]) > 0:
 			h.Comments = append(h.Comments, answer.Comment{Author: source.Comment.Author, Text: text, Created: source.Comment.Created})
 		}
 	}
