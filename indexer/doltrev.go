@@ -87,17 +87,19 @@ func (d *doltStore) step(c dolt.Commit, steps string) (_ dolt.Commit, rest strin
 
 // asOf returns the last commit on the first-parent line that was made at or before t.
 func (d *doltStore) asOf(ctx context.Context, t time.Time) (timeline.Point, error) {
+	var squashed time.Time
 	c, err := d.commit(ctx, d.head())
-	for err == nil && c.AuthorTime.After(t) {
-		if isSquash(c.Message) {
-			return timeline.Point{}, fmt.Errorf("%w as %s: bd flatten or bd compact removed the history before %s",
-				errSquashed, d.clock(t), d.clock(c.AuthorTime))
-		}
+	for ; err == nil && c.AuthorTime.After(t); c, err = d.db.Commit(c.Parents[0]) {
 		if len(c.Parents) == 0 {
 			return timeline.Point{}, fmt.Errorf("%w as %s; the history begins at %s (%s)",
 				store.ErrTooEarly, d.clock(t), d.clock(c.AuthorTime), d.point(c).At())
 		}
-		c, err = d.db.Commit(c.Parents[0])
+		if isSquash(c.Message) {
+			squashed = c.AuthorTime
+		}
+	}
+	if err == nil && !squashed.IsZero() {
+		err = fmt.Errorf("%w as %s: bd flatten or bd compact removed that history on %s", errSquashed, d.clock(t), d.clock(squashed))
 	}
 	return d.point(c), err
 }

@@ -49,12 +49,17 @@ func (g *gitExports) ancestry() string {
 var errArrived = errors.New("a missing blob has arrived")
 
 // noteMissing records blobs that the timeline has to do without.
-func (g *gitExports) noteMissing(blobs []string) {
-	if len(blobs) > 0 {
-		m := g.memo(missingMemo)
-		m.objects = strings.Join(append(strings.Fields(m.objects), blobs...), " ")
-		g.remember(missingMemo, m)
+func (g *gitExports) noteMissing(blobs map[string]gitrepo.ID) {
+	if len(blobs) == 0 {
+		return
 	}
+	m := g.memo(missingMemo)
+	for _, id := range blobs {
+		if !strings.Contains(m.objects, string(id)) {
+			m.objects += " " + string(id)
+		}
+	}
+	g.remember(missingMemo, m)
 }
 
 func (g *gitExports) isHead(ctx context.Context, id string) bool {
@@ -174,11 +179,9 @@ func (g *gitExports) differ(ctx context.Context, w *snapshot.Writer, fresh []tim
 		return nil, err
 	}
 	g.noteMissing(missing)
-	slices.Sort(missing)
 	for i, key := range keys {
-		_, isMissing := slices.BinarySearch(missing, key)
 		switch snap := g.Index.Snapshot(key); {
-		case isMissing:
+		case missing[key] != "":
 			fresh[i].Gap = timeline.Missing
 		case key != "" && (snap == nil || snap.Unreadable() != ""):
 			fresh[i].Gap = timeline.Unreadable

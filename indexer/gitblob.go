@@ -50,8 +50,8 @@ func keep(w *snapshot.Writer, key string, r io.Reader, size, expected int64) err
 }
 
 // readMany indexes those of the given exports that the index lacks, and returns
-// those that the clone lacks. One that is past a limit is left out.
-func (g *gitExports) readMany(ctx context.Context, w *snapshot.Writer, keys ...string) (missing []string, err error) {
+// for each that the clone lacks a blob that it needs. One that is past a limit is left out.
+func (g *gitExports) readMany(ctx context.Context, w *snapshot.Writer, keys ...string) (missing map[string]gitrepo.ID, err error) {
 	var blobs []gitrepo.ID
 	var backups []string
 	seen := map[string]bool{"": true}
@@ -80,13 +80,17 @@ func (g *gitExports) readMany(ctx context.Context, w *snapshot.Writer, keys ...s
 	absent, err := g.repo.PresentBlobs(ctx, blobs, func(id gitrepo.ID, size int64, r io.Reader) error {
 		return next(keep(w, string(id), r, size, export.MaxSize))
 	})
+	missing = map[string]gitrepo.ID{}
 	for _, id := range absent {
-		missing = append(missing, string(id))
+		missing[string(id)] = id
 	}
-	for _, key := range backups {
-		if err == nil {
-			err = next(g.readBackup(ctx, w, key))
+	for i := 0; i < len(backups) && err == nil; i++ {
+		err = g.readBackup(ctx, w, backups[i])
+		if lacking, ok := errors.AsType[*gitrepo.MissingError](err); ok {
+			missing[backups[i]] = lacking.ID
+			err = nil
 		}
+		err = next(err)
 	}
 	return missing, errors.Join(err, w.Flush())
 }

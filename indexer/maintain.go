@@ -110,8 +110,12 @@ const (
 // quick, and otherwise in a detached process.
 func (p *Pool) CatchUp(ctx context.Context, st *store.Store) error {
 	return p.withStore(st, Target{}, func(x *Indexer) error {
+		db, _ := x.Store.Database()
+		if db != nil && db.Path == "" && !x.Store.AutoExport() {
+			return nil // only bd can read it, and nothing tells when it changes
+		}
 		// How much a database has changed is known only once it has been read.
-		if db, _ := x.Store.Database(); db != nil && db.Path != "" || db == nil && x.fetched(ctx) != nil {
+		if db != nil || x.fetched(ctx) != nil {
 			return p.Detach(st)
 		}
 		head, err := x.currentExport(ctx)

@@ -28,7 +28,7 @@ func (x *Indexer) Status(ctx context.Context) (*answer.Status, error) {
 	indexed := x.indexedStates()
 	head, err := x.openCurrentExport(ctx)
 	if err != nil {
-		return nil, err
+		a.Problems = append(a.Problems, err.Error())
 	}
 	present, err := x.Present(ctx)
 	if err != nil && !errors.Is(err, errNotAsked) {

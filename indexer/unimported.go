@@ -95,9 +95,16 @@ func (db database) neverHad(export *snapshot.Snapshot, d snapshot.Difference) bo
 		case outdated: // bd import would pass the bead over
 		case f.Field == bead.FieldComments.String():
 			news = true
-		case db.since.IsZero() && (f.Edge == nil || len(db.now.Versions(f.Edge.To)) > 0):
+		case db.since.IsZero() && (f.Edge == nil || db.takesEdgeTo(f.Edge.To)):
 			news = true
 		}
 	})
 	return news
+}
+
+// takesEdgeTo reports whether bd would import an edge to id. It skips those to
+// a bead that it lacks, or to a wisp.
+func (db database) takesEdgeTo(id string) bool {
+	targets := db.now.Versions(id)
+	return len(targets) > 0 && !db.now.Shape(targets[0]).Unexported()
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -134,6 +135,9 @@ type lookup func(name string) (gitrepo.Entry, string, error)
 
 func (c *chooser) choose(ctx context.Context, find lookup) (Export, error) {
 	config, err := c.settingsIn(ctx, find)
+	if _, missing := errors.AsType[*gitrepo.MissingError](err); missing {
+		config, err = c.settings(), nil // a partial clone has only today's
+	}
 	if err != nil {
 		return Export{}, err
 	}
