@@ -150,6 +150,7 @@ func TestMCPSaysWhatTheCommandLineSays(t *testing.T) {
 		"similar h-3 status:open":       {"similar": "h-3", "query": "status:open"},
 		"show h-2 --offset 900":         {"show": "h-2", "offset": 900},
 		"blast h-3":                     {"blast": "h-3"},
+		"brief h-3":                     {"brief": "h-3"},
 		"similar h-3":                   {"similar": "h-3"},
 		"history h-3":                   {"history": "h-3"},
 		"diff HEAD~1":                   {"diff": "HEAD~1"},

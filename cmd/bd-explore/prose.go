@@ -13,13 +13,13 @@ import (
 	"bd-explore/query/commands"
 )
 
-// asQuestion returns the question in a command line that cmd has refused with err,
+// asQuestion returns the question in a command line that cmd has refused,
 // such as `history of the cache`. It returns nil for what looks like a mistake
 // in using cmd, such as `history k-1 k-2` or `install claude and codex`.
-func (a *app) asQuestion(cmd *subcommand, args []string, err error) *commands.Search {
-	_, misused := errors.AsType[*query.UsageError](err)
-	_, noSuchID := errors.AsType[*bead.IDError](err)
-	_, noSuchPath := errors.AsType[*query.PathError](err)
+func (a *app) asQuestion(cmd *subcommand, args []string, refusal error) *commands.Search {
+	_, misused := errors.AsType[*query.UsageError](refusal)
+	_, noSuchID := errors.AsType[*bead.IDError](refusal)
+	_, noSuchPath := errors.AsType[*query.PathError](refusal)
 	if cmd.name == defaultCommand || !misused && !noSuchID && !noSuchPath {
 		return nil
 	}
@@ -29,10 +29,31 @@ func (a *app) asQuestion(cmd *subcommand, args []string, err error) *commands.Se
 	}
 	search := target.(*commands.Search)
 	words := strings.Fields(strings.Join(search.Question, " "))
-	if len(words) < 3 || !isProse(a.grammar(cmd), words[1:]) {
+	switch {
+	case len(words) < 2:
+		return nil
+	case opensQuestions(cmd.name) && isWord(words[1]) && !isAmbiguous(refusal):
+		return search
+	case len(words) < 3 || !isProse(a.grammar(cmd), words[1:]):
 		return nil
 	}
 	return search
+}
+
+// opensQuestions reports whether a command's name is as likely to be the first word
+// of a question: `brief outage`, `audit log`. One more plain word then makes it one.
+func opensQuestions(name string) bool {
+	return name == "audit" || name == "blame" || name == "brief"
+}
+
+func isWord(text string) bool {
+	return !strings.ContainsFunc(strings.TrimRight(text, ",.?!"), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// isAmbiguous reports whether err says that an id fits several beads.
+func isAmbiguous(err error) bool {
+	unresolved, ok := errors.AsType[*bead.IDError](err)
+	return ok && len(unresolved.Candidates) > 0
 }
 
 // isProse reports whether the words after cmd's name read as the rest of a sentence.
@@ -45,8 +66,7 @@ func isProse(cmd *kong.Node, words []string) bool {
 	}
 	isArgument := func(word string) bool {
 		word = strings.TrimRight(word, ",.?!")
-		return slices.Contains(offered, word) || slices.Contains(offered, "--"+word) ||
-			strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
+		return slices.Contains(offered, word) || slices.Contains(offered, "--"+word) || !isWord(word)
 	}
 	hasArgument := slices.ContainsFunc(words, isArgument)
 	switch {

@@ -26,6 +26,7 @@ func All() []Command {
 	return []Command{
 		&Search{},
 		&Show{},
+		&Brief{},
 		&Similar{},
 		&Blast{},
 		&Blame{},

@@ -86,6 +86,9 @@ func write(a answer.Answer, o Options) (string, error) {
 		if blame, ok := a.(*answer.Blame); ok {
 			return blameJSON(blame, o.Budget)
 		}
+		if brief, ok := a.(*answer.Brief); ok {
+			return jsonText(fitBrief(brief, o.Budget), o.Budget)
+		}
 		return jsonText(a, o.Budget)
 	}
 	switch a := a.(type) {
@@ -98,6 +101,8 @@ func write(a answer.Answer, o Options) (string, error) {
 		return blastText(a, budget), nil
 	case *answer.Blame:
 		return blameText(a, o, budget), nil
+	case *answer.Brief:
+		return briefText(a, budget), nil
 	case *answer.Triage:
 		return triageText(a, budget), nil
 	case *answer.History:
