@@ -137,7 +137,7 @@ func (t *trace) newSuspect(ctx context.Context, id string) *suspect {
 	doc, found := t.v.find(id)
 	if !found || t.v.snap.Shape(doc).Tombstone() {
 		history := t.everything(ctx)
-		if old, found := history.find(id); found {
+		if old, found := history.find(history.currentID(ctx, id)); found {
 			s.view = history
 			doc = old
 		}

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/commits"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/plain"
@@ -109,13 +108,8 @@ func workedOn(linker *link.Linker, rows []commits.Row) (ids []string) {
 // a question. The question is answered without them if the commits cannot be read.
 func (v *view) tiedToHashes(ctx context.Context, question string) (docs []snapshot.Doc) {
 	const mostHashes = 8
-	var hashes []string
-	analysis.Scan(question, func(t analysis.Token) {
-		word := question[t.Start:t.End]
-		if t.Kind == analysis.Word && link.IsHash(word) && len(hashes) < mostHashes {
-			hashes = append(hashes, word)
-		}
-	})
+	hashes := link.Hashes(question)
+	hashes = hashes[:min(len(hashes), mostHashes)]
 	if len(hashes) == 0 {
 		return nil
 	}

@@ -23,10 +23,10 @@ type code struct {
 
 	v       *view
 	linkers map[*commits.Index]*link.Linker
-	// prefixes holds those of the view's ids, and history the view of every bead
-	// that ever was. Both are nil until they are needed.
-	prefixes map[string]bool
-	history  *view
+	// idParts holds the prefixes and suffixes of the view's ids, and history the view of
+	// every bead that ever was. Both are nil until they are needed.
+	idParts map[string]bool
+	history *view
 }
 
 // openCode returns the view's code. The error may be indexer.ErrNoCode.
@@ -51,7 +51,7 @@ func (v *view) openCode(ctx context.Context) (*code, error) {
 // linker returns what links the view's beads with the commits of an index.
 func (c *code) linker(ctx context.Context, index *commits.Index) *link.Linker {
 	if c.linkers[index] == nil {
-		c.linkers[index] = link.New(index, c.v.snap, func(word string) []string { return c.absent(ctx, word) })
+		c.linkers[index] = link.New(index, c.v.snap, codeNames{ctx, c})
 	}
 	return c.linkers[index]
 }
@@ -64,33 +64,48 @@ func (c *code) err() (err error) {
 	return err
 }
 
-// absent is the view's link.Absent.
-func (c *code) absent(ctx context.Context, word string) []string {
-	if !c.hasPrefixOf(word) {
-		return nil
-	}
-	return link.Named(c.everything(ctx).snap, word)
+// codeNames is the link.Names of a view.
+type codeNames struct {
+	ctx context.Context
+	*code
 }
 
-// hasPrefixOf reports whether a word starts as some id of the view does.
-func (c *code) hasPrefixOf(word string) bool {
-	prefixOf := func(id string) string {
-		id = id[strings.LastIndexByte(id, ' ')+1:]
-		return strings.ToLower(id[:strings.LastIndexByte(id, '-')+1])
+func (n codeNames) Current(id string) string { return n.v.currentID(n.ctx, id) }
+
+// Absent spares most questions the history: it looks there only for a word that starts
+// as some id does, or that ends as one does, as an id from before a change of prefix would.
+func (n codeNames) Absent(word string) []string {
+	if n.idParts == nil {
+		n.idParts = make(map[string]bool, n.v.snap.Size())
+		snapshot.Each(n.v.snap.All(), func(doc snapshot.Doc) {
+			prefix, suffix := cutID(n.v.snap.ID(doc))
+			n.idParts[prefix] = true
+			n.idParts[suffix] = true
+		})
 	}
-	if c.prefixes == nil {
-		c.prefixes = map[string]bool{}
-		snapshot.Each(c.v.snap.All(), func(doc snapshot.Doc) { c.prefixes[prefixOf(c.v.snap.ID(doc))] = true })
+	prefix, suffix := cutID(word)
+	if !n.idParts[prefix] && !n.idParts[suffix] {
+		return nil
 	}
-	return c.prefixes[prefixOf(word)]
+	return link.Named(n.everything(n.ctx).snap, word)
+}
+
+// cutID returns "bd-" and "a1" for the last word of an id such as "my BD-a1".
+func cutID(id string) (prefix, suffix string) {
+	word := strings.ToLower(id[strings.LastIndexByte(id, ' ')+1:])
+	end := strings.LastIndexByte(word, '-') + 1
+	return word[:end], word[end:]
 }
 
 // everything returns the view of every bead that ever was or, for a store with no history, c's own.
 func (c *code) everything(ctx context.Context) *view {
-	if c.history == nil && c.v.past == nil && c.v.x.HasHistory(ctx) {
-		c.history, _ = open(ctx, c.v.x, indexer.AtAll, nil)
+	if c.history != nil {
+		return c.history
 	}
-	c.history = cmp.Or(c.history, c.v)
+	c.history = c.v
+	if ever := c.v.ever(ctx); ever != nil && c.v.past == nil {
+		c.history = newPastView(c.v.x, ever)
+	}
 	return c.history
 }
 
@@ -110,7 +125,7 @@ func (v *view) linksOf(ctx context.Context, id string) ([]answer.Link, error) {
 }
 
 func (c *code) workOn(ctx context.Context, id string) (work []link.Link) {
-	for _, l := range c.head.OfBead(id, nil) {
+	for _, l := range c.head.OfBead(id, c.v.formerIDs(ctx, id)) {
 		firstMerged := l.Commit.Row - commits.Row(l.Commit.Merged)
 		repeats := len(work) > 0 && work[len(work)-1].Commit.Row >= firstMerged
 		if !l.Commit.OnlyBeads() && !l.Later && !repeats {
@@ -156,7 +171,7 @@ func (v *view) saidFixed(ctx context.Context) (map[string]answer.Link, error) {
 	snap := v.latest().snap
 	for _, doc := range snap.Unclosed() {
 		id := snap.ID(doc)
-		commit := link.Fixing(c.head.Commits, []string{id})
+		commit := link.Fixing(c.head.Commits, append(v.formerIDs(ctx, id), id))
 		if commit != nil && snap.Card(doc).Live() {
 			l := link.Link{Commit: commit, How: answer.Cited, Fixes: true}
 			fixed[id] = answerLink(l, codeFiles(c.head.Commits, commit))

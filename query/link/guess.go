@@ -132,11 +132,18 @@ func (g *guesser) shareOfTitle(c *closing, terms []string) float64 {
 	if c.title == nil {
 		c.title = g.termsOf(g.snap.Card(c.doc).Title)
 	}
+	isShared := func(term string) bool {
+		_, found := slices.BinarySearch(terms, term)
+		return found
+	}
+	if !slices.ContainsFunc(c.title, isShared) {
+		return 0
+	}
 	var all, had float64
 	for _, term := range c.title {
 		weight := g.word(term).weight
 		all += weight
-		if _, found := slices.BinarySearch(terms, term); found {
+		if isShared(term) {
 			had += weight
 		}
 	}

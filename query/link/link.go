@@ -55,28 +55,33 @@ func Causes(links []Link) (n int) {
 	return n
 }
 
-// Absent returns the ids of the beads that a word stands for although the snapshot
-// has no such id: the bead was renamed, or deleted.
-type Absent func(word string) []string
+// Names knows the ids that a snapshot lacks: those of beads that were deleted, or renamed.
+type Names interface {
+	// Absent is [Named] for a word that is the id of no bead in the snapshot.
+	Absent(word string) []string
+	// Current returns the id that a link is to have for the bead that once had this one.
+	Current(id string) string
+}
 
 // Linker links the beads of a snapshot with the commits of an index. It is not
 // safe for concurrent use.
 type Linker struct {
 	Commits *commits.Index
 
-	snap   *snapshot.Snapshot
-	absent Absent
-	// ids and links remember what words and commits have come to.
+	snap  *snapshot.Snapshot
+	names Names
+	// ids, files and links remember what words and commits have come to.
+	files map[string]string
 	ids   map[string][]string
 	links map[commits.Row][]Link
 	guess guesser
 }
 
 // New returns a Linker.
-func New(index *commits.Index, snap *snapshot.Snapshot, absent Absent) *Linker {
+func New(index *commits.Index, snap *snapshot.Snapshot, names Names) *Linker {
 	return &Linker{
-		Commits: index, snap: snap, absent: absent,
-		ids: map[string][]string{}, links: map[commits.Row][]Link{}, guess: guesser{snap: snap},
+		Commits: index, snap: snap, names: names,
+		ids: map[string][]string{}, files: map[string]string{}, links: map[commits.Row][]Link{}, guess: guesser{snap: snap},
 	}
 }
 
@@ -100,16 +105,18 @@ func (l *Linker) OfCommit(c *commits.Commit) []Link {
 	}
 	for _, doc := range l.naming(c) {
 		later := l.snap.Created(doc).After(c.Time.Add(clockSlack))
-		links = add(links, Link{Bead: l.snap.ID(doc), Commit: c, How: answer.Named, Later: later})
+		links = add(links, Link{Bead: l.idOf(doc), Commit: c, How: answer.Named, Later: later})
 	}
 	if Causes(links) == 0 && c.CodeFiles > 0 && !c.IsMerge() {
 		if id := l.guess.bead(c, l.Commits); id != "" {
-			links = add(links, Link{Bead: id, Commit: c, How: answer.Inferred})
+			links = add(links, Link{Bead: l.names.Current(id), Commit: c, How: answer.Inferred})
 		}
 	}
 	l.links[c.Row] = links
 	return links
 }
+
+func (l *Linker) idOf(doc snapshot.Doc) string { return l.names.Current(l.snap.ID(doc)) }
 
 // add appends a link unless its bead has one.
 func add(links []Link, link Link) []Link {
@@ -128,7 +135,7 @@ func (l *Linker) cited(c *commits.Commit) (links []Link) {
 		}
 		for _, id := range l.resolve(m.Word) {
 			if !strings.Contains(id, " ") || mention.Cites(l.Commits.Message(c.Row), id) {
-				links = add(links, Link{Bead: id, Commit: c, How: answer.Cited, Fixes: m.Role == commits.Fixed})
+				links = add(links, Link{Bead: l.names.Current(id), Commit: c, How: answer.Cited, Fixes: m.Role == commits.Fixed})
 			}
 		}
 	}
@@ -143,28 +150,25 @@ func (l *Linker) resolve(word string) []string {
 	}
 	ids = Named(l.snap, word)
 	if len(ids) == 0 {
-		ids = l.absent(word)
+		ids = l.names.Absent(word)
 	}
 	l.ids[word] = ids
 	return ids
 }
 
 // Named returns the ids in snap whose last word is word, in any case.
-func Named(snap *snapshot.Snapshot, word string) []string {
-	return slices.DeleteFunc(idsOf(snap, snap.Named(analysis.IDTerm(word))), func(id string) bool { return !endsIn(id, word) })
+func Named(snap *snapshot.Snapshot, word string) (ids []string) {
+	for _, doc := range snap.Named(analysis.IDTerm(word)) {
+		if id := snap.ID(doc); endsIn(id, word) {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 func endsIn(id, word string) bool {
 	return strings.EqualFold(id[strings.LastIndexByte(id, ' ')+1:], word)
-}
-
-// idsOf returns the ids of some versions, in order and each once.
-func idsOf(snap *snapshot.Snapshot, docs []snapshot.Doc) (ids []string) {
-	for _, doc := range docs {
-		ids = append(ids, snap.ID(doc))
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
 }
 
 // ofMerge returns the links that a commit has through the merge that brought it in.
@@ -187,10 +191,12 @@ func (l *Linker) ofMerge(c *commits.Commit) (links []Link) {
 // OfBead returns the links of a bead that has also had some other ids, oldest first.
 func (l *Linker) OfBead(id string, formerIDs []string) (links []Link) {
 	var rows []commits.Row
+	var versions []snapshot.Doc
 	for _, name := range append([]string{id}, formerIDs...) {
 		rows = append(rows, l.Commits.Mentioning(name)...)
+		versions = append(versions, l.snap.Versions(name)...)
 	}
-	for _, doc := range l.snap.Versions(id) {
+	for _, doc := range versions {
 		rows = append(rows, l.namedBy(l.snap.Bead(doc))...)
 		if closed := l.snap.Closed(doc); !closed.IsZero() {
 			rows = append(rows, l.Commits.During(closed.Add(-guessWindow), closed.Add(guessWindow))...)
