@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"bd-explore/indexer/store"
+	"bd-explore/internal/disk"
 )
 
 // ErrNoWorkTree means that the store is not in a git checkout, and so can have no hooks.
@@ -163,7 +164,7 @@ func readFile(path string) []byte {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	script, _ := os.ReadFile(path)
+	script, _ := disk.ReadFile(path)
 	return script
 }
 

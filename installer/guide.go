@@ -2,10 +2,10 @@ package installer
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
+	"bd-explore/internal/disk"
 	"bd-explore/internal/fence"
 )
 
@@ -56,7 +56,7 @@ func (g guide) file() string {
 
 // hasOwnText reports whether a file says anything besides our block.
 func hasOwnText(path string) bool {
-	text, err := os.ReadFile(path)
+	text, err := disk.ReadFile(path)
 	if err != nil {
 		return exists(path)
 	}
@@ -89,7 +89,7 @@ func (p *planner) removeGuide(g guide, staying []client) {
 			p.remove(file, g.strip)
 			continue
 		}
-		if text, _ := os.ReadFile(file); markers().Has(text) {
+		if text, _ := disk.ReadFile(file); markers().Has(text) {
 			p.note(fmt.Sprintf("The instructions in %s stay, since %s reads them too.", file, staying[i].title))
 		}
 	}

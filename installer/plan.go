@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
+	"bd-explore/internal/disk"
 	"bd-explore/internal/safefile"
 )
 
@@ -90,7 +90,7 @@ func (p *planner) add(path string, perm fs.FileMode, change rewrite) {
 // remove plans to take our text out of a file.
 func (p *planner) remove(path string, change rewrite) {
 	// Other people's broken files are no concern of ours unless we are in them.
-	text, err := os.ReadFile(path)
+	text, err := disk.ReadFile(path)
 	if mentionsUs(string(text)) || err != nil && exists(path) {
 		if err := p.edit(path, 0o644, change); err != nil {
 			p.fail(err, "")

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"bd-explore/internal/disk"
 	"bd-explore/internal/safefile"
 )
 
@@ -39,7 +40,7 @@ func loadReceipt(p places) (*receipt, error) {
 		roots: []string{p.home(), p.project},
 		files: map[string]found{},
 	}
-	data, err := os.ReadFile(r.path)
+	data, err := disk.ReadFile(r.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return r, nil
 	}

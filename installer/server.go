@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"bd-explore/installer/config"
 	"bd-explore/internal/bdcli"
+	"bd-explore/internal/disk"
 )
 
 // serverName is what every client calls our server.
@@ -60,7 +60,7 @@ func (c client) registered() bool {
 		return nil
 	}
 	for _, file := range c.configs {
-		text, _ := os.ReadFile(file) // a missing file lists nothing
+		text, _ := disk.ReadFile(file) // a missing file lists nothing
 		_, _ = editing(file, look)(string(text), nil)
 	}
 	return found
@@ -128,7 +128,7 @@ func (h Host) bdSettings() []setting {
 
 // needsNode reports whether a program is a script that starts node, as npm's bd is.
 func needsNode(program string) bool {
-	f, err := os.Open(program)
+	f, err := disk.Open(program)
 	if err != nil {
 		return false
 	}

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"bd-explore/internal/disk"
 )
 
 // The names of files and directories, which doc.go describes.
@@ -40,7 +42,7 @@ func intact(file []byte) bool {
 
 // readChecked returns what writeChecked put at path, or nil if that is missing or damaged.
 func readChecked(path string) []byte {
-	file, err := os.ReadFile(path)
+	file, err := disk.ReadFile(path)
 	if err != nil || !intact(file) {
 		return nil
 	}
@@ -62,7 +64,7 @@ func replace(path string, data []byte, sync bool) error {
 	}
 	err = errors.Join(err, f.Close())
 	if err == nil {
-		err = os.Rename(f.Name(), path)
+		err = disk.Rename(f.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(f.Name())

@@ -28,6 +28,9 @@ type Index struct {
 	lastRecord *record
 	// docNotes holds the doc notes that could not be saved.
 	docNotes map[string][]byte
+	// leftovers are segments and generations that could not be removed, perhaps
+	// because this process has them mapped. Close tries again.
+	leftovers []string
 }
 
 // New returns the index in dir, which need not exist. With dir "" nothing is
@@ -124,6 +127,9 @@ func (ix *Index) discard(damaged published) {
 func (ix *Index) Close() {
 	for _, files := range ix.directories {
 		files.close()
+	}
+	for _, path := range ix.leftovers {
+		_ = os.RemoveAll(path)
 	}
 	*ix = Index{dir: ix.dir}
 }

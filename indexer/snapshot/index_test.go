@@ -170,7 +170,11 @@ func TestTidyMergesAndCompacts(t *testing.T) {
 		t.Error("a fragmented index is not untidy")
 	}
 	tidy(t, ix, keys[len(keys)-1:], keys)
-	if len(files(t, dir, segmentSuffix)) != 1 || ix.Untidy() {
+	if ix.Untidy() {
+		t.Error("a merged index is untidy")
+	}
+	ix.Close()
+	if len(files(t, dir, segmentSuffix)) != 1 {
 		t.Errorf("merging left %q", files(t, dir, segmentSuffix))
 	}
 
@@ -179,7 +183,9 @@ func TestTidyMergesAndCompacts(t *testing.T) {
 		ask(t, ix, key, series(key+"n", each)...)
 	}
 	tidy(t, ix, keys[len(keys)-1:], keys)
-	if got, want := int(ix.count()), len(keys)+recentSnapshots*each; got != want || len(files(t, dir, recordSuffix)) != len(keys)+recentSnapshots {
+	got := int(ix.count())
+	ix.Close()
+	if want := len(keys) + recentSnapshots*each; got != want || len(files(t, dir, recordSuffix)) != len(keys)+recentSnapshots {
 		t.Errorf("compaction left %d versions, want %d, and %q", got, want, files(t, dir, recordSuffix))
 	}
 	for i, key := range keys {
@@ -275,7 +281,9 @@ func TestAFailedWriteLeavesNoSegmentsBehind(t *testing.T) {
 	// No file can be renamed over a directory, so the segments are saved but never published.
 	check(t, os.MkdirAll(filepath.Join(dir, currentName, "in the way"), 0o700))
 	for range 3 {
-		ask(t, open(t, dir), "key", "a", "b")
+		ix := open(t, dir)
+		ask(t, ix, "key", "a", "b")
+		ix.Close()
 	}
 	if left := files(t, dir, segmentSuffix); len(left) > 0 {
 		t.Errorf("each attempt took more of the disk: %q", left)

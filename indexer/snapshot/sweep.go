@@ -19,9 +19,10 @@ func (ix *Index) sweep(records map[string]*record) {
 	for _, s := range ix.segments {
 		listed[itemName(index.ItemKindSegment, s.id)] = true
 	}
-	removeIn(ix.path(ix.name), func(entry fs.DirEntry) bool {
+	left := removeIn(ix.path(ix.name), func(entry fs.DirEntry) bool {
 		return isTemp(entry) || filepath.Ext(entry.Name()) == index.ItemKindSegment && !listed[entry.Name()]
 	})
+	ix.leftovers = append(ix.leftovers, left...)
 	removeIn(ix.path(ix.name, recordsName), func(entry fs.DirEntry) bool {
 		return records[strings.TrimSuffix(entry.Name(), recordSuffix)] == nil
 	})
@@ -41,20 +42,23 @@ func isTemp(entry fs.DirEntry) bool {
 }
 
 func (ix *Index) removeGenerationsBut(name string) {
-	removeIn(ix.dir, func(entry fs.DirEntry) bool {
+	left := removeIn(ix.dir, func(entry fs.DirEntry) bool {
 		return strings.HasPrefix(entry.Name(), generationPrefix) && entry.Name() != name
 	})
+	ix.leftovers = append(ix.leftovers, left...)
 }
 
-// removeIn removes the chosen entries of dir. What cannot go now, such as a file
-// that a reader on Windows has open, goes next time.
-func removeIn(dir string, chosen func(fs.DirEntry) bool) {
+// removeIn removes the chosen entries of dir, and returns those that cannot go
+// yet, such as a segment that a reader on Windows has mapped. A later sweep finds them.
+func removeIn(dir string, chosen func(fs.DirEntry) bool) (left []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if chosen(entry) {
-			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		path := filepath.Join(dir, entry.Name())
+		if chosen(entry) && os.RemoveAll(path) != nil {
+			left = append(left, path)
 		}
 	}
+	return left
 }
 
 // Clear throws the whole index away, with the caller's own files, waiting for
@@ -71,6 +75,7 @@ func (ix *Index) clear(wait bool) bool {
 	if errors.Is(err, ErrBusy) {
 		return false
 	}
+	ix.Close() // first, for Windows will not remove a mapped segment
 	if err == nil {
 		defer unlock()
 		_ = os.Remove(ix.path(currentName)) // first, so that no reader finds it naming nothing
@@ -82,6 +87,5 @@ func (ix *Index) clear(wait bool) bool {
 	if ix.read(currentName) != nil {
 		ix.dir = ""
 	}
-	ix.Close()
 	return true
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"bd-explore/internal/disk"
 	"bd-explore/internal/environ"
 )
 
@@ -38,7 +39,7 @@ func (s *Store) readConfig() *config {
 	c.metadata = parseMetadata(s.readFile(metadataFile))
 	c.env = parseDotenv(s.readFile(".env"), s.env).With(s.env...).With(s.pinned...)
 	for _, path := range userConfigFiles(s.env) {
-		data, _ := os.ReadFile(path)
+		data, _ := disk.ReadFile(path)
 		maps.Copy(c.yaml, parseYAML(data))
 	}
 	if project := s.readFile(configFile); project != nil {
@@ -135,7 +136,7 @@ func (s *Store) Stealth() bool {
 	if s.Repo == nil {
 		return false
 	}
-	exclude, _ := os.ReadFile(filepath.Join(s.Repo.CommonDir, "info", "exclude"))
+	exclude, _ := disk.ReadFile(filepath.Join(s.Repo.CommonDir, "info", "exclude"))
 	for line := range strings.Lines(string(exclude)) {
 		pattern := strings.Trim(strings.TrimPrefix(line, "**"), "/ \r\n")
 		if pattern == dirName || pattern == s.Rel {

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+
+	"bd-explore/internal/disk"
 )
 
 // usualNames lists the names that bd has given the export, in order of preference.
@@ -47,7 +49,7 @@ func isBlankFile(path string, size int64) bool {
 	if !slices.ContainsFunc(blanks(), func(blank string) bool { return int64(len(blank)) == size }) {
 		return false
 	}
-	data, err := os.ReadFile(path)
+	data, err := disk.ReadFile(path)
 	return err == nil && slices.Contains(blanks(), string(data))
 }
 

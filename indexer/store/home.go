@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"bd-explore/internal/disk"
 )
 
 // findHome returns the store in whose directory bd finds the settings and the
@@ -81,6 +83,6 @@ func readState(elem ...string) string {
 	if err != nil || !info.Mode().IsRegular() || info.Size() > largestSettings {
 		return ""
 	}
-	data, _ := os.ReadFile(path)
+	data, _ := disk.ReadFile(path)
 	return string(data)
 }

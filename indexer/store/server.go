@@ -15,6 +15,8 @@ import (
 	"syscall"
 
 	"github.com/valyala/fastjson"
+
+	"bd-explore/internal/disk"
 )
 
 // Files that bd keeps beside the settings, and out of git.
@@ -107,7 +109,7 @@ func (s *Store) centralHost() string {
 	if runtime.GOOS == "windows" {
 		dir = cmp.Or(s.env.Get("APPDATA"), dir)
 	}
-	data, _ := os.ReadFile(cmp.Or(s.env.Get("BEADS_CENTRAL_CONFIG"), filepath.Join(dir, "beads", "server.json")))
+	data, _ := disk.ReadFile(cmp.Or(s.env.Get("BEADS_CENTRAL_CONFIG"), filepath.Join(dir, "beads", "server.json")))
 	return parseMetadata(data).host
 }
 

@@ -21,6 +21,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"bd-explore/internal/disk"
 	"bd-explore/internal/environ"
 	"bd-explore/internal/gitrepo"
 )
@@ -150,7 +151,7 @@ func (s *Store) readFile(name string) []byte {
 	if err != nil || info.Size() > largestSettings {
 		return nil
 	}
-	data, _ := os.ReadFile(filepath.Join(s.Dir, name))
+	data, _ := disk.ReadFile(filepath.Join(s.Dir, name))
 	return data
 }
 

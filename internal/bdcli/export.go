@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"bd-explore/internal/disk"
 )
 
 // Kind is the kind of database that a store has.
@@ -62,7 +64,7 @@ func (c *Client) exportThroughFile(ctx context.Context, w io.Writer) error {
 	if err := c.run(ctx, io.Discard, "export", "--sandbox", "--output", file); err != nil {
 		return err
 	}
-	f, err := os.Open(file)
+	f, err := disk.Open(file)
 	if err != nil {
 		return err
 	}

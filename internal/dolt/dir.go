@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"bd-explore/internal/disk"
 )
 
 const maxOpenTries = 10
@@ -87,7 +89,7 @@ func (db *DB) openDir(nomsDir string, m manifest, cacheDir string) error {
 // in a .dolt/noms directory. Take it before OpenDir, so that a write in between
 // makes the fingerprint look old rather than the data look new.
 func Fingerprint(nomsDir string) (string, error) {
-	text, err := os.ReadFile(filepath.Join(nomsDir, manifestName))
+	text, err := disk.ReadFile(filepath.Join(nomsDir, manifestName))
 	if err != nil {
 		return "", err
 	}
@@ -107,7 +109,7 @@ func NomsDir(databaseDir string) string { return filepath.Join(databaseDir, ".do
 
 // CheckedOut gives the branch on which a session starts in a database's directory.
 func CheckedOut(databaseDir string) (string, error) {
-	text, err := os.ReadFile(filepath.Join(databaseDir, ".dolt", "repo_state.json"))
+	text, err := disk.ReadFile(filepath.Join(databaseDir, ".dolt", "repo_state.json"))
 	if err != nil {
 		return "", err
 	}

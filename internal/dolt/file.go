@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"bd-explore/internal/disk"
 )
 
 // Files is a flat directory of chunk files with their manifest.
@@ -27,7 +29,7 @@ type Dir string
 
 // Open opens the named file for reading.
 func (d Dir) Open(name string) (File, error) {
-	file, err := os.Open(filepath.Join(string(d), name))
+	file, err := disk.Open(filepath.Join(string(d), name))
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"bd-explore/internal/disk"
 )
 
 // The cache directory holds up to two runs: a large one from the start of the
@@ -94,7 +96,7 @@ func saveRun(r *run, dir, name string) error {
 	_, entriesErr := file.Write(r.entries)
 	err = errors.Join(headErr, entriesErr, file.Close())
 	if err == nil {
-		err = os.Rename(file.Name(), filepath.Join(dir, name))
+		err = disk.Rename(file.Name(), filepath.Join(dir, name))
 	}
 	if err != nil {
 		os.Remove(file.Name())

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
+
+	"bd-explore/internal/disk"
 )
 
 // ErrChanged means that a file is no longer as it was when its edit was planned.
@@ -58,11 +59,11 @@ func (e Edit) Apply() error {
 	if err != nil {
 		return err
 	}
-	return os.Remove(target)
+	return disk.Remove(target)
 }
 
 func read(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
+	data, err := disk.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
