@@ -11,6 +11,7 @@ import (
 
 	"bd-explore/installer/shim"
 	"bd-explore/internal/bdcli"
+	"bd-explore/internal/disk"
 	"bd-explore/internal/environ"
 	"bd-explore/internal/plain"
 	"bd-explore/internal/safefile"
@@ -59,7 +60,7 @@ func (p *planner) removeWrapper() {
 		if isWrapper(path) {
 			p.step("remove", path, func(context.Context) error {
 				defer p.receipt.prune(path)
-				return os.Remove(path)
+				return p.unlink(path)
 			})
 		}
 		p.forgotten = append(p.forgotten, path)
@@ -69,7 +70,7 @@ func (p *planner) removeWrapper() {
 // link makes path run self. It replaces nothing but an earlier wrapper.
 func (h Host) link(self, path string) error {
 	if isWrapper(path) {
-		if err := os.Remove(path); err != nil {
+		if err := h.unlink(path); err != nil {
 			return err
 		}
 	}
@@ -80,11 +81,25 @@ func (h Host) link(self, path string) error {
 		return os.Symlink(self, path)
 	}
 	// A symbolic link needs a privilege there.
-	program, err := os.ReadFile(self)
+	program, err := disk.ReadFile(self)
 	if err != nil {
 		return err
 	}
 	return safefile.Edit{Path: path, After: program, Perm: 0o755}.Apply()
+}
+
+// unlink removes a wrapper. Windows will not remove a program that is running, as
+// the wrapper is during `bd explore uninstall`, but lets it be moved aside.
+func (h Host) unlink(path string) error {
+	if h.OS != "windows" {
+		return os.Remove(path)
+	}
+	aside := path + ".bd-explore-old"
+	_ = os.Remove(aside) // from last time
+	if os.Remove(path) == nil {
+		return nil
+	}
+	return disk.Rename(path, aside)
 }
 
 // shadows reports whether PATH reaches dir before any other bd.
@@ -133,7 +148,7 @@ func sameContent(a, b string) bool {
 	if realPath(a) == realPath(b) {
 		return true
 	}
-	first, errA := os.ReadFile(a)
-	second, errB := os.ReadFile(b)
+	first, errA := disk.ReadFile(a)
+	second, errB := disk.ReadFile(b)
 	return errA == nil && errB == nil && bytes.Equal(first, second)
 }
