@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +14,7 @@ func compact(text string) string { return strings.Join(strings.Fields(text), "")
 
 func TestEachClientGetsItsOwnDialect(t *testing.T) {
 	m := newMachine(t, map[string]string{"real/bd": "#!/bin/sh\n# real\n"})
-	m.Env = m.Env.With("PATH=" + m.path("bin") + ":" + m.path("real"))
+	m.setPath("bin", "real")
 	m.install(global(All))
 	notes := m.install(project(All))
 	const (
@@ -24,6 +25,7 @@ func TestEachClientGetsItsOwnDialect(t *testing.T) {
 		codex   = `[mcp_servers.bd-explore]command="bd-explore"args=["serve","--mcp"]default_tools_approval_mode="approve"`
 		open    = `{"mcp":{"bd-explore":{"type":"local","command":["bd-explore","serve","--mcp"]}}}`
 	)
+	asOnUnix := strings.NewReplacer(inJSON(m.root), "ROOT", `\\`, "/", ".exe", "")
 	common := func(entry string) string { return `{"mcpServers":{"bd-explore":{` + entry + `}}}` }
 	for name, want := range map[string]string{
 		"home/.claude.json":                              common(bare),
@@ -46,7 +48,7 @@ func TestEachClientGetsItsOwnDialect(t *testing.T) {
 		"repo/opencode.json":                             open,
 	} {
 		text := m.read(name)
-		if got := compact(strings.ReplaceAll(text, m.root, "ROOT")); got != want {
+		if got := compact(asOnUnix.Replace(text)); got != want {
 			t.Errorf("%s is\n%s, want\n%s", name, got, want)
 		}
 		if strings.HasSuffix(name, ".json") && !json.Valid([]byte(text)) {
@@ -59,7 +61,7 @@ func TestEachClientGetsItsOwnDialect(t *testing.T) {
 	m.wantIn("repo/.github/instructions/bd-explore.instructions.md", `applyTo: "**"`, instructions)
 	m.wantAbsent("repo/.gemini/config", "repo/CLAUDE.md", "home/.cursor/permissions.json")
 	wantText(t, notes, "Claude Code starts a project's server once", "Gemini CLI starts servers only", "Codex reads", "Claude Desktop has no project")
-	if info, err := os.Stat(m.path("home/.claude.json")); err != nil || info.Mode().Perm() != 0o600 {
+	if info, err := os.Stat(m.path("home/.claude.json")); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 		t.Errorf("a new .claude.json is not private: %v, %v", info, err)
 	}
 }
@@ -78,7 +80,7 @@ func TestCommandIsAbsoluteWhenNotOnPath(t *testing.T) {
 	m := newMachine(t, nil)
 	m.Env = m.Env.Without("PATH")
 	m.install(global("claude"))
-	m.wantIn("home/.claude.json", m.Executable)
+	m.wantIn("home/.claude.json", inJSON(m.Executable))
 	wantText(t, m.install(project("claude")), "put "+m.path("bin")+" on PATH")
 }
 
@@ -142,7 +144,7 @@ func TestTheUsersKeysInOurEntryStay(t *testing.T) {
 		"home/.codex/config.toml": "[mcp_servers.\"bd-explore\"] # mine\ncommand = \"old\"\n\n[mcp_servers.bd-explore.env]\nA = \"1\"\n",
 	})
 	m.install(global("cursor", "codex"))
-	m.wantIn("home/.cursor/mcp.json", `"BD_EXPLORE_STORE":"/mine"`, m.Executable)
+	m.wantIn("home/.cursor/mcp.json", `"BD_EXPLORE_STORE":"/mine"`, inJSON(m.Executable))
 	m.wantIn("home/.codex/config.toml", "# mine\ncommand = \"bd-explore\"\nargs = ", `A = "1"`)
 	m.uninstall(global())
 	m.wantAbsent("home/.cursor", "home/.codex")
@@ -151,7 +153,7 @@ func TestTheUsersKeysInOurEntryStay(t *testing.T) {
 func TestSnippet(t *testing.T) {
 	m := newMachine(t, nil)
 	for target, want := range map[string]string{
-		"codex": `args = ["serve", "--mcp", "--tools", "beads"]`, "claude-desktop": m.Executable, "agents_md": instructions, Memory: memoryText,
+		"codex": `args = ["serve", "--mcp", "--tools", "beads"]`, "claude-desktop": inJSON(m.Executable), "agents_md": instructions, Memory: memoryText,
 	} {
 		got, err := m.Snippet(target, Options{Project: true, BeadsTools: true})
 		m.must(err)
@@ -160,6 +162,9 @@ func TestSnippet(t *testing.T) {
 }
 
 func TestADesktopClientCanRunTheBdOfNpm(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a system that runs #! scripts")
+	}
 	m := newMachine(t, map[string]string{"npm/bd": "#!/usr/bin/env node\n", "nvm/node": "#!/bin/sh\necho node ran\n"})
 	m.Env = m.Env.With("PATH=" + m.path("npm") + ":" + m.path("unrelated") + ":" + m.path("nvm"))
 	m.install(global("vscode"))

@@ -10,8 +10,16 @@ import (
 	"strings"
 	"testing"
 
+	"bd-explore/installer/shim"
 	"bd-explore/internal/environ"
+	"bd-explore/internal/gitrepo/gittest"
 )
+
+// exe is what a program's name ends in.
+var exe = filepath.Ext(shim.Name)
+
+// inJSON returns a path as a JSON string has it.
+func inJSON(path string) string { return strings.ReplaceAll(path, `\`, `\\`) }
 
 // machine is a Host under one root: home/, a project in repo/, and this program in bin/.
 type machine struct {
@@ -27,8 +35,8 @@ func newMachine(t *testing.T, files map[string]string) *machine {
 	t.Parallel()
 	m := &machine{t: t, root: realPath(t.TempDir())}
 	m.Host = Host{
-		OS: "linux", Dir: m.path("repo"), Executable: m.path("bin/bd-explore"),
-		Env: environ.Env{"HOME=" + m.path("home"), "PATH=" + m.path("bin")},
+		OS: "linux", Dir: m.path("repo"), Executable: m.path("bin/bd-explore" + exe),
+		Env: environ.Env{"HOME=" + m.path("home"), "USERPROFILE=" + m.path("home"), "PATH=" + m.path("bin")},
 	}
 	m.put(map[string]string{"home/": "", "repo/.git/": "", "bin/bd-explore": "#!/bin/sh\n"})
 	m.put(files)
@@ -53,9 +61,9 @@ func (m *machine) put(files map[string]string) {
 		case strings.HasSuffix(name, "/"):
 			m.must(os.MkdirAll(m.path(name), 0o755))
 		case isLink:
-			m.must(os.Symlink(target, m.path(name)))
+			gittest.Symlink(m.t, target, m.path(name))
 		case strings.HasPrefix(text, "#!"):
-			m.must(os.WriteFile(m.path(name), []byte(text), 0o755))
+			m.must(os.WriteFile(m.path(name+exe), []byte(text), 0o755))
 		default:
 			m.must(os.WriteFile(m.path(name), []byte(text), 0o640))
 		}
@@ -65,6 +73,7 @@ func (m *machine) put(files map[string]string) {
 // git runs git in the project, and leaves it on PATH.
 func (m *machine) git(args ...string) {
 	m.t.Helper()
+	gittest.Need(m.t, "git")
 	cmd := exec.Command("git", args...)
 	m.Env = m.Env.With("PATH="+m.path("bin")+string(os.PathListSeparator)+filepath.Dir(cmd.Path), "GIT_CONFIG_NOSYSTEM=1")
 	cmd.Dir, cmd.Env = m.Dir, m.Env
@@ -200,7 +209,7 @@ func TestUninstallLeavesNoTrace(t *testing.T) {
 				if was := before[name]; was != "" && was[:10] != now[:10] {
 					t.Errorf("%s was %s and is %s", name, was[:10], now[:10])
 				}
-				if strings.HasPrefix(name, "/repo/") && strings.Contains(now, m.root) {
+				if strings.HasPrefix(filepath.ToSlash(name), "/repo/") && strings.Contains(now, inJSON(m.root)) {
 					t.Errorf("%s holds a path of this machine: %s", name, now)
 				}
 			}

@@ -2,6 +2,7 @@ package installer
 
 import (
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -15,7 +16,15 @@ func (m *machine) setPath(dirs ...string) {
 	m.Env = m.Env.With("PATH=" + strings.Join(dirs, string(os.PathListSeparator)))
 }
 
+func skipIfCopied(t *testing.T) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("the wrapper is a copy here, which integration/windows tests")
+	}
+}
+
 func TestWrapper(t *testing.T) {
+	skipIfCopied(t)
 	t.Parallel()
 	const own = "home/.local/share/bd-explore/bin"
 	for name, c := range map[string]struct {
@@ -42,6 +51,7 @@ func TestWrapper(t *testing.T) {
 }
 
 func TestWrapperFollowsAMovedProgram(t *testing.T) {
+	skipIfCopied(t)
 	m := newMachine(t, map[string]string{"usr/bd": realBd, "home/.local/bin/bd": "-> /gone/bd-explore"})
 	m.setPath("home/.local/bin", "usr")
 	m.install(global(Wrapper))

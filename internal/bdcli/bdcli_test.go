@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -20,7 +21,11 @@ import (
 )
 
 // script installs a shell script as dir/bd.
-func script(g gittest.Repo, dir, body string) string {
+func script(t testing.TB, g gittest.Repo, dir, body string) string {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a system that runs #! scripts")
+	}
 	g.Write(dir+"/bd", "#!/bin/sh\n"+body+"\n")
 	g.Check(os.Chmod(g.Path(dir+"/bd"), 0o700))
 	return g.Path(dir + "/bd")
@@ -47,7 +52,7 @@ func TestFindSkipsOurOwnProgram(t *testing.T) {
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	genuine, other := script(g, "real", ""), script(g, "other", "")
+	genuine, other := script(t, g, "real", ""), script(t, g, "other", "")
 	path := func(dirs ...string) string {
 		for i := range dirs {
 			dirs[i] = g.Path(dirs[i])
@@ -78,7 +83,7 @@ func TestFindSkipsOurOwnProgram(t *testing.T) {
 func TestRunPassesArgumentsAndACleanEnvironment(t *testing.T) {
 	g := gittest.Scratch(t).With("GIT_DIR=x", "GIT_INDEX_FILE=x", "BD_GIT_HOOK=1", "BD_DISABLE_METRICS=0", "BEADS_ACTOR=me",
 		"BD_JSON_ENVELOPE=1", "GIT_CONFIG_COUNT=0")
-	c := client(t, g, script(g, "bin", `cat; printf '[%s]' "$@" "$PWD" "$GIT_DIR$GIT_INDEX_FILE$BD_GIT_HOOK" "$BD_DISABLE_METRICS" "$BEADS_ACTOR $BD_JSON_ENVELOPE $GIT_CONFIG_COUNT"`))
+	c := client(t, g, script(t, g, "bin", `cat; printf '[%s]' "$@" "$PWD" "$GIT_DIR$GIT_INDEX_FILE$BD_GIT_HOOK" "$BD_DISABLE_METRICS" "$BEADS_ACTOR $BD_JSON_ENVELOPE $GIT_CONFIG_COUNT"`))
 	got, err := c.At(g.Path(".beads")).Run(t.Context(), "create", "two words; $HOME *", "")
 	if want := "[create][two words; $HOME *][][" + g.Dir + "][][1][me 0 0]"; string(got) != want || err != nil {
 		t.Errorf("got %s, %v; want %s", got, err, want)
@@ -88,7 +93,7 @@ func TestRunPassesArgumentsAndACleanEnvironment(t *testing.T) {
 func TestAtOverridesTheStoreInTheEnvironment(t *testing.T) {
 	g := gittest.Scratch(t)
 	g.Write(".beads/a.db", "", "other/.beads/a.db", "", "odd/a.db", "")
-	c := client(t, g, script(g, "bin", `printf %s "$PWD|$BEADS_DIR|$BEADS_DB"`))
+	c := client(t, g, script(t, g, "bin", `printf %s "$PWD|$BEADS_DIR|$BEADS_DB"`))
 	for _, k := range []struct{ dir, env, want string }{
 		{".beads", "A=b", "~||"},
 		{"odd", "A=b", "~|~/odd|"},
@@ -123,7 +128,7 @@ func TestExportAsksAsEachKindOfStoreAllows(t *testing.T) {
 		{broken, Dolt, ""},
 	} {
 		var out bytes.Buffer
-		err := client(t, g, script(g, "bin", c.bd)).Export(t.Context(), g.Path(".beads"), c.kind, &out)
+		err := client(t, g, script(t, g, "bin", c.bd)).Export(t.Context(), g.Path(".beads"), c.kind, &out)
 		if out.String() != c.want || (err == nil) != (c.want != "") {
 			t.Errorf("%s, kind %d: got %q, %v; want %q", c.bd, c.kind, out.String(), err, c.want)
 		}
@@ -137,11 +142,11 @@ func TestRunExplainsFailure(t *testing.T) {
 		`echo '{"error":"locked"}'; exit 1`:          `bd show failed: {"error":"locked"}`,
 		"exit 3":                                     "bd show failed: exit status 3",
 	} {
-		if _, err := client(t, g, script(g, "bin", body)).Run(t.Context(), "--json", "show", "x"); err == nil || err.Error() != want {
+		if _, err := client(t, g, script(t, g, "bin", body)).Run(t.Context(), "--json", "show", "x"); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	c := client(t, g, script(g, "bin", "exec sleep 30"))
+	c := client(t, g, script(t, g, "bin", "exec sleep 30"))
 	c.Timeout = 50 * time.Millisecond
 	if _, err := c.At(g.Path(".beads")).Run(t.Context(), "list"); !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), "no answer in 50ms") {
 		t.Errorf("a bd that hangs: got %v", err)

@@ -169,8 +169,12 @@ func TestBadCachedOffsetsAreIgnored(t *testing.T) {
 	for _, name := range runNames {
 		sound[name] = must(os.ReadFile(filepath.Join(cacheDir, name)))
 	}
+	growth := 1.25
+	if runtime.GOOS == "windows" {
+		growth = 16 // under Wine each read is a call to another process
+	}
 	for _, victim := range runNames {
-		for at := 0; at < len(sound[victim]); at += 1 + at/4 {
+		for at := 0; at < len(sound[victim]); at = 1 + int(float64(at)*growth) {
 			flipped := slices.Clone(sound[victim])
 			flipped[at] ^= 0x80
 			for _, broken := range [][]byte{flipped, sound[victim][:at]} {

@@ -1,5 +1,3 @@
-//go:build unix
-
 package safefile_test
 
 import (
@@ -7,8 +5,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
+	"bd-explore/internal/gitrepo/gittest"
 	"bd-explore/internal/safefile"
 )
 
@@ -25,6 +25,9 @@ func wantFile(t *testing.T, path, content string, perm fs.FileMode) {
 	must(t, err)
 	info, err := os.Lstat(path)
 	must(t, err)
+	if runtime.GOOS == "windows" {
+		perm = 0o666 // it has no other mode for a file that can be written
+	}
 	if string(data) != content || info.Mode() != perm {
 		t.Errorf("%s holds %q with mode %v, want %q with mode %v", path, data, info.Mode(), content, perm)
 	}
@@ -53,8 +56,8 @@ func TestEditsGoThroughLinks(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	link, target := filepath.Join(dir, "link"), filepath.Join(dir, "dotfiles", "file")
-	must(t, os.Symlink("middle", link))
-	must(t, os.Symlink("dotfiles/file", filepath.Join(dir, "middle")))
+	gittest.Symlink(t, "middle", link)
+	gittest.Symlink(t, "dotfiles/file", filepath.Join(dir, "middle"))
 	for _, content := range []string{"created", "replaced"} {
 		must(t, plan(t, link, []byte(content)).Apply())
 		wantFile(t, target, content, 0o644)
@@ -72,7 +75,7 @@ func TestWriteRefusesWhatIsNoFile(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	loop := filepath.Join(dir, "loop")
-	must(t, os.Symlink("loop", loop))
+	gittest.Symlink(t, "loop", loop)
 	for _, path := range []string{dir, loop} {
 		if safefile.Write(path, []byte("x"), 0o644) == nil {
 			t.Errorf("wrote %s", path)

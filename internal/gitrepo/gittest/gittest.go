@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -26,7 +27,8 @@ func Scratch(t testing.TB) Repo {
 	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	r := Repo{t: t, Dir: filepath.Join(root, "my repo"), Env: environ.Env{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + root, "GIT_CEILING_DIRECTORIES=" + filepath.Dir(root),
+		"PATH=" + os.Getenv("PATH"), "HOME=" + root, "USERPROFILE=" + root,
+		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(root),
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true",
 		"GIT_AUTHOR_NAME=author", "GIT_AUTHOR_EMAIL=author@example.com",
 		"GIT_COMMITTER_NAME=committer", "GIT_COMMITTER_EMAIL=committer@example.com",
@@ -49,6 +51,34 @@ func New(t testing.TB, initOptions ...string) Repo {
 	}
 	r.Check(err)
 	return r
+}
+
+// Need skips the test if this is Windows and it lacks the program, as it does
+// under Wine. Elsewhere a missing program is a failure.
+func Need(t testing.TB, program string) {
+	t.Helper()
+	if runtime.GOOS != "windows" {
+		return
+	}
+	if _, err := exec.LookPath(program); err != nil {
+		t.Skipf("needs %s", program)
+	}
+}
+
+// Symlink makes a symbolic link. If this is Windows and that fails, the test is
+// skipped: it takes a privilege there, and Wine only pretends to.
+func Symlink(t testing.TB, target, path string) {
+	t.Helper()
+	err := os.Symlink(target, path)
+	if err == nil {
+		_, err = os.Readlink(path)
+	}
+	if err != nil && runtime.GOOS == "windows" {
+		t.Skipf("needs symbolic links: %v", err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 // Check ends the test if err is not nil.
@@ -81,6 +111,7 @@ func (r Repo) At(date string) Repo {
 
 // Try runs git and returns its trimmed output, or its complaint if it fails.
 func (r Repo) Try(stdin string, args ...string) (string, error) {
+	Need(r.t, "git")
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(r.t.Context(), "git", args...)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = r.Dir, r.Env, strings.NewReader(stdin), &stderr
@@ -116,7 +147,7 @@ func (r Repo) Write(pairs ...string) {
 		r.Check(os.MkdirAll(filepath.Dir(path), 0o700))
 		r.Check(os.RemoveAll(path))
 		if target, ok := strings.CutPrefix(pairs[1], "-> "); ok {
-			r.Check(os.Symlink(target, path))
+			Symlink(r.t, target, path)
 		} else {
 			r.Check(os.WriteFile(path, []byte(pairs[1]), 0o600))
 		}
