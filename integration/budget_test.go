@@ -77,8 +77,9 @@ func TestEveryAnswerKeepsItsBudget(t *testing.T) {
 		args   string
 		quotes bool
 	}{
-		{"search lantern wick", true}, {"search 灯笼 oil -n 14", true}, {"search status:all", true}, {"search w-13", true},
+		{"search lantern wick", true}, {"search 灯笼 oil -n 14", true}, {"search status:all -n 5", true}, {"search w-13", true},
 		{"show w-13", true}, {"show w-11 w-0 w-7", true}, {"similar w-5", true},
+		{"search status:all", false}, {"search wick --list", false}, {`search "oil zeppelin"`, false},
 		{"search größe --explain", false}, {"search lantern --at all", false}, {"search lantren zeppelin aerodrome gondola", false},
 		{"search " + strings.Repeat("nowhere", 40), false}, {"show w-13 --offset 700", false},
 		{"blast w-1", false}, {"triage --explain", false}, {"history w-13", false}, {"diff HEAD~1", false},
@@ -171,10 +172,8 @@ func wantFaithfulText(t *testing.T, issues []issue, text string) {
 		}
 		wantExcerpt(t, strings.Join(i.fields(), "\n"), quotations(hit))
 	}
-	// Each listed bead is a line of its own.
-	shown := len(ids) + strings.Count(text, "\n  w-")
-	if shown > 0 {
-		wantText(t, text, fmt.Sprintf("\n%d of ", shown))
+	if len(ids) > 0 {
+		wantText(t, text, fmt.Sprintf("\n%d of ", len(ids)))
 	}
 }
 

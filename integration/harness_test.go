@@ -305,9 +305,18 @@ func (s *sandbox) ids(args ...string) []string {
 
 var hitLine = regexp.MustCompile(`(?m)^═══ (.+?) \[`)
 
+// listLine matches a bead in a list.
+var listLine = regexp.MustCompile(`(?m)^  (\S.*?) \[`)
+
+// hitIDs returns the ids of the hits in an answer, or of the beads in a list.
 func hitIDs(text string) []string {
+	line := hitLine
+	if strings.HasPrefix(text, "  ") {
+		line = listLine
+		text, _, _ = strings.Cut(text, "\n\n")
+	}
 	var ids []string
-	for _, m := range hitLine.FindAllStringSubmatch(text, -1) {
+	for _, m := range line.FindAllStringSubmatch(text, -1) {
 		ids = append(ids, m[1])
 	}
 	return ids

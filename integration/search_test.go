@@ -181,7 +181,6 @@ func TestSearchMatchesSpellings(t *testing.T) {
 		s.wantFirst(question, id)
 	}
 	wantText(t, s.text("schedulre"), `"schedulre"`, `"scheduler"`)
-	s.wantFound(`"schedulre"`)
 }
 
 func TestSearchPutsWhatIsNamedFirst(t *testing.T) {

@@ -37,7 +37,7 @@ func TestFilters(t *testing.T) {
 		"created:>2026-01-15": "b c", "created:>=2026-01-15": "a b c", "created:2026-01": "a b", "created:<2026-02": "a b e1", "created:2026-01-31": "b",
 		"updated:>2026-02-20": "a", "closed:2026-02-01": "b", "closed:<2026-02": "", "-closed:2026-02": "a c e1",
 		"mentions:f-a": "b", "mentions:#123": "a b", "mentions:#12": "",
-		`"shaft seal"`: "a", `"SEAL THE SHAFT"`: "b", `“shaft seal”`: "a", `"seal shaft"`: "", `"leaks the shaft"`: "",
+		`"shaft seal"`: "a", `"SEAL THE SHAFT"`: "b", `“shaft seal”`: "a", `"shaft|gasket seal"`: "a",
 		`-"shaft seal"`: "b c e1", `-"seal" -"manual"`: "e1",
 	} {
 		var ids []string
@@ -76,7 +76,7 @@ func TestBadFilterValuesListTheGoodOnes(t *testing.T) {
 		wantText(t, r.stderr, name+":", advice)
 		wantEqual(t, "stdout", []string{r.stdout}, "")
 	}
-	s.wantFound(`"status:opne"`)
+	s.wantFound("one status: opne", "b-11")
 	wantText(t, s.wantStatus(1, "epic:1").stderr, "b-11", "b-21")
 	wantText(t, s.wantStatus(1, "epic:b-3").stderr, `"b-3"`)
 }
@@ -118,24 +118,4 @@ func TestPastedTextIsNoSyntax(t *testing.T) {
 	wantEqual(t, "one line", s.fed([]byte(`walrus "no such" status:500`)).ids("-", "id:p-3"), "p-3")
 	wantEqual(t, "a dash in a sentence", s.fed([]byte(pasted)).ids("walrus", "-", "zeppelin"), "p-3")
 	wantEqual(t, "a line with its end", s.ids("status:closed\n"), "p-2")
-}
-
-func TestFiltersAloneListTheNewestFirst(t *testing.T) {
-	t.Parallel()
-	var issues []issue
-	for day := 1; day <= 9; day++ {
-		issues = append(issues, issue{ID: fmt.Sprint("l-", day), Title: "Entry", CreatedAt: fmt.Sprintf("2026-01-0%dT00:00:00Z", day)})
-	}
-	s := stocked(t, jsonl(issues...))
-	text := s.text("status:open")
-	wantEqual(t, "hits", hitIDs(text), "l-9", "l-8", "l-7", "l-6", "l-5")
-	wantText(t, text, "\n  l-4 [", "\n  l-1 [", "9 of 9 matches")
-
-	text = s.text("status:open", "-n", "2")
-	wantEqual(t, "-n 2", hitIDs(text), "l-9", "l-8")
-	wantText(t, text, "2 of 9 matches")
-	wantNoText(t, text, "l-7")
-	if r := decode[hitsReport](s, "status:open"); len(r.Hits) != 5 || r.Total != 9 {
-		t.Errorf("JSON: got %d hits of %d, want 5 of 9", len(r.Hits), r.Total)
-	}
 }

@@ -34,13 +34,13 @@ func (c *call) ask(ctx context.Context, command commands.Command) (string, error
 	about.Hints = append(about.Hints, c.notes...)
 	budget := cmp.Or(command.Output().Budget, render.DefaultBudget)
 	if options.Budget != nil && *options.Budget != 0 {
-		text, err := render.WithNotes(found, budget)
+		text, err := render.WithNotes(found, render.Options{Budget: budget})
 		return adviceAsArguments(text), err
 	}
 	bytes := shown(c.req.ClientInfo())
 	budget = min(budget, bytes)
 	for {
-		text, err := render.WithNotes(found, budget)
+		text, err := render.WithNotes(found, render.Options{Cap: budget})
 		if err != nil || len(text) <= bytes {
 			return adviceAsArguments(text), err
 		}

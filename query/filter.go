@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
 	"bd-explore/query/syntax"
 )
@@ -44,6 +43,7 @@ func Filters() []Filter {
 		updatedFilter,
 		closedFilter,
 		inFilter,
+		sortFilter,
 	}
 }
 
@@ -60,16 +60,18 @@ func Parse(question string) syntax.Question {
 type selection struct {
 	// allowed holds the versions that pass, and wantedTombstones the tombstones that were asked for.
 	allowed, wantedTombstones *snapshot.Set
-	// fields are those to match in.
-	fields bead.Fields
-	// order, if set, lists ids in the order that a listing has to follow.
+	// wantedTypes holds the versions whose type was asked for.
+	wantedTypes *snapshot.Set
+	// sort holds the keys to sort by, the first foremost.
+	sort []sortKey
+	// order, if set, lists ids in the order that a listing follows unless it is sorted.
 	order []string
 	in    places
 }
 
 // filter applies filters. The values of one are alternatives, and all must pass.
 func (v *view) filter(ctx context.Context, filters []syntax.Filter) (*selection, error) {
-	s := &selection{allowed: v.snap.All(), wantedTombstones: v.snap.NewSet()}
+	s := &selection{allowed: v.snap.All(), wantedTombstones: v.snap.NewSet(), wantedTypes: v.snap.NewSet()}
 	declared := Filters()
 	for _, f := range filters {
 		i := slices.IndexFunc(declared, func(d Filter) bool { return d.Name == f.Name })
@@ -84,7 +86,6 @@ func (v *view) filter(ctx context.Context, filters []syntax.Filter) (*selection,
 	if v.past != nil && len(filters) > 0 {
 		s.allowed = v.byLastState(s.allowed)
 	}
-	s.settleFields(v.snap)
 	return s, nil
 }
 
@@ -114,7 +115,7 @@ func (s *selection) keep(docs *snapshot.Set, negated bool) {
 }
 
 func badValue(name, value string, values []string) error {
-	return Usagef("%s:%s is not known; use one of %s. To search for it as text, put it in double quotes",
+	return Usagef("%s:%s is not known; use one of %s. To search for it as text, put a space after the colon",
 		name, plain.Line(value), plain.Line(strings.Join(values, ", ")))
 }
 
@@ -134,6 +135,9 @@ func (v *view) narrow(ctx context.Context, req TriageRequest) (func(id string) b
 		return nil, nil
 	}
 	s, err := v.filter(ctx, q.Filters)
+	if err == nil && s.sort != nil {
+		return nil, Usagef("triage has an order of its own, so leave out sort:, or search for is:ready with it")
+	}
 	return func(id string) bool {
 		doc, ok := v.find(id)
 		return ok && s.allowed.Test(uint(doc))

@@ -48,12 +48,17 @@ func withPriority(v *view, value string) (*snapshot.Set, error) {
 	}
 	docs := v.snap.NewSet()
 	for _, key := range inStore {
-		have, _ := strconv.Atoi(strings.ReplaceAll(key, "_", "-"))
-		if operator.holds(have - want) {
+		if operator.holds(priorityOf(key) - want) {
 			docs.InPlaceUnion(v.snap.Having(snapshot.Priority, key))
 		}
 	}
 	return docs, nil
+}
+
+// priorityOf reads a value of the priority facet, in which bead.Key has respelled a minus.
+func priorityOf(key string) int {
+	priority, _ := strconv.Atoi(strings.ReplaceAll(key, "_", "-"))
+	return priority
 }
 
 // dateFilter selects by a time. A bare age means "within the last"; after an

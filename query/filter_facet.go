@@ -1,7 +1,9 @@
 package query
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
@@ -20,23 +22,47 @@ var statusFilter = Filter{
 
 var typeFilter = Filter{
 	Name: "type", Example: "bug", Help: "Has that type",
-	apply: anyOf(func(v *view, value string) (*snapshot.Set, error) {
-		return v.known("type", snapshot.Type, value, bead.Types())
-	}),
+	apply: func(v *view, f syntax.Filter, s *selection) error {
+		return anyOf(func(v *view, value string) (*snapshot.Set, error) {
+			docs, err := v.known("type", snapshot.Type, value, bead.Types())
+			if err == nil && !f.Negated && isChatterType(value) {
+				s.wantedTypes.InPlaceUnion(docs)
+			}
+			return docs, err
+		})(v, f, s)
+	},
 }
 
-var labelFilter = Filter{
-	Name: "label", Example: "NAME", Help: "Has that label",
-	apply: anyOf(func(v *view, value string) (*snapshot.Set, error) {
-		return v.snap.Having(snapshot.Label, value), nil
-	}),
-}
+var labelFilter = Filter{Name: "label", Example: "area:*", Help: "Has that label, in which * is any text", apply: anyOf(withLabel)}
 
 var assigneeFilter = Filter{
 	Name: "assignee", Example: "NAME", Help: "Is assigned to that name",
 	apply: anyOf(func(v *view, value string) (*snapshot.Set, error) {
 		return v.snap.Having(snapshot.Assignee, value), nil
 	}),
+}
+
+// isChatterType reports whether all beads of a type are left out of an export. A
+// wisp has an ordinary type, so to ask for tasks is not to ask for wisps.
+func isChatterType(value string) bool {
+	return (&bead.Bead{Card: bead.Card{Type: bead.Key(value)}}).Unexported()
+}
+
+func withLabel(v *view, value string) (*snapshot.Set, error) {
+	if !strings.Contains(value, "*") {
+		return v.snap.Having(snapshot.Label, value), nil
+	}
+	glob, err := regexp.Compile("(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(bead.Key(value)), `\*`, ".*") + "$")
+	if err != nil {
+		return nil, Usagef("label:%.40s cannot be matched: %v", value, err)
+	}
+	docs := v.snap.NewSet()
+	for _, label := range v.snap.Values(snapshot.Label) {
+		if glob.MatchString(label) {
+			docs.InPlaceUnion(v.snap.Having(snapshot.Label, label))
+		}
+	}
+	return docs, nil
 }
 
 func withStatus(v *view, value string) (*snapshot.Set, error) {

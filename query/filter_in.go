@@ -63,35 +63,29 @@ func fieldNamed(value string) (bead.Field, error) {
 	return 0, badValue("in", value, append(names, "memories"))
 }
 
-// beadFields returns the fields in which a bead that is no memory must match.
-func (p places) beadFields() bead.Fields {
-	return cmp.Or(p.named, bead.AllFields) &^ p.excluded
+// query returns the part of a ranking's query that the filters settle.
+func (s *selection) query(q syntax.Question) rank.Query {
+	query := rank.Query{Question: q, Allowed: s.allowed, WantedTombstones: s.wantedTombstones}
+	query.Fields, query.MemoryFields = s.in.fields()
+	return query
 }
 
-// settleFields works out s.fields, once every filter is applied.
-func (s *selection) settleFields(snap *snapshot.Snapshot) {
-	s.fields = s.in.beadFields()
-	if !s.in.orMemories {
+// fields returns those to match in any bead, and those to match in a memory too.
+func (p places) fields() (inBeads, inMemories bead.Fields) {
+	if p.orMemories {
+		inMemories = memoryFields &^ p.excluded
+	}
+	return cmp.Or(p.named, bead.AllFields) &^ p.excluded, inMemories
+}
+
+// keepHavingFields takes from docs those that have no text in the fields to match in.
+func (s *selection) keepHavingFields(snap *snapshot.Snapshot, docs *snapshot.Set) {
+	inBeads, inMemories := s.in.fields()
+	if inBeads == bead.AllFields {
 		return
 	}
-	passed := snap.Having(snapshot.Type, bead.Memory).Clone()
-	snapshot.Each(s.allowed, func(doc snapshot.Doc) {
-		if snap.Shape(doc).Fields()&s.fields != 0 {
-			passed.Set(uint(doc))
-		}
+	snapshot.Each(docs, func(doc snapshot.Doc) {
+		shape := snap.Shape(doc)
+		docs.SetTo(uint(doc), shape.Fields()&inBeads != 0 || shape.Memory() && inMemories != 0)
 	})
-	s.keep(passed, false)
-	s.fields |= memoryFields &^ s.in.excluded
-}
-
-// search ranks the selection. The fields that were added for the sake of
-// memories make no other bead a match.
-func (s *selection) search(snap *snapshot.Snapshot, q rank.Query) *rank.Result {
-	if s.in.orMemories {
-		named := q
-		named.Fields = s.in.beadFields()
-		passed := rank.Matching(snap, named).Union(snap.Having(snapshot.Type, bead.Memory))
-		q.Allowed = q.Allowed.Intersection(passed)
-	}
-	return rank.Search(snap, q)
 }

@@ -77,6 +77,12 @@ func TestFiltersSelect(t *testing.T) {
 		"updated:7d":                              "z-1 z-3",
 		"updated:<7d":                             "z-2 z-4",
 		"closed:<=2026-02":                        "z-4",
+		"type:task sort:id":                       "z-3 z-4",
+		"label:w*d":                               "z-2",
+		"label:*":                                 "z-2",
+		"label:w.*":                               "",
+		`zebra in:notes,memories -"stripes"`:      "mem:diet z-1",
+		`in:notes,memories -"zebra"`:              "mem:sleep z-2",
 		"zebra in:note":                           "z-1",
 		"zebra in:notes,title":                    "z-1 z-3",
 		"zebra in:memories":                       "mem:diet",
@@ -112,7 +118,7 @@ func TestFiltersSelect(t *testing.T) {
 func TestFiltersRefuseUnknownValues(t *testing.T) {
 	t.Parallel()
 	ask := askFiltered(t)
-	for _, filter := range []string{"status:opne", "type:bgu", "priority:9", "priority:<>1", "is:done", "in:body", "closed:soon", "created:=>7d"} {
+	for _, filter := range []string{"status:opne", "type:bgu", "priority:9", "priority:<>1", "is:done", "in:body", "closed:soon", "created:=>7d", "sort:size", "sort:id-up"} {
 		_, err := ask(filter)
 		if _, ok := errors.AsType[*UsageError](err); !ok || !strings.HasPrefix(err.Error(), filter+" is not known") {
 			t.Errorf("%s: got %v", filter, err)

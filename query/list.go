@@ -1,12 +1,11 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"iter"
+	"slices"
 
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 	"bd-explore/query/rank"
 	"bd-explore/query/syntax"
@@ -16,39 +15,34 @@ import (
 func (v *view) list(ctx context.Context, req SearchRequest, q syntax.Question, s *selection) (*answer.Hits, error) {
 	docs := v.matchingFilters(q, s)
 	shown := v.withoutTombstones(docs, s)
-	a := &answer.Hits{Purpose: answer.Listed, Total: int(shown.Count())}
-	a.Tombstones = int(docs.Count()) - a.Total
-	if v.past != nil {
-		a.Total = v.past.Count(shown)
-		a.Tombstones = v.past.Count(docs) - a.Total
+	a := &answer.Hits{Purpose: answer.Listed, Form: req.Form, Total: v.countBeads(shown)}
+	a.Tombstones = v.countBeads(docs) - a.Total
+	if req.Form == answer.AsCount {
+		return a, nil
 	}
 
-	limit := cmp.Or(req.Limit, defaultLimit)
-	for doc := range v.inOrder(shown, s.order) {
-		if len(a.Hits) < limit {
+	hits, lines := req.places()
+	for doc := range v.inOrder(shown, s) {
+		if len(a.Hits) < hits {
 			hit, err := v.hit(ctx, doc, v.snap.Bead(doc))
 			if err != nil {
 				return nil, err
 			}
 			a.Hits = append(a.Hits, hit)
-		} else if req.Limit == 0 && len(a.More) < req.More {
-			ref := answer.RefOf(v.snap.Card(doc))
-			ref.Now = v.statusNow(ref.ID, ref.Status)
-			a.More = append(a.More, ref)
+		} else if len(a.Next) < lines {
+			a.Next = append(a.Next, v.ref(doc))
 		} else {
 			break
 		}
 	}
-	v.addUncommitted(ctx, a, req, q, shown)
+	v.listUncommitted(ctx, a, q, shown)
 	return a, nil
 }
 
 // matchingFilters returns the versions that a question without words asks for.
 func (v *view) matchingFilters(q syntax.Question, s *selection) *snapshot.Set {
-	docs := rank.Restrict(v.snap, s.allowed, q, s.fields)
-	if s.fields != bead.AllFields {
-		snapshot.Each(docs, func(doc snapshot.Doc) { docs.SetTo(uint(doc), v.snap.Shape(doc).Fields()&s.fields != 0) })
-	}
+	docs := rank.Restrict(v.snap, s.allowed, s.query(q))
+	s.keepHavingFields(v.snap, docs)
 	return docs
 }
 
@@ -56,47 +50,68 @@ func (v *view) withoutTombstones(docs *snapshot.Set, s *selection) *snapshot.Set
 	return docs.Difference(v.snap.Tombstones().Difference(s.wantedTombstones))
 }
 
-// inOrder yields docs in the order of ids, or if that is nil, the most recently
-// updated first. Of several versions of a bead it yields the one seen last.
-func (v *view) inOrder(docs *snapshot.Set, ids []string) iter.Seq[snapshot.Doc] {
-	return func(yield func(snapshot.Doc) bool) {
-		for _, id := range ids {
-			if doc, _ := v.find(id); docs.Test(uint(doc)) && !yield(doc) {
-				return
-			}
+// countBeads returns the number of beads that docs are versions of.
+func (v *view) countBeads(docs *snapshot.Set) int {
+	if v.past != nil {
+		return v.past.Count(docs)
+	}
+	return int(docs.Count())
+}
+
+// ref returns what a line says of a version, and of what has become of its bead.
+func (v *view) ref(doc snapshot.Doc) answer.Ref {
+	ref := answer.RefOf(v.snap.Card(doc))
+	switch {
+	case v.past == nil:
+		ref.Now = v.statusNow(ref.ID, ref.Status)
+	case v.fate(doc) == answer.Deleted:
+		ref.Now = answer.Gone
+	default:
+		if last := v.snap.Card(v.lastState(v.snap.Versions(ref.ID))); last.Status != ref.Status {
+			ref.Now = last.Status
 		}
-		if ids != nil {
-			return
-		}
-		type dated struct {
-			doc snapshot.Doc
-			at  int64
-		}
-		list := make([]dated, 0, docs.Count())
-		places := map[int]int{}
-		snapshot.Each(docs, func(doc snapshot.Doc) {
-			entry := dated{doc, v.snap.Updated(doc).UnixMicro()}
-			if v.past != nil {
-				id := v.past.Bead(doc)
-				if i, seen := places[id]; seen {
-					if v.compareVersions(doc, list[i].doc) > 0 {
-						list[i] = entry
-					}
+	}
+	return ref
+}
+
+// inOrder yields docs as the selection sorts or orders them, and otherwise the
+// most recently updated first. It yields one version of each bead.
+func (v *view) inOrder(docs *snapshot.Set, s *selection) iter.Seq[snapshot.Doc] {
+	if s.order != nil && s.sort == nil {
+		return func(yield func(snapshot.Doc) bool) {
+			for _, id := range s.order {
+				doc, _ := v.find(id)
+				if docs.Test(uint(doc)) && !yield(doc) {
 					return
 				}
-				places[id] = len(list)
-			}
-			list = append(list, entry)
-		})
-		for entry := range rank.Ordered(list, func(a, b dated) int {
-			if a.at != b.at {
-				return cmp.Compare(b.at, a.at)
-			}
-			return v.snap.CompareIDs(a.doc, b.doc)
-		}) {
-			if !yield(entry.doc) {
-				return
 			}
 		}
 	}
+	compare := v.sorted(docs, s, slices.Concat(s.sort, []sortKey{newestFirst})...)
+	return rank.Ordered(v.oneOfEach(docs), func(a, b snapshot.Doc) int {
+		if order := compare(a, b); order != 0 {
+			return order
+		}
+		return v.snap.CompareIDs(a, b)
+	})
+}
+
+// oneOfEach lists docs, but of several versions of a bead only the one that stands for it best.
+func (v *view) oneOfEach(docs *snapshot.Set) []snapshot.Doc {
+	list := make([]snapshot.Doc, 0, docs.Count())
+	if v.past == nil {
+		snapshot.Each(docs, func(doc snapshot.Doc) { list = append(list, doc) })
+		return list
+	}
+	places := map[int]int{}
+	snapshot.Each(docs, func(doc snapshot.Doc) {
+		place, seen := places[v.past.Bead(doc)]
+		if !seen {
+			places[v.past.Bead(doc)] = len(list)
+			list = append(list, doc)
+		} else if v.compareVersions(doc, list[place]) > 0 {
+			list[place] = doc
+		}
+	})
+	return list
 }

@@ -74,7 +74,7 @@ func (v *view) addRelated(ctx context.Context, brief *answer.Brief, limit int) e
 func (v *view) resembling(b *bead.Bead, among *selection, limit int) []rank.Hit {
 	like := v.query(SearchRequest{Limit: limit}, syntax.Question{}, among)
 	like.Like = b
-	result := among.search(v.snap, like)
+	result := rank.Search(v.snap, like)
 	asked := max(sumOf(result.Weights, math.MaxUint64), leastWords*rank.Rarest(v.snap))
 	least := leastResemblance * asked
 	for _, hit := range result.Hits {
@@ -92,12 +92,12 @@ func informs(relation string) bool {
 
 // memoriesFor returns the memories that bear on a bead, the best first.
 func (v *view) memoriesFor(b *bead.Bead) []rank.Hit {
-	memories := &selection{allowed: v.snap.Having(snapshot.Type, bead.Memory), wantedTombstones: v.snap.NewSet(), fields: bead.AllFields}
+	memories := &selection{allowed: v.snap.Having(snapshot.Type, bead.Memory), wantedTombstones: v.snap.NewSet()}
 	if memories.allowed.None() {
 		return nil
 	}
 	question := Parse("").WithProse(b.Title + "\n" + b.Description[:min(len(b.Description), memoryText)])
-	result := memories.search(v.snap, v.query(SearchRequest{Limit: mostMemories}, question, memories))
+	result := rank.Search(v.snap, v.query(SearchRequest{Limit: mostMemories}, question, memories))
 	return slices.DeleteFunc(result.Hits, func(hit rank.Hit) bool {
 		var shared uint64
 		for _, m := range hit.Matches {

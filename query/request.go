@@ -1,9 +1,12 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
+	"bd-explore/query/answer"
 	"bd-explore/query/syntax"
 )
 
@@ -25,13 +28,35 @@ type SearchRequest struct {
 	Question string
 	// Pasted is more of the question, in which nothing is syntax.
 	Pasted string
-	// Limit is the number of hits; 0 is the default.
+	// Form is the one that was asked for.
+	Form answer.Form
+	// Limit is the number of hits or lines; 0 is the default.
 	Limit   int
 	Explain bool
-	// SeparateTwins makes each of several beads with the same text a hit of its own.
-	SeparateTwins bool
-	// More is how many cards may follow the hits of a listing that has no Limit.
-	More int
+	// Lines is the most that the reader has room for in a list; 0 is any number.
+	Lines int
+	// ForProgram is set if a program reads the answer. Each of several beads with
+	// the same text is then a hit of its own, filters alone give hits, and the
+	// total is exact whatever that costs.
+	ForProgram bool
+}
+
+const (
+	defaultLimit = 5
+	// alsoCount is how many matches are named after the hits. The bead that a
+	// question means in other words is as a rule among them.
+	alsoCount = 15
+)
+
+// places returns how many hits the answer has room for, and how many lines.
+func (req *SearchRequest) places() (hits, lines int) {
+	switch req.Form {
+	case answer.AsCount:
+		return 0, 0
+	case answer.AsLines:
+		return 0, cmp.Or(req.Limit, req.Lines, math.MaxInt32)
+	}
+	return min(cmp.Or(req.Limit, defaultLimit), math.MaxInt32), alsoCount
 }
 
 // MaxQuestion is the limit of a question, in bytes.

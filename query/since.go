@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -60,44 +61,75 @@ func (v *view) statusNow(id, status string) string {
 	return ""
 }
 
-// addUncommitted adds to a the beads that answer the question as they now are,
-// and that are not among its hits. A listing leaves out all that it counts.
-func (v *view) addUncommitted(ctx context.Context, a *answer.Hits, req SearchRequest, q syntax.Question, listed *snapshot.Set) {
-	present := v.present()
-	if present == nil {
-		return
-	}
-	selected, err := present.filter(ctx, q.Filters)
-	if err != nil {
-		return // a filter names what the present no longer has
-	}
-	candidates := present.snap.NewSet()
+// uncommitted returns the present's versions of the beads that have changed since, and pass test.
+func (v *view) uncommitted(test func(snapshot.Difference) bool) *snapshot.Set {
+	docs := v.state.Present.Snapshot.NewSet()
 	for _, d := range v.state.Uncommitted {
-		isHit := slices.ContainsFunc(a.Hits, func(h answer.Hit) bool { return h.Bead.ID == d.ID })
-		isListed := listed != nil && d.Old != snapshot.None && listed.Test(uint(d.Old))
-		if d.New != snapshot.None && !isHit && !isListed {
-			candidates.Set(uint(d.New))
+		if d.New != snapshot.None && test(d) {
+			docs.Set(uint(d.New))
 		}
 	}
-	selected.keep(candidates, false)
-	if selected.allowed.None() {
+	return docs
+}
+
+// selectUncommitted applies a question's filters to the uncommitted beads that
+// pass test. The selection is nil if none is left.
+func (v *view) selectUncommitted(ctx context.Context, q syntax.Question, test func(snapshot.Difference) bool) (present *view, s *selection) {
+	present = v.present()
+	if present == nil {
+		return nil, nil
+	}
+	s, err := present.filter(ctx, q.Filters)
+	if err != nil {
+		return nil, nil // a filter names what the present no longer has
+	}
+	s.keep(v.uncommitted(test), false)
+	if s.allowed.None() {
+		return nil, nil
+	}
+	return present, s
+}
+
+// listUncommitted adds to a the beads that pass the filters as they now are, and are not listed.
+func (v *view) listUncommitted(ctx context.Context, a *answer.Hits, q syntax.Question, listed *snapshot.Set) {
+	present, selected := v.selectUncommitted(ctx, q, func(d snapshot.Difference) bool {
+		return d.Old == snapshot.None || !listed.Test(uint(d.Old))
+	})
+	if selected == nil {
 		return
 	}
-	if a.Purpose == answer.Listed {
-		docs := present.matchingFilters(q, selected)
-		a.UncommittedTotal = int(docs.Count())
-		for doc := range present.inOrder(docs, nil) {
-			if len(a.Uncommitted) == maxUncommitted {
-				break
-			}
-			a.Uncommitted = append(a.Uncommitted, answer.RefOf(present.snap.Card(doc)))
+	docs := present.matchingFilters(q, selected)
+	a.UncommittedTotal = int(docs.Count())
+	for doc := range present.inOrder(docs, selected) {
+		if len(a.Uncommitted) == maxUncommitted {
+			break
 		}
+		a.Uncommitted = append(a.Uncommitted, present.ref(doc))
+	}
+}
+
+// rankUncommitted adds to a the beads that answer the question as they now are,
+// and that are not among its hits or in its list.
+func (v *view) rankUncommitted(ctx context.Context, a *answer.Hits, req SearchRequest, q syntax.Question) {
+	if a.Form == answer.AsCount {
+		return
+	}
+	shown := map[string]bool{}
+	for _, hit := range a.Hits {
+		shown[hit.Bead.ID] = true
+	}
+	for _, ref := range a.Next {
+		shown[ref.ID] = a.Form == answer.AsLines
+	}
+	present, selected := v.selectUncommitted(ctx, q, func(d snapshot.Difference) bool { return !shown[d.ID] })
+	if selected == nil {
 		return
 	}
 	query := present.query(req, q, selected)
 	query.Limit = maxUncommitted
+	query.Next = 0
 	query.SeparateTwins = true
-	result := selected.search(present.snap, query)
+	result := rank.Search(present.snap, query)
 	if result.Weak || len(result.Hits) == 0 {
 		return
 	}
@@ -108,10 +140,30 @@ func (v *view) addUncommitted(ctx context.Context, a *answer.Hits, req SearchReq
 	for _, hit := range result.Hits {
 		if hit.Score >= leastShare*best || hit.Naming != rank.Unnamed {
 			a.Uncommitted = append(a.Uncommitted, answer.RefOf(&hit.Bead.Card))
+			a.Next = slices.DeleteFunc(a.Next, func(ref answer.Ref) bool { return ref.ID == hit.Bead.ID })
 		}
 	}
 	a.UncommittedTotal = len(a.Uncommitted)
 	a.Unknown = slices.DeleteFunc(a.Unknown, func(word string) bool { return !slices.Contains(result.Unknown, word) })
+}
+
+// countPresent gives a list or a count the present's total, if that is another.
+func (v *view) countPresent(ctx context.Context, a *answer.Hits, q syntax.Question) error {
+	present := v.present()
+	if present == nil || a.Form == answer.AsHits {
+		return nil
+	}
+	now, err := present.search(ctx, SearchRequest{Form: answer.AsCount}, q)
+	_, unknownValue := errors.AsType[*UsageError](err)
+	if unknownValue || isUnknownID(err) { // a filter names what the present no longer has
+		now = &answer.Hits{}
+	} else if err != nil {
+		return err
+	}
+	if now.Total != a.Total {
+		a.TotalNow = &now.Total
+	}
+	return nil
 }
 
 // markBlast says what has become of a blast's beads since its commit.

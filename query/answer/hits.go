@@ -19,20 +19,37 @@ const (
 	Shown
 )
 
+// Form is how much an answer says of the matches.
+type Form int
+
+// The forms.
+const (
+	// AsHits is the best beads with their text, and a line for each of the next.
+	AsHits Form = iota
+	// AsLines is a line for each bead, and no hits.
+	AsLines
+	// AsCount is their number alone.
+	AsCount
+)
+
 // Hits answers search, similar and show. Its JSON form is a HitsDocument,
 // which the renderer fills, since a budget may shorten the prose.
 type Hits struct {
-	// Total counts the beads that match.
-	Total int
-	Hits  []Hit
+	// Total counts the beads that match. If AtLeast is set, more may.
+	Total   int
+	AtLeast bool
+	// TotalNow is set for a list or a count of a commit, if the present's is another.
+	TotalNow *int
+	Hits     []Hit
 	Meta
 	Caveats
 
 	Purpose Purpose
+	Form    Form
 	// Weights holds the weight of each of the question's words. See Match.
 	Weights []float64
-	// More continues a listing after Hits.
-	More   []Ref
+	// Next holds the matches that follow Hits.
+	Next   []Ref
 	Offset int
 	// Uncommitted names the first of the UncommittedTotal beads that match in the
 	// present, and not in the commit that the hits are from.
@@ -51,6 +68,8 @@ type Caveats struct {
 	// Unknown lists the question's words that are nowhere in the store.
 	Unknown []string `json:"unknown_words,omitempty"`
 	Repairs []Repair `json:"repairs,omitempty"`
+	// Unmatched lists the quoted phrases that no bead has. Their words were searched for.
+	Unmatched []string `json:"unmatched_phrases,omitempty"`
 }
 
 // Repair is a word that was taken for another.

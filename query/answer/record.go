@@ -11,15 +11,43 @@ import (
 
 // HitsDocument is the JSON form of Hits.
 type HitsDocument struct {
-	Total int      `json:"total"`
-	Hits  []Record `json:"hits"`
+	Tally
+	Hits []Record `json:"hits"`
 	// Omitted counts the hits that a budget dropped.
 	Omitted int `json:"hits_omitted,omitempty"`
-	// Uncommitted is as in Hits, and UncommittedOmitted counts the rest of them.
-	Uncommitted        []Ref `json:"uncommitted"`
-	UncommittedOmitted int   `json:"uncommitted_omitted,omitempty"`
+	// Also holds the next matches.
+	Also []Ref `json:"also"`
+	Since
 	Meta
 	Caveats
+}
+
+// ListDocument is the JSON form of Hits as lines.
+type ListDocument struct {
+	Tally
+	Hits []Ref `json:"hits"`
+	Since
+	Meta
+	Caveats
+}
+
+// CountDocument is the JSON form of Hits as a count.
+type CountDocument struct {
+	Tally
+	Meta
+	Caveats
+}
+
+// Tally holds the totals, as in Hits.
+type Tally struct {
+	Total    int  `json:"total"`
+	TotalNow *int `json:"total_now,omitempty"`
+}
+
+// Since names the beads that match only in the present, and counts the rest of them.
+type Since struct {
+	Uncommitted        []Ref `json:"uncommitted"`
+	UncommittedOmitted int   `json:"uncommitted_omitted,omitempty"`
 }
 
 // Record is a bead under the export's own keys, with what the answer adds.

@@ -11,7 +11,7 @@ import (
 type Options struct {
 	At      string `placeholder:"WHEN" help:"A git revision, a date (2026-01-14, 3d), now, or all." json:"at,omitempty" jsonschema:"Git revision, date, now (with uncommitted changes) or all (with history and deleted issues)"`
 	Limit   *int   `short:"n" placeholder:"N" help:"Hits to show (5)." json:"limit,omitempty" jsonschema:"Hits (default 5)"`
-	Budget  *int   `placeholder:"CHARS" help:"Cap on the output, in characters (24000)." json:"budget,omitempty" jsonschema:"Most characters"`
+	Budget  *int   `placeholder:"CHARS" help:"Characters to spend. Without it, what is likely to help, up to 24000." json:"budget,omitempty" jsonschema:"Most characters"`
 	Store   string `placeholder:"PATH" help:"A repository, a .beads directory or a .jsonl file." json:"store,omitempty" jsonschema:"Path of another project"`
 	JSON    bool   `name:"json" help:"Print one JSON document." json:"-"`
 	Explain bool   `help:"Say why each hit ranks where it does." json:"-"`

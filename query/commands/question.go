@@ -12,8 +12,7 @@ import (
 // searchRequest makes a request of the words of a question. A word of several
 // lines is pasted text, and so is stdin where "-" stands alone or among filters.
 func (o *Options) searchRequest(words []string) (query.SearchRequest, error) {
-	form := o.Output()
-	req := query.SearchRequest{Scope: o.Scope(), Limit: orZero(o.Limit), Explain: o.Explain, SeparateTwins: !form.FoldsTwins(), More: form.Entries()}
+	req := query.SearchRequest{Scope: o.Scope(), Limit: orZero(o.Limit), Explain: o.Explain, Lines: o.Output().Lines(), ForProgram: o.JSON}
 	var typed, pasted []string
 	for _, word := range words {
 		if strings.Contains(strings.TrimSpace(word), "\n") {

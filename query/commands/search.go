@@ -10,7 +10,9 @@ import (
 // Search answers a question.
 type Search struct {
 	// The MCP server puts an example of each filter after the description.
-	Question []string `arg:"" optional:"" help:"Words, \"phrases\", prefix* and filters such as status:open; or - for pasted text on stdin." json:"query" mcp:"string" jsonschema:"Plain words, \"exact phrase\", filters (-name: negates):"`
+	Question []string `arg:"" optional:"" help:"Words, either|or, \"phrases\", prefix* and filters such as status:open; or - for pasted text on stdin." json:"query" mcp:"string" jsonschema:"Plain words, a|b for synonyms, \"exact phrase\", filters (-name: negates):"`
+	List     bool     `help:"A line for each match, and no prose. Filters alone give that unless -n is given." json:"list,omitempty" jsonschema:"One line per match"`
+	Count    bool     `help:"Only the number of matches." json:"count,omitempty" jsonschema:"Only how many"`
 	Options
 }
 
@@ -24,6 +26,12 @@ func (c *Search) Ask(ctx context.Context, s *query.Service) (answer.Answer, erro
 	req, err := c.searchRequest(c.Question)
 	if err != nil {
 		return nil, err
+	}
+	switch {
+	case c.Count:
+		req.Form = answer.AsCount
+	case c.List:
+		req.Form = answer.AsLines
 	}
 	return s.Search(ctx, req)
 }

@@ -5,7 +5,7 @@
 // worth the chance that it holds the answer, which is the chance of its document
 // times its own share of that document's evidence: the question's words in it
 // and beside it, and the sort of text it is in. Units are then taken by worth
-// per character until the room is spent.
+// per character until the room is spent, or for as long as they are worth a price.
 package passage
 
 import (
@@ -84,22 +84,58 @@ func Choose(docs []Document, weights []float64, room int, layout Layout) [][][]S
 			continue
 		}
 		chosen[d] = make([][]Span, len(doc.Texts))
-		first := len(units)
-		for t, text := range doc.Texts {
-			units = cut(units, d, t, text.Body, layout)
-		}
-		appraise(units[first:], doc, weights)
+		units = appendUnits(units, d, doc, weights, layout)
 	}
 	take(units, docs, room, layout)
+	collect(units, chosen)
+	return chosen
+}
+
+// Worth returns the spans whose chance of holding the answer is at least price
+// for each character. A document that clearly wins leaves the others little
+// chance, and several that might answer each keep their best.
+func Worth(docs []Document, weights []float64, price float64, layout Layout) [][][]Span {
+	var units []unit
+	var chances float64
+	chosen := make([][][]Span, len(docs))
+	for d, doc := range docs {
+		chosen[d] = make([][]Span, len(doc.Texts))
+		units = appendUnits(units, d, doc, weights, layout)
+		chances += doc.Chance
+	}
+	for i := range units {
+		if units[i].worth < price*chances {
+			units[i].worth = 0
+		}
+	}
+	take(units, docs, math.MaxInt32, layout)
+	collect(units, chosen)
+	return chosen
+}
+
+// appendUnits appends the units of the document at place d, each with its worth.
+func appendUnits(units []unit, d int, doc Document, weights []float64, layout Layout) []unit {
+	first := len(units)
+	for t, text := range doc.Texts {
+		units = cut(units, d, t, text.Body, layout)
+	}
+	appraise(units[first:], doc, weights)
+	return units
+}
+
+// collect adds the units that were chosen to the spans of their texts.
+func collect(units []unit, chosen [][][]Span) {
 	for _, u := range units {
+		if !u.chosen {
+			continue
+		}
 		spans := &chosen[u.doc][u.text]
-		if n := len(*spans); u.chosen && n > 0 && (*spans)[n-1].End == u.Start {
+		if n := len(*spans); n > 0 && (*spans)[n-1].End == u.Start {
 			(*spans)[n-1].End = u.End
-		} else if u.chosen {
+		} else {
 			*spans = append(*spans, u.Span)
 		}
 	}
-	return chosen
 }
 
 // Whole returns the spans that are all of texts.
@@ -158,7 +194,7 @@ func take(units []unit, docs []Document, room int, layout Layout) {
 		}
 		// Agents often say the same in a comment and again in the close reason.
 		line := strings.TrimSpace(text.Body[u.Start:u.End])
-		if cost <= room && (!said[line] || before || len(line) < shortUnit) {
+		if cost <= room && (!said[line] || before && u.Start > 0 || len(line) < shortUnit) {
 			said[line] = true
 			room -= cost
 			u.chosen = true

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"bd-explore/indexer/analysis"
@@ -17,6 +18,8 @@ type concept struct {
 	// halves holds the first halves of the word, where a text may have it split.
 	halves   []string
 	postings []snapshot.Posting
+	// unlisted is set while postings has yet to be filled. beads is then known without it.
+	unlisted bool
 	// beads counts those that have it and are no tombstones.
 	beads int
 	// emphasis is how much the question stresses it, and rarity its idf.
@@ -32,14 +35,17 @@ func (c *concept) weight() float64 { return c.emphasis * c.rarity }
 
 // vocabulary finds the concepts of a question in a snapshot.
 type vocabulary struct {
-	snap   *snapshot.Snapshot
-	fields bead.Fields
+	corpus
 	// concepts is in the question's order, each once.
 	concepts []*concept
 	byTerm   map[string]*concept
 	// pairs lists the concepts that follow one another in the question.
 	pairs [][2]*concept
 	last  *concept
+	// choices holds those that the text has not yet come to.
+	choices []placed
+	// sparing is set if most concepts will be dropped for being common. Their postings are then never listed.
+	sparing bool
 	// guesses is how many more unknown words may be split or repaired.
 	guesses int
 }
@@ -92,6 +98,7 @@ func (v *vocabulary) addText(text string, emphasis float64, ids []string) {
 	keepStops := len(v.concepts) == 0 && !slices.ContainsFunc(words, func(w word) bool { return !isStopWord(w) })
 	v.last = nil
 	for i, w := range words {
+		v.followChoices(w.Start)
 		switch {
 		case replaced[i] || folded(w.Token) == "" || isStopWord(w) && !keepStops:
 		case len(w.parts) > 1:
@@ -105,19 +112,34 @@ func (v *vocabulary) addText(text string, emphasis float64, ids []string) {
 			v.join(folded(words[i-1].Token), folded(w.Token))
 		}
 	}
+	v.followChoices(math.MaxInt)
 }
 
 // add returns the concept of term, making it if it is new.
 func (v *vocabulary) add(word, term string, emphasis float64) *concept {
 	c := v.byTerm[term]
 	if c == nil {
-		c = &concept{word: word, terms: []string{term}, postings: v.snap.Postings(term, v.fields)}
+		c = &concept{word: word, terms: []string{term}, unlisted: true}
+		if v.sparing {
+			c.beads = v.snap.Frequency(term)
+		}
+		if c.beads <= maxReads {
+			v.list(c)
+		}
 		v.byTerm[term] = c
 		v.concepts = append(v.concepts, c)
 	}
 	c.emphasis = max(c.emphasis, emphasis)
 	c.extra = false
 	return c
+}
+
+// list fills the postings of c, unless that has been done.
+func (v *vocabulary) list(c *concept) {
+	if c.unlisted {
+		c.postings = v.postings(c.terms[0])
+		c.unlisted = false
+	}
 }
 
 func (v *vocabulary) addExtra(word, term string, emphasis float64) {
@@ -184,7 +206,7 @@ func (v *vocabulary) join(first, second string) {
 	if term == analysis.Stem(first) || !v.snap.Knows(term) {
 		return
 	}
-	postings := v.snap.Postings(term, v.fields)
+	postings := v.postings(term)
 	for _, half := range [...]string{first, second} {
 		if c := v.byTerm[analysis.Stem(half)]; c != nil {
 			v.widen(c, term, postings)
@@ -204,6 +226,7 @@ func (v *vocabulary) verified(postings []snapshot.Posting, test func(*bead.Bead)
 // widen lets another term, with the given postings, stand for c.
 func (v *vocabulary) widen(c *concept, term string, postings []snapshot.Posting) {
 	if len(postings) > 0 && !slices.Contains(c.terms, term) {
+		v.list(c)
 		c.terms = append(c.terms, term)
 		c.postings = mergePostings(c.postings, postings)
 	}
@@ -212,17 +235,31 @@ func (v *vocabulary) widen(c *concept, term string, postings []snapshot.Posting)
 // weigh sets each concept's rarity, and keeps the limit that weigh most.
 func (v *vocabulary) weigh(limit int) {
 	for _, c := range v.concepts {
-		for _, p := range c.postings {
-			if !p.Shape.Tombstone() {
-				c.beads++
-			}
+		if !c.unlisted {
+			c.beads = countLive(c.postings)
 		}
 		c.rarity = rarity(c.beads, v.snap.Size())
 	}
 	if len(v.concepts) > limit {
-		// An unknown word is the rarest of all, and finds nothing.
-		worth := func(c *concept) float64 { return c.weight() * float64(min(len(c.postings), 1)) }
+		worth := func(c *concept) float64 {
+			if !c.unlisted && len(c.postings) == 0 {
+				return 0 // an unknown word is the rarest of all, and finds nothing
+			}
+			return c.weight()
+		}
 		slices.SortStableFunc(v.concepts, func(a, b *concept) int { return cmp.Compare(worth(b), worth(a)) })
 		v.concepts = v.concepts[:limit]
 	}
+	for _, c := range v.concepts {
+		v.list(c)
+	}
+}
+
+func countLive(postings []snapshot.Posting) (n int) {
+	for _, p := range postings {
+		if !p.Shape.Tombstone() {
+			n++
+		}
+	}
+	return n
 }

@@ -51,6 +51,11 @@ func (r *ranker) setChatterBack(candidates []candidate) {
 
 // compare puts the better candidate first.
 func (r *ranker) compare(a, b candidate) int {
+	if r.order != nil {
+		if order := r.order(a.doc, b.doc); order != 0 {
+			return order
+		}
+	}
 	switch {
 	case a.naming != b.naming:
 		return cmp.Compare(b.naming, a.naming)
@@ -64,6 +69,9 @@ func (r *ranker) compare(a, b candidate) int {
 	return r.snap.CompareIDs(a.doc, b.doc)
 }
 
+// places is how many candidates are put in order.
+func (r *ranker) places() int { return max(r.Limit+r.Next, rereadCount) }
+
 // choose returns the best candidate of each of the best texts.
 func (r *ranker) choose(candidates []candidate) (hits []Hit) {
 	var best float32
@@ -75,24 +83,27 @@ func (r *ranker) choose(candidates []candidate) (hits []Hit) {
 	for _, near := range [...]bool{true, false} {
 		var band []candidate
 		for _, c := range candidates {
-			if near == (c.score >= best/3 || c.naming != Unnamed) {
+			if near == (c.score >= best/3 || c.naming != Unnamed || r.order != nil) {
 				band = append(band, c)
 			}
 		}
 		for c := range Ordered(band, r.compare) {
 			text := r.snap.TextDigest(c.doc)
-			// A bead that was asked for by id gets a place of its own.
-			if !chosen[text] || c.naming == CitedID {
+			if !chosen[text] || r.standsAlone(c) {
 				chosen[text] = true
 				hits = append(hits, Hit{Doc: c.doc, Naming: c.naming, candidate: c})
 			}
-			if len(hits) == max(r.Limit, rereadCount) {
+			if len(hits) == r.places() {
 				return hits
 			}
 		}
 	}
 	return hits
 }
+
+// standsAlone reports whether c has a place of its own even if it has a twin, as
+// one that was asked for by id has, and each of those that are sorted.
+func (r *ranker) standsAlone(c candidate) bool { return c.naming == CitedID || r.order != nil }
 
 // reread finds the matches in each hit, and reorders the first by nearness. A
 // bonus only adds, so the order of the rest stands.
@@ -109,7 +120,7 @@ func (r *ranker) reread(hits []Hit) {
 	for i := range hits {
 		docs[i] = hits[i].Doc
 	}
-	shared := newMatcher(v.concepts, r.Fields)
+	shared := newMatcher(v.concepts, r.corpus)
 	r.snap.Beads(docs, func() func(int, *bead.Bead) {
 		m := shared.fork()
 		return func(i int, b *bead.Bead) {
@@ -130,42 +141,64 @@ func (r *ranker) nearness(h *Hit) float64 {
 	return (windowWeight*h.window + pairWeight*h.pairs) * r.scorer.factor(h.candidate)
 }
 
-// finish cuts hits to the limit, and gives each its twins and its final score.
-func (r *ranker) finish(hits []Hit, candidates []candidate) []Hit {
+// finish parts hits into those within the limit, each with its twins and its
+// final score, and the next matches.
+func (r *ranker) finish(hits []Hit, candidates []candidate) (finished []Hit, next []snapshot.Doc) {
 	top := 0.0
 	for _, h := range hits {
 		top = max(top, float64(h.candidate.score))
 	}
-	hits = hits[:min(len(hits), r.Limit)]
+	place := func(h Hit) {
+		if len(finished) < r.Limit {
+			if h.Bead == nil {
+				h.Bead = r.snap.Bead(h.Doc)
+			}
+			finished = append(finished, h)
+		} else if len(next) < r.Next {
+			next = append(next, h.Doc)
+		}
+	}
+	for i, twins := range r.twins(hits, candidates) {
+		h := hits[i]
+		// Each degree of Naming is worth the best score, so that scores fall as the hits do.
+		h.Score = float64(h.candidate.score) + float64(h.Naming)*top
+		if r.Explain && i < r.Limit {
+			h.Why = r.explain(&h, top)
+		}
+		if !r.SeparateTwins {
+			h.Twins = twins
+			place(h)
+			continue
+		}
+		place(h)
+		for _, twin := range twins {
+			h.Doc = twin
+			h.Bead = nil
+			place(h)
+		}
+	}
+	return finished, next
+}
+
+// twins returns, for each hit, the other candidates with its text, best first.
+func (r *ranker) twins(hits []Hit, candidates []candidate) [][]snapshot.Doc {
 	places := map[uint64]int{}
 	for i, h := range slices.Backward(hits) {
 		places[r.snap.TextDigest(h.Doc)] = i
 	}
-	twins := make([][]candidate, len(hits))
+	found := make([][]candidate, len(hits))
 	for _, c := range candidates {
 		i, ok := places[r.snap.TextDigest(c.doc)]
-		if ok && c.doc != hits[i].Doc && c.naming != CitedID {
-			twins[i] = append(twins[i], c)
+		if ok && c.doc != hits[i].Doc && !r.standsAlone(c) {
+			found[i] = append(found[i], c)
 		}
 	}
-	var finished []Hit
-	for i, h := range hits {
-		// Each degree of Naming is worth the best score, so that scores fall as the hits do.
-		h.Score = float64(h.candidate.score) + float64(h.Naming)*top
-		if r.Explain {
-			h.Why = r.explain(&h, top)
-		}
-		slices.SortFunc(twins[i], r.compare)
-		finished = append(finished, h)
-		for _, twin := range twins[i] {
-			if !r.SeparateTwins {
-				finished[i].Twins = append(finished[i].Twins, twin.doc)
-			} else if len(finished) < r.Limit {
-				h.Doc = twin.doc
-				h.Bead = r.snap.Bead(twin.doc)
-				finished = append(finished, h)
-			}
+	twins := make([][]snapshot.Doc, len(hits))
+	for i := range found {
+		slices.SortFunc(found[i], r.compare)
+		for _, c := range found[i] {
+			twins[i] = append(twins[i], c.doc)
 		}
 	}
-	return finished[:min(len(finished), r.Limit)]
+	return twins
 }

@@ -1,6 +1,9 @@
 package rank
 
-import "bd-explore/indexer/snapshot"
+import (
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
+)
 
 const (
 	// likeConcepts is how many of a bead's words stand for it: the most telling.
@@ -18,6 +21,7 @@ const (
 func (r *ranker) interpretLike() map[snapshot.Doc]Naming {
 	v := r.vocabulary
 	b := r.Like
+	v.sparing = r.beadFields == bead.AllFields
 	if b.ID == "" {
 		v.guesses = maxGuesses // it was typed just now
 	}

@@ -12,7 +12,7 @@ import (
 
 // matcher finds a question's concepts in the text of a bead. It serves one goroutine.
 type matcher struct {
-	fields bead.Fields
+	corpus
 	// byTerm gives the concepts of each term, as bits by their index.
 	byTerm map[string]uint64
 	// starts holds, for each ASCII letter or sign, how the words of the terms that
@@ -23,8 +23,8 @@ type matcher struct {
 	seen map[string]uint64
 }
 
-func newMatcher(concepts []*concept, fields bead.Fields) *matcher {
-	m := &matcher{fields: fields, byTerm: map[string]uint64{}, starts: new([utf8.RuneSelf][]string), halves: map[string]bool{}}
+func newMatcher(concepts []*concept, within corpus) *matcher {
+	m := &matcher{corpus: within, byTerm: map[string]uint64{}, starts: new([utf8.RuneSelf][]string), halves: map[string]bool{}}
 	starts := func(start string) {
 		if c := start[0]; c < utf8.RuneSelf && (len(m.starts[c]) == 0 || !strings.HasPrefix(start, m.starts[c][len(m.starts[c])-1])) {
 			m.starts[c] = append(m.starts[c], start)
@@ -53,8 +53,9 @@ func (m *matcher) fork() *matcher {
 
 // find returns the matches in b, in the order of b.Texts.
 func (m *matcher) find(b *bead.Bead) (matches []answer.Match) {
+	fields := m.fields(b.IsMemory())
 	for index, t := range slices.Collect(b.Texts()) {
-		if !m.fields.Has(t.Field) {
+		if !fields.Has(t.Field) {
 			continue
 		}
 		add := func(start int, token analysis.Token, surface string) {

@@ -9,66 +9,129 @@ import (
 	"bd-explore/internal/bead"
 )
 
-// withPhrase returns those of docs that hold the words of phrase in a row, in
-// any case and with any punctuation between them. A phrase without a word is
-// looked for as it is.
-func withPhrase(snap *snapshot.Snapshot, docs *snapshot.Set, phrase string, fields bead.Fields) *snapshot.Set {
-	var words []string
-	docs = docs.Clone()
-	analysis.Scan(phrase, func(t analysis.Token) {
-		token := phrase[t.Start:t.End]
-		if t.IsWord() {
-			words = append(words, analysis.Fold(token))
+// phrase is words in a row, in any case and with any punctuation between them.
+// The index has no positions, so only reading a bead tells whether it has one.
+type phrase struct {
+	corpus
+	text string
+	// readings holds the words as they are written and, if some are joined by
+	// bars, with each such run as a choice.
+	readings []reading
+}
+
+// reading lists the folded words that may stand in each place of a phrase.
+type reading [][]string
+
+func (c corpus) newPhrase(text string) *phrase {
+	var written, chosen reading
+	end := 0
+	analysis.Scan(text, func(t analysis.Token) {
+		if !t.IsWord() {
+			return
 		}
-		if t.Kind == analysis.Pair || t.IsWord() && len(words) <= maxConcepts {
-			having := docsOf(snap, snap.Postings(analysis.Term(token, t.Kind), fields))
-			if t.Pos == 0 && strings.HasPrefix(phrase[t.End:], "-") {
-				having.InPlaceUnion(snap.Containing(token + "-")) // the prefix of an id is not indexed
+		word := analysis.Fold(text[t.Start:t.End])
+		written = append(written, []string{word})
+		if end > 0 && text[end:t.Start] == "|" {
+			chosen[len(chosen)-1] = append(chosen[len(chosen)-1], word)
+		} else {
+			chosen = append(chosen, []string{word})
+		}
+		end = t.End
+	})
+	p := &phrase{corpus: c, text: text, readings: []reading{written}}
+	if len(chosen) < len(written) {
+		p.readings = append(p.readings, chosen)
+	}
+	return p
+}
+
+// possible returns those of docs that have all the words. It adds to beyondProse
+// the versions that have one in a field in which twins may differ.
+func (p *phrase) possible(docs, beyondProse *snapshot.Set) *snapshot.Set {
+	docs = docs.Clone()
+	if len(p.readings[0]) == 0 {
+		beyondProse.InPlaceUnion(docs)
+	}
+	options := p.snap.NewSet() // the versions with a word of the present place
+	analysis.Scan(p.text, func(t analysis.Token) {
+		token := p.text[t.Start:t.End]
+		narrows := t.IsWord() || t.Kind == analysis.Pair && len(p.readings) == 1
+		if !narrows || t.Pos >= maxConcepts {
+			return
+		}
+		for _, posting := range p.postings(analysis.Term(token, t.Kind)) {
+			options.Set(uint(posting.Doc))
+			if posting.Fields&^bead.ProseFields != 0 {
+				beyondProse.Set(uint(posting.Doc))
 			}
-			docs.InPlaceIntersection(having)
+		}
+		after := p.text[t.End:]
+		if t.Pos == 0 && strings.HasPrefix(after, "-") {
+			prefixed := p.snap.Containing(token + "-") // the prefix of an id is not indexed
+			options.InPlaceUnion(prefixed)
+			beyondProse.InPlaceUnion(prefixed)
+		}
+		if !strings.HasPrefix(after, "|") {
+			docs.InPlaceIntersection(options)
+			options.ClearAll()
 		}
 	})
-	return snap.Where(docs, func(b *bead.Bead) bool {
-		return b.AnyText(fields, func(text string) bool {
-			return len(words) == 0 && strings.Contains(text, phrase) || hasPhrase(text, words)
-		})
+	return docs
+}
+
+// in reports whether b has the phrase. One without a word is looked for as it is.
+func (p *phrase) in(b *bead.Bead) bool {
+	return p.anyText(b, func(text string) bool {
+		if len(p.readings[0]) == 0 {
+			return strings.Contains(text, p.text)
+		}
+		return slices.ContainsFunc(p.readings, func(r reading) bool { return r.in(text) })
 	})
 }
 
-func hasPhrase(text string, words []string) (found bool) {
-	// open holds the lengths of the matches that are under way.
-	var open []int
+func (r reading) in(text string) (found bool) {
 	ascii := analysis.IsASCII(text)
 	if ascii { // most texts lack a word, which a search shows much sooner than a scan
 		lower := strings.ToLower(text)
-		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(lower, word) }) {
-			return false
+		for _, options := range r {
+			if !slices.ContainsFunc(options, func(word string) bool { return strings.Contains(lower, word) }) {
+				return false
+			}
 		}
 	}
+	// open holds the lengths of the matches that are under way.
+	var open []int
 	analysis.Scan(text, func(t analysis.Token) {
-		if found || !t.IsWord() || len(words) == 0 {
+		if found || !t.IsWord() {
 			return
 		}
 		word := text[t.Start:t.End]
 		if !ascii && !analysis.IsASCII(word) {
 			word = analysis.Fold(word)
 		}
-		if len(open) == 0 && len(word) != len(words[0]) {
+		if len(open) == 0 && !r.allows(0, word) {
 			return
 		}
-		open = slices.DeleteFunc(append(open, 0), func(n int) bool { return len(word) != len(words[n]) || !strings.EqualFold(word, words[n]) })
+		open = slices.DeleteFunc(append(open, 0), func(place int) bool { return !r.allows(place, word) })
 		for i := range open {
 			open[i]++
-			found = found || open[i] == len(words)
+			found = found || open[i] == len(r)
 		}
 	})
 	return found
 }
 
-// hasWord reports whether a word in one of fields, folded, passes test.
-func hasWord(b *bead.Bead, fields bead.Fields, test func(word string) bool) bool {
-	return b.AnyText(fields, func(text string) (found bool) {
-		analysis.Scan(text, func(t analysis.Token) { found = found || test(analysis.Fold(text[t.Start:t.End])) })
-		return found
-	})
+func (r reading) allows(place int, word string) bool {
+	for _, option := range r[place] {
+		if len(word) == len(option) && strings.EqualFold(word, option) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasWord reports whether a word of text, folded, passes test.
+func hasWord(text string, test func(word string) bool) (found bool) {
+	analysis.Scan(text, func(t analysis.Token) { found = found || test(analysis.Fold(text[t.Start:t.End])) })
+	return found
 }

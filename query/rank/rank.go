@@ -24,14 +24,21 @@ type Query struct {
 	Like *bead.Bead
 	// Tied holds the versions that the question names through a commit's hash.
 	Tied []snapshot.Doc
-	// Fields are the fields to match in.
-	Fields bead.Fields
+	// Fields are the fields to match in. A memory is also matched in MemoryFields.
+	Fields, MemoryFields bead.Fields
 	// Allowed holds the versions that pass the filters.
 	Allowed *snapshot.Set
 	// WantedTombstones holds the tombstones that were asked for. Others are hidden.
 	WantedTombstones *snapshot.Set
-	// Limit is the number of hits.
-	Limit int
+	// Limit is the number of hits, and Next that of the matches to name after them.
+	// With neither, the matches are only counted.
+	Limit, Next int
+	// Order, if set, returns the order of the hits among docs, in which relevance
+	// only breaks ties. Beads with under half of the question are then no matches,
+	// unless all are such.
+	Order func(docs *snapshot.Set) func(a, b snapshot.Doc) int
+	// LeastTotal allows a Total that is too low, where the true one takes long.
+	LeastTotal bool
 	// SeparateTwins makes each of several beads with the same text a hit of its own.
 	SeparateTwins bool
 	Explain       bool
@@ -55,8 +62,11 @@ type Versions interface {
 // Result is the best beads for a Query.
 type Result struct {
 	Hits []Hit
-	// Total counts the beads that match.
-	Total int
+	// Next holds the matches that follow the hits.
+	Next []snapshot.Doc
+	// Total counts the beads that match. If AtLeast is set, more may.
+	Total   int
+	AtLeast bool
 	answer.Caveats
 	// Weights holds the weight of each bit of a Match's Words.
 	Weights []float64
@@ -81,19 +91,16 @@ type Hit struct {
 
 type ranker struct {
 	Query
-	snap       *snapshot.Snapshot
+	corpus
 	vocabulary *vocabulary
 	scorer     *scorer
+	// order is what Order has returned.
+	order func(a, b snapshot.Doc) int
 }
 
 func newRanker(snap *snapshot.Snapshot, q Query) *ranker {
-	return &ranker{Query: q, snap: snap, vocabulary: &vocabulary{snap: snap, fields: q.Fields, byTerm: map[string]*concept{}}}
-}
-
-// Matching returns the versions that [Search] would score.
-func Matching(snap *snapshot.Snapshot, q Query) *snapshot.Set {
-	r := newRanker(snap, q)
-	return r.matching(r.interpret(), &Result{})
+	c := newCorpus(snap, q)
+	return &ranker{Query: q, corpus: c, vocabulary: &vocabulary{corpus: c, byTerm: map[string]*concept{}}}
 }
 
 // Search answers q from snap.
@@ -103,13 +110,20 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 	r.scorer = newScorer(snap, r.vocabulary.concepts)
 
 	result := &Result{}
-	candidates := r.scorer.candidates(snap, r.matching(named, result), named)
+	docs := r.matching(named, result)
+	candidates := r.scorer.candidates(snap, docs, named)
 	if q.Like != nil {
-		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.naming == Unnamed && r.scorer.share(c) < leastLikeness })
+		candidates = r.covering(candidates, leastLikeness)
 		result.Caveats = answer.Caveats{} // few of the hidden beads would be like it
 	}
 	if q.Versions != nil {
 		candidates = r.bestVersions(candidates)
+	}
+	if q.Order != nil {
+		r.order = q.Order(docs)
+		if slices.ContainsFunc(candidates, func(c candidate) bool { return r.covers(c, weakShare) }) {
+			candidates = r.covering(candidates, weakShare)
+		}
 	}
 	result.Total = len(candidates)
 	if q.HasChatter {
@@ -117,20 +131,35 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 	}
 
 	hits := r.choose(candidates)
-	r.reread(hits)
+	r.reread(hits[:min(len(hits), max(r.Limit, rereadCount))])
 	result.Weak = len(q.Phrases) == 0 && r.weak(hits[:min(len(hits), rereadCount)])
-	result.Hits = r.finish(hits, candidates)
+	result.Hits, result.Next = r.finish(hits, candidates)
+	r.reportWords(result)
+	return result
+}
+
+// covers reports whether c is named, or has that share of the question.
+func (r *ranker) covers(c candidate, share float64) bool {
+	return c.naming != Unnamed || r.scorer.share(c) >= share
+}
+
+// covering keeps the candidates that cover a share of the question.
+func (r *ranker) covering(candidates []candidate, share float64) []candidate {
+	return slices.DeleteFunc(candidates, func(c candidate) bool { return !r.covers(c, share) })
+}
+
+// reportWords tells result what became of the question's words.
+func (r *ranker) reportWords(result *Result) {
 	for _, c := range r.vocabulary.concepts {
 		result.Weights = append(result.Weights, c.weight())
 		if c.typed != "" {
 			result.Repairs = append(result.Repairs, answer.Repair{From: c.typed, To: c.word})
 		}
 		// In a weak answer a repair is probably wrong.
-		if q.Like == nil && (c.beads == 0 || c.typed != "" && result.Weak) {
+		if r.Like == nil && (c.beads == 0 || c.typed != "" && result.Weak) {
 			result.Unknown = append(result.Unknown, cmp.Or(c.typed, c.word))
 		}
 	}
-	return result
 }
 
 // interpret finds the question's concepts, and returns the beads that it names.
@@ -140,13 +169,16 @@ func (r *ranker) interpret() map[snapshot.Doc]Naming {
 		return r.interpretLike()
 	}
 	named, ids := namedBeads(r.snap, r.Plain)
-	maps.DeleteFunc(named, func(_ snapshot.Doc, n Naming) bool { return !r.Fields.Has(n.field()) })
+	maps.DeleteFunc(named, func(doc snapshot.Doc, n Naming) bool { return !r.fields(r.snap.Shape(doc).Memory()).Has(n.field()) })
 	for _, doc := range r.Tied {
 		named[doc] = max(named[doc], CitedID)
 	}
 	v.guesses = maxGuesses
 	for _, prefix := range r.Prefixes {
 		v.addPrefix(prefix)
+	}
+	for _, choice := range r.Choices {
+		v.addChoice(choice)
 	}
 	v.addText(r.Text, 1, ids)
 	v.weigh(maxConcepts)
@@ -167,31 +199,30 @@ func (r *ranker) matching(named map[snapshot.Doc]Naming, result *Result) *snapsh
 	for doc := range named {
 		docs.Set(uint(doc))
 	}
-	docs = Restrict(r.snap, docs, r.Question, r.Fields)
+	s := newSieve(r.corpus, r.Query, docs)
 	hidden := r.snap.Tombstones().Difference(r.WantedTombstones)
 	for doc, naming := range named {
-		// A whole title may look like syntax, and a tombstone answers to its id.
-		docs.SetTo(uint(doc), naming > CitedID || docs.Test(uint(doc)))
-		hidden.Clear(uint(doc))
+		if naming > CitedID {
+			s.admit(doc) // a whole title may look like syntax
+		}
+		hidden.Clear(uint(doc)) // a tombstone answers to its id
 	}
-	visible := docs.Difference(hidden)
-	shown := visible.Intersection(r.Allowed)
-	total := r.countBeads(shown)
-	result.Filtered = r.countBeads(visible) - total
-	result.Tombstones = r.countBeads(docs.Intersection(r.Allowed)) - total
-	return shown
-}
+	showable := r.Allowed.Difference(hidden)
 
-// Restrict returns those of docs that have the question's phrases and none of
-// its exclusions.
-func Restrict(snap *snapshot.Snapshot, docs *snapshot.Set, q syntax.Question, fields bead.Fields) *snapshot.Set {
-	for _, phrase := range q.Phrases {
-		docs = withPhrase(snap, docs, phrase, fields)
+	byScoreAlone := r.Versions == nil && r.Order == nil
+	if r.LeastTotal && byScoreAlone && s.unread.IntersectionCardinality(showable) > alwaysRead {
+		r.readBest(s, r.scorer.candidates(r.snap, s.passing.Intersection(showable), named))
+		result.AtLeast = s.unread.IntersectionCardinality(showable) > 0
+		if result.AtLeast {
+			return s.passing.Intersection(showable).Difference(s.unread)
+		}
 	}
-	for _, phrase := range q.Excluded {
-		docs = docs.Difference(withPhrase(snap, docs, phrase, fields))
-	}
-	return docs
+	s.read(s.unread)
+	shown := s.passing.Intersection(showable)
+	total := r.countBeads(shown)
+	result.Filtered = r.countBeads(s.passing.Difference(hidden)) - total
+	result.Tombstones = r.countBeads(s.passing.Intersection(r.Allowed)) - total
+	return shown
 }
 
 func (r *ranker) countBeads(docs *snapshot.Set) int {

@@ -52,6 +52,7 @@ func (v *vocabulary) repair(word string) (best string, ok bool) {
 
 // attested reports whether one of the first beads of postings has the very word.
 func (v *vocabulary) attested(word string, postings []snapshot.Posting) bool {
+	has := func(text string) bool { return hasWord(text, func(other string) bool { return other == word }) }
 	reads := 0
 	for p := range Ordered(postings, func(a, b snapshot.Posting) int {
 		if order := cmp.Compare(a.Shape.Words(), b.Shape.Words()); order != 0 {
@@ -59,7 +60,7 @@ func (v *vocabulary) attested(word string, postings []snapshot.Posting) bool {
 		}
 		return cmp.Compare(v.snap.Digest(a.Doc), v.snap.Digest(b.Doc))
 	}) {
-		if hasWord(v.snap.Bead(p.Doc), bead.AllFields, func(other string) bool { return other == word }) {
+		if v.snap.Bead(p.Doc).AnyText(bead.AllFields, has) {
 			return true
 		}
 		reads++

@@ -37,7 +37,7 @@ func (v *vocabulary) splits(word string) iter.Seq2[int, []snapshot.Posting] {
 			if !v.snap.Knows(head) || !v.snap.Knows(tail) {
 				continue
 			}
-			both := commonPostings(v.snap.Postings(head, v.fields), v.snap.Postings(tail, v.fields))
+			both := commonPostings(v.postings(head), v.postings(tail))
 			if len(both) > 0 && !yield(cut, both) {
 				return
 			}
@@ -60,7 +60,7 @@ func (v *vocabulary) split(word string) (head, tail string, ok bool) {
 // tree". The index has no positions, so the beads with both halves must be read:
 // that is done only while they are few, and the word itself is rare.
 func (v *vocabulary) findSplit(c *concept) {
-	if len(c.postings) > maxReads {
+	if c.unlisted || len(c.postings) > maxReads {
 		return
 	}
 	for cut, both := range v.splits(c.word) {
@@ -91,5 +91,5 @@ func (v *vocabulary) standTogether(head, tail string) func(*bead.Bead) bool {
 		text = strings.ToLower(text)
 		return slices.ContainsFunc([]string{" ", "-", "_", ".", "/", ""}, func(gap string) bool { return strings.Contains(text, head+gap+stem) })
 	}
-	return func(b *bead.Bead) bool { return b.AnyText(v.fields, together) }
+	return func(b *bead.Bead) bool { return v.anyText(b, together) }
 }

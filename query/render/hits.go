@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"bd-explore/internal/bead"
-	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
@@ -13,16 +11,33 @@ import (
 type sheet struct {
 	*answer.Hits
 	blocks []*block
-	// listed is how many of More are shown.
+	// listed is how many of Next are shown.
 	listed int
 	budget int
 }
 
-// hitsText writes hits. If they do not fit whole, neighbours lose their titles,
+// matchesText writes an answer in its form.
+func matchesText(a *answer.Hits, o Options) string {
+	colors := palette(o.Color)
+	switch {
+	case a.Form == answer.AsCount:
+		return fmt.Sprintln(a.Total)
+	case a.Form == answer.AsLines:
+		return listText(a, o.limit(), colors)
+	case o.Budget == 0 && a.Purpose == answer.Ranked:
+		if text, over := thrifty(a, o.limit()).within(o.limit(), colors); over <= 0 {
+			return text
+		}
+	}
+	return hitsText(a, o.limit(), colors)
+}
+
+// hitsText spends a budget on hits. If they do not fit whole, neighbours lose their titles,
 // then prose is cut to its best passages, which leaves the low hits only their
 // stamps and titles, and at last hits are dropped from the end.
 func hitsText(a *answer.Hits, budget int, colors palette) string {
 	if s := whole(a, budget); s != nil {
+		s.listNext(budget - size(s.text(false)))
 		if text, over := s.within(budget, colors); over <= 0 {
 			return text
 		}
@@ -105,14 +120,15 @@ func (s *sheet) text(colors palette) string {
 		}
 		p.WriteByte('\n')
 	}
-	for i := range s.listed {
-		p.WriteString(s.listing(i))
+	// What is uncommitted may be the best match, so it comes before the lesser ones.
+	shown := len(s.blocks)
+	if s.Form == answer.AsLines {
+		shown = s.listed
+		p.WriteString(s.next() + s.uncommitted())
+	} else {
+		p.WriteString(s.uncommitted() + s.next())
 	}
-	if s.listed > 0 {
-		p.WriteByte('\n')
-	}
-	p.WriteString(s.uncommitted())
-	p.WriteString(colors.paint(faint, s.footer(len(s.blocks)+s.listed)))
+	p.WriteString(colors.paint(faint, s.footer(shown)))
 	return p.String()
 }
 
@@ -140,38 +156,6 @@ func (s *sheet) squeeze(budget int) string {
 	return clip(body, budget-size(last)) + last
 }
 
-func (s *sheet) listing(i int) string { return listLine(s.More[i]) }
-
-// listLine writes a bead on a line of its own.
-func listLine(r answer.Ref) string {
-	if r.Type == bead.Memory && strings.HasPrefix(r.ID, bead.MemoryPrefix) {
-		return "  " + plain.Line(r.ID) + " [memory]\n"
-	}
-	return "  " + plain.Line(refLine(r)) + "\n"
-}
-
-// uncommitted writes the beads that match only in the present, in at most a
-// third of the budget, but always the first.
-func (s *sheet) uncommitted() string {
-	if len(s.Uncommitted) == 0 {
-		return ""
-	}
-	text := "not yet committed:\n"
-	shown := 0
-	for _, r := range s.Uncommitted {
-		line := listLine(r)
-		if shown > 0 && size(text+line) > s.budget/3 {
-			break
-		}
-		text += line
-		shown++
-	}
-	if rest := s.UncommittedTotal - shown; rest > 0 {
-		text += fmt.Sprintf("  … %d more\n", rest)
-	}
-	return text + "\n"
-}
-
 // header says how to take the hits, if there is anything to say.
 func (s *sheet) header() string {
 	var p page
@@ -186,6 +170,9 @@ func (s *sheet) header() string {
 		p.linef("no matches%s", unknown)
 	case s.Weak:
 		p.linef("weak matches: the store does not seem to cover this%s", unknown)
+	}
+	for _, phrase := range s.Unmatched {
+		p.linef("nothing has the phrase %q; searched for its words", clip(phrase, listedTitle))
 	}
 	for _, repair := range s.Repairs {
 		p.linef("%q is not in the store; searched for %q", repair.From, repair.To)
@@ -203,12 +190,17 @@ func (s *sheet) tally(shown int) string {
 		return ""
 	case s.Purpose == answer.Shown:
 		return fmt.Sprintf("%d of %s · ", shown, count(s.Total, "bead", "beads"))
+	case s.AtLeast:
+		return fmt.Sprintf("%d of at least %d matches · ", shown, s.Total)
 	}
 	return fmt.Sprintf("%d of %s · ", shown, count(s.Total, "match", "matches"))
 }
 
 func (s *sheet) footer(shown int) string {
 	text := s.tally(shown)
+	if s.TotalNow != nil {
+		text += fmt.Sprintf("%d now · ", *s.TotalNow)
+	}
 	if s.Filtered > 0 {
 		text += fmt.Sprintf("%d hidden by filters · ", s.Filtered)
 	}

@@ -10,7 +10,45 @@ import (
 	"bd-explore/query/passage"
 )
 
-// fitHits returns the JSON form of a. Under a budget it keeps the hits that
+// hitsDocument returns the JSON form of a.
+func hitsDocument(a *answer.Hits, budget int) any {
+	switch a.Form {
+	case answer.AsCount:
+		return answer.CountDocument{Tally: tally(a), Meta: a.Meta, Caveats: a.Caveats}
+	case answer.AsLines:
+		return answer.ListDocument{Tally: tally(a), Hits: append([]answer.Ref{}, a.Next...), Since: since(a), Meta: a.Meta, Caveats: caveats(a)}
+	}
+	form := fitHits(a, budget)
+	if form.Omitted > 0 {
+		return form
+	}
+	// The next matches get the room that the hits leave.
+	named := len(a.Next)
+	if budget > 0 {
+		named = largest(budget, named, func(n int) string {
+			form.Also = a.Next[:n]
+			text, _ := plain.JSON(form) // an error will come again, to the caller
+			return text
+		})
+	}
+	form.Also = append([]answer.Ref{}, a.Next[:max(named, 0)]...)
+	return form
+}
+
+func tally(a *answer.Hits) answer.Tally { return answer.Tally{Total: a.Total, TotalNow: a.TotalNow} }
+
+func since(a *answer.Hits) answer.Since {
+	return answer.Since{Uncommitted: append([]answer.Ref{}, a.Uncommitted...), UncommittedOmitted: a.UncommittedTotal - len(a.Uncommitted)}
+}
+
+// caveats does not call an answer weak whose good matches are uncommitted.
+func caveats(a *answer.Hits) answer.Caveats {
+	c := a.Caveats
+	c.Weak = c.Weak && len(a.Uncommitted) == 0
+	return c
+}
+
+// fitHits returns the hits of a as JSON has them. Under a budget it keeps the hits that
 // leave room for prose, and the passages that fit, but not the members that
 // bd-explore has no use for.
 func fitHits(a *answer.Hits, budget int) answer.HitsDocument {
@@ -27,10 +65,10 @@ func fitHits(a *answer.Hits, budget int) answer.HitsDocument {
 		} else {
 			choose(a, blocks[:hits], room, passage.Layout{}, func(*block) int { return 0 })
 		}
-		form := answer.HitsDocument{Total: a.Total, Hits: make([]answer.Record, hits), Omitted: len(blocks) - hits, Meta: a.Meta, Caveats: a.Caveats}
-		form.Uncommitted = append([]answer.Ref{}, a.Uncommitted...)
-		form.UncommittedOmitted = a.UncommittedTotal - len(a.Uncommitted)
-		form.Weak = a.Weak && len(a.Uncommitted) == 0
+		form := answer.HitsDocument{
+			Tally: tally(a), Hits: make([]answer.Record, hits), Omitted: len(blocks) - hits,
+			Also: []answer.Ref{}, Since: since(a), Meta: a.Meta, Caveats: caveats(a),
+		}
 		for i := range form.Hits {
 			form.Hits[i] = blocks[i].record(whole)
 		}

@@ -9,6 +9,7 @@ import (
 )
 
 // How a budget is shared. docs/ranking.md says how these were chosen and checked.
+
 const (
 	// A hit's chance of holding the answer is its share of the best score to the
 	// power of scoreFocus, over its rank to the power of rankFocus.
@@ -32,7 +33,7 @@ const (
 // whole lays out everything that is worth showing, or returns nil if the prose
 // alone is over the budget.
 func whole(a *answer.Hits, budget int) *sheet {
-	s := &sheet{Hits: a, listed: len(a.More), budget: budget}
+	s := &sheet{Hits: a, budget: budget}
 	for i := range a.Hits {
 		b := newBlock(&a.Hits[i])
 		budget -= max(0, b.length-a.Offset)
@@ -57,19 +58,14 @@ func layOut(a *answer.Hits, budget int) *sheet {
 	if !a.Weak {
 		room = s.spend(room, budget)
 	}
-	for ; s.listed < len(a.More) && len(s.blocks) == len(a.Hits); s.listed++ {
-		room -= size(s.listing(s.listed))
-		if room < 0 {
-			break
-		}
-	}
+	s.listNext(room)
 	return s
 }
 
 // admit takes as many hits as leave room for some prose, but always one, and
 // returns the room that their heads leave.
 func (s *sheet) admit(budget int) (room int) {
-	room = budget - size(s.header()) - size(s.uncommitted()) - size(s.footer(s.Total)) - min(len(s.More), len("\n"))
+	room = budget - size(s.header()) - size(s.uncommitted()) - size(s.footer(s.Total))
 	kept := 0
 	for i := range s.Hits.Hits {
 		b := newBlock(&s.Hits.Hits[i])
@@ -92,14 +88,6 @@ func (s *sheet) admit(budget int) (room int) {
 
 // spend shares room among the blocks, and returns what is left.
 func (s *sheet) spend(room, budget int) int {
-	// A listing keeps some room for the lines that continue it.
-	kept := 0
-	for i := 0; i < len(s.More) && kept < room/3; i++ {
-		kept += size(s.listing(i))
-	}
-	kept = min(kept, max(0, room/3))
-	room -= kept
-
 	share := min(room/2, int(neighborShare*float64(budget)))
 	allowed := room
 	for _, b := range s.blocks {
@@ -127,7 +115,7 @@ func (s *sheet) spend(room, budget int) int {
 	for _, b := range s.blocks {
 		room -= s.bodySize(b) - size(gap)
 	}
-	return s.spendRest(room) + kept
+	return s.spendRest(room)
 }
 
 // spendRest gives what the estimates left over to the beads that it completes,
@@ -170,22 +158,32 @@ func (s *sheet) spendRest(room int) int {
 // choose selects the best passages of blocks within room. opening is what
 // showing any prose of a block costs.
 func choose(a *answer.Hits, blocks []*block, room int, layout passage.Layout, opening func(*block) int) {
-	docs := make([]passage.Document, len(blocks))
-	for i, b := range blocks {
-		share := 1.0
-		if best := blocks[0].Score; best > 0 && !b.Named {
-			share = b.Score / best
-		}
-		docs[i] = passage.Document{
-			Chance:   math.Pow(share, scoreFocus) / math.Pow(float64(i+1), rankFocus),
-			Marginal: share < marginalShare,
-			Texts:    b.texts, Opening: opening(b),
-		}
-	}
+	docs := documents(blocks, scoreFocus, opening)
 	for i, spans := range passage.Choose(docs, a.Weights, room, layout) {
 		blocks[i].spans = spans
 		blocks[i].marginal = docs[i].Marginal
 	}
+}
+
+// documents gives each block its chance of holding the answer.
+func documents(blocks []*block, focus float64, opening func(*block) int) []passage.Document {
+	best := 0.0
+	for _, b := range blocks {
+		best = max(best, b.Score)
+	}
+	docs := make([]passage.Document, len(blocks))
+	for i, b := range blocks {
+		share := 1.0
+		if best > 0 && !b.Named {
+			share = b.Score / best
+		}
+		docs[i] = passage.Document{
+			Chance:   math.Pow(share, focus) / math.Pow(float64(i+1), rankFocus),
+			Marginal: share < marginalShare,
+			Texts:    b.texts, Opening: opening(b),
+		}
+	}
+	return docs
 }
 
 // readOn selects each bead's prose from the offset on, for as long as room lasts.

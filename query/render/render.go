@@ -22,9 +22,10 @@ const (
 
 // Options says what form an answer takes.
 type Options struct {
-	// Budget 0 is DefaultBudget for text, and no cap for JSON.
-	Budget int
-	JSON   bool
+	// Budget is there to be spent. With none, text has what is likely to help,
+	// within Cap or else DefaultBudget, and JSON has everything.
+	Budget, Cap int
+	JSON        bool
 	// Diagram is "mermaid" or "dot" to draw a blast.
 	Diagram string
 	// Color adds terminal colours, which the budget does not count.
@@ -34,21 +35,20 @@ type Options struct {
 	Width int
 }
 
-// FoldsTwins reports whether the form names a hit's twins beside it. If not,
-// each must be a hit of its own.
-func (o Options) FoldsTwins() bool { return !o.JSON }
-
 // IsProse reports whether the form is for a person to read, and so may be
 // coloured and wrapped. The others have a grammar that either would break.
 func (o Options) IsProse() bool { return !o.JSON && o.Diagram == "" }
 
-// Entries is the most beads that the form can list after the hits, a line to each.
-func (o Options) Entries() int {
-	const shortestLine = 30
+// limit is the most characters that text may have.
+func (o Options) limit() int { return cmp.Or(o.Budget, o.Cap, DefaultBudget) }
+
+// Lines is the most beads that the form can list, a line to each; 0 is any number.
+func (o Options) Lines() int {
+	const shortestLine = 12
 	if o.JSON {
 		return 0
 	}
-	return cmp.Or(o.Budget, DefaultBudget) / shortestLine
+	return o.limit() / shortestLine
 }
 
 // CheckBudget reports whether a budget that was asked for can be kept.
@@ -75,13 +75,13 @@ func Write(a answer.Answer, o Options) (string, error) {
 }
 
 func write(a answer.Answer, o Options) (string, error) {
-	budget := cmp.Or(o.Budget, DefaultBudget)
+	budget := o.limit()
 	if err := CheckBudget(budget); err != nil {
 		return "", err
 	}
 	if o.JSON {
 		if hits, ok := a.(*answer.Hits); ok {
-			return jsonText(fitHits(hits, o.Budget), o.Budget)
+			return jsonText(hitsDocument(hits, o.Budget), o.Budget)
 		}
 		if blame, ok := a.(*answer.Blame); ok {
 			return blameJSON(blame, o.Budget)
@@ -93,7 +93,7 @@ func write(a answer.Answer, o Options) (string, error) {
 	}
 	switch a := a.(type) {
 	case *answer.Hits:
-		return hitsText(a, budget, palette(o.Color)), nil
+		return matchesText(a, o), nil
 	case *answer.Blast:
 		if o.Diagram != "" {
 			return blastDiagram(a, o.Diagram, budget)
@@ -131,14 +131,16 @@ func Notes(a answer.Answer) string {
 
 // WithNotes returns an answer in text with its Notes, for a reader who has no
 // stderr. They share the budget, of which the notes get a third at most.
-func WithNotes(a answer.Answer, budget int) (string, error) {
-	budget = cmp.Or(budget, DefaultBudget)
+func WithNotes(a answer.Answer, o Options) (string, error) {
+	budget := o.limit()
 	notes := Notes(a)
 	if room := min(budget/3, budget-MinBudget); notes != "" && room > len("warning") {
 		notes = clip(strings.TrimSuffix(notes, "\n"), room-1) + "\n"
 	} else {
 		notes = ""
 	}
-	text, err := Write(a, Options{Budget: budget - size(notes)})
+	o.Cap = budget - size(notes)
+	o.Budget = min(o.Budget, o.Cap)
+	text, err := Write(a, o)
 	return text + notes, err
 }

@@ -1,17 +1,16 @@
 // Package syntax parses a question. It knows nothing of any store, and no text
 // is an error: what is not well-formed syntax is prose.
 //
-//	why "pool size" -status:closed tomb*
+//	why "pool size" -status:closed tomb* grave|crypt
 //
-// has the text `why pool size`, the phrase `pool size`, one negated filter and
-// the prefix `tomb`.
+// has the text `why pool size`, the phrase `pool size`, one negated filter, the
+// prefix `tomb` and a choice of two words.
 package syntax
 
 import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // Question is a parsed question.
@@ -23,8 +22,17 @@ type Question struct {
 	// A hit must hold all of Phrases and none of Excluded.
 	Phrases, Excluded []string
 	Prefixes          []string
+	Choices           []Choice
 	Filters           []Filter
 }
+
+// HasWords reports whether there is anything to rank by.
+func (q Question) HasWords() bool {
+	return q.Text != "" || len(q.Prefixes) > 0 || len(q.Choices) > 0
+}
+
+// sentenceEnds may follow a filter or a choice, which may end a sentence or an aside.
+const sentenceEnds = "?!.;)"
 
 // Filter is name:value,value. It passes what has any of the values or, if
 // Negated, none of them.
@@ -37,8 +45,7 @@ type Filter struct {
 // Parse parses a question, in which the filters with these names may be used.
 func Parse(question string, filterNames []string) Question {
 	var q Question
-	var plain strings.Builder
-	var text []string
+	var plain, text strings.Builder
 	for rest := strings.TrimSpace(question); rest != ""; {
 		body, negated := strings.CutPrefix(rest, "-")
 		if f, after, ok := cutFilter(body, filterNames); ok {
@@ -47,28 +54,49 @@ func Parse(question string, filterNames []string) Question {
 			rest = strings.TrimSpace(after)
 			continue
 		}
-		term, after, quoted := cutQuoted(body)
-		if !quoted {
-			term, after = cutWord(rest, unicode.IsSpace)
-		}
-		switch {
-		case quoted && negated:
-			q.Excluded = append(q.Excluded, term)
-		case quoted:
-			q.Phrases = append(q.Phrases, term)
-			text = append(text, term)
-		case isPrefix(term):
-			q.Prefixes = append(q.Prefixes, strings.TrimSuffix(term, "*"))
-		default:
-			text = append(text, term)
-		}
-		after = strings.TrimSpace(after)
+		after := strings.TrimSpace(q.addTerm(rest, &text))
 		plain.WriteString(strings.TrimSuffix(rest, after))
 		rest = after
 	}
 	q.Plain = strings.TrimSpace(plain.String())
-	q.Text = strings.Join(text, " ")
+	q.Text = strings.TrimSpace(text.String())
 	return q
+}
+
+// addTerm adds the choice, phrase, prefix or word that source starts with, and
+// returns what follows. The words to search for go to text.
+func (q *Question) addTerm(source string, text *strings.Builder) (rest string) {
+	if options, rest, ok := cutChoice(source); ok {
+		q.Choices = append(q.Choices, Choice{Options: options, At: text.Len()})
+		return rest
+	}
+	body, negated := strings.CutPrefix(source, "-")
+	if phrase, rest, ok := cutQuoted(body); ok {
+		if negated {
+			q.Excluded = append(q.Excluded, phrase)
+		} else {
+			q.addPhrase(phrase, text)
+		}
+		return rest
+	}
+	word, rest := cutWord(source, unicode.IsSpace)
+	if prefix, ok := CutPrefix(word); ok {
+		q.Prefixes = append(q.Prefixes, prefix)
+	} else {
+		text.WriteString(word + " ")
+	}
+	return rest
+}
+
+func (q *Question) addPhrase(phrase string, text *strings.Builder) {
+	q.Phrases = append(q.Phrases, phrase)
+	for word := range strings.FieldsSeq(phrase) {
+		if options, _, ok := cutChoice(word); ok {
+			q.Choices = append(q.Choices, Choice{Options: options, At: text.Len()})
+		} else {
+			text.WriteString(word + " ")
+		}
+	}
 }
 
 // WithProse returns q with text, in which nothing is syntax, on a line after it.
@@ -127,18 +155,16 @@ func cutValue(text string) (value, rest string) {
 		}
 	}
 	value, rest = cutWord(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-	// A filter may end a sentence or an aside.
 	if !strings.Contains(value, "(") {
-		value = strings.TrimRight(value, "?!.;)")
+		value = strings.TrimRight(value, sentenceEnds)
 	}
 	return value, rest
 }
 
-// isPrefix reports whether word is like tomb*, and not like *bold* or a*b.
-func isPrefix(word string) bool {
-	stem, starred := strings.CutSuffix(word, "*")
-	first, _ := utf8.DecodeRuneInString(stem)
-	return starred && !strings.Contains(stem, "*") && (unicode.IsLetter(first) || unicode.IsDigit(first))
+// CutPrefix returns word without its star if it is like tomb*, and not like *bold* or a*b.
+func CutPrefix(word string) (prefix string, ok bool) {
+	prefix, starred := strings.CutSuffix(word, "*")
+	return prefix, starred && !strings.Contains(prefix, "*") && startsWord(prefix)
 }
 
 // FilterText writes a filter so that Parse reads back the same values.
@@ -153,7 +179,7 @@ func FilterText(name string, values ...string) string {
 // Literal rewrites text so that Parse finds only prose in it.
 func Literal(text string) string {
 	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(`:*"“”`, r) {
+		if strings.ContainsRune(`:*|"“”`, r) {
 			return ' '
 		}
 		return r

@@ -30,6 +30,10 @@ func TestParse(t *testing.T) {
 		`“b c”`:                  {Plain: `“b c”`, Text: "b c", Phrases: []string{"b c"}},
 		`"status:open"`:          {Plain: `"status:open"`, Text: "status:open", Phrases: []string{"status:open"}},
 		`a -"b c"`:               {Plain: `a -"b c"`, Text: "a", Excluded: []string{"b c"}},
+		"x a|b* y":               {Plain: "x a|b* y", Text: "x y", Choices: []Choice{{[]string{"a", "b*"}, 2}}},
+		`("a b"|c|"d")`:          {Plain: `("a b"|c|"d")`, Text: ")", Choices: []Choice{{[]string{"a b", "c", "d"}, 0}}},
+		"a|b?":                   {Plain: "a|b?", Choices: []Choice{{[]string{"a", "b"}, 0}}},
+		`"x a|b"`:                {Plain: `"x a|b"`, Text: "x", Phrases: []string{"x a|b"}, Choices: []Choice{{[]string{"a", "b"}, 2}}},
 		"tomb* ü*":               {Plain: "tomb* ü*", Prefixes: []string{"tomb", "ü"}},
 	} {
 		if got := parse(question); !reflect.DeepEqual(got, want) {
@@ -43,6 +47,7 @@ func TestWhatIsNotSyntaxIsProse(t *testing.T) {
 	for _, prose := range []string{
 		"why: (again", "go test -race", "foo:bar", "status:", "status: open", "xstatus:open", "--status:open", "status:,",
 		`"unclosed`, `""`, `-"`, `5" nail`, "*", "*bold*", "a*b", "a**", "-", "-word", "http://x/y",
+		"ps | grep x", "a || b", "a||b", "ls -l|wc", "|a|b|", "a|", "a |b", "x|=1",
 	} {
 		if got := parse(prose); !reflect.DeepEqual(got, Question{Plain: prose, Text: prose}) {
 			t.Errorf("Parse(%q) = %+v", prose, got)
@@ -64,7 +69,7 @@ func FuzzParse(f *testing.F) {
 		if utf8.ValidString(text) && !utf8.ValidString(q.Plain+q.Text) {
 			t.Errorf("Parse(%q) cut a character: %+v", text, q)
 		}
-		if q := parse(Literal(text)); len(q.Filters)+len(q.Phrases)+len(q.Excluded)+len(q.Prefixes) > 0 {
+		if q := parse(Literal(text)); len(q.Filters)+len(q.Phrases)+len(q.Excluded)+len(q.Prefixes)+len(q.Choices) > 0 {
 			t.Errorf("Literal(%q) has syntax: %+v", text, q)
 		}
 		want := Question{Filters: []Filter{{Name: "label", Values: []string{text, "b"}}}}
