@@ -71,6 +71,7 @@ func (s *Service) Triage(ctx context.Context, req TriageRequest) (*answer.Triage
 			pick := &plan.Recommendations[i]
 			pick.Labels = append(pick.Labels, v.labels(pick.ID)...)
 		}
+		plan.Undone = v.undonePicks(ctx, s.at(req.Scope), plan.Recommendations)
 		plan.ByStatus = v.statusCounts()
 		return &answer.Triage{Triage: *plan, Explain: req.Explain}, nil
 	})

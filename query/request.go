@@ -92,12 +92,6 @@ type BeadRequest struct {
 	ID string
 }
 
-// DiffRequest compares two snapshots. From may also be "FROM..TO".
-type DiffRequest struct {
-	Scope
-	From, To string
-}
-
 // TriageRequest asks what to work on.
 type TriageRequest struct {
 	Scope

@@ -79,10 +79,19 @@ type Diff struct {
 	Added   []Entry `json:"added"`
 	Removed []Entry `json:"removed"`
 	Changed []Entry `json:"changed"`
+	// Closed is all that was closed in between, whichever other list has it, if any.
+	Closed []Closing `json:"closed"`
 	Meta
 
 	// Ends holds the two snapshots. The first is nil if From is.
 	Ends [2]*Snapshot `json:"-"`
+}
+
+// Closing is a bead that was closed. Now is Gone if it has been deleted since.
+type Closing struct {
+	Ref
+	Reason string    `json:"close_reason"`
+	At     time.Time `json:"closed_at,omitzero"`
 }
 
 // Entry is a bead in a Diff, as it last was.

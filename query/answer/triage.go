@@ -20,6 +20,8 @@ type Plan struct {
 	InProgress []Work `json:"in_progress"`
 	// Recommendations holds only ready beads, best first.
 	Recommendations []Pick `json:"recommendations"`
+	// Undone names those of them from which work is missing. See Audit.
+	Undone []string `json:"undone"`
 	// QuickWins are the ready beads without live children that alone free others.
 	QuickWins []QuickWin `json:"quick_wins"`
 	// Blockers are the live beads, ready or not, whose closing would free most.

@@ -31,6 +31,7 @@ func All() []Command {
 		&Blast{},
 		&Blame{},
 		&Triage{},
+		&Audit{},
 		&History{},
 		&Diff{},
 	}

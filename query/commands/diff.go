@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"bd-explore/query"
@@ -10,19 +11,27 @@ import (
 
 // Diff compares two snapshots.
 type Diff struct {
-	From string `arg:"" help:"A revision, a date or now." json:"diff" jsonschema:"FROM or FROM..TO (revision, date, 7d, now): what changed"`
-	To   string `arg:"" optional:"" help:"Likewise; HEAD by default." json:"-"`
+	From    string   `arg:"" help:"A revision, a date or now." json:"diff" jsonschema:"FROM or FROM..TO (revision, date, 7d, now): what changed"`
+	Rest    []string `arg:"" optional:"" name:"to-and-filters" help:"Where to end, likewise (HEAD by default); then filters such as type:bug." json:"-"`
+	Filters []string `kong:"-" json:"query"`
 	Options
 }
 
 // Describe implements [Command].
 func (*Diff) Describe() (name, summary string) {
-	return "diff", "List the beads that differ between two points."
+	return "diff", "List what was added, closed and changed between two points."
 }
 
 // Ask implements [Command].
 func (c *Diff) Ask(ctx context.Context, s *query.Service) (answer.Answer, error) {
-	return s.Diff(ctx, query.DiffRequest{Scope: c.Scope(), From: c.From, To: c.To})
+	req := query.DiffRequest{Scope: c.Scope(), From: c.From}
+	filters := c.Rest
+	if len(filters) > 0 && len(query.Parse(filters[0]).Filters) == 0 {
+		req.To = filters[0]
+		filters = filters[1:]
+	}
+	req.Filters = strings.Join(slices.Concat(filters, c.Filters), " ")
+	return s.Diff(ctx, req)
 }
 
 // AfterArguments implements [Tool].

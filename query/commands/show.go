@@ -7,12 +7,16 @@ import (
 	"bd-explore/internal/bead"
 	"bd-explore/query"
 	"bd-explore/query/answer"
+	"bd-explore/query/render"
 )
+
+const jsonlFormat = "jsonl"
 
 // Show prints whole beads.
 type Show struct {
 	IDs    []string `arg:"" name:"id" help:"An id, or a unique part of one." json:"show" mcp:"string" jsonschema:"Ids, comma-separated: whole issues"`
 	Offset int      `placeholder:"CHARS" help:"Continue where a budget cut the bead off." json:"offset" jsonschema:"With show: continue a cut issue"`
+	Format string   `enum:"text,jsonl" default:"text" placeholder:"FORM" help:"text, or jsonl as bd import takes it." json:"-"`
 	Options
 }
 
@@ -23,7 +27,21 @@ func (*Show) Describe() (name, summary string) {
 
 // Ask implements [Command].
 func (c *Show) Ask(ctx context.Context, s *query.Service) (answer.Answer, error) {
-	return s.Show(ctx, query.ShowRequest{Scope: c.Scope(), IDs: c.IDs, Offset: c.Offset})
+	req := query.ShowRequest{Scope: c.Scope(), IDs: c.IDs, Offset: c.Offset}
+	switch {
+	case c.Format != jsonlFormat:
+		return s.Show(ctx, req)
+	case c.JSON:
+		return nil, query.Usagef("choose --json or --format %s", c.Format)
+	}
+	return s.Export(ctx, req)
+}
+
+// Output implements [Command].
+func (c *Show) Output() render.Options {
+	output := c.Options.Output()
+	output.JSON = output.JSON || c.Format == jsonlFormat
+	return output
 }
 
 // AfterArguments implements [Tool]. It cuts the ids at commas and spaces.

@@ -1,29 +1,59 @@
 package history
 
 import (
+	"time"
+
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 )
 
-// Diff sorts the differences between two snapshots into an answer.
-func Diff(from, to *snapshot.Snapshot, differences []snapshot.Difference) *answer.Diff {
-	d := &answer.Diff{Added: []answer.Entry{}, Removed: []answer.Entry{}, Changed: []answer.Entry{}}
-	for _, difference := range differences {
+// Diff sorts the differences between two snapshots into an answer. It leaves out
+// those that fail keep, to which a renamed bead is one difference.
+func Diff(from, to *snapshot.Snapshot, differences []snapshot.Difference, keep func(snapshot.Difference) bool) *answer.Diff {
+	d := &answer.Diff{Added: []answer.Entry{}, Removed: []answer.Entry{}, Changed: []answer.Entry{}, Closed: []answer.Closing{}}
+	renaming := PairRenames(from, to, differences)
+	for _, difference := range renaming.Differences {
 		switch {
+		case !keep(difference):
+			continue
 		case difference.Old == snapshot.None:
 			d.Added = append(d.Added, entry(to.Card(difference.New)))
 		case difference.New == snapshot.None:
 			d.Removed = append(d.Removed, entry(from.Card(difference.Old)))
 		default:
-			before, after := from.Bead(difference.Old), to.Bead(difference.New)
+			before := from.Bead(difference.Old)
+			after := to.Bead(difference.New)
 			e := entry(&after.Card)
-			e.Changes = Changes(before, after)
+			e.Changes = renaming.Changes(before, after)
 			e.Kind = kind(before, after, e.Changes)
-			d.Changed = append(d.Changed, e)
+			if len(e.Changes) > 0 {
+				d.Changed = append(d.Changed, e)
+			}
+		}
+		if closes(from, to, difference) {
+			d.Closed = append(d.Closed, Closing(to.Bead(difference.New)))
 		}
 	}
 	return d
+}
+
+// closes reports whether a bead was closed between two snapshots, for the first time or again.
+func closes(from, to *snapshot.Snapshot, d snapshot.Difference) bool {
+	switch {
+	case d.New == snapshot.None || !to.Shape(d.New).Closed():
+		return false
+	case d.Old == snapshot.None || !from.Shape(d.Old).Closed():
+		return true
+	}
+	// A migration may round the time, or fill in one that was missing.
+	before := from.Closed(d.Old)
+	return !before.IsZero() && to.Closed(d.New).Sub(before) > time.Second && to.Created(d.New).Sub(from.Created(d.Old)).Abs() <= time.Second
+}
+
+// Closing returns what a Diff says of a bead that was closed.
+func Closing(b *bead.Bead) answer.Closing {
+	return answer.Closing{Ref: answer.RefOf(&b.Card), Reason: b.CloseReason, At: b.ClosedAt}
 }
 
 func entry(c *bead.Card) answer.Entry {

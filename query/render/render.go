@@ -79,6 +79,9 @@ func write(a answer.Answer, o Options) (string, error) {
 	if err := CheckBudget(budget); err != nil {
 		return "", err
 	}
+	if export, ok := a.(*answer.Export); ok {
+		return exportText(export, o.Budget)
+	}
 	if o.JSON {
 		if hits, ok := a.(*answer.Hits); ok {
 			return jsonText(hitsDocument(hits, o.Budget), o.Budget)
@@ -105,6 +108,8 @@ func write(a answer.Answer, o Options) (string, error) {
 		return briefText(a, budget), nil
 	case *answer.Triage:
 		return triageText(a, budget), nil
+	case *answer.Audit:
+		return auditText(a, budget), nil
 	case *answer.History:
 		return historyText(a, budget), nil
 	case *answer.Diff:

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -79,44 +78,6 @@ func (p *page) event(e answer.Event, detail int) {
 		p.linef("%s: %s%s", where, e.Kind, summary(e.Changes, detail))
 		p.changes(indent, e.Changes, detail)
 	}
-}
-
-// diffText gives the counts, then the beads by what happened to them.
-func diffText(d *answer.Diff, budget int) string {
-	of := func(kinds ...answer.Kind) []answer.Entry {
-		return slices.DeleteFunc(slices.Clone(d.Changed), func(e answer.Entry) bool { return !slices.Contains(kinds, e.Kind) })
-	}
-	sections := []struct {
-		heading string
-		entries []answer.Entry
-	}{
-		{"added", d.Added},
-		{"closed", of(answer.KindClosed)},
-		{"reopened", of(answer.KindReopened)},
-		{"changed", of(answer.KindChanged, answer.KindCompacted)},
-		{"removed", d.Removed},
-	}
-	counts := make([]string, len(sections))
-	for i, s := range sections {
-		counts[i] = fmt.Sprintf("%d %s", len(s.entries), s.heading)
-	}
-	from := "the start"
-	if d.Ends[0] != nil {
-		from = briefly(d.Ends[0])
-	}
-	return fitDetail(budget, max(len(d.Added), len(d.Changed), len(d.Removed)), func(n, detail int) string {
-		var p page
-		p.linef("%s", strings.Join(counts, " · "))
-		for _, s := range sections {
-			listSection(&p, s.heading, s.entries, len(s.entries), n, func(_ int, e answer.Entry) {
-				p.linef("%s%s%s", indent, refLine(e.Ref), summary(e.Changes, detail))
-				p.changes(indent+indent, e.Changes, detail)
-			})
-		}
-		p.linef("")
-		p.linef("%s → %s", from, reflects(d.Ends[1]))
-		return p.String()
-	})
 }
 
 // summary names the changed fields, where there is no room for the changes.

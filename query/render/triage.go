@@ -26,6 +26,9 @@ func triageText(a *answer.Triage, budget int) string {
 		var p page
 		p.linef("%s · %d ready · %d blocked · %d in progress · %d not closed",
 			nextPick(t), t.Counts.Ready, t.Counts.Blocked, t.Counts.InProgress, t.Counts.Open)
+		if len(t.Undone) > 0 {
+			p.linef("undone by a stale export or a merge, so see audit first: %s", enumerateIDs(t.Undone, ", ", min(n, resumed)))
+		}
 		listSection(&p, "in progress, to resume", t.InProgress, len(t.InProgress),
 			min(n, max(resumed, len(t.Recommendations))), p.work)
 		listSection(&p, "ready, best first", t.Recommendations, t.Totals.Recommendations, n, func(_ int, pick answer.Pick) {

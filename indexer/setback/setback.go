@@ -1,0 +1,202 @@
+// Package setback finds the work that a history took back without anyone meaning to.
+//
+// There are two signs. No edit moves a bead's updated_at backwards and no bd
+// command removes a comment, so a commit that does either carries a stale export.
+// And a merge that lacks what one side did since the fork has dropped it:
+//
+//	fork: open ── closed ──┐
+//	         └─── open ─── merge: open
+//
+// A migration rewrites times but changes no bead.Fact, and so loses nothing.
+package setback
+
+import (
+	"slices"
+	"strings"
+
+	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/timeline"
+	"bd-explore/internal/bead"
+	"bd-explore/internal/wire"
+)
+
+// Setback is a commit that put one version of a bead in the place of a better one.
+type Setback struct {
+	ID string
+	// Commit has no ID if the setback is only in the working file.
+	Commit  timeline.Point
+	Subject string
+	IsMerge bool
+	// Source is a commit that has Lost.
+	Source timeline.Point
+
+	// Lost is the version that was replaced, and Left the one that replaced it, or None.
+	Lost, Left snapshot.Doc
+	// base is the version from which both went on, or None.
+	base snapshot.Doc
+	// backwards is set if Left is older than Lost.
+	backwards bool
+	// witnesses are the versions that came after the commit, or from the other side
+	// of it. What one of them has was not lost here, or not for good.
+	witnesses []snapshot.Doc
+}
+
+// Loss is the work of a Setback that is still missing.
+type Loss struct {
+	// Bead is the version that had the work.
+	Bead *bead.Bead
+	// Whole is set if the bead itself is missing. Nothing else is then.
+	Whole    bool
+	Close    bool
+	Texts    []bead.Field
+	Comments []bead.Comment
+	Edges    []bead.Edge
+}
+
+// IsEmpty reports whether nothing is missing.
+func (l *Loss) IsEmpty() bool {
+	return !l.Whole && !l.Close && len(l.Texts)+len(l.Comments)+len(l.Edges) == 0
+}
+
+// Loss returns what is missing from now, a version of the bead or snapshot.None.
+// versions is any snapshot of the index.
+func (s *Setback) Loss(versions *snapshot.Snapshot, now snapshot.Doc) Loss {
+	read := func(doc snapshot.Doc) *bead.Bead {
+		if doc == snapshot.None {
+			return &bead.Bead{}
+		}
+		return versions.Bead(doc)
+	}
+	lost := read(s.Lost)
+	loss := Loss{Bead: lost}
+	if s.Left == snapshot.None {
+		// Stores drop their closed beads in any case, and the history keeps them.
+		loss.Whole = now == snapshot.None && len(s.witnesses) == 0 && lost.Live() && !lost.Unexported()
+		return loss
+	}
+	if now == snapshot.None || versions.Shape(now).Tombstone() {
+		return loss
+	}
+	base := read(s.base)
+	left := read(s.Left)
+	present := read(now)
+	others := []*bead.Bead{base, left, present}
+	for _, doc := range s.witnesses {
+		others = append(others, read(doc))
+	}
+	noneHas := func(has func(*bead.Bead) bool) bool { return !slices.ContainsFunc(others, has) }
+
+	// A newer version with a value of its own is a choice between two edits. One
+	// that is newer and otherwise as at the fork has been changed there and back.
+	changedBack := versions.Updated(s.Left).After(versions.Updated(s.Lost)) && left.Digest() == base.Digest()
+	dropped := func(value func(*bead.Bead) string) bool {
+		return s.backwards || value(left) == value(base) && !changedBack
+	}
+	isClosed := func(b *bead.Bead) bool { return b.Status == bead.Closed }
+	loss.Close = isClosed(lost) && noneHas(isClosed) && dropped(func(b *bead.Bead) string { return b.Status })
+
+	for _, field := range [...]bead.Field{bead.FieldTitle, bead.FieldDescription, bead.FieldDesign, bead.FieldAcceptance, bead.FieldNotes} {
+		text := func(b *bead.Bead) string { return strings.TrimSpace(Text(b, field)) }
+		hasText := func(b *bead.Bead) bool { return text(b) == text(lost) }
+		editedSince := text(present) != text(left)
+		if text(lost) != "" && !lost.Compacted && !present.Compacted && !editedSince && noneHas(hasText) && dropped(text) {
+			loss.Texts = append(loss.Texts, field)
+		}
+	}
+	for _, comment := range lost.Comments {
+		if !present.Compacted && noneHas(func(b *bead.Bead) bool { return hasComment(b, comment) }) {
+			loss.Comments = append(loss.Comments, comment)
+		}
+	}
+	for _, edge := range lost.Edges {
+		if noneHas(func(b *bead.Bead) bool { return hasEdgeTo(b, edge.To) }) {
+			loss.Edges = append(loss.Edges, edge)
+		}
+	}
+	return loss
+}
+
+// IsUntouched reports whether now has nothing that Lost did not go on from.
+func (s *Setback) IsUntouched(versions *snapshot.Snapshot, now snapshot.Doc) bool {
+	return s.base != snapshot.None && versions.Digest(now) == versions.Digest(s.base)
+}
+
+// Text returns a field that holds one text.
+func Text(b *bead.Bead, field bead.Field) string {
+	for t := range b.Texts() {
+		if t.Field == field {
+			return t.Body
+		}
+	}
+	return ""
+}
+
+func hasComment(b *bead.Bead, comment bead.Comment) bool {
+	return slices.ContainsFunc(b.Comments, func(other bead.Comment) bool {
+		return strings.TrimSpace(other.Text) == strings.TrimSpace(comment.Text)
+	})
+}
+
+func hasEdgeTo(b *bead.Bead, id string) bool {
+	return slices.ContainsFunc(b.Edges, func(e bead.Edge) bool { return e.To == id })
+}
+
+// Report is the setbacks of a history that its end has not made good.
+type Report struct {
+	// Basis and Warnings are the caller's, and are stored with the rest.
+	Basis    string
+	Warnings []string
+	// Setbacks is in the order of their commits.
+	Setbacks []Setback
+}
+
+// Encode returns the report as bytes.
+func (r *Report) Encode() []byte {
+	var w wire.Writer
+	w.Text(r.Basis)
+	w.Texts(r.Warnings)
+	w.Int(len(r.Setbacks))
+	for _, s := range r.Setbacks {
+		w.Text(s.ID)
+		w.Text(s.Subject)
+		w.Bool(s.IsMerge)
+		w.Bool(s.backwards)
+		for _, doc := range [...]snapshot.Doc{s.Lost, s.Left, s.base} {
+			w.Uint(uint64(doc))
+		}
+		for _, point := range [...]timeline.Point{s.Commit, s.Source} {
+			w.Int(int(point.Origin))
+			w.Text(point.ID)
+			w.Time(point.Time)
+		}
+		w.Int(len(s.witnesses))
+		for _, doc := range s.witnesses {
+			w.Uint(uint64(doc))
+		}
+	}
+	return w
+}
+
+// Decode is the inverse of Report.Encode. It returns nil if data is no report.
+func Decode(data []byte) *Report {
+	r := wire.NewReader(data)
+	doc := func() snapshot.Doc { return snapshot.Doc(r.Uint()) }
+	point := func() timeline.Point {
+		return timeline.Point{Origin: timeline.Origin(r.Int()), ID: r.Text(), Time: r.Time()}
+	}
+	report := &Report{Basis: r.Text(), Warnings: r.Texts()}
+	for range r.Len() {
+		s := Setback{
+			ID: r.Text(), Subject: r.Text(), IsMerge: r.Bool(), backwards: r.Bool(),
+			Lost: doc(), Left: doc(), base: doc(), Commit: point(), Source: point(),
+		}
+		for range r.Len() {
+			s.witnesses = append(s.witnesses, doc())
+		}
+		report.Setbacks = append(report.Setbacks, s)
+	}
+	if r.Err() != nil {
+		return nil
+	}
+	return report
+}

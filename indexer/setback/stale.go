@@ -1,0 +1,110 @@
+package setback
+
+import (
+	"slices"
+	"time"
+
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
+)
+
+// replacement is what one commit did to one bead. Either version may be None.
+type replacement struct{ old, new snapshot.Doc }
+
+// pair matches the versions that went with those that came. It leaves out the
+// beads whose facts stayed the same, and those that have a tombstone.
+func pair(all *snapshot.Snapshot, removed snapshot.Docs, successor func(old snapshot.Doc) snapshot.Doc) (pairs []replacement) {
+	for old := range removed.All() {
+		if shape := all.Shape(old); shape.Tombstone() || shape.Memory() {
+			continue
+		}
+		next := successor(old)
+		if next == snapshot.None || all.Digest(next) != all.Digest(old) && !all.Shape(next).Tombstone() {
+			pairs = append(pairs, replacement{old, next})
+		}
+	}
+	return pairs
+}
+
+// goesBackwards reports whether a bead's time of update fell by more than
+// rounding. If its time of creation moved too, a migration changed the clock.
+func goesBackwards(all *snapshot.Snapshot, r replacement) bool {
+	return r.new != snapshot.None &&
+		all.Updated(r.new).Before(all.Updated(r.old).Truncate(time.Second)) &&
+		all.Created(r.new).Sub(all.Created(r.old)).Abs() <= time.Second
+}
+
+// standsStill reports whether a bead's time of update stayed, as it does when only
+// its comments, labels or edges change.
+func standsStill(all *snapshot.Snapshot, r replacement) bool {
+	return r.new != snapshot.None && all.Updated(r.new).Sub(all.Updated(r.old)).Abs() < time.Second
+}
+
+func hasComments(all *snapshot.Snapshot, doc snapshot.Doc) bool {
+	return all.Shape(doc).Fields().Has(bead.FieldComments)
+}
+
+// losesComments reports whether comments went from a bead that nobody edited.
+func losesComments(all *snapshot.Snapshot, r replacement) bool {
+	mayLose := standsStill(all, r) && hasComments(all, r.old) && all.Shape(r.new).Words() < all.Shape(r.old).Words()
+	return mayLose && len(all.Bead(r.new).Comments) < len(all.Bead(r.old).Comments)
+}
+
+// omitsComments reports whether an export seems written by a bd that leaves all
+// comments out, as those before 0.49 did in some commands.
+func omitsComments(all *snapshot.Snapshot, pairs []replacement) bool {
+	const leastStripped = 3
+	stripped := 0
+	for _, r := range pairs {
+		switch {
+		case r.new == snapshot.None:
+		case hasComments(all, r.new):
+			return false
+		case hasComments(all, r.old):
+			stripped++
+		}
+	}
+	return stripped >= leastStripped
+}
+
+// stale returns the replacements of one commit that are the doing of a stale
+// export. An edge or a whole bead may also be removed on purpose, so those count
+// only beside another bead that shows the export to be stale.
+func stale(all *snapshot.Snapshot, pairs []replacement) []replacement {
+	commentsTell := !omitsComments(all, pairs)
+	// The export was written at this time or later.
+	var written time.Time
+	isStale := false
+	for _, r := range pairs {
+		if goesBackwards(all, r) || commentsTell && losesComments(all, r) {
+			isStale = true
+			if updated := all.Updated(r.new); updated.After(written) {
+				written = updated
+			}
+		}
+	}
+	if !isStale {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(pairs), func(r replacement) bool {
+		if r.new == snapshot.None {
+			return all.Created(r.old).Before(written) // the export would have had it, unless it was deleted
+		}
+		return !goesBackwards(all, r) && !(commentsTell && standsStill(all, r))
+	})
+}
+
+// InWorkingFile returns the setbacks of a working file against the export of the
+// last commit. Their Source is left to the caller.
+func InWorkingFile(committed, working *snapshot.Snapshot) (setbacks []Setback) {
+	removed := committed.Docs().Without(working.Docs())
+	pairs := pair(committed, removed, func(old snapshot.Doc) snapshot.Doc {
+		return append(working.Versions(committed.ID(old)), snapshot.None)[0]
+	})
+	for _, r := range stale(working, pairs) {
+		setbacks = append(setbacks, Setback{
+			ID: working.ID(r.old), Lost: r.old, Left: r.new, base: r.new, backwards: goesBackwards(working, r),
+		})
+	}
+	return setbacks
+}

@@ -1,0 +1,55 @@
+package answer
+
+import "time"
+
+// Audit is what is wrong with a backlog.
+type Audit struct {
+	// Undone is latest loss first, ProbablyDone by id, and Duplicates most similar first.
+	Undone       []Undone    `json:"undone"`
+	ProbablyDone []Done      `json:"probably_done"`
+	Duplicates   []Duplicate `json:"duplicates"`
+	Meta
+}
+
+// Undone is work on one bead that one commit took back, and that is still missing.
+type Undone struct {
+	// Ref is the bead as it is or, if it is missing, as it was, with Now set to Gone.
+	Ref
+	// Commit is git's and DoltCommit Dolt's. Both are nil for a loss that is not committed.
+	Commit     *string   `json:"commit"`
+	DoltCommit *string   `json:"dolt_commit"`
+	Date       time.Time `json:"date,omitzero"`
+	Subject    string    `json:"subject"`
+	Cause      Cause     `json:"cause"`
+	// Changes has the lost values in Old, and what stands in their place in New.
+	Changes []Change `json:"changes"`
+	// Command restores them. Like every command of an Audit, it is one line for a POSIX shell.
+	Command string `json:"command"`
+}
+
+// Cause is how work came to be undone.
+type Cause string
+
+// The causes.
+const (
+	StaleExport Cause = "stale export"
+	BadMerge    Cause = "merge"
+)
+
+// Done is a live bead whose work seems to be over.
+type Done struct {
+	Ref
+	Reason string `json:"reason"`
+	// Commit is the one that says it fixed the bead, or nil.
+	Commit  *string `json:"commit"`
+	Command string  `json:"command"`
+}
+
+// Duplicate is two beads that seem to be about the same work.
+type Duplicate struct {
+	// IDs and Beads have the one to close first, and then the one to keep.
+	IDs        [2]string `json:"ids"`
+	Similarity float64   `json:"similarity"`
+	Beads      [2]Ref    `json:"beads"`
+	Command    string    `json:"command"`
+}

@@ -1,0 +1,171 @@
+package query
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"bd-explore/indexer"
+	"bd-explore/indexer/setback"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/timeline"
+	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
+	"bd-explore/query/audit"
+	"bd-explore/query/syntax"
+)
+
+// AuditRequest asks what is wrong with the beads that pass Filters.
+type AuditRequest struct {
+	Scope
+	Filters string
+}
+
+// Audit finds work that was undone, live beads that are probably done, and duplicates.
+func (s *Service) Audit(ctx context.Context, req AuditRequest) (*answer.Audit, error) {
+	filters, err := onlyFilters("audit", req.Filters)
+	if err != nil {
+		return nil, err
+	}
+	return askNow(ctx, s, req.Scope, func(v *view) (*answer.Audit, error) {
+		v.narrowTo(v.latest())
+		selected, err := v.filter(ctx, filters)
+		if err != nil {
+			return nil, err
+		}
+		a := &answer.Audit{Duplicates: audit.Duplicates(v.snap, selected.allowed)}
+		a.Undone, err = v.undone(ctx, s.at(req.Scope), filters)
+		if err != nil {
+			return nil, err
+		}
+		a.ProbablyDone, err = v.probablyDone(ctx, selected.allowed)
+		a.ProbablyDone = slices.DeleteFunc(a.ProbablyDone, func(d answer.Done) bool { return lostItsClose(a.Undone, d.ID) })
+		return a, err
+	})
+}
+
+// onlyFilters parses the operands of a command that takes no words.
+func onlyFilters(command, text string) ([]syntax.Filter, error) {
+	q := Parse(text)
+	if q.Plain != "" {
+		return nil, Usagef("%s is narrowed by filters such as label: and epic:, not by words (%q)", command, q.Plain)
+	}
+	return q.Filters, nil
+}
+
+// losses returns the setbacks in the history of the view, which at names, that pass keep.
+func (v *view) losses(ctx context.Context, at string, keep func(id string) bool) (losses audit.Losses, warnings []string, err error) {
+	if at == indexer.AtAll {
+		at = indexer.AtNow
+	}
+	report, err := v.x.Setbacks(ctx, at, v.state)
+	if err != nil {
+		return losses, nil, err
+	}
+	losses.Setbacks = slices.DeleteFunc(report.Setbacks, func(s setback.Setback) bool { return !keep(s.ID) })
+	if len(losses.Setbacks) > 0 {
+		losses.State = v.x.Index.Compose(v.snap.Docs(), nil)
+	}
+	losses.At = func(p timeline.Point) string {
+		if !v.x.Names(ctx, p) {
+			return ""
+		}
+		return p.At()
+	}
+	return losses, report.Warnings, nil
+}
+
+// undone returns the missing work of the beads that pass filters. A bead that is
+// missing as a whole is tested as it was.
+func (v *view) undone(ctx context.Context, at string, filters []syntax.Filter) ([]answer.Undone, error) {
+	losses, warnings, err := v.losses(ctx, at, func(string) bool { return true })
+	if err != nil {
+		v.state.Warn(fmt.Sprintf("undone work cannot be looked for: %v", err))
+		return []answer.Undone{}, ctx.Err()
+	}
+	v.state.Warn(warnings...)
+	undone := losses.Undone()
+	if len(filters) == 0 {
+		return undone, nil
+	}
+	state := *v.state
+	state.Snapshot = v.x.Index.Compose(snapshot.Union(v.snap.Docs(), losses.MissingBeads()), nil)
+	whole := newView(v.x, &state)
+	passes, err := whole.passing(ctx, filters)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(undone, func(u answer.Undone) bool {
+		return !slices.ContainsFunc(whole.snap.Versions(u.ID), passes)
+	}), nil
+}
+
+// passing returns the test of whether a version in the view passes filters.
+func (v *view) passing(ctx context.Context, filters []syntax.Filter) (func(snapshot.Doc) bool, error) {
+	if len(filters) == 0 {
+		return func(snapshot.Doc) bool { return true }, nil
+	}
+	selected, err := v.filter(ctx, filters)
+	if err != nil {
+		return nil, err
+	}
+	return func(doc snapshot.Doc) bool { return selected.allowed.Test(uint(doc)) }, nil
+}
+
+// undonePicks returns the picks from which work is missing. A history that cannot
+// be read is no reason to withhold them, and audit says what is wrong with it.
+func (v *view) undonePicks(ctx context.Context, at string, picks []answer.Pick) []string {
+	ids := []string{}
+	if len(picks) == 0 || !v.x.HasHistory(ctx) {
+		return ids
+	}
+	isPick := func(id string) bool {
+		return slices.ContainsFunc(picks, func(p answer.Pick) bool { return p.ID == id })
+	}
+	losses, _, _ := v.losses(ctx, at, isPick)
+	undone := losses.Undone()
+	for _, pick := range picks {
+		if slices.ContainsFunc(undone, func(u answer.Undone) bool { return u.ID == pick.ID }) {
+			ids = append(ids, pick.ID)
+		}
+	}
+	return ids
+}
+
+func lostItsClose(undone []answer.Undone, id string) bool {
+	return slices.ContainsFunc(undone, func(u answer.Undone) bool { return u.ID == id && u.Changes[0].Field == "status" })
+}
+
+// probablyDone returns, by id, the live beads among allowed whose work seems to be over.
+func (v *view) probablyDone(ctx context.Context, allowed *snapshot.Set) ([]answer.Done, error) {
+	found := map[string]answer.Done{}
+	snapshot.Each(v.snap.Having(snapshot.Type, bead.Epic).Intersection(allowed), func(doc snapshot.Doc) {
+		if v.snap.Shape(doc).Closed() {
+			return
+		}
+		if done, ok := audit.Finished(v.graph(), v.snap.Card(doc)); ok {
+			found[done.ID] = done
+		}
+	})
+	fixes, err := v.saidFixed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for id, fix := range fixes {
+		doc, _ := v.find(id)
+		if !allowed.Test(uint(doc)) || v.named && fix.Date.After(v.today) {
+			continue
+		}
+		work, err := v.linksOf(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if done, ok := audit.Fixed(v.snap.Bead(doc), fix, work); ok {
+			found[id] = done
+		}
+	}
+	byID := func(a, b answer.Done) int { return strings.Compare(a.ID, b.ID) }
+	return append([]answer.Done{}, slices.SortedFunc(maps.Values(found), byID)...), nil
+}

@@ -1,0 +1,26 @@
+package commands
+
+import (
+	"context"
+	"strings"
+
+	"bd-explore/query"
+	"bd-explore/query/answer"
+)
+
+// Audit says what is wrong with the backlog.
+type Audit struct {
+	Asked   bool     `kong:"-" json:"audit" jsonschema:"Lost work, issues already done, duplicates"`
+	Filters []string `arg:"" optional:"" name:"filter" help:"Filters that narrow the findings, such as label:ui." json:"query"`
+	Options
+}
+
+// Describe implements [Command].
+func (*Audit) Describe() (name, summary string) {
+	return "audit", "Find undone work, beads that are probably done, and duplicates."
+}
+
+// Ask implements [Command].
+func (c *Audit) Ask(ctx context.Context, s *query.Service) (answer.Answer, error) {
+	return s.Audit(ctx, query.AuditRequest{Scope: c.Scope(), Filters: strings.Join(c.Filters, " ")})
+}
