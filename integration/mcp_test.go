@@ -154,6 +154,8 @@ func TestMCPSaysWhatTheCommandLineSays(t *testing.T) {
 		"similar h-3":                   {"similar": "h-3"},
 		"history h-3":                   {"history": "h-3"},
 		"diff HEAD~1":                   {"diff": "HEAD~1"},
+		"diff HEAD~1 type:bug":          {"diff": "HEAD~1", "query": "type:bug"},
+		"audit type:bug":                {"audit": true, "query": "type:bug"},
 		"diff HEAD HEAD~1":              {"diff": "HEAD..HEAD~1"},
 		"triage":                        {"triage": true},
 		"triage --label sea --epic h-1": {"triage": true, "query": "label:sea epic:h-1"},
