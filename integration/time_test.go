@@ -226,8 +226,8 @@ func TestDiff(t *testing.T) {
 	s.wantDiff("+o-1 +o-2 +o-4", "2025-01-01")
 
 	s.write(exportPath, bytes.ReplaceAll([]byte(s.read(exportPath)), []byte(`"id":"o-4"`), []byte(`"id":"o-5"`)))
-	s.wantDiff("+o-5 -o-4", "HEAD", "now")
-	s.wantDiff("+o-4 -o-5", "now")
+	s.wantDiff("~o-5", "HEAD", "now")
+	s.wantDiff("~o-4", "now")
 	ends := decode[struct{ From, To string }](s, "diff", "HEAD~1", "now")
 	wantEqual(t, "ends", []string{ends.From, ends.To}, commits[3], "now")
 	s.wantStatus(2, "diff", "all")
