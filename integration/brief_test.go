@@ -143,6 +143,8 @@ func TestBriefKeepsItsBudget(t *testing.T) {
 		t.Errorf("%d characters by default", n)
 	}
 	wantText(t, byDefault, "The solenoid valve opens", "A crust forms", "Loaves are ready", "The mechanical one", "omitted (show b-4)", "more (epic:b-4)")
+	cut := decode[briefReport](s, "brief", "b-4", "--budget", "4000")
+	wantEqual(t, "ancestors within a budget", idsOfIssues(cut.Ancestors), "b-1")
 	for budget := 100; budget < 30_000; budget += budget / 2 {
 		text := s.text("brief", "b-4", "--budget", strconv.Itoa(budget))
 		document := s.text("brief", "b-4", "--budget", strconv.Itoa(budget), "--json")

@@ -15,7 +15,12 @@ var updateGolden = flag.Bool("update", false, "rewrite the golden files in testd
 // wantGolden compares text with testdata/name.golden.
 func wantGolden(t *testing.T, name, text string) {
 	t.Helper()
-	path := filepath.Join("testdata", name+".golden")
+	wantFile(t, filepath.Join("testdata", name+".golden"), text)
+}
+
+// wantFile checks that a file of the project holds text, which -update writes there.
+func wantFile(t *testing.T, path, text string) {
+	t.Helper()
 	if *updateGolden {
 		check(t, os.WriteFile(path, []byte(text), 0o644))
 	}

@@ -1,6 +1,10 @@
 package render
 
 import (
+	"strings"
+
+	"github.com/tailscale/hujson"
+
 	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
@@ -94,11 +98,37 @@ func (b *block) introduce(room int, layout passage.Layout) {
 // fillOwn selects the worthiest of the bead's own prose, within room.
 func (b *briefing) fillOwn(room int, layout passage.Layout) {
 	b.own.spans = passage.Choose([]passage.Document{{Chance: 1, Texts: b.own.texts}}, nil, room, layout)[0]
+	b.own.dropDanglingHeadings()
 }
 
 // fill selects as much of a relative's prose as a degree allows.
 func (r relative) fill(degree int, layout passage.Layout) {
 	r.choose(r.block, portion(r.room, degree), layout)
+	r.dropDanglingHeadings()
+}
+
+// dropDanglingHeadings takes out the lines before a cut that only announce what was cut.
+func (b *block) dropDanglingHeadings() {
+	for i, spans := range b.spans {
+		body := b.texts[i].Body
+		for j, span := range spans {
+			if span.End < len(body) {
+				spans[j].End = span.Start + len(withoutLastHeading(body[span.Start:span.End]))
+			}
+		}
+	}
+}
+
+func withoutLastHeading(text string) string {
+	const space = " \r\n"
+	trimmed := strings.TrimRight(text, space)
+	start := strings.LastIndexByte(trimmed, '\n') + 1
+	line := trimmed[start:]
+	isHeading := strings.HasPrefix(line, "#") || strings.HasSuffix(strings.TrimRight(line, "*"), ":")
+	if start == 0 || !isHeading {
+		return text
+	}
+	return strings.TrimRight(trimmed[:start], space)
 }
 
 // portion is what a degree allows of something that is worth at most most.
@@ -110,7 +140,10 @@ func portion(most, degree int) int {
 // which draw is largest within the budget. The bead has its share first, then the
 // rest grows, and what is left goes back to the bead.
 func (b *briefing) fit(draw func(room, degree int) string) (room, degree int) {
-	degree = fullDegree + len(b.Ancestors) + len(b.Blockers) + 2*len(b.Children) + 2*len(b.Related)
+	degree = fullDegree + max(
+		len(b.Ancestors), len(b.Blockers), len(b.Children), len(b.Commits), len(b.Files), 2*len(b.Related),
+		len(b.own.texts), len(b.own.Neighbors), len(b.own.Bead.Edges), len(b.own.Bead.Labels),
+	)
 	if b.own.length < b.budget && size(draw(b.budget, degree)) <= b.budget {
 		return b.budget, degree
 	}
@@ -120,22 +153,24 @@ func (b *briefing) fit(draw func(room, degree int) string) (room, degree int) {
 	return max(0, steps) * stepProse, degree
 }
 
-// fitBrief returns the JSON form of a. With no budget, each part has all that it is worth.
-func fitBrief(a *answer.Brief, budget int) answer.BriefDocument {
+// briefJSON returns the JSON form of a. With no budget, each part has all that it
+// is worth. With one, a list has as many entries as there are degrees.
+func briefJSON(a *answer.Brief, budget int) (string, error) {
 	b := newBriefing(a, budget)
 	if budget == 0 {
-		return b.document(unlimited, fullDegree)
+		return plain.JSON(b.document(unlimited, fullDegree))
 	}
-	// Long lists must not crowd out all prose. They lose their ends afterwards.
-	room, degree := b.fit(func(room, degree int) string {
-		document := b.document(room, degree)
-		document.Children = first(document.Children, degree)
-		document.Commits = first(document.Commits, degree)
-		document.Files = first(document.Files, degree)
-		text, _ := plain.JSON(document) // an error will come again, to the caller
-		return text
-	})
-	return b.document(room, degree)
+	draw := func(room, degree int) string {
+		text, _ := plain.JSON(b.document(room, degree)) // an error will come again, below
+		tree, _ := hujson.Parse([]byte(text))
+		var out strings.Builder
+		writeCapped(&out, tree.Value, degree)
+		return out.String() + "\n"
+	}
+	if text := draw(b.fit(draw)); text != "\n" && size(text) <= budget {
+		return text, nil
+	}
+	return jsonText(b.document(0, 0), budget)
 }
 
 func (b *briefing) document(room, degree int) answer.BriefDocument {

@@ -90,7 +90,7 @@ func write(a answer.Answer, o Options) (string, error) {
 			return blameJSON(blame, o.Budget)
 		}
 		if brief, ok := a.(*answer.Brief); ok {
-			return jsonText(fitBrief(brief, o.Budget), o.Budget)
+			return briefJSON(brief, o.Budget)
 		}
 		return jsonText(a, o.Budget)
 	}
