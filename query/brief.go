@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
@@ -89,7 +90,7 @@ func (v *view) briefFromGraph(id, at string) (*answer.Brief, bool) {
 			brief.Blockers = append(brief.Blockers, blocker)
 		}
 	}
-	for i := range brief.Children {
+	for i := range min(len(brief.Children), readChildren) {
 		if child := &brief.Children[i]; child.Status == bead.Closed {
 			child.CloseReason = relative(child.ID).Bead.CloseReason
 		}
@@ -113,19 +114,33 @@ func listedIn(brief *answer.Brief) map[string]bool {
 	return listed
 }
 
-// tracedChildren bounds the children whose commits count as their epic's, and so the time that a brief takes.
-const tracedChildren = 20
+// These bound the children that are looked into, and so the time that a brief takes.
+const (
+	// readChildren have their close reasons read.
+	readChildren = 200
+	// tracedChildren have their commits and files counted as their epic's.
+	tracedChildren = 12
+)
 
-// addCode gives a brief the commits and files of its bead, and of its first children.
+// traced returns the children that were worked on last. Those that are still open come after all others.
+func (v *view) traced(children []answer.Child) []answer.Child {
+	updated := map[string]time.Time{}
+	for _, child := range children {
+		doc, _ := v.find(child.ID)
+		updated[child.ID] = v.snap.Updated(doc)
+	}
+	latest := slices.SortedStableFunc(slices.Values(children), func(a, b answer.Child) int {
+		return cmp.Or(compareBools(a.Status == bead.Open, b.Status == bead.Open), updated[b.ID].Compare(updated[a.ID]))
+	})
+	return latest[:min(len(latest), tracedChildren)]
+}
+
+// addCode gives a brief the commits and files of its bead, and of the children that are traced.
 func (v *view) addCode(ctx context.Context, brief *answer.Brief) error {
 	ids := []string{brief.Bead.Bead.ID}
-	// Work has begun on those that are no longer open, so they come first.
-	for _, open := range []bool{false, true} {
-		for _, child := range brief.Children {
-			if open == (child.Status == bead.Open) && len(ids) <= tracedChildren {
-				ids = append(ids, child.ID)
-			}
-		}
+	for _, child := range v.traced(brief.Children) {
+		ids = append(ids, child.ID)
+		brief.Traced++
 	}
 	brief.Commits = []answer.Link{}
 	// A file tells the more, the more beads have it and the earlier they list it.

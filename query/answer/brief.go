@@ -12,10 +12,11 @@ type Brief struct {
 	Blockers []Relative
 	// Children is a tree, as a blast's are: the branches with live work first.
 	Children []Child
-	// Commits is latest first, and Files the most telling first. Those of an epic
-	// include its children's.
+	// Commits is latest first, and Files the most telling first. They include those
+	// of as many Children as were Traced.
 	Commits []Link
 	Files   []string
+	Traced  int
 	// Related holds the closed beads and the memories that are most likely to help.
 	Related []Relative
 	Meta
@@ -53,6 +54,7 @@ type BriefDocument struct {
 	Children  []Child   `json:"children"`
 	Commits   []Link    `json:"commits"`
 	Files     []string  `json:"files"`
+	Traced    int       `json:"children_traced"`
 	Related   []Excerpt `json:"related"`
 	Meta
 }

@@ -192,6 +192,7 @@ func (b *briefing) document(room, degree int) answer.BriefDocument {
 		Children:  b.Children,
 		Commits:   b.Commits,
 		Files:     b.Files,
+		Traced:    b.Traced,
 		Related:   convert(b.related, excerptOf),
 		Meta:      b.Meta,
 	}

@@ -99,12 +99,16 @@ func (b *briefing) sections(p *page, degree int) {
 	p.relatives("waits for", live, degree, degree)
 	p.relatives("closed blockers", closed, degree, degree)
 	b.children(p, degree)
+	whose := ""
+	if b.Traced < len(b.Children) {
+		whose = fmt.Sprintf(" of it and the %d children last worked on", b.Traced)
+	}
 	commits := portion(1+b.budget/budgetPerCommit, degree)
-	listSection(p, "commits, latest first", b.Commits, len(b.Commits), commits, func(_ int, l answer.Link) {
+	listSection(p, "commits"+whose+", latest first", b.Commits, len(b.Commits), commits, func(_ int, l answer.Link) {
 		p.linef("%s%s %s %s%s", indent, day(l.Date), short(*l.Commit), clip(l.Subject, subjectLength), evidenceNote(l))
 	})
 	files := portion(1+b.budget/budgetPerFile, degree)
-	listSection(p, "files", b.Files, len(b.Files), files, func(_ int, file string) {
+	listSection(p, "files"+whose, b.Files, len(b.Files), files, func(_ int, file string) {
 		p.linef("%s%s", indent, file)
 	})
 	p.relatives("may help", b.related, (degree+1)/2, degree)

@@ -27,7 +27,9 @@ func (p palette) paint(style, text string) string {
 	if !p || text == "" {
 		return text
 	}
-	return "\x1b[" + style + "m" + text + "\x1b[0m"
+	// The style ends on its own line, where a pager expects it to.
+	line := strings.TrimSuffix(text, "\n")
+	return "\x1b[" + style + "m" + line + "\x1b[0m" + text[len(line):]
 }
 
 func statusStyle(status string) string {
@@ -79,6 +81,8 @@ func shapesOf(a answer.Answer) []shape {
 		newShape(`^(uncommitted).*?: (\w+)`, yellow, bold),
 		newShape(`^ +(?:(\d{4}-\d\d-\d\d) )?(`+commit+`) `, faint, yellow),
 		newShape(`^ +([A-Z][A-Z ]+(?: \(.*\))?:)$`, bold),
+		newShape(`^ +(LABELS:|ASSIGNEE:) `, bold),
+		newShape(`^ +[a-z -]+: (\S+) — .* (\[[\w, ]+\])$`, idStyle, byStatus),
 		newShape(`^ +(score \d\.\d+:)`, faint),
 		newShape(`^ *(…|… \d.*|… not shown.*|── .* ──)$`, faint),
 	)
