@@ -119,7 +119,7 @@ const (
 	// readChildren have their close reasons read.
 	readChildren = 200
 	// tracedChildren have their commits and files counted as their epic's.
-	tracedChildren = 12
+	tracedChildren = 6
 )
 
 // traced returns the children that were worked on last. Those that are still open come after all others.

@@ -83,6 +83,7 @@ func shapesOf(a answer.Answer) []shape {
 		newShape(`^ +([A-Z][A-Z ]+(?: \(.*\))?:)$`, bold),
 		newShape(`^ +(LABELS:|ASSIGNEE:) `, bold),
 		newShape(`^ +[a-z -]+: (\S+) — .* (\[[\w, ]+\])$`, idStyle, byStatus),
+		newShape(`^ +(\$) (.*)`, faint, bold),
 		newShape(`^ +(score \d\.\d+:)`, faint),
 		newShape(`^ *(…|… \d.*|… not shown.*|── .* ──)$`, faint),
 	)

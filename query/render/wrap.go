@@ -9,7 +9,7 @@ import (
 
 // wrapper knows from the shape of a line how to break it.
 type wrapper struct {
-	// command finds a call of bd. Broken in two, it would be pasted as two.
+	// command finds a line for the shell. Broken in two, it would be pasted as two.
 	command *regexp.Regexp
 	// entry finds what precedes a bead, a commit or a named value in a list: an
 	// indent, and perhaps a depth and the branches of a tree.
@@ -21,7 +21,7 @@ type wrapper struct {
 // Wrap breaks the lines of text at width columns, each under its own indent.
 func Wrap(text string, width int) string {
 	w := wrapper{
-		command:   regexp.MustCompile(`(?:^ +|: )bd [a-z]+ `),
+		command:   regexp.MustCompile(`^ +(?:\$ |to break it.*: bd )`),
 		entry:     regexp.MustCompile(`^( [ \d│├└┊]*) (?:\S+ \[\w|(?:[\d-]{10} )?[0-9a-f]{7} |[a-z_ -]{1,20}: |score \d|LABELS: )`),
 		paragraph: regexp.MustCompile(`^ +(?:[-+*>] |\d+[.)] )?`),
 	}

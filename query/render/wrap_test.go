@@ -12,6 +12,8 @@ func TestWrapKeepsTheIndent(t *testing.T) {
     2 │ ├ s-db [open · P2 · task] Trunks go on
     2 │ └ s-db [open · P2 · task] Or they end
       to break it: bd dep remove s-web s-ios-app
+      $ bd close s-web --reason 'It was done'
+    bd sync, in prose, is no command to paste.
 `, 40), `blocked: s-api waits for s-db, s-law and
     s-rfc
     A paragraph keeps its edge, however
@@ -27,5 +29,8 @@ func TestWrapKeepsTheIndent(t *testing.T) {
     2 │ └ s-db [open · P2 · task] Or
       │     they end
       to break it: bd dep remove s-web s-ios-app
+      $ bd close s-web --reason 'It was done'
+    bd sync, in prose, is no command to
+    paste.
 `)
 }
