@@ -44,7 +44,7 @@ func (o Options) limit() int { return cmp.Or(o.Budget, o.Cap, DefaultBudget) }
 
 // Lines is the most beads that the form can list, a line to each; 0 is any number.
 func (o Options) Lines() int {
-	const shortestLine = 12
+	const shortestLine = 16
 	if o.JSON {
 		return 0
 	}
