@@ -65,9 +65,9 @@ func (x *Indexer) History(ctx context.Context, at string) (*History, error) {
 			h.Pending.After = timeline.Dolt
 		}
 	}
-	h.Names = x.names(h)
 	h.All = x.newState(x.Index.Compose(docs, warnings), about)
 	h.All.Warn(x.Behind()...)
+	h.Names = x.names(h)
 	return h, nil
 }
 

@@ -72,9 +72,9 @@ func (x *Indexer) names(h *History) timeline.Names {
 	case len(renames) == 0:
 		return timeline.Names{}
 	case h.Latest != nil:
-		return timeline.NewNames(renames, h.Latest.Snapshot)
+		return timeline.NewNames(renames, h.Latest.Snapshot, h.All.Snapshot)
 	}
-	return timeline.NewNames(renames, x.Index.Compose(h.DocsAt(len(h.Commits)-1), nil))
+	return timeline.NewNames(renames, x.Index.Compose(h.DocsAt(len(h.Commits)-1), nil), h.All.Snapshot)
 }
 
 func (x *Indexer) storedPast() *timeline.Past {

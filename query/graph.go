@@ -23,11 +23,13 @@ func (s *Service) Blast(ctx context.Context, req BeadRequest) (*answer.Blast, er
 		if err != nil {
 			return nil, err
 		}
+		formerID := v.askedAs[id]
 		v.narrowTo(around)
 		blast, ok := v.blast(id)
 		if !ok {
 			return nil, fmt.Errorf("%s is deleted or a memory, so it has no place in the graph; `show` prints it", id)
 		}
+		blast.FormerID = formerID
 		v.markBlast(blast)
 		return blast, nil
 	})

@@ -38,7 +38,8 @@ func (v *view) hit(ctx context.Context, doc snapshot.Doc, b *bead.Bead) (answer.
 	if err != nil {
 		return answer.Hit{}, err
 	}
-	hit := answer.Hit{Bead: b, Neighbors: around.neighbors(b), Now: v.statusNow(b.ID, b.Status)}
+	hit := answer.Hit{Bead: b, Neighbors: around.neighbors(b, v.consultedNames()), Now: v.statusNow(b.ID, b.Status)}
+	hit.FormerID = v.askedAs[b.ID]
 	_, hit.Uncommitted = v.changeSince(b.ID)
 	if v.past == nil && (v.named || hit.Uncommitted) {
 		hit.At = atOf(v.state.About)
@@ -72,7 +73,11 @@ func (s *Service) Show(ctx context.Context, req ShowRequest) (*answer.Hits, erro
 			}
 			shown[id] = true
 			doc, _ := v.find(id)
-			hit, err := v.hit(ctx, doc, v.snap.Bead(doc))
+			b := v.snap.Bead(doc)
+			if v.mayHaveFormerMentions(b) {
+				v.ever(ctx) // so that its neighbours include them
+			}
+			hit, err := v.hit(ctx, doc, b)
 			if err != nil {
 				return nil, err
 			}

@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 	"bd-explore/query/mention"
 )
 
 // neighbors lists what b is linked to, in both directions: by edges, then by
-// mentions. Within a relation, live beads come first.
-func (v *view) neighbors(b *bead.Bead) []answer.Neighbor {
+// mentions, which may use the former ids in names. Within a relation, live beads come first.
+func (v *view) neighbors(b *bead.Bead, names timeline.Names) []answer.Neighbor {
 	src := graphSource{v}
 	list := []answer.Neighbor{}
 	add := func(relation string, c *bead.Card) {
@@ -42,7 +43,11 @@ func (v *view) neighbors(b *bead.Bead) []answer.Neighbor {
 	}
 	for t := range b.Texts() {
 		if bead.ProseFields.Has(t.Field) {
-			for _, doc := range mention.Cited(v.snap, t.Body) {
+			cited := mention.Cited(v.snap, t.Body)
+			if reworded := names.Rewrite(t.Body); reworded != t.Body {
+				cited = append(cited, mention.Cited(v.snap, reworded)...)
+			}
+			for _, doc := range cited {
 				addMention(answer.Mentions, doc)
 			}
 			for _, ref := range mention.Refs(t.Body) {
@@ -51,7 +56,9 @@ func (v *view) neighbors(b *bead.Bead) []answer.Neighbor {
 		}
 	}
 	if !b.IsMemory() {
-		snapshot.Each(mention.Citing(v.snap, b.ID), func(doc snapshot.Doc) { addMention(answer.MentionedBy, doc) })
+		for _, id := range append(names.Former(b.ID), b.ID) {
+			snapshot.Each(mention.Citing(v.snap, id), func(doc snapshot.Doc) { addMention(answer.MentionedBy, doc) })
+		}
 	}
 
 	slices.SortFunc(list, func(a, b answer.Neighbor) int {

@@ -3,12 +3,17 @@ package query
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"bd-explore/indexer"
+	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
+	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
 	"bd-explore/query/history"
+	"bd-explore/query/mention"
+	"bd-explore/query/syntax"
 )
 
 // Only the history knows of renames. What is here indexes it if need be, so a
@@ -67,6 +72,7 @@ func (v *view) noteRename(ctx context.Context, asked, here string) {
 	state.Warnings = slices.Clone(state.Warnings)
 	if v.names(ctx).Current(asked) == here {
 		state.Warn(renamedTo(asked, here))
+		v.askedAs[here] = asked
 	} else {
 		state.Warn(plain.Line(asked + " was renamed; in this commit it is " + here))
 	}
@@ -85,4 +91,66 @@ func (v *view) renamedSince(id string) string {
 		v.renaming = new(history.PairRenames(v.snap, v.state.Present.Snapshot, v.state.Uncommitted))
 	}
 	return v.renaming.NewID(id)
+}
+
+// consultedNames returns the renames if this request has had reason to read the history.
+func (v *view) consultedNames() timeline.Names {
+	if v.everHeld == nil {
+		return timeline.Names{}
+	}
+	return v.everHeld.Names
+}
+
+// withCurrentID returns a question that is only a former id as one for the id in the view.
+func (v *view) withCurrentID(ctx context.Context, q syntax.Question) syntax.Question {
+	if !slices.Equal(mention.Hyphenated(q.Plain), []string{q.Plain}) || v.past == nil && !v.mayBeFormerID(q.Plain) {
+		return q
+	}
+	if here := v.currentID(ctx, q.Plain); here != q.Plain {
+		v.noteRename(ctx, q.Plain, here)
+		q.Plain = here
+		q.Text = here
+	}
+	return q
+}
+
+// mayBeFormerID reports whether a hyphenated word is no id of the view, but
+// starts as one does and has a digit, or ends as one does.
+func (v *view) mayBeFormerID(word string) (may bool) {
+	if _, exists := v.find(word); exists {
+		return false
+	}
+	prefix := bead.Prefix(word)
+	if strings.ContainsAny(word, "0123456789") {
+		snapshot.Each(v.snap.Containing(prefix), func(doc snapshot.Doc) { may = may || bead.Prefix(v.snap.ID(doc)) == prefix })
+	}
+	ending := bead.Ending(word)
+	return may || slices.ContainsFunc(v.snap.Postings(firstTerm(ending), bead.FieldID.Set()), func(p snapshot.Posting) bool {
+		return bead.Ending(v.snap.ID(p.Doc)) == ending
+	})
+}
+
+// mayHaveFormerMentions reports whether b seems to mention a former id, or to be
+// mentioned under a former prefix. bd leaves most of those as they were written.
+func (v *view) mayHaveFormerMentions(b *bead.Bead) bool {
+	hasWord := func(b *bead.Bead, test func(word string) bool) bool {
+		return b.AnyText(bead.ProseFields, func(text string) bool { return slices.ContainsFunc(mention.Hyphenated(text), test) })
+	}
+	if hasWord(b, v.mayBeFormerID) {
+		return true
+	}
+	ending := bead.Ending(b.ID)
+	others := v.snap.NewSet()
+	for _, p := range v.snap.Postings(firstTerm(ending), bead.ProseFields) {
+		others.Set(uint(p.Doc))
+	}
+	return v.snap.Where(others, func(other *bead.Bead) bool {
+		return hasWord(other, func(word string) bool { return word != b.ID && bead.Ending(word) == ending })
+	}).Any()
+}
+
+// firstTerm returns the term of the first word in the ending of an id: the a1 of a1.2.
+func firstTerm(ending string) string {
+	word, _, _ := strings.Cut(ending, ".")
+	return analysis.Term(word, analysis.Word)
 }

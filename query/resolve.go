@@ -120,10 +120,7 @@ func (v *view) resolveByHistory(text, id string, err error) (string, error) {
 		return "", unresolved
 	}
 	if unresolved != nil {
-		several, _ := errors.AsType[*bead.IDError](unresolved)
-		namesOthers := len(several.Candidates) == 0 && bead.Prefix(text) != "" ||
-			len(several.Candidates) > 0 && bead.NamesWhole(several.Candidates[0], text)
-		if err == nil && namesOthers && !bead.NamesWhole(id, text) {
+		if err == nil && !bead.NamesWhole(id, text) && namesOthers(text, unresolved) {
 			return "", &bead.IDError{Text: text, Near: []string{id}}
 		}
 		return id, err
@@ -142,6 +139,16 @@ func (v *view) resolveByHistory(text, id string, err error) (string, error) {
 		err = &bead.IDError{Text: text, Near: []string{id}}
 	}
 	return "", err
+}
+
+// namesOthers reports whether text failed to resolve in the history because it is
+// a whole id with a prefix that the store once had, or the short form of several.
+func namesOthers(text string, err error) bool {
+	unresolved, _ := errors.AsType[*bead.IDError](err)
+	if len(unresolved.Candidates) == 0 {
+		return bead.Prefix(text) != ""
+	}
+	return bead.NamesWhole(unresolved.Candidates[0], text)
 }
 
 // meansUncommitted reports whether text names a bead that was made since the

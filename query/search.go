@@ -36,6 +36,7 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 
 // search answers a question from one view.
 func (v *view) search(ctx context.Context, req SearchRequest, q syntax.Question) (*answer.Hits, error) {
+	q = v.withCurrentID(ctx, q)
 	selected, err := v.filter(ctx, q.Filters)
 	if err != nil {
 		return nil, err

@@ -36,10 +36,12 @@ type view struct {
 	everHeld  *indexer.Past
 	askedEver bool
 	renaming  *history.Renaming
+	// askedAs holds the former ids that the request has used, under the current ones.
+	askedAs map[string]string
 }
 
 func newView(x *indexer.Indexer, state *indexer.State) *view {
-	return &view{x: x, state: state, snap: state.Snapshot, today: state.Today, ctx: context.Background()}
+	return &view{x: x, state: state, snap: state.Snapshot, today: state.Today, ctx: context.Background(), askedAs: map[string]string{}}
 }
 
 // unnamed opens the state that a command reads if the request names none.

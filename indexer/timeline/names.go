@@ -15,6 +15,8 @@ type Names struct {
 	former map[string][]identity
 	// moved leads from each id that no bead has any more to the current one.
 	moved map[string]string
+	// born is set for each renamed bead that is alive, under its current id.
+	born map[string]int64
 }
 
 // identity is a bead under one id. An id that was given up may be given to another bead.
@@ -31,22 +33,39 @@ type lineage struct {
 
 // NewNames follows renames, which are oldest first, to the state in which they
 // end. An id that this still has is never a former one, as when an old export
-// was imported beside the renamed beads.
-func NewNames(renames []Rename, latest *snapshot.Snapshot) Names {
+// was imported beside the renamed beads. all has every version.
+func NewNames(renames []Rename, latest, all *snapshot.Snapshot) Names {
 	if len(renames) == 0 {
 		return Names{}
 	}
-	alive := make(map[string]int64, latest.Size())
-	for doc := range latest.Docs().All() {
-		if !latest.Shape(doc).Tombstone() {
-			alive[latest.ID(doc)] = born(latest, doc)
-		}
-	}
-	n := Names{current: map[identity]string{}, former: map[string][]identity{}, moved: map[string]string{}}
+	alive := youngest(latest)
+	n := Names{current: map[identity]string{}, former: map[string][]identity{}, moved: map[string]string{}, born: map[string]int64{}}
 	for _, l := range lineages(renames) {
 		n.add(l, alive)
 	}
+	// An id that was given to several beads stands for the last of them.
+	ever := youngest(all)
+	for former, name := range n.current {
+		if _, taken := alive[former.id]; !taken && ever[former.id] == former.born {
+			n.moved[former.id] = name
+		}
+	}
 	return n
+}
+
+// youngest returns, for each id in snap, when the last bead to be given it was created.
+func youngest(snap *snapshot.Snapshot) map[string]int64 {
+	seconds := make(map[string]int64)
+	for doc := range snap.Docs().All() {
+		if snap.Shape(doc).Tombstone() {
+			continue
+		}
+		id := snap.ID(doc)
+		if second, seen := seconds[id]; !seen || born(snap, doc) > second {
+			seconds[id] = born(snap, doc)
+		}
+	}
+	return seconds
 }
 
 // add records a lineage. alive has the second in which each bead of the latest state was created.
@@ -61,15 +80,15 @@ func (n Names) add(l *lineage, alive map[string]int64) {
 			name = id
 		}
 	}
+	if isAlive(name) {
+		n.born[name] = l.born
+	}
 	for _, id := range l.ids {
 		if id == name || isAlive(id) {
 			continue
 		}
 		n.current[identity{id, l.born}] = name
 		n.former[name] = append(n.former[name], identity{id, l.born})
-		if _, taken := alive[id]; !taken {
-			n.moved[id] = name
-		}
 	}
 }
 
@@ -125,13 +144,17 @@ func (n Names) Of(snap *snapshot.Snapshot, doc snapshot.Doc) string {
 }
 
 // Versions returns the versions in snap of the bead with this current id, under any id.
+// If it took that id over from another bead, those of the other are left out.
 func (n Names) Versions(snap *snapshot.Snapshot, id string) []snapshot.Doc {
 	docs := snap.Versions(id)
 	for _, former := range n.former[id] {
 		docs = append(docs, snap.Versions(former.id)...)
 	}
 	slices.Sort(docs)
-	return slices.DeleteFunc(slices.Compact(docs), func(doc snapshot.Doc) bool { return n.Of(snap, doc) != id })
+	second, renamed := n.born[id]
+	return slices.DeleteFunc(slices.Compact(docs), func(doc snapshot.Doc) bool {
+		return n.Of(snap, doc) != id || renamed && born(snap, doc) != second
+	})
 }
 
 // Rewrite returns text with each former id in it exchanged for the current one.

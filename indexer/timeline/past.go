@@ -91,7 +91,7 @@ func (p *Past) AddPresent(present *snapshot.Snapshot, index *snapshot.Index) {
 	}
 	p.Docs = snapshot.Union(p.Docs, snapshot.DocsOf(added...))
 	p.Current = snapshot.Union(present.Docs().Without(unseen), snapshot.DocsOf(added...), snapshot.DocsOf(standIns...))
-	p.Names = NewNames(append(p.renames, PendingRenames(p.tipDocs, present, index)...), present)
+	p.Names = NewNames(append(p.renames, PendingRenames(p.tipDocs, present, index)...), present, both)
 	if !p.Names.IsEmpty() {
 		p.renumber(both)
 	}

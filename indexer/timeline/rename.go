@@ -87,8 +87,7 @@ func likenesses(b *bead.Bead, isNew bool, masks map[string]string) (list [numLik
 		// What is made from a template is not the template.
 		return strconv.FormatBool(b.IsTemplate()) + "\x00" + bead.ReplaceIDs(strings.Join(parts, "\x00"), masks)
 	}
-	// A new prefix leaves the end of the id as it is.
-	end := b.ID[strings.LastIndexByte(b.ID, '-')+1:]
+	end := bead.Ending(b.ID)
 	list[0] = likeness(end, b.Title)
 	if b.Description != "" {
 		list[1] = likeness(end, b.Description)

@@ -39,6 +39,9 @@ func listIDs(ids []string) string {
 // Prefix returns an id up to and including its first hyphen, or "" if it has none.
 func Prefix(id string) string { return id[:strings.IndexByte(id, '-')+1] }
 
+// Ending returns what follows an id's last hyphen, which a new prefix leaves as it is.
+func Ending(id string) string { return id[strings.LastIndexByte(id, '-')+1:] }
+
 // Resolve picks the one of ids that text names: the exact id, else a unique
 // suffix, else a unique substring. A suffix that is a whole part of the id (12 in
 // bd-12) beats one that is not (bd-112), and the typed case beats another.

@@ -3,6 +3,8 @@ package answer
 // Blast is everything that a bead comes after and before.
 type Blast struct {
 	Root Epic `json:"root"`
+	// FormerID is the id by which the root was asked for, if it has been renamed since.
+	FormerID string `json:"former_id,omitempty"`
 	Readiness
 	// Present is set if the root's status or readiness has changed since the snapshot's commit.
 	Present *Readiness `json:"present,omitempty"`

@@ -98,6 +98,8 @@ type Hit struct {
 	Now string `json:"now,omitempty"`
 	// At is the --at with which show gives this version, if it needs one.
 	At string `json:"-"`
+	// FormerID is set if the bead was asked for, or this version found, under an id that it has given up.
+	FormerID string `json:"former_id,omitempty"`
 	// LastSeen is set under --at all.
 	*LastSeen
 	Why []Reason `json:"explain,omitempty"`
@@ -146,8 +148,6 @@ type LastSeen struct {
 	DoltCommit *string   `json:"dolt_commit"`
 	Date       time.Time `json:"commit_date,omitzero"`
 	Fate       Fate      `json:"fate"`
-	// FormerID is the id that the version has, if its bead has been renamed since.
-	FormerID string `json:"former_id,omitempty"`
 }
 
 // Fate is what has become of a version.

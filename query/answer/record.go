@@ -110,7 +110,7 @@ func (r Record) MarshalJSON() ([]byte, error) {
 	out := bytes.TrimSuffix(ours.Bytes(), []byte("}\n"))
 	taken := map[string]bool{
 		"score": true, "neighbors": true, "progress": true, "uncommitted": true, "commit": true,
-		"dolt_commit": true, "now": true, "commit_date": true, "fate": true, "explain": true, "links": true, "omitted": true,
+		"dolt_commit": true, "now": true, "commit_date": true, "fate": true, "former_id": true, "explain": true, "links": true, "omitted": true,
 	}
 	for _, m := range r.Extra {
 		if !taken[m.Key] && json.Valid([]byte(m.JSON)) {

@@ -49,8 +49,10 @@ func explains(act timeline.Act, e *answer.Event) bool {
 		return e.Kind == answer.KindCreated && act.Kind == "created"
 	}
 	switch act.Kind {
-	case "closed", "reopened", "compacted", "renamed":
+	case "closed", "reopened", "compacted":
 		return act.Kind == string(e.Kind)
+	case "renamed":
+		return slices.ContainsFunc(e.Changes, func(c answer.Change) bool { return isRename(c) && c.New == act.Value })
 	case "label_added", "label_removed":
 		return changed("labels", act.Kind == "label_added")
 	case "dependency_added", "dependency_removed":

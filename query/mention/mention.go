@@ -67,14 +67,24 @@ func Refs(text string) (refs []string) {
 	return refs
 }
 
+// Hyphenated returns the words in text that have the form of an id, as they are written.
+func Hyphenated(text string) (words []string) {
+	eachHyphenated(text, func(t analysis.Token) { words = append(words, text[t.Start:t.End]) })
+	return words
+}
+
+func eachHyphenated(text string, visit func(analysis.Token)) {
+	scanAround(text, "-", func(t analysis.Token) {
+		if t.Kind == analysis.Compound && strings.Contains(text[t.Start:t.End], "-") {
+			visit(t)
+		}
+	})
+}
+
 // eachID calls visit with the term of each token that could end an id, and the
 // text up to the token's end.
 func eachID(text string, visit func(term, upTo string)) {
-	scanAround(text, "-", func(t analysis.Token) {
-		if token := text[t.Start:t.End]; t.Kind == analysis.Compound && strings.Contains(token, "-") {
-			visit(analysis.Term(token, t.Kind), text[:t.End])
-		}
-	})
+	eachHyphenated(text, func(t analysis.Token) { visit(analysis.Term(text[t.Start:t.End], t.Kind), text[:t.End]) })
 }
 
 // scanAround is analysis.Scan for only the stretches between spaces that hold sign.

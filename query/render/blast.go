@@ -31,6 +31,9 @@ func blastText(b *answer.Blast, budget int) string {
 			p.linef("%s", verdict(b.Root.ID, b.Readiness, n))
 		}
 		p.linef("%s%s", indent, epicLine(b.Root))
+		if b.FormerID != "" {
+			p.linef("%srenamed from %s", indent, b.FormerID)
+		}
 		past := pastEntries(n, up, down)
 		p.tree("upstream", b.Root.ID, up.live, n)
 		listSection(&p, "blockers outside the store, which bd does not count", b.Outside, len(b.Outside), n, func(_ int, o answer.Outside) {

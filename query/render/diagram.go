@@ -118,6 +118,14 @@ func newDiagram(b *answer.Blast, n int) *diagram {
 		}
 	}
 
+	outside := first(b.Outside, n)
+	for _, o := range outside {
+		if to, drawn := at[o.Via]; drawn {
+			d.arrows = append(d.arrows, arrow{from: len(d.boxes), to: to, label: "not counted", dashed: true})
+			d.boxes = append(d.boxes, box{lines: []string{clip(o.ID, listedTitle), "outside the store"}})
+		}
+	}
+
 	var cuts []string
 	mark := func(rest int, what string) {
 		if rest > 0 {
@@ -127,6 +135,7 @@ func newDiagram(b *answer.Blast, n int) *diagram {
 	mark(len(b.Upstream)-len(upstream), "upstream")
 	mark(len(b.Downstream)-len(downstream), "downstream")
 	mark(len(b.Ancestors)-len(ancestors), "ancestors")
+	mark(len(b.Outside)-len(outside), "outside the store")
 	if cuts != nil {
 		d.boxes = append(d.boxes, box{lines: cuts})
 	}

@@ -168,8 +168,8 @@ func (b *block) remarks() (remarks []string) {
 	if b.LastSeen != nil && b.Fate != answer.Current && (b.Commit != nil || b.DoltCommit != nil) {
 		remarks = append(remarks, fmt.Sprintf("%s, last in %s (%s)", b.Fate, commitName(b.Commit, b.DoltCommit), day(b.Date)))
 	}
-	if b.LastSeen != nil && b.FormerID != "" {
-		remarks = append(remarks, "then called "+b.FormerID)
+	if b.FormerID != "" {
+		remarks = append(remarks, "renamed from "+b.FormerID)
 	}
 	return remarks
 }
