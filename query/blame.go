@@ -23,6 +23,8 @@ type BlameRequest struct {
 	FromRoot bool
 	// Limit is the number of hits; 0 is the default.
 	Limit int
+	// Thorough asks for as much of each hit as the budget holds.
+	Thorough bool
 }
 
 // Blame finds the beads behind files, directories, lines or a diff.
@@ -47,7 +49,7 @@ func (s *Service) Blame(ctx context.Context, req BlameRequest) (*answer.Blame, e
 		if err != nil {
 			return nil, err
 		}
-		a, err := t.answer(ctx, req.Limit)
+		a, err := t.answer(ctx, req)
 		return a, cmp.Or(c.err(), err)
 	})
 }
@@ -61,19 +63,19 @@ type suspect struct {
 	card  *bead.Card
 	live  bool
 	links []answer.Link
-	// lines is how many of the lines it explains, and commits how many of their
-	// commits. Each is discounted for guesses, sweeping commits and shared ones.
-	lines, commits float64
+	// lines is how many of the lines it explains, and changes how many of the changes
+	// to their files. Each is discounted for guesses, sweeping commits and shared ones.
+	lines, changes float64
 	// latest is its newest commit.
 	latest *step
 }
 
-// namingWorth is what it is worth, in commits, that a bead names the path.
+// namingWorth is what it is worth, in changes, that a bead names the path.
 const namingWorth = 0.25
 
 // answer weighs what the trace has found.
-func (t *trace) answer(ctx context.Context, limit int) (*answer.Blame, error) {
-	a := &answer.Blame{Lines: t.lines, UncommittedLines: t.uncommitted, Unchanged: t.unchanged}
+func (t *trace) answer(ctx context.Context, req BlameRequest) (*answer.Blame, error) {
+	a := &answer.Blame{Lines: t.lines, UncommittedLines: t.uncommitted, Unchanged: t.unchanged, Thorough: req.Thorough}
 	suspects := t.suspects(ctx, a)
 	slices.SortFunc(suspects, t.compare)
 	a.Total = len(suspects)
@@ -82,8 +84,9 @@ func (t *trace) answer(ctx context.Context, limit int) (*answer.Blame, error) {
 	const liveHits = 3
 	room := map[bool]int{true: liveHits, false: defaultLimit}
 	for i, s := range suspects {
-		room[s.live]--
-		if limit > 0 && i >= limit || limit == 0 && room[s.live] < 0 {
+		collides := s.activity() > 0
+		room[collides]--
+		if req.Limit > 0 && i >= req.Limit || req.Limit == 0 && room[collides] < 0 {
 			a.Also = append(a.Also, s.ref())
 			continue
 		}
@@ -115,7 +118,7 @@ func (t *trace) suspects(ctx context.Context, a *answer.Blame) (suspects []*susp
 			a.Unlinked = append(a.Unlinked, answer.Unlinked{Commit: c.ID, Subject: c.Subject, Date: c.AuthorTime, Author: c.Author, Lines: st.lines})
 		}
 		for _, l := range links {
-			if s := get(l.Bead); s.live || !st.onlyIfLive {
+			if s := get(l.Bead); s.live && !l.Later || !st.onlyIfLive {
 				s.add(l, st, max(1, link.Causes(links)))
 			}
 		}
@@ -123,7 +126,7 @@ func (t *trace) suspects(ctx context.Context, a *answer.Blame) (suspects []*susp
 	for id, files := range t.head.Naming(t.names) {
 		if s := get(id); s.live || !t.isDiff {
 			s.links = append(s.links, answer.Link{How: answer.Named, Files: files})
-			s.commits += namingWorth
+			s.changes += namingWorth
 		}
 	}
 	return slices.DeleteFunc(suspects, func(s *suspect) bool {
@@ -153,7 +156,7 @@ func (t *trace) newSuspect(ctx context.Context, id string) *suspect {
 func (s *suspect) add(l link.Link, st *step, shared int) {
 	worth := l.Worth() / float64(shared)
 	s.lines += worth * float64(st.lines)
-	s.commits += worth
+	s.changes += worth * float64(len(st.files))
 	if s.latest == nil || compareAge(st, s.latest) < 0 {
 		s.latest = st
 	}
@@ -162,8 +165,9 @@ func (s *suspect) add(l link.Link, st *step, shared int) {
 	s.links = append(s.links, shown)
 }
 
-func (s *suspect) ref() answer.Ref {
-	ref := answer.RefOf(s.card)
+func (s *suspect) ref() answer.BlamedRef {
+	isSure := func(l answer.Link) bool { return l.How != answer.Inferred }
+	ref := answer.BlamedRef{Ref: answer.RefOf(s.card), Inferred: !slices.ContainsFunc(s.links, isSure)}
 	if !s.live && s.card.Live() && !s.card.IsMemory() {
 		ref.Status = string(answer.Deleted)
 	}
@@ -178,16 +182,17 @@ func (t *trace) compare(a, b *suspect) int {
 	return cmp.Or(
 		cmp.Compare(b.activity(), a.activity()),
 		cmp.Compare(b.lines, a.lines),
-		cmp.Compare(b.commits, a.commits),
+		cmp.Compare(b.changes, a.changes),
 		b.card.Touched().Compare(a.card.Touched()),
 		strings.Compare(a.id, b.id),
 	)
 }
 
-// activity is how likely it is that someone is at work on the bead.
+// activity is how likely it is that someone is at work on the code for this bead.
 func (s *suspect) activity() int {
+	isAboutCode := slices.ContainsFunc(s.links, func(l answer.Link) bool { return !l.Later })
 	switch {
-	case !s.live:
+	case !s.live || !isAboutCode:
 		return 0
 	case s.card.Status == bead.InProgress:
 		return 2

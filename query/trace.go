@@ -65,7 +65,7 @@ func (t *trace) sortedSteps() []*step {
 		if t.onlyLines {
 			return compareAge(a, b)
 		}
-		return cmp.Or(cmp.Compare(b.lines, a.lines), compareAge(a, b))
+		return cmp.Or(cmp.Compare(b.lines, a.lines), cmp.Compare(len(b.files), len(a.files)), compareAge(a, b))
 	})
 }
 
@@ -93,7 +93,7 @@ func (t *trace) follow(file string) {
 }
 
 // mostBlamed is the most files of a directory or a glob that git is asked about, at
-// a process each. Beyond that, beads are ordered by their commits and not their lines.
+// a process each. Beyond that, beads are ordered by the files that they changed and not their lines.
 const mostBlamed = 24
 
 // addPaths adds the commits behind files, directories and lines.

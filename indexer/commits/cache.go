@@ -20,7 +20,7 @@ import (
 )
 
 // format is the version of the files, and of how messages are read.
-const format = 1
+const format = 2
 
 // keptFiles is how many tips keep their file: those of a few branches and worktrees.
 const keptFiles = 8

@@ -100,7 +100,7 @@ func endsInFixing(text string) bool {
 	if len(words) == 0 || words[len(words)-1] == "fix:" {
 		return false
 	}
-	switch strings.Trim(words[len(words)-1], "([:") {
+	switch strings.TrimSuffix(strings.TrimLeft(words[len(words)-1], "(["), ":") {
 	case "fix", "fixes", "fixed", "close", "closes", "closed", "resolve", "resolves", "resolved", "completes", "completed":
 		const hedgeReach = 3
 		return !slices.ContainsFunc(words[max(0, len(words)-hedgeReach):], isHedge)

@@ -38,7 +38,7 @@ type Blame struct {
 	// Total counts the beads. Also holds those that are not among Hits.
 	Total int
 	Hits  []Hit
-	Also  []Ref
+	Also  []BlamedRef
 	// Unlinked holds the commits that are tied to no bead.
 	Unlinked []Unlinked
 	// Lines counts the lines that were asked about, if git could say who wrote them,
@@ -46,7 +46,16 @@ type Blame struct {
 	Lines, UncommittedLines int
 	// Unchanged is the revision of a --diff from which no code differs.
 	Unchanged string
+	// Thorough is set if a budget was given, which is then spent.
+	Thorough bool
 	Meta
+}
+
+// BlamedRef is what a list says of a bead behind some code.
+type BlamedRef struct {
+	Ref
+	// Inferred is set if nothing but guesses tie it to the code.
+	Inferred bool `json:"inferred,omitempty"`
 }
 
 // Unlinked is a commit that is tied to no bead.
@@ -60,11 +69,11 @@ type Unlinked struct {
 
 // BlameDocument is the JSON form of Blame.
 type BlameDocument struct {
-	Total            int        `json:"total"`
-	Hits             []Record   `json:"hits"`
-	Unlinked         []Unlinked `json:"unlinked"`
-	Also             []Ref      `json:"also"`
-	Lines            int        `json:"lines"`
-	UncommittedLines int        `json:"uncommitted_lines,omitempty"`
+	Total            int         `json:"total"`
+	Hits             []Record    `json:"hits"`
+	Unlinked         []Unlinked  `json:"unlinked"`
+	Also             []BlamedRef `json:"also"`
+	Lines            int         `json:"lines"`
+	UncommittedLines int         `json:"uncommitted_lines,omitempty"`
 	Meta
 }

@@ -36,8 +36,11 @@ func (l Link) Worth() float64 {
 	const sweeping = 40
 	focus := min(1, sweeping/float64(max(1, l.Commit.CodeFiles)))
 	worth := focus * focus
-	if l.How == answer.Inferred {
-		worth /= 2
+	switch l.How {
+	case answer.Named:
+		worth *= 0.8
+	case answer.Inferred:
+		worth *= 0.5
 	}
 	if l.Later {
 		worth /= 10

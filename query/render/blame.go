@@ -18,14 +18,14 @@ const (
 )
 
 // blameText writes a blame. With too little room it loses prose and entries, and then hits.
-func blameText(a *answer.Blame, o Options, budget int) string {
+func blameText(a *answer.Blame, budget int, colors palette) string {
 	blocks := blocksOf(a.Hits)
 	steps := usualSteps
-	if o.Budget > 0 {
+	if a.Thorough {
 		steps = budget / stepProse
 	}
 	return fitText(budget, len(blocks)+steps, func(n int) string {
-		return drawBlame(a, first(blocks, max(n, 1)), max(0, n-len(blocks)), palette(o.Color))
+		return drawBlame(a, first(blocks, max(n, 1)), max(0, n-len(blocks)), colors)
 	})
 }
 
@@ -54,14 +54,12 @@ func drawBlame(a *answer.Blame, blocks []*block, steps int, colors palette) stri
 		if b.shown() > 0 || b.length > 0 && steps > 0 {
 			b.prose(&p, colors, b.omitted(b.length-b.shown(), 0))
 		}
-		if steps > 0 {
-			p.links(b.Links, 1+steps/6)
-		}
+		p.links(b.Links, 1+steps/6)
 		p.WriteByte('\n')
 	}
 	if steps > 0 {
-		p.blameList("also", len(a.Also), convert(first(a.Also, steps), listLine))
-		p.blameList("commits with no bead", len(a.Unlinked), convert(first(a.Unlinked, (steps+1)/2), unlinkedLine))
+		p.blameList("also", len(a.Also), convert(first(a.Also, steps), blamedLine))
+		p.blameList("commits with no bead", len(a.Unlinked), convert(first(a.Unlinked, max((steps+1)/2, steps-len(blocks))), unlinkedLine))
 	}
 	p.linef("%s%s", blameTally(a, len(blocks)), reflects(a.Snapshot))
 	return p.String()
@@ -94,6 +92,13 @@ func blameTally(a *answer.Blame, shown int) (text string) {
 
 // subjectLength is where a commit's subject is cut.
 const subjectLength = 90
+
+func blamedLine(r answer.BlamedRef) string {
+	if r.Inferred {
+		return strings.TrimSuffix(listLine(r.Ref), "\n") + " (inferred)\n"
+	}
+	return listLine(r.Ref)
+}
 
 func unlinkedLine(c answer.Unlinked) string {
 	return plain.Line("  "+day(c.Date)+" "+short(c.Commit)+" "+clip(c.Subject, subjectLength)+linesNote(c.Lines)) + "\n"
@@ -154,7 +159,7 @@ func blameJSON(a *answer.Blame, budget int) (string, error) {
 			return b.record(room == unlimited)
 		})
 		return answer.BlameDocument{
-			Total: a.Total, Hits: records, Unlinked: append([]answer.Unlinked{}, a.Unlinked...), Also: append([]answer.Ref{}, a.Also...),
+			Total: a.Total, Hits: records, Unlinked: append([]answer.Unlinked{}, a.Unlinked...), Also: append([]answer.BlamedRef{}, a.Also...),
 			Lines: a.Lines, UncommittedLines: a.UncommittedLines, Meta: a.Meta,
 		}
 	}

@@ -155,7 +155,8 @@ func cutValue(text string) (value, rest string) {
 		}
 	}
 	value, rest = cutWord(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
-	if !strings.Contains(value, "(") {
+	isOpenRange := strings.HasSuffix(value, "..") && !strings.HasSuffix(value, "...")
+	if !strings.Contains(value, "(") && !isOpenRange {
 		value = strings.TrimRight(value, sentenceEnds)
 	}
 	return value, rest
