@@ -203,6 +203,20 @@ func TestCitationsOutliveARename(t *testing.T) {
 	wantEqual(t, "file:", selected(s, "file:oven.c"), "pot-log", "pot-probe", "pot-ramp")
 }
 
+func TestBlameInADoltStore(t *testing.T) {
+	t.Parallel()
+	s, withoutBd := newDoltStore(t)
+	kept := strings.TrimSpace(s.bd("create", "Read the probe", "--silent"))
+	gone := strings.TrimSpace(s.bd("create", "Limit the ramp", "--silent"))
+	edit(s, "kiln.c", "int probe;\n", "Add a sensor ("+kept+")")
+	edit(s, "kiln.c", "int probe;\nint ramp;\n", "Slow down ("+gone+")")
+	s.bd("delete", gone, "--force")
+	wantEqual(t, "blame", evidence(withoutBd, "kiln.c"), kept+" cited", gone+" cited")
+	wantText(t, withoutBd.text("blame", "kiln.c:2"), "deleted, last in dolt:")
+	wantEqual(t, "file:", selected(withoutBd, "file:kiln.c"), kept)
+	wantText(t, withoutBd.text("history", kept), "Add a sensor")
+}
+
 func TestFileAndCommitFilters(t *testing.T) {
 	t.Parallel()
 	s, first := oven(t)

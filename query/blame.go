@@ -23,8 +23,6 @@ type BlameRequest struct {
 	FromRoot bool
 	// Limit is the number of hits; 0 is the default.
 	Limit int
-	// Thorough asks for as much of each hit as the budget holds.
-	Thorough bool
 }
 
 // Blame finds the beads behind files, directories, lines or a diff.
@@ -49,7 +47,7 @@ func (s *Service) Blame(ctx context.Context, req BlameRequest) (*answer.Blame, e
 		if err != nil {
 			return nil, err
 		}
-		a, err := t.answer(ctx, req)
+		a, err := t.answer(ctx, req.Limit)
 		return a, cmp.Or(c.err(), err)
 	})
 }
@@ -74,8 +72,8 @@ type suspect struct {
 const namingWorth = 0.25
 
 // answer weighs what the trace has found.
-func (t *trace) answer(ctx context.Context, req BlameRequest) (*answer.Blame, error) {
-	a := &answer.Blame{Lines: t.lines, UncommittedLines: t.uncommitted, Unchanged: t.unchanged, Thorough: req.Thorough}
+func (t *trace) answer(ctx context.Context, limit int) (*answer.Blame, error) {
+	a := &answer.Blame{Lines: t.lines, UncommittedLines: t.uncommitted, Unchanged: t.unchanged}
 	suspects := t.suspects(ctx, a)
 	slices.SortFunc(suspects, t.compare)
 	a.Total = len(suspects)
@@ -86,7 +84,7 @@ func (t *trace) answer(ctx context.Context, req BlameRequest) (*answer.Blame, er
 	for i, s := range suspects {
 		collides := s.activity() > 0
 		room[collides]--
-		if req.Limit > 0 && i >= req.Limit || req.Limit == 0 && room[collides] < 0 {
+		if limit > 0 && i >= limit || limit == 0 && room[collides] < 0 {
 			a.Also = append(a.Also, s.ref())
 			continue
 		}

@@ -46,8 +46,6 @@ type Blame struct {
 	Lines, UncommittedLines int
 	// Unchanged is the revision of a --diff from which no code differs.
 	Unchanged string
-	// Thorough is set if a budget was given, which is then spent.
-	Thorough bool
 	Meta
 }
 

@@ -24,10 +24,7 @@ func (*Blame) Describe() (name, summary string) {
 
 // Ask implements [Command].
 func (c *Blame) Ask(ctx context.Context, s *query.Service) (answer.Answer, error) {
-	return s.Blame(ctx, query.BlameRequest{
-		Scope: c.Scope(), Paths: c.Paths, Diff: c.Diff, FromRoot: c.fromRoot,
-		Limit: orZero(c.Limit), Thorough: orZero(c.Budget) > 0,
-	})
+	return s.Blame(ctx, query.BlameRequest{Scope: c.Scope(), Paths: c.Paths, Diff: c.Diff, FromRoot: c.fromRoot, Limit: orZero(c.Limit)})
 }
 
 // AfterArguments implements [Tool]. A client does not know the server's working

@@ -18,14 +18,14 @@ const (
 )
 
 // blameText writes a blame. With too little room it loses prose and entries, and then hits.
-func blameText(a *answer.Blame, budget int, colors palette) string {
+func blameText(a *answer.Blame, o Options) string {
 	blocks := blocksOf(a.Hits)
 	steps := usualSteps
-	if a.Thorough {
-		steps = budget / stepProse
+	if o.Budget > 0 {
+		steps = o.Budget / stepProse
 	}
-	return fitText(budget, len(blocks)+steps, func(n int) string {
-		return drawBlame(a, first(blocks, max(n, 1)), max(0, n-len(blocks)), colors)
+	return fitText(o.limit(), len(blocks)+steps, func(n int) string {
+		return drawBlame(a, first(blocks, max(n, 1)), max(0, n-len(blocks)), palette(o.Color))
 	})
 }
 

@@ -103,7 +103,7 @@ func write(a answer.Answer, o Options) (string, error) {
 		}
 		return blastText(a, budget), nil
 	case *answer.Blame:
-		return blameText(a, budget, palette(o.Color)), nil
+		return blameText(a, o), nil
 	case *answer.Brief:
 		return briefText(a, budget), nil
 	case *answer.Triage:
