@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"testing"
@@ -28,7 +29,7 @@ func firing(prefix, cited, probeText string) []byte {
 func TestARenamedBeadIsOneBead(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
-	s.commit(firing("c-", "c-a1", "Type K thermocouple"), "Add a sensor (c-a1)")
+	start := s.commit(firing("c-", "c-a1", "Type K thermocouple"), "Add a sensor (c-a1)")
 	before := s.commit(firing("c-", "c-a1", "Platinum"), "Change the sensor")
 	s.commit(firing("pot-", "c-a1", "Platinum"), "New prefix")
 
@@ -58,6 +59,13 @@ func TestARenamedBeadIsOneBead(t *testing.T) {
 	if total := decode[answer.HitsDocument](s, "status:open", "--at", "all").Total; total != 3 {
 		t.Errorf("the history has %d beads, want 3", total)
 	}
+
+	// Only the commits between them show that these two versions are of one bead.
+	for _, text := range []string{"Platinum", "Rhodium"} {
+		s.commit(bytes.ReplaceAll(firing("pot-", "c-a1", text), []byte("pot-a1"), []byte("pot-probe")), "Rename, then rewrite")
+	}
+	diff := decode[answer.Diff](s, "diff", start)
+	wantEqual(t, "added, removed and changed", []int{len(diff.Added), len(diff.Removed), len(diff.Changed)}, 0, 0, 3)
 }
 
 func TestARenameCountsBeforeItIsCommitted(t *testing.T) {

@@ -87,7 +87,8 @@ func compare(ctx context.Context, from, to *view, filters []syntax.Filter) (*ans
 	if errAfter != nil && errBefore != nil {
 		return nil, errAfter
 	}
-	a := history.Diff(from.snap, to.snap, indexer.Compare(from.state, to.state), func(d snapshot.Difference) bool {
+	renaming := history.PairRenames(from.snap, to.snap, indexer.Compare(from.state, to.state), func() timeline.Names { return to.names(ctx) })
+	a := history.Diff(from.snap, to.snap, renaming, func(d snapshot.Difference) bool {
 		if d.New == snapshot.None {
 			return errBefore == nil && passesBefore(d.Old)
 		}

@@ -88,7 +88,7 @@ func (v *view) renamedSince(id string) string {
 		return ""
 	}
 	if v.renaming == nil {
-		v.renaming = new(history.PairRenames(v.snap, v.state.Present.Snapshot, v.state.Uncommitted))
+		v.renaming = new(history.PairRenames(v.snap, v.state.Present.Snapshot, v.state.Uncommitted, nil))
 	}
 	return v.renaming.NewID(id)
 }

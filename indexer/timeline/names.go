@@ -157,5 +157,27 @@ func (n Names) Versions(snap *snapshot.Snapshot, id string) []snapshot.Doc {
 	})
 }
 
+// Pair is Renamed for two snapshots that any number of commits lie between.
+func (n Names) Pair(from, to *snapshot.Snapshot, differences []snapshot.Difference) (pairs []snapshot.Difference) {
+	if n.IsEmpty() {
+		return nil
+	}
+	gone := map[string]snapshot.Doc{}
+	for _, d := range differences {
+		if d.New == snapshot.None {
+			gone[n.Of(from, d.Old)] = d.Old
+		}
+	}
+	for _, d := range differences {
+		if d.Old != snapshot.None {
+			continue
+		}
+		if old, went := gone[n.Of(to, d.New)]; went && born(from, old) == born(to, d.New) {
+			pairs = append(pairs, snapshot.Difference{ID: d.ID, Old: old, New: d.New})
+		}
+	}
+	return pairs
+}
+
 // Rewrite returns text with each former id in it exchanged for the current one.
 func (n Names) Rewrite(text string) string { return bead.ReplaceIDs(text, n.moved) }

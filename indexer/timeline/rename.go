@@ -32,33 +32,50 @@ func born(snap *snapshot.Snapshot, doc snapshot.Doc) int64 {
 // returns the pairs under their new ids, sorted. differences are those from one
 // snapshot to the other.
 func Renamed(from, to *snapshot.Snapshot, differences []snapshot.Difference) []snapshot.Difference {
-	type cohort struct{ gone, came []snapshot.Doc }
-	cohorts := map[int64]cohort{}
 	masks := map[string]string{}
 	for _, d := range differences {
-		switch {
-		case d.New == snapshot.None && !from.Created(d.Old).IsZero():
-			c := cohorts[born(from, d.Old)]
-			c.gone = append(c.gone, d.Old)
-			cohorts[born(from, d.Old)] = c
-			masks[d.ID] = ""
-		case d.Old == snapshot.None:
-			c := cohorts[born(to, d.New)]
-			c.came = append(c.came, d.New)
-			cohorts[born(to, d.New)] = c
+		if d.Old == snapshot.None || d.New == snapshot.None {
 			masks[d.ID] = ""
 		}
 	}
 	var pairs []snapshot.Difference
-	for _, c := range cohorts {
-		if len(c.gone) > 0 && len(c.came) > 0 {
-			gone := candidates(from, c.gone, false, masks)
-			came := candidates(to, c.came, true, masks)
-			pairs = append(pairs, pair(gone, came)...)
-		}
+	for _, c := range cohorts(from, to, differences) {
+		gone := candidates(from, c.gone, false, masks)
+		came := candidates(to, c.came, true, masks)
+		pairs = append(pairs, pair(gone, came)...)
 	}
 	slices.SortFunc(pairs, func(a, b snapshot.Difference) int { return cmp.Compare(a.ID, b.ID) })
 	return pairs
+}
+
+// MayRename reports whether a bead goes and another of the same second comes.
+func MayRename(from, to *snapshot.Snapshot, differences []snapshot.Difference) bool {
+	return len(cohorts(from, to, differences)) > 0
+}
+
+// cohort is the beads of one second that go and that come.
+type cohort struct{ gone, came []snapshot.Doc }
+
+// cohorts returns those that have both.
+func cohorts(from, to *snapshot.Snapshot, differences []snapshot.Difference) (list []cohort) {
+	gone := map[int64][]snapshot.Doc{}
+	came := map[int64][]snapshot.Doc{}
+	for _, d := range differences {
+		switch {
+		case d.New == snapshot.None && !from.Created(d.Old).IsZero():
+			second := born(from, d.Old)
+			gone[second] = append(gone[second], d.Old)
+		case d.Old == snapshot.None:
+			second := born(to, d.New)
+			came[second] = append(came[second], d.New)
+		}
+	}
+	for second, docs := range gone {
+		if len(came[second]) > 0 {
+			list = append(list, cohort{gone: docs, came: came[second]})
+		}
+	}
+	return list
 }
 
 // candidate is one side of what may be a rename.

@@ -10,9 +10,8 @@ import (
 
 // Diff sorts the differences between two snapshots into an answer. It leaves out
 // those that fail keep, to which a renamed bead is one difference.
-func Diff(from, to *snapshot.Snapshot, differences []snapshot.Difference, keep func(snapshot.Difference) bool) *answer.Diff {
+func Diff(from, to *snapshot.Snapshot, renaming Renaming, keep func(snapshot.Difference) bool) *answer.Diff {
 	d := &answer.Diff{Added: []answer.Entry{}, Removed: []answer.Entry{}, Changed: []answer.Entry{}, Closed: []answer.Closing{}}
-	renaming := PairRenames(from, to, differences)
 	for _, difference := range renaming.Differences {
 		switch {
 		case !keep(difference):

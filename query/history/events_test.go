@@ -190,7 +190,7 @@ func TestPairRenames(t *testing.T) {
 	withIndex(t, func(_ *snapshot.Index, add func(key, export string) *snapshot.Snapshot) {
 		from := add("from", export("t-1; t-2 @2 >t-1 ~t-1; t-3 @3"))
 		to := add("to", export("t-b; t-2 @2 >t-b ~t-b; t-4 @4"))
-		r := PairRenames(from, to, snapshot.Compare(from, to))
+		r := PairRenames(from, to, snapshot.Compare(from, to), nil)
 		var got []string
 		for _, d := range r.Differences {
 			if d.Old == snapshot.None || d.New == snapshot.None {

@@ -18,15 +18,24 @@ type Renaming struct {
 	// them: under its new id, and with both of its versions.
 	Differences []snapshot.Difference
 	newIDs      map[string]string
+	names       timeline.Names
 }
 
 // PairRenames finds the renames among the differences from one snapshot to another.
-func PairRenames(from, to *snapshot.Snapshot, differences []snapshot.Difference) Renaming {
+// A bead that was also rewritten in between is known only to the history, so if
+// one may have been renamed it calls inHistory, unless that is nil.
+func PairRenames(from, to *snapshot.Snapshot, differences []snapshot.Difference, inHistory func() timeline.Names) Renaming {
 	r := Renaming{newIDs: map[string]string{}}
+	if inHistory != nil && timeline.MayRename(from, to, differences) {
+		r.names = inHistory()
+	}
 	pairs := map[string]snapshot.Difference{}
-	for _, pair := range timeline.Renamed(from, to, differences) {
-		r.newIDs[from.ID(pair.Old)] = pair.ID
-		pairs[pair.ID] = pair
+	for _, pair := range slices.Concat(r.names.Pair(from, to, differences), timeline.Renamed(from, to, differences)) {
+		oldID := from.ID(pair.Old)
+		if _, taken := pairs[pair.ID]; !taken && r.NewID(oldID) == "" {
+			r.newIDs[oldID] = pair.ID
+			pairs[pair.ID] = pair
+		}
 	}
 	for _, d := range differences {
 		if pair, renamed := pairs[d.ID]; renamed {
@@ -44,7 +53,9 @@ func (r Renaming) NewID(old string) string { return r.newIDs[old] }
 // Changes is the package's Changes, without the edits that only follow the
 // renames. So it may find none between versions that differ.
 func (r Renaming) Changes(before, after *bead.Bead) []answer.Change {
-	return withoutRewording(Changes(before, after), func(text string) string { return bead.ReplaceIDs(text, r.newIDs) })
+	return withoutRewording(Changes(before, after), func(text string) string {
+		return r.names.Rewrite(bead.ReplaceIDs(text, r.newIDs))
+	})
 }
 
 // withoutRewording drops the changes by which edges and texts only come to use
