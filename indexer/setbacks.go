@@ -12,7 +12,7 @@ import (
 )
 
 // setbacksName ends in the version of the rules that find them.
-const setbacksName = "setbacks1"
+const setbacksName = "setbacks2"
 
 // Setbacks returns those of the history that leads to state, which at names.
 // Those of the present are kept until its history grows.
@@ -49,7 +49,17 @@ func (x *Indexer) committedSetbacks(ctx context.Context, at string) (*setback.Re
 	if err != nil {
 		return nil, err
 	}
-	report := &setback.Report{Basis: x.basis(ctx, strands), Warnings: warnings, Setbacks: setback.Find(t, x.Index.Compose(t.Docs(), nil))}
+	var ancestry string
+	for _, s := range strands {
+		ancestry += s.ancestry() + " "
+	}
+	if stored != nil && stored.Ancestry != ancestry {
+		stored = nil
+	}
+	report := setback.Find(t, x.Index.Compose(t.Docs(), nil), stored)
+	report.Basis = x.basis(ctx, strands)
+	report.Ancestry = ancestry
+	report.Warnings = warnings
 	if at != AtNow {
 		return report, nil
 	}

@@ -108,8 +108,10 @@ func TestAuditTellsStaleExportsFromEdits(t *testing.T) {
 			s := newSandbox(t)
 			for _, export := range c.exports {
 				s.commit(jsonl(export...), "sync")
+				s.text("audit")
 			}
-			wantEqual(t, "undone", s.undone(), c.want...)
+			wantEqual(t, "commit by commit", s.undone(), c.want...)
+			wantEqual(t, "at once", s.undone("--rebuild"), c.want...)
 		})
 	}
 }
@@ -145,6 +147,7 @@ func TestAuditTellsBadMergesFromGoodOnes(t *testing.T) {
 			s.commit(jsonl(c.main...), "main")
 			s.git("merge", "-q", "--no-commit", "-s", "ours", "side")
 			merge := s.commit(jsonl(c.merged...), "merge")
+			s.text("audit") // the next one goes on from here
 			s.commit(nil, "later")
 			got := decode[auditReport](s, "audit")
 			wantEqual(t, "undone", got.undone(), c.want...)
@@ -153,6 +156,19 @@ func TestAuditTellsBadMergesFromGoodOnes(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAuditForgetsALossThatNeverReachedMain(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.commit(jsonl(closedOn(5, kilnTask)), "start")
+	s.git("checkout", "-q", "-b", "side")
+	s.commit(jsonl(kilnTask), "stale")
+	wantEqual(t, "on the side", s.undone(), "t-kiln status close_reason")
+	s.git("checkout", "-q", "main")
+	s.git("merge", "-q", "--no-ff", "--no-edit", "-s", "ours", "side")
+	s.commit(jsonl(editedOn(6, kilnTask, "")), "reopen")
+	wantEqual(t, "on main", s.undone())
 }
 
 func TestAuditFollowsTheStoreAndTriageWarns(t *testing.T) {
@@ -284,8 +300,8 @@ func TestAuditsCommandsRestoreWhatAnExportLost(t *testing.T) {
 func (s *sandbox) runCommands(text string) {
 	s.t.Helper()
 	for line := range strings.Lines(text) {
-		if command, ok := strings.CutPrefix(strings.TrimSpace(line), "$ "); ok {
-			s.must("sh", "-c", command)
+		if strings.HasPrefix(line, "        bd") {
+			s.must("sh", "-c", line)
 		}
 	}
 }

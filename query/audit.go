@@ -41,7 +41,10 @@ func (s *Service) Audit(ctx context.Context, req AuditRequest) (*answer.Audit, e
 			return nil, err
 		}
 		a.ProbablyDone, err = v.probablyDone(ctx, selected.allowed)
-		a.ProbablyDone = slices.DeleteFunc(a.ProbablyDone, func(d answer.Done) bool { return lostItsClose(a.Undone, d.ID) })
+		// A bead whose close is to be restored needs no other reason to be closed.
+		reopened := lostCloses(a.Undone)
+		a.ProbablyDone = slices.DeleteFunc(a.ProbablyDone, func(d answer.Done) bool { return reopened[d.ID] })
+		a.Duplicates = slices.DeleteFunc(a.Duplicates, func(d answer.Duplicate) bool { return reopened[d.IDs[0]] })
 		return a, err
 	})
 }
@@ -51,6 +54,9 @@ func onlyFilters(command, text string) ([]syntax.Filter, error) {
 	q := Parse(text)
 	if q.Plain != "" {
 		return nil, Usagef("%s is narrowed by filters such as label: and epic:, not by words (%q)", command, q.Plain)
+	}
+	if slices.ContainsFunc(q.Filters, func(f syntax.Filter) bool { return f.Name == sortFilter.Name }) {
+		return nil, Usagef("%s has an order of its own, so leave out sort:", command)
 	}
 	return q.Filters, nil
 }
@@ -134,8 +140,14 @@ func (v *view) undonePicks(ctx context.Context, at string, picks []answer.Pick) 
 	return ids
 }
 
-func lostItsClose(undone []answer.Undone, id string) bool {
-	return slices.ContainsFunc(undone, func(u answer.Undone) bool { return u.ID == id && u.Changes[0].Field == "status" })
+// lostCloses returns the set of the beads that were closed until that was undone.
+func lostCloses(undone []answer.Undone) map[string]bool {
+	isClose := func(c answer.Change) bool { return c.Field == "status" && c.Old == bead.Closed }
+	ids := map[string]bool{}
+	for _, u := range undone {
+		ids[u.ID] = ids[u.ID] || slices.ContainsFunc(u.Changes, isClose)
+	}
+	return ids
 }
 
 // probablyDone returns, by id, the live beads among allowed whose work seems to be over.

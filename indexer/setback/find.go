@@ -21,45 +21,79 @@ type finder struct {
 	all     *snapshot.Snapshot
 	// changes holds those of each bead in the order of the commits, by IDHash.
 	changes map[uint64][]change
+	// firstParents has -1 for a commit without one.
+	firstParents []int
 }
 
-// suspect is a setback whose later witnesses are yet to be gathered.
-type suspect struct {
-	Setback
-	commit int
-}
-
-// Find returns the setbacks of a timeline that it does not make good itself.
-// all holds every version of the timeline.
-func Find(t *timeline.Timeline, all *snapshot.Snapshot) (setbacks []Setback) {
-	f := &finder{commits: t.Commits, all: all, changes: map[uint64][]change{}}
-	var suspects []suspect
+// Find returns the setbacks of a timeline that it does not make good itself. all
+// holds every version of the timeline. known, which may be nil, is the report on
+// another one. If this one goes on from that, only the new commits are searched:
+// what a history has made good stays so however it grows.
+func Find(t *timeline.Timeline, all *snapshot.Snapshot, known *Report) *Report {
+	f := &finder{commits: t.Commits, all: all, changes: map[uint64][]change{}, firstParents: make([]int, len(t.Commits))}
 	for i := range t.Commits {
-		c := &t.Commits[i]
 		f.record(i)
-		var found []Setback
-		switch {
-		case c.Key == "" || c.Gap != timeline.NoGap: // to stop committing the export loses nothing
-		case len(c.From) > 1:
-			found = f.inMerge(i)
-		case len(c.From) == 1 && !strings.HasPrefix(c.Subject, `Revert "`):
-			found = f.inCommit(i)
+	}
+	searched, earlier := resume(t, known)
+	report := &Report{}
+	for _, tip := range t.Tips() {
+		report.tips = append(report.tips, t.Commits[tip].ID)
+	}
+	for i := range t.Commits {
+		suspects := earlier[t.Commits[i].ID]
+		if !searched[i] {
+			suspects = f.search(i)
 		}
-		slices.SortStableFunc(found, func(a, b Setback) int { return strings.Compare(a.ID, b.ID) })
-		for _, s := range found {
-			suspects = append(suspects, suspect{s, i})
+		if len(suspects) == 0 {
+			continue
+		}
+		descendants := f.descendants(i)
+		for _, s := range suspects {
+			f.addWitnesses(&s, i, descendants)
+			if loss := s.Loss(all, s.Left); !loss.IsEmpty() {
+				report.Setbacks = append(report.Setbacks, s)
+			}
 		}
 	}
-	for _, s := range suspects {
-		f.addWitnesses(&s)
-		if loss := s.Loss(all, s.Left); !loss.IsEmpty() {
-			setbacks = append(setbacks, s.Setback)
-		}
-	}
-	return setbacks
+	return report
 }
 
-// record notes the changes of commit i.
+// resume returns which commits of t a report covers, and its setbacks by their
+// commits. It covers none if t lacks one of its tips.
+func resume(t *timeline.Timeline, known *Report) (searched []bool, setbacks map[string][]Setback) {
+	searched = make([]bool, len(t.Commits))
+	if known == nil || slices.ContainsFunc(known.tips, func(tip string) bool { return t.Index(tip) < 0 }) {
+		return searched, nil
+	}
+	for _, tip := range known.tips {
+		searched[t.Index(tip)] = true
+	}
+	for i := range slices.Backward(t.Commits) {
+		for _, parent := range t.Commits[i].From {
+			searched[parent] = searched[parent] || searched[i]
+		}
+	}
+	setbacks = map[string][]Setback{}
+	for _, s := range known.Setbacks {
+		setbacks[s.Commit.ID] = append(setbacks[s.Commit.ID], s)
+	}
+	return searched, setbacks
+}
+
+// search returns, by id, what may be the setbacks of commit i.
+func (f *finder) search(i int) (suspects []Setback) {
+	switch c := &f.commits[i]; {
+	case c.Key == "" || c.Gap != timeline.NoGap: // to stop committing the export loses nothing
+	case len(c.From) > 1:
+		suspects = f.inMerge(i)
+	case len(c.From) == 1 && !strings.HasPrefix(c.Subject, `Revert "`):
+		suspects = f.inCommit(i)
+	}
+	slices.SortStableFunc(suspects, func(a, b Setback) int { return strings.Compare(a.ID, b.ID) })
+	return suspects
+}
+
+// record notes the changes and the first parent of commit i.
 func (f *finder) record(i int) {
 	note := func(id uint64, doc snapshot.Doc) {
 		list := f.changes[id]
@@ -71,7 +105,9 @@ func (f *finder) record(i int) {
 	for doc := range c.Added().All() {
 		note(f.all.IDHash(doc), doc)
 	}
+	f.firstParents[i] = -1
 	if len(c.From) > 0 {
+		f.firstParents[i] = c.From[0]
 		for doc := range c.Removed(0).All() {
 			note(f.all.IDHash(doc), snapshot.None)
 		}
@@ -82,8 +118,8 @@ func (f *finder) record(i int) {
 // commit i, whose version passes test. If there is none, its version is None.
 func (f *finder) lastChange(i int, doc snapshot.Doc, test func(snapshot.Doc) bool) change {
 	for _, c := range slices.Backward(f.changes[f.all.IDHash(doc)]) {
-		for i > c.commit && len(f.commits[i].From) > 0 {
-			i = f.commits[i].From[0]
+		for i > c.commit {
+			i = f.firstParents[i]
 		}
 		if i == c.commit && test(c.doc) {
 			return c
@@ -231,32 +267,33 @@ func (f *finder) fork(parents []int, p int) (fork int, theirs map[int]bool) {
 	return fork, theirs
 }
 
-// addWitnesses adds the versions that the bead has in the descendants of the
-// setback's commit, and those that the other origin gave it later.
-func (f *finder) addWitnesses(s *suspect) {
-	changes := f.changes[f.all.IDHash(s.Lost)]
-	versions := make([]snapshot.Doc, len(f.commits))
+// descendants marks commit i and all that comes from it.
+func (f *finder) descendants(i int) []bool {
 	descends := make([]bool, len(f.commits))
-	descends[s.commit] = true
-	for i := range f.commits {
-		c := &f.commits[i]
-		changed := len(changes) > 0 && changes[0].commit == i
-		switch {
-		case changed:
-			versions[i] = changes[0].doc
-			changes = changes[1:]
-		case len(c.From) > 0:
-			versions[i] = versions[c.From[0]]
-		default:
-			versions[i] = snapshot.None
+	descends[i] = true
+	for later := i + 1; later < len(f.commits); later++ {
+		descends[later] = slices.ContainsFunc(f.commits[later].From, func(parent int) bool { return descends[parent] })
+	}
+	return descends
+}
+
+// addWitnesses adds the versions that a bead has in the descendants of the commit
+// of its setback, and those that the other origin gave it later.
+func (f *finder) addWitnesses(s *Setback, commit int, descends []bool) {
+	add := func(doc snapshot.Doc) {
+		if exists(doc) && !slices.Contains(s.witnesses, doc) {
+			s.witnesses = append(s.witnesses, doc)
 		}
-		if i <= s.commit {
-			continue
+	}
+	for _, c := range f.changes[f.all.IDHash(s.Lost)] {
+		if c.commit > commit && (descends[c.commit] || f.commits[c.commit].Origin != s.Commit.Origin) {
+			add(c.doc)
 		}
-		descends[i] = slices.ContainsFunc(c.From, func(parent int) bool { return descends[parent] })
-		isLater := descends[i] || changed && c.Origin != s.Commit.Origin
-		if isLater && exists(versions[i]) && !slices.Contains(s.witnesses, versions[i]) {
-			s.witnesses = append(s.witnesses, versions[i])
+	}
+	// A merge into another line of work may keep what that line has.
+	for i := commit + 1; i < len(f.commits); i++ {
+		if descends[i] && !descends[f.firstParents[i]] {
+			add(f.versionAt(i, s.Lost))
 		}
 	}
 }

@@ -17,7 +17,6 @@ import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
-	"bd-explore/internal/wire"
 )
 
 // Setback is a commit that put one version of a bead in the place of a better one.
@@ -61,17 +60,21 @@ func (l *Loss) IsEmpty() bool {
 // Loss returns what is missing from now, a version of the bead or snapshot.None.
 // versions is any snapshot of the index.
 func (s *Setback) Loss(versions *snapshot.Snapshot, now snapshot.Doc) Loss {
+	if s.Left == snapshot.None && (now != snapshot.None || len(s.witnesses) > 0) {
+		return Loss{}
+	}
+	beads := map[snapshot.Doc]*bead.Bead{snapshot.None: {}}
 	read := func(doc snapshot.Doc) *bead.Bead {
-		if doc == snapshot.None {
-			return &bead.Bead{}
+		if beads[doc] == nil {
+			beads[doc] = versions.Bead(doc)
 		}
-		return versions.Bead(doc)
+		return beads[doc]
 	}
 	lost := read(s.Lost)
 	loss := Loss{Bead: lost}
 	if s.Left == snapshot.None {
 		// Stores drop their closed beads in any case, and the history keeps them.
-		loss.Whole = now == snapshot.None && len(s.witnesses) == 0 && lost.Live() && !lost.Unexported()
+		loss.Whole = lost.Live() && !lost.Unexported()
 		return loss
 	}
 	if now == snapshot.None || versions.Shape(now).Tombstone() {
@@ -80,11 +83,10 @@ func (s *Setback) Loss(versions *snapshot.Snapshot, now snapshot.Doc) Loss {
 	base := read(s.base)
 	left := read(s.Left)
 	present := read(now)
-	others := []*bead.Bead{base, left, present}
-	for _, doc := range s.witnesses {
-		others = append(others, read(doc))
+	noneHas := func(has func(*bead.Bead) bool) bool {
+		witnessHas := func(doc snapshot.Doc) bool { return has(read(doc)) }
+		return !has(base) && !has(left) && !has(present) && !slices.ContainsFunc(s.witnesses, witnessHas)
 	}
-	noneHas := func(has func(*bead.Bead) bool) bool { return !slices.ContainsFunc(others, has) }
 
 	// A newer version with a value of its own is a choice between two edits. One
 	// that is newer and otherwise as at the fork has been changed there and back.
@@ -139,64 +141,4 @@ func hasComment(b *bead.Bead, comment bead.Comment) bool {
 
 func hasEdgeTo(b *bead.Bead, id string) bool {
 	return slices.ContainsFunc(b.Edges, func(e bead.Edge) bool { return e.To == id })
-}
-
-// Report is the setbacks of a history that its end has not made good.
-type Report struct {
-	// Basis and Warnings are the caller's, and are stored with the rest.
-	Basis    string
-	Warnings []string
-	// Setbacks is in the order of their commits.
-	Setbacks []Setback
-}
-
-// Encode returns the report as bytes.
-func (r *Report) Encode() []byte {
-	var w wire.Writer
-	w.Text(r.Basis)
-	w.Texts(r.Warnings)
-	w.Int(len(r.Setbacks))
-	for _, s := range r.Setbacks {
-		w.Text(s.ID)
-		w.Text(s.Subject)
-		w.Bool(s.IsMerge)
-		w.Bool(s.backwards)
-		for _, doc := range [...]snapshot.Doc{s.Lost, s.Left, s.base} {
-			w.Uint(uint64(doc))
-		}
-		for _, point := range [...]timeline.Point{s.Commit, s.Source} {
-			w.Int(int(point.Origin))
-			w.Text(point.ID)
-			w.Time(point.Time)
-		}
-		w.Int(len(s.witnesses))
-		for _, doc := range s.witnesses {
-			w.Uint(uint64(doc))
-		}
-	}
-	return w
-}
-
-// Decode is the inverse of Report.Encode. It returns nil if data is no report.
-func Decode(data []byte) *Report {
-	r := wire.NewReader(data)
-	doc := func() snapshot.Doc { return snapshot.Doc(r.Uint()) }
-	point := func() timeline.Point {
-		return timeline.Point{Origin: timeline.Origin(r.Int()), ID: r.Text(), Time: r.Time()}
-	}
-	report := &Report{Basis: r.Text(), Warnings: r.Texts()}
-	for range r.Len() {
-		s := Setback{
-			ID: r.Text(), Subject: r.Text(), IsMerge: r.Bool(), backwards: r.Bool(),
-			Lost: doc(), Left: doc(), base: doc(), Commit: point(), Source: point(),
-		}
-		for range r.Len() {
-			s.witnesses = append(s.witnesses, doc())
-		}
-		report.Setbacks = append(report.Setbacks, s)
-	}
-	if r.Err() != nil {
-		return nil
-	}
-	return report
 }

@@ -55,8 +55,8 @@ func lossLine(u answer.Undone) string {
 func (p *page) command(prefix, command string, detail int) {
 	const alwaysShown = 200
 	if size(command) > max(detail, alwaysShown) {
-		p.linef("%s… the command has %d characters; --json gives it", prefix, size(command))
+		p.linef("%s… its command needs a larger budget: it has %d characters", prefix, size(command))
 		return
 	}
-	p.linef("%s$ %s", prefix, command)
+	p.linef("%s%s", prefix, command)
 }
