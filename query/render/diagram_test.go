@@ -96,7 +96,9 @@ func TestMermaidIsValidUnderAnyBudget(t *testing.T) {
 func TestMermaidKeepsToItsEdgeLimit(t *testing.T) {
 	t.Parallel()
 	text := mustDiagram(t, chainDeck(600).blast("c-0000"), "mermaid", 1<<20)
-	if edges := strings.Count(text, "-->"); edges != mermaidEdges || !strings.Contains(text, "… 99 more downstream") {
+	// One edge is dashed: the first bead's blocker is outside the store.
+	edges := strings.Count(text, "-->") + strings.Count(text, ".->")
+	if edges != mermaidEdges || !strings.Contains(text, "… 100 more downstream") {
 		t.Errorf("%d edges, or the cut is not marked", edges)
 	}
 }
