@@ -89,7 +89,7 @@ func (a *app) run(ctx context.Context, args []string) error {
 	if err := a.read(ctx, question); err != nil {
 		return err
 	}
-	fmt.Fprintf(a.stderr, "hint: taken as a question, since the words do not fit the command; see bd-explore help %s\n", cmd.name)
+	a.note("hint: taken as a question, since the words do not fit the command; see bd-explore help " + cmd.name + "\n")
 	return nil
 }
 

@@ -61,7 +61,7 @@ func newShape(pattern string, styles ...string) shape {
 func shapesOf(a answer.Answer) []shape {
 	var own []shape
 	switch a.(type) {
-	case *answer.History, *answer.Diff:
+	case *answer.History, *answer.Diff, *answer.Audit:
 		// Elsewhere such lines are the bullets of a quoted list.
 		own = []shape{
 			newShape(`^ +(?:(\w+:) )?(\+ .*)$`, bold, green),
@@ -76,6 +76,7 @@ func shapesOf(a answer.Answer) []shape {
 		newShape(`^(?:═══| +[\d ├└│┊]*) (\S+) (\[(?:[^]]* · P\d[^]]*|memory|MEMORY)\])`, idStyle, byStatus),
 		newShape(`^(\S.*:)$`, bold),
 		newShape(`^(?:now |as committed, )?(?:(ready:)|(blocked:)|(not blocked:)) (\S+)`, green, red, yellow, idStyle),
+		newShape(`^(\d+ [a-z]+ · \d.*)`, bold),
 		newShape(`^(next:|history of) ([^\s:]+)`, bold, idStyle),
 		newShape(`^(\d{4}-\d\d-\d\d [\d:]+) (`+commit+`).*?: (\w+(?: seen)?)`, faint, yellow, bold),
 		newShape(`^(uncommitted).*?: (\w+)`, yellow, bold),

@@ -28,6 +28,8 @@ func TestLinesAreColouredByTheirShape(t *testing.T) {
 		{&answer.Hits{}, "  <1;36>mem:kiln</> <35>[memory]</>"},
 		{&answer.Hits{}, "    child of: <1;36>s-epic</> — Checkout <2>[closed]</>"},
 		{&answer.Hits{}, "    - a bullet is no deletion"},
+		{&answer.Diff{}, "<1>0 added · 7 closed</>"},
+		{&answer.Audit{}, "        <2>$</> <1>bd close s-db</>"},
 		{&answer.Diff{}, "        <1>labels:</> <31>- urgent</>"},
 		{&answer.Diff{}, "          <32>+ a new line</>"},
 		{&answer.History{}, "<2>2026-01-02 03:04</> <33>abc1234</> Ann Lee: <1>closed</>"},
