@@ -212,11 +212,13 @@ func (c *Code) OnDisk(path string) bool {
 	return c.repo.WorkTree != "" && err == nil
 }
 
-// The types of Blame and Edits.
 type (
-	Lines  = gitrepo.Lines
+	// Lines is a stretch of a file.
+	Lines = gitrepo.Lines
+	// Origin is a commit that wrote some lines.
 	Origin = gitrepo.Origin
-	Edit   = gitrepo.Edit
+	// Edit is how a file of the work tree differs from a commit.
+	Edit = gitrepo.Edit
 )
 
 // Blame returns the commits that wrote some lines of a file or, given none, all of
