@@ -166,7 +166,7 @@ func TestMCPSaysWhatTheCommandLineSays(t *testing.T) {
 	}
 	for line, args := range map[string]toolArgs{
 		"status:opne":        {"query": "status:opne"},
-		"show h-":            {"show": "h"},
+		"show h":             {"show": "h"},
 		"walrus --at nosuch": {"query": "walrus", "at": "nosuch"},
 		"walrus --budget 5":  {"query": "walrus", "budget": 5},
 		"walrus --limit=-1":  {"query": "walrus", "limit": -1},
