@@ -1,43 +1,51 @@
 package integration
 
 // These benchmarks time whole processes, since every hook and question pays for
-// a start. With no flags they run on a generated store. To compare:
+// a start. With no flags they run on generated stores. For the whole table:
 //
-//	go test ./integration -run '^$' -bench . -benchtime 21x \
+//	go test ./integration -run '^$' -timeout 0 -bench Commands -benchtime 11x -dolt /abs/repository
+//
+// To compare with another program, with git, or on stores of your own:
+//
+//	go test ./integration -run '^$' -timeout 0 -bench 'Store$|History' -benchtime 21x \
 //		-store /abs/issues.jsonl -questions /abs/questions.txt -baseline /abs/program -history /abs/repository
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
 )
 
 var (
-	storesFlag    = flag.String("store", "", "exports to benchmark on, separated as in PATH (default: a generated one)")
+	storesFlag    = flag.String("store", "", "exports to benchmark on, separated as in PATH (default: generated ones)")
 	questionsFlag = flag.String("questions", "", "a `file` of questions to benchmark with, one a line")
 	baselineFlag  = flag.String("baseline", "", "the `command` to compare with: it takes a question, --blast ID or --mcp, and indexes into XDG_CACHE_HOME")
 )
 
-func BenchmarkStore(b *testing.B) {
+// BenchmarkStore compares us with the baseline, and times a first build.
+func BenchmarkStore(b *testing.B) { eachExport(b, []int{3000}, benchmarkStore) }
+
+// eachExport runs a benchmark on the exports that -store names, or else on
+// generated ones with the given numbers of beads.
+func eachExport(b *testing.B, sizes []int, run func(*testing.B, []byte)) {
 	paths := filepath.SplitList(*storesFlag)
 	if len(paths) == 0 {
-		b.Run("generated", func(b *testing.B) { benchmarkStore(b, generatedExport(3000)) })
+		for _, size := range sizes {
+			b.Run(fmt.Sprint(size, "-beads"), func(b *testing.B) { run(b, generatedExport(size)) })
+		}
 	}
 	for _, path := range paths {
 		b.Run(strings.TrimSuffix(filepath.Base(path), ".jsonl"), func(b *testing.B) {
 			export, err := os.ReadFile(path)
 			check(b, err)
-			benchmarkStore(b, export)
+			run(b, export)
 		})
 	}
 }
@@ -77,8 +85,10 @@ func benchmarkStore(b *testing.B, export []byte) {
 	compare("mcp", func(b *testing.B, p contender) lane {
 		p.warm(b, questions[0])
 		call := startServer(b, p)
-		call(questions[0])
-		return lane{p.name, func(round int) time.Duration { return call(questions[round%len(questions)]) }}
+		call(toolArgs{"query": questions[0]})
+		return lane{p.name, func(round int) time.Duration {
+			return call(toolArgs{"query": questions[round%len(questions)]})
+		}}
 	})
 	compare("build", func(b *testing.B, p contender) lane {
 		return lane{p.name, func(round int) time.Duration {
@@ -98,16 +108,6 @@ func benchmarkStore(b *testing.B, export []byte) {
 			return ask(b, p, round)
 		}}
 	})
-	b.Run("hook", func(b *testing.B) {
-		ours := programs[0]
-		ours.warm(b, questions[0])
-		sideBySide(b, lane{"hook", func(round int) time.Duration {
-			s.write("code.txt", fmt.Appendln(nil, round))
-			s.git("add", "code.txt")
-			s.git("commit", "-q", "--allow-empty", "-m", "Change no bead")
-			return ours.time(b, "hooks", "run", "post-commit", "--store=.beads")
-		}}, lane{"version", func(int) time.Duration { return ours.time(b, "--version") }})
-	})
 }
 
 func benchQuestions(b *testing.B) []string {
@@ -122,7 +122,7 @@ func benchQuestions(b *testing.B) []string {
 
 // startServer starts p's MCP server and returns a function that times a call.
 // It speaks the protocol itself, so that no client library's time is counted.
-func startServer(b *testing.B, p contender) func(question string) time.Duration {
+func startServer(b *testing.B, p contender) func(toolArgs) time.Duration {
 	cmd := p.command("--mcp")
 	stdin, err := cmd.StdinPipe()
 	check(b, err)
@@ -152,92 +152,9 @@ func startServer(b *testing.B, p contender) func(question string) time.Duration 
 	request("initialize", `{"protocolVersion":"2024-11-05","capabilities":{},"clientInfo":{"name":"bench","version":"0"}}`)
 	_, err = io.WriteString(stdin, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n")
 	check(b, err)
-	return func(question string) time.Duration {
-		quoted, err := json.Marshal(question)
+	return func(args toolArgs) time.Duration {
+		encoded, err := json.Marshal(args)
 		check(b, err)
-		return request("tools/call", fmt.Sprintf(`{"name":"bd_explore","arguments":{"query":%s}}`, quoted))
+		return request("tools/call", fmt.Sprintf(`{"name":"bd_explore","arguments":%s}`, encoded))
 	}
-}
-
-// busiestBlocker returns the bead that blocks most others directly.
-func busiestBlocker(export []byte) (id string) {
-	blocks := map[string]int{}
-	var ids []string
-	for line := range bytes.Lines(export) {
-		var i struct {
-			ID, Status   string
-			Dependencies []dependency
-		}
-		if json.Unmarshal(line, &i) != nil || i.ID == "" || i.Status == "tombstone" {
-			continue
-		}
-		ids = append(ids, i.ID)
-		for _, d := range i.Dependencies {
-			if d.Type == "blocks" {
-				blocks[d.To]++
-			}
-		}
-	}
-	for _, candidate := range ids {
-		if id == "" || blocks[candidate] > blocks[id] {
-			id = candidate
-		}
-	}
-	return id
-}
-
-// retitled returns export with the number of an edition in three of its titles.
-func retitled(export []byte, edition int) []byte {
-	title := regexp.MustCompile(`"title": ?"`)
-	var out []byte
-	from := 0
-	for quarter := 1; quarter <= 3; quarter++ {
-		at := max(from, len(export)*quarter/4)
-		at += title.FindIndex(export[at:])[1]
-		out = fmt.Appendf(append(out, export[from:at]...), "Edition %d: ", edition)
-		from = at
-	}
-	return append(out, export[from:]...)
-}
-
-// generatedExport returns n beads, the same each time, whose words are
-// distributed as in prose and include those of the default questions.
-func generatedExport(n int) []byte {
-	random := rand.New(rand.NewPCG(1, 2))
-	words := strings.Fields("the a of after does why too daemon sync import changes database hook path pull conflict socket timeout slow large long lose")
-	for len(words) < 8000 {
-		var word []byte
-		for range 2 + random.IntN(3) {
-			word = append(word, "bdfgklmnprstvz"[random.IntN(14)], "aeiou"[random.IntN(5)])
-		}
-		words = append(words, string(word))
-	}
-	zipf := rand.NewZipf(random, 1.1, 4, uint64(len(words)-1))
-	prose := func(length int) string {
-		var text strings.Builder
-		for i := 1; i <= length; i++ {
-			text.WriteString(words[zipf.Uint64()])
-			if i%14 == 0 {
-				text.WriteString(".\n")
-			} else {
-				text.WriteByte(' ')
-			}
-		}
-		return strings.TrimSpace(text.String())
-	}
-	issues := make([]issue, n)
-	for k := range issues {
-		i := issue{
-			ID: fmt.Sprint("gen-", k), Title: prose(7), Description: prose(10 + random.IntN(150)),
-			Priority: random.IntN(5), Type: []string{"task", "bug", "feature"}[random.IntN(3)],
-		}
-		if random.IntN(4) > 0 {
-			i.Status, i.CloseReason = "closed", prose(12)
-		}
-		if k > 0 && random.IntN(3) == 0 {
-			i.Dependencies = []dependency{{To: fmt.Sprint("gen-", random.IntN(k)), Type: "blocks"}}
-		}
-		issues[k] = i
-	}
-	return jsonl(issues...)
 }

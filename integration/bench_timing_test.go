@@ -20,10 +20,38 @@ type lane struct {
 	turn func(round int) time.Duration
 }
 
+// after returns the lane with prepare before each turn.
+func (l lane) after(prepare func()) lane {
+	return lane{l.name, func(round int) time.Duration {
+		prepare()
+		return l.turn(round)
+	}}
+}
+
 // sideBySide reports the median of each lane, and of two lanes how many times
-// faster the first is. They take turns to go first, so that a busy machine and
-// a warm processor cache treat them alike.
+// faster the first is.
 func sideBySide(b *testing.B, lanes ...lane) {
+	medians := reportMedians(b, lanes)
+	if len(lanes) == 2 {
+		b.ReportMetric(medians[lanes[1].name]/medians[lanes[0].name], "times-faster")
+	}
+}
+
+// besideVersion reports the median of each lane, also as a multiple of the time
+// that p takes to print its version. It returns the medians.
+func besideVersion(b *testing.B, p contender, lanes ...lane) map[string]float64 {
+	version := lane{"version", func(int) time.Duration { return p.time(b, "--version") }}
+	medians := reportMedians(b, append([]lane{version}, lanes...))
+	for _, l := range lanes {
+		b.ReportMetric(medians[l.name]/medians[version.name], l.name+"-x")
+	}
+	return medians
+}
+
+// reportMedians runs the lanes and returns their medians by name, in milliseconds.
+// They take turns to go first, so that a busy machine and a warm processor cache
+// treat them alike.
+func reportMedians(b *testing.B, lanes []lane) map[string]float64 {
 	samples := make([][]time.Duration, len(lanes))
 	for round := 0; b.Loop(); round++ {
 		for k := range lanes {
@@ -31,16 +59,16 @@ func sideBySide(b *testing.B, lanes ...lane) {
 			samples[k] = append(samples[k], lanes[k].turn(round))
 		}
 	}
-	medians := make([]float64, len(lanes))
+	medians := map[string]float64{}
 	for k, times := range samples {
 		slices.Sort(times)
-		medians[k] = (times[len(times)/2] + times[(len(times)-1)/2]).Seconds() / 2
-		b.ReportMetric(medians[k]*1000, lanes[k].name+"-ms")
-	}
-	if len(lanes) == 2 {
-		b.ReportMetric(medians[1]/medians[0], "times-faster")
+		median := (times[len(times)/2] + times[(len(times)-1)/2]) / 2
+		name := lanes[k].name
+		medians[name] = median.Seconds() * 1000
+		b.ReportMetric(medians[name], name+"-ms")
 	}
 	b.ReportMetric(0, "ns/op") // It would add up the lanes and their preparation.
+	return medians
 }
 
 // contender is a program under measurement, with a cache of its own.
