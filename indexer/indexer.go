@@ -27,6 +27,12 @@ type Indexer struct {
 	// Now is when the request came. A date without a zone is in its zone.
 	Now time.Time
 
+	// Label is the store's Name if the answer is to say which store its beads are from, and otherwise "".
+	Label string
+	// Detour is set if the request did not ask for this store, but an id led to it.
+	Detour bool
+
+	pool *Pool
 	// dir and env are the asking process's.
 	dir  string
 	env  environ.Env
@@ -66,6 +72,7 @@ func (x *Indexer) close() {
 	for _, c := range x.closers {
 		_ = c.Close() // only read
 	}
+	x.closers = nil
 }
 
 // ensure calls build unless the index has the snapshot of key.

@@ -72,39 +72,40 @@ func (p *Pool) With(target Target, f func(*Indexer) error) error {
 	return p.withStore(st, target, f)
 }
 
-// withStore serves the beads that bd lists for project, which in a fork are another store's.
+// withStore serves the beads that bd lists for project.
 func (p *Pool) withStore(project *store.Store, target Target, f func(*Indexer) error) error {
-	st, err := project.Listed(context.Background(), snapshot.New(cacheDir(p.Env, project)).Path(doltCache))
+	st, err := p.listed(project)
 	if err != nil {
 		return err
 	}
+	_, done := p.startWork(0)
+	defer done()
+	return p.serveOne(job{members: []member{{Store: st}}, rebuild: target.Rebuild, progress: target.Progress}, f)
+}
+
+// listed returns the store whose beads bd lists for project, which in a fork is another.
+func (p *Pool) listed(project *store.Store) (*store.Store, error) {
+	return project.Listed(context.Background(), snapshot.New(cacheDir(p.Env, project)).Path(doltCache))
+}
+
+// startWork waits for room for one request. It also takes room for as many of the
+// wanted helpers as it can at once. No request waits while it holds room, so none
+// can wait for ever.
+func (p *Pool) startWork(wanted int) (helpers int, done func()) {
 	p.working <- struct{}{}
-	defer func() { <-p.working }()
-	ix := p.borrow(st)
-	defer p.giveBack(ix)
-	if target.Rebuild {
-		startOver(ix.Index, ix.Clear)
-	}
-	mayPurge, mustPurge := true, false
-	use := func() error {
-		x := newIndexer(st, ix.Index, p.Config)
-		defer x.close()
-		x.progress = target.Progress
-		x.mayPurge = mayPurge
-		err := f(x)
-		mustPurge = x.mustPurge
-		if x.analysed > 0 && x.mode == snapshot.Hurry && ix.Untidy() {
-			_ = p.Detach(st) // untidy is only slower
+	// Some room is always left, so that a wide question holds no other up.
+	for range min(wanted, maxWorking-2) {
+		select {
+		case p.working <- struct{}{}:
+			helpers++
+		default:
 		}
-		return err
 	}
-	if err := ix.Use(use); !mustPurge {
-		return err
+	return helpers, func() {
+		for range 1 + helpers {
+			<-p.working
+		}
 	}
-	// If another process is writing, a later request purges. The answer is right without.
-	startOver(ix.Index, func() { ix.Purge() })
-	mayPurge = false
-	return ix.Use(use)
 }
 
 // borrow returns an index that no other request is using. Requests that overlap

@@ -89,12 +89,12 @@ func (c *call) depTree(ctx context.Context, a issueArgs) (string, error) {
 
 // present returns the options that read the workspace as it now is.
 func (a workspaceArgs) present() commands.Options {
-	return commands.Options{Store: a.Workspace, At: now}
+	return commands.Options{Stores: []string{a.Workspace}, At: now}
 }
 
 func (c *call) stats(ctx context.Context, a workspaceArgs) (string, error) {
 	found, err := inStore(ctx, c, a.Workspace, func(path string) (*answer.Triage, error) {
-		return c.Service.Triage(ctx, query.TriageRequest{Scope: query.Scope{Store: path, At: now, Progress: c.progress(ctx)}})
+		return c.Service.Triage(ctx, query.TriageRequest{Scope: query.Scope{Stores: []string{path}, At: now, Progress: c.progress(ctx)}})
 	})
 	if err != nil {
 		return "", err

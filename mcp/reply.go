@@ -22,8 +22,12 @@ const now = "now"
 // the reply is no longer than what the client shows.
 func (c *call) ask(ctx context.Context, command commands.Command) (string, error) {
 	options := command.Shared()
-	found, err := inStore(ctx, c, options.Store, func(path string) (answer.Answer, error) {
-		options.Store = path
+	named := filled(options.Stores...)
+	found, err := inStore(ctx, c, cmp.Or(named...), func(path string) (answer.Answer, error) {
+		options.Stores = named
+		if len(named) == 0 {
+			options.Stores = []string{path}
+		}
 		options.Progress = c.progress(ctx)
 		return command.Ask(ctx, c.Service)
 	})

@@ -16,7 +16,10 @@ var flagOrQuote = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // asArguments respells the flags in a message.
-func asArguments(message string) string {
+func asArguments(message string) string { return respell(message, false) }
+
+// respell is asArguments. In the mark of a cut, --store comes with a path; elsewhere a word of prose follows it.
+func respell(message string, isMark bool) string {
 	if !strings.Contains(message, "--") {
 		return message
 	}
@@ -25,7 +28,7 @@ func asArguments(message string) string {
 		if !isFlag {
 			return match
 		}
-		if name, value, _ := strings.Cut(flag, " "); (name == "at" || name == "offset") && value != "" {
+		if name, value, _ := strings.Cut(flag, " "); (name == "at" || name == "offset" || name == "store" && isMark) && value != "" {
 			return name + ": " + value
 		}
 		return flag
@@ -41,7 +44,7 @@ func adviceAsArguments(answer string) string {
 		isMark := strings.HasPrefix(text, "… ") && strings.Contains(text, " omitted (")
 		hasTitle := strings.HasPrefix(text, "history of ")
 		if isMark || text == line && !hasTitle {
-			line = asArguments(line)
+			line = respell(line, isMark)
 		}
 		out.WriteString(line)
 	}

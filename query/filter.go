@@ -2,10 +2,13 @@ package query
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
+	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/plain"
 	"bd-explore/query/syntax"
 )
@@ -18,6 +21,8 @@ type Filter struct {
 	Example string
 	// Help says what passes.
 	Help string
+	// takesID is set if a value is the id of a bead, which may be in another store.
+	takesID bool
 	// apply narrows s by one use of the filter. Most filters get it from anyOf.
 	apply func(v *view, f syntax.Filter, s *selection) error
 	// tied takes apply's place in a filter that the commits answer. It returns the ids of the beads with one value.
@@ -47,6 +52,11 @@ func Filters() []Filter {
 	}
 }
 
+func declarationOf(f syntax.Filter) Filter {
+	all := Filters()
+	return all[slices.IndexFunc(all, func(d Filter) bool { return d.Name == f.Name })]
+}
+
 // Parse parses a question, which may use any of Filters.
 func Parse(question string) syntax.Question {
 	var names []string
@@ -64,20 +74,19 @@ type selection struct {
 	wantedTypes *snapshot.Set
 	// sort holds the keys to sort by, the first foremost.
 	sort []sortKey
-	// order, if set, lists ids in the order that a listing follows unless it is sorted.
-	order []string
-	in    places
+	// byTriage is set if a listing that is not sorted has the order of triage.
+	byTriage bool
+	in       places
 }
 
 // filter applies filters. The values of one are alternatives, and all must pass.
 func (v *view) filter(ctx context.Context, filters []syntax.Filter) (*selection, error) {
 	s := &selection{allowed: v.snap.All(), wantedTombstones: v.snap.NewSet(), wantedTypes: v.snap.NewSet()}
-	declared := Filters()
 	for _, f := range filters {
-		i := slices.IndexFunc(declared, func(d Filter) bool { return d.Name == f.Name })
-		apply := declared[i].apply
-		if declared[i].tied != nil {
-			apply = declared[i].applyTied(ctx)
+		declared := declarationOf(f)
+		apply := declared.apply
+		if declared.tied != nil {
+			apply = declared.applyTied(ctx)
 		}
 		if err := apply(v, f, s); err != nil {
 			return nil, err
@@ -90,19 +99,31 @@ func (v *view) filter(ctx context.Context, filters []syntax.Filter) (*selection,
 }
 
 // anyOf makes a filter's apply from the function that finds the versions with one value.
+// A value that only another store of the request knows has none.
 func anyOf(having func(v *view, value string) (*snapshot.Set, error)) func(*view, syntax.Filter, *selection) error {
 	return func(v *view, f syntax.Filter, s *selection) error {
 		passed := v.snap.NewSet()
 		for _, value := range f.Values {
 			docs, err := having(v, value)
-			if err != nil {
+			knowsIt := func(peer *view) bool {
+				_, err := having(peer, value)
+				return err == nil
+			}
+			if err == nil {
+				passed.InPlaceUnion(docs)
+			} else if !isUnknownValue(err) || !slices.ContainsFunc(v.peers, knowsIt) {
 				return err
 			}
-			passed.InPlaceUnion(docs)
 		}
 		s.keep(passed, f.Negated)
 		return nil
 	}
+}
+
+// isUnknownValue reports whether a filter failed only because the store has no such thing.
+func isUnknownValue(err error) bool {
+	_, isUsage := errors.AsType[*UsageError](err)
+	return isUsage || isUnknownID(err) || errors.Is(err, indexer.ErrNoCode) || errors.Is(err, gitrepo.ErrUnknownRevision)
 }
 
 // keep narrows the selection to docs or, if negated, to the others.

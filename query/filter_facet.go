@@ -23,14 +23,17 @@ var statusFilter = Filter{
 var typeFilter = Filter{
 	Name: "type", Example: "bug", Help: "Has that type",
 	apply: func(v *view, f syntax.Filter, s *selection) error {
-		return anyOf(func(v *view, value string) (*snapshot.Set, error) {
-			docs, err := v.known("type", snapshot.Type, value, bead.Types())
-			if err == nil && !f.Negated && isChatterType(value) {
-				s.wantedTypes.InPlaceUnion(docs)
+		for _, value := range f.Values {
+			if !f.Negated && isChatterType(value) {
+				s.wantedTypes.InPlaceUnion(v.snap.Having(snapshot.Type, value))
 			}
-			return docs, err
-		})(v, f, s)
+		}
+		return anyOf(withType)(v, f, s)
 	},
+}
+
+func withType(v *view, value string) (*snapshot.Set, error) {
+	return v.known("type", snapshot.Type, value, bead.Types())
 }
 
 var labelFilter = Filter{Name: "label", Example: "area:*", Help: "Has that label, in which * is any text", apply: anyOf(withLabel)}

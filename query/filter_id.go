@@ -16,13 +16,13 @@ var idFilter = Filter{
 	},
 }
 
-var mentionsFilter = Filter{Name: "mentions", Example: "ID", Help: "Names that bead, or #123, in its prose", apply: anyOf(mentioning)}
+var mentionsFilter = Filter{Name: "mentions", Example: "ID", Help: "Names that bead, or #123, in its prose", takesID: true, apply: anyOf(mentioning)}
 
 func mentioning(v *view, value string) (*snapshot.Set, error) {
 	if refs := mention.Refs(value); len(refs) > 0 {
 		return mention.Citing(v.snap, refs[0]), nil
 	}
-	id, err := v.resolve(value)
+	id, err := v.resolveValue(value)
 	if isUnknownID(err) && strings.Contains(value, "-") {
 		id = value // beads go on citing one that was deleted
 	} else if err != nil {

@@ -61,9 +61,10 @@ func applySort(_ *view, f syntax.Filter, s *selection) error {
 }
 
 // sorted returns the ordering of docs by keys. Wisps and messages come last, unless they were asked for.
-func (v *view) sorted(docs *snapshot.Set, s *selection, keys ...sortKey) ordering {
+func (p *pooled) sorted(docs *snapshot.Set, s *selection, keys ...sortKey) ordering {
 	var orderings []ordering
-	if chatter := v.chatter(s); chatter.Any() {
+	chatter := p.setOfEach((*view).chatter).Difference(s.wantedTypes)
+	if chatter.Any() {
 		orderings = append(orderings, func(a, b snapshot.Doc) int { return compareBools(chatter.Test(uint(a)), chatter.Test(uint(b))) })
 	}
 	for _, key := range keys {
@@ -71,7 +72,7 @@ func (v *view) sorted(docs *snapshot.Set, s *selection, keys ...sortKey) orderin
 		if key.descending {
 			sign = -1
 		}
-		orderings = append(orderings, key.order(v.snap, docs, sign))
+		orderings = append(orderings, key.order(p.Snapshot, docs, sign))
 	}
 	return func(a, b snapshot.Doc) int {
 		for _, compare := range orderings {
@@ -83,21 +84,31 @@ func (v *view) sorted(docs *snapshot.Set, s *selection, keys ...sortKey) orderin
 	}
 }
 
-// chatter returns the wisps and messages that no filter has asked for.
-func (v *view) chatter(s *selection) *snapshot.Set {
+// chatter returns the wisps and messages.
+func (v *view) chatter() *snapshot.Set {
 	docs := v.snap.NewSet()
 	if v.hasChatter() {
 		for doc := range v.snap.Unexported().All() {
 			docs.Set(uint(doc))
 		}
 	}
-	return docs.Difference(s.wantedTypes)
+	return docs
 }
 
 // hasChatter reports whether the view has all that agents write to bd's database.
 // An export that has wisps was committed with them on purpose.
 func (v *view) hasChatter() bool {
 	return v.state.About.DoltCommit != nil || v.state.About.Source == answer.FromDatabase
+}
+
+// triageOrder orders ready beads as triage does, but for ties.
+func (p *pooled) triageOrder(docs *snapshot.Set) ordering {
+	scores := make([]float64, p.Span())
+	for i, v := range p.views {
+		byID := v.latest().graph().Scores()
+		snapshot.Each(p.SetOf(i, docs), func(own snapshot.Doc) { scores[p.DocOf(i, own)] = byID[v.idOf(own)] })
+	}
+	return func(a, b snapshot.Doc) int { return cmp.Compare(scores[b], scores[a]) }
 }
 
 // unset is the number of a version that lacks what is sorted by. It comes last in either direction.

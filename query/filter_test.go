@@ -32,7 +32,7 @@ func askFiltered(t *testing.T) func(question string) (string, error) {
 	today := func() time.Time { return time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC) }
 	s := New(indexer.NewPool(indexer.Config{Dir: dir, Env: environ.Env{"HOME=" + dir}, Now: today}))
 	return func(question string) (string, error) {
-		found, err := s.Search(t.Context(), SearchRequest{Scope: Scope{Store: export}, Question: question, Limit: 20})
+		found, err := s.Search(t.Context(), SearchRequest{Scope: Scope{Stores: []string{export}}, Question: question, Limit: 20})
 		if err != nil {
 			return "", err
 		}

@@ -47,7 +47,9 @@ func (v *view) narrowTo(one *view) {
 	}
 	state := *one.state
 	state.Warnings = slices.Concat(v.state.Warnings, state.Warnings)
+	peers := v.peers
 	*v = *one
+	v.peers = peers
 	v.state = &state
 }
 

@@ -72,7 +72,7 @@ func (v *view) addRelated(ctx context.Context, brief *answer.Brief, limit int) e
 
 // resembling returns those of the selected beads that are about much the same as b, the best first.
 func (v *view) resembling(b *bead.Bead, among *selection, limit int) []rank.Hit {
-	like := v.query(SearchRequest{Limit: limit}, syntax.Question{}, among)
+	like := pool(v).query(SearchRequest{Limit: limit}, syntax.Question{}, among)
 	like.Like = b
 	result := rank.Search(v.snap, like)
 	asked := max(sumOf(result.Weights, math.MaxUint64), leastWords*rank.Rarest(v.snap))
@@ -97,7 +97,7 @@ func (v *view) memoriesFor(b *bead.Bead) []rank.Hit {
 		return nil
 	}
 	question := Parse("").WithProse(b.Title + "\n" + b.Description[:min(len(b.Description), memoryText)])
-	result := rank.Search(v.snap, v.query(SearchRequest{Limit: mostMemories}, question, memories))
+	result := rank.Search(v.snap, pool(v).query(SearchRequest{Limit: mostMemories}, question, memories))
 	return slices.DeleteFunc(result.Hits, func(hit rank.Hit) bool {
 		var shared uint64
 		for _, m := range hit.Matches {

@@ -10,10 +10,12 @@ import (
 	"bd-explore/query/syntax"
 )
 
-// Scope says which snapshot of which store a request is about.
+// Scope says which snapshot of which stores a request is about.
 type Scope struct {
-	// Store is a repository, a .beads directory or an export; "" looks for one.
-	Store string
+	// Stores holds repositories, .beads directories or exports. With none, one is looked for.
+	Stores []string
+	// Everywhere adds the stores that those name.
+	Everywhere bool
 	// At is a revision, a date, "now" or "all"; "" is the committed store.
 	At string
 	// Rebuild throws the store's index away first.

@@ -4,10 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 	"bd-explore/query/rank"
 	"bd-explore/query/syntax"
@@ -23,68 +21,74 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 		req.Form = answer.AsLines
 	}
 	// What is ready or blocked is asked in order to act on it.
-	ask := ask[*answer.Hits]
+	state := committed
 	if slices.ContainsFunc(q.Filters, func(f syntax.Filter) bool { return f.Name == isFilter.Name }) {
-		ask = askNow
+		state = latest
 	}
-	a, err := ask(ctx, s, req.Scope, func(v *view) (*answer.Hits, error) { return v.search(ctx, req, q) })
+	a, err := askAll(ctx, s, req.Scope, state, func(g *group) (*answer.Hits, error) {
+		if err := g.followFilters(q.Filters); err != nil {
+			return nil, err
+		}
+		return pool(g.views...).search(ctx, req, q)
+	})
 	if err == nil && req.Form == answer.AsCount {
 		a.Warnings = append(a.Warnings, besideCount(a)...)
 	}
 	return a, err
 }
 
-// search answers a question from one view.
-func (v *view) search(ctx context.Context, req SearchRequest, q syntax.Question) (*answer.Hits, error) {
-	q = v.withCurrentID(ctx, q)
-	selected, err := v.filter(ctx, q.Filters)
+// search answers a question.
+func (p *pooled) search(ctx context.Context, req SearchRequest, q syntax.Question) (*answer.Hits, error) {
+	q = p.withCurrentID(ctx, q)
+	selected, err := p.filter(ctx, q.Filters)
 	if err != nil {
 		return nil, err
 	}
 	if !q.HasWords() {
-		a, err := v.list(ctx, req, q, selected)
+		a, err := p.list(ctx, req, q, selected)
 		if err != nil {
 			return nil, err
 		}
-		return a, v.countPresent(ctx, a, q)
+		return a, p.countPresent(ctx, a, q)
 	}
 
-	query := v.query(req, q, selected)
-	query.Tied = v.tiedToHashes(ctx, q.Plain)
-	result := rank.Search(v.snap, query)
+	query := p.query(req, q, selected)
+	query.Tied = p.tiedToHashes(ctx, q.Plain)
+	result := rank.Search(p.Snapshot, query)
 	// A count has nowhere to say that it is of something else.
 	if result.Total+result.Filtered+result.Tombstones == 0 && req.Form != answer.AsCount {
-		unmatched := v.unmatched(q, selected)
+		unmatched := p.unmatched(q, selected)
 		if len(unmatched) > 0 {
 			query.Phrases = slices.DeleteFunc(slices.Clone(q.Phrases), func(phrase string) bool { return slices.Contains(unmatched, phrase) })
-			result = rank.Search(v.snap, query)
+			result = rank.Search(p.Snapshot, query)
 			result.Unmatched = unmatched
 		}
 	}
-	a, err := v.answerWith(ctx, req, result)
+	a, err := p.answerWith(ctx, req, result)
 	if err != nil {
 		return nil, err
 	}
-	v.rankUncommitted(ctx, a, req, query.Question)
-	v.hintAtPast(ctx, a, func(all *view) (*rank.Result, error) {
+	p.rankUncommitted(ctx, a, req, query.Question)
+	p.hintAtPast(ctx, a, func(all *pooled) (*rank.Result, error) {
 		selected, err := all.filter(ctx, q.Filters)
 		if err != nil {
 			return nil, err
 		}
-		return rank.Search(all.snap, all.query(SearchRequest{}, q, selected)), nil
+		return rank.Search(all.Snapshot, all.query(SearchRequest{}, q, selected)), nil
 	})
-	return a, v.countPresent(ctx, a, query.Question)
+	return a, p.countPresent(ctx, a, query.Question)
 }
 
 // unmatched returns the phrases of a question without matches that no bead has,
 // committed or not.
-func (v *view) unmatched(q syntax.Question, s *selection) (phrases []string) {
+func (p *pooled) unmatched(q syntax.Question, s *selection) (phrases []string) {
 	for _, phrase := range q.Phrases {
 		alone := s.query(syntax.Question{Phrases: []string{phrase}})
-		// With nothing else to fail, the search has shown that the view lacks it.
-		has := len(q.Phrases)+len(q.Excluded) > 1 && rank.Restrict(v.snap, v.snap.All(), alone).Any()
-		if present := v.present(); present != nil && !has {
-			has = rank.Restrict(present.snap, v.uncommitted(func(snapshot.Difference) bool { return true }), alone).Any()
+		// With nothing else to fail, the search has shown that the views lack it.
+		has := len(q.Phrases)+len(q.Excluded) > 1 && rank.Restrict(p.Snapshot, p.All(), alone).Any()
+		if present := p.present(); present != nil && !has {
+			changed := p.uncommitted(present, func(int, snapshot.Difference) bool { return true })
+			has = rank.Restrict(present.Snapshot, changed, alone).Any()
 		}
 		if !has {
 			phrases = append(phrases, phrase)
@@ -108,108 +112,83 @@ func besideCount(a *answer.Hits) (warnings []string) {
 }
 
 // answerWith turns a ranking into an answer of the form that was asked for.
-func (v *view) answerWith(ctx context.Context, req SearchRequest, result *rank.Result) (*answer.Hits, error) {
-	a, err := v.ranked(ctx, result)
-	if err != nil {
-		return nil, err
+func (p *pooled) answerWith(ctx context.Context, req SearchRequest, result *rank.Result) (*answer.Hits, error) {
+	const namedTwins = 5
+	a := &answer.Hits{
+		Purpose: answer.Ranked, Form: req.Form, Total: result.Total, AtLeast: result.AtLeast, Weights: result.Weights, Caveats: result.Caveats,
 	}
-	a.Form = req.Form
-	a.AtLeast = result.AtLeast
+	for _, found := range result.Hits {
+		v, doc := p.locate(found.Doc)
+		hit, err := v.hit(ctx, doc, found.Bead)
+		if err != nil {
+			return nil, err
+		}
+		hit.Named = found.Naming != rank.Unnamed
+		hit.Score = found.Score
+		hit.Matches = found.Matches
+		hit.Why = found.Why
+		hit.TwinCount = len(found.Twins)
+		for _, twin := range found.Twins[:min(len(found.Twins), namedTwins)] {
+			hit.Twins = append(hit.Twins, p.twin(twin, v))
+		}
+		a.Hits = append(a.Hits, hit)
+	}
 	for _, doc := range result.Next {
-		a.Next = append(a.Next, v.ref(doc))
+		a.Next = append(a.Next, p.ref(doc))
 	}
 	return a, nil
 }
 
-// Similar finds the likely duplicates of a bead, or of a text about to become one.
-func (s *Service) Similar(ctx context.Context, req SearchRequest) (*answer.Hits, error) {
-	q, err := req.parse()
-	if err != nil {
-		return nil, err
+// twin describes a bead with the same text as one of the view of.
+func (p *pooled) twin(doc snapshot.Doc, of *view) answer.Neighbor {
+	v, own := p.locate(doc)
+	c := v.snap.Card(own)
+	twin := answer.Neighbor{ID: c.ID, Status: c.Status, Now: v.statusNow(c.ID, c.Status)}
+	if v != of {
+		twin.Store = v.x.Name()
 	}
-	if q.Plain == "" {
-		return nil, Usagef("similar needs an id or the text of a bead")
-	}
-	return askNow(ctx, s, req.Scope, func(v *view) (*answer.Hits, error) {
-		subject, err := v.subject(q.Plain)
-		if err != nil {
-			return nil, err
-		}
-		resembling := func(v *view) (*rank.Result, error) {
-			selected, err := v.filter(ctx, q.Filters)
-			if err != nil {
-				return nil, err
-			}
-			selected.keep(v.setOf([]string{subject.ID}), true)
-			like := v.query(req, syntax.Question{}, selected)
-			like.Like = subject
-			return rank.Search(v.snap, like), nil
-		}
-		result, err := resembling(v)
-		if err != nil {
-			return nil, err
-		}
-		a, err := v.answerWith(ctx, req, result)
-		if err != nil {
-			return nil, err
-		}
-		v.hintAtPast(ctx, a, resembling)
-		return a, nil
-	})
+	return twin
 }
 
-// subject returns the bead that text names, or the one that it would become.
-// A single word is an id if it is all or the end of one, or looks like one.
-func (v *view) subject(text string) (*bead.Bead, error) {
-	_, exact := v.find(text)
-	if exact || !strings.ContainsAny(text, " \t\n") {
-		id, err := v.resolve(text)
-		looksLikeID := strings.Contains(text, "-") && strings.ContainsAny(text, "0123456789")
-		if err == nil && (exact || strings.HasSuffix(id, "-"+text) || strings.ContainsAny(text, "0123456789")) {
-			doc, _ := v.find(id)
-			return v.snap.Bead(doc), nil
-		}
-		if err != nil && looksLikeID {
-			return nil, err
-		}
-	}
-	title, description, _ := strings.Cut(text, "\n")
-	return &bead.Bead{Card: bead.Card{Title: title}, Description: description}, nil
-}
-
-// query returns what to rank the view by.
-func (v *view) query(req SearchRequest, q syntax.Question, s *selection) rank.Query {
+// query returns what to rank by.
+func (p *pooled) query(req SearchRequest, q syntax.Question, s *selection) rank.Query {
 	query := s.query(q)
 	query.Limit, query.Next = req.places()
 	query.Explain = req.Explain
 	query.SeparateTwins = req.ForProgram || req.Form == answer.AsLines
 	query.LeastTotal = !req.ForProgram && req.Form == answer.AsHits
-	query.HasChatter = v.hasChatter()
+	query.HasChatter = slices.ContainsFunc(p.views, (*view).hasChatter)
 	if s.sort != nil {
-		query.Order = func(docs *snapshot.Set) func(a, b snapshot.Doc) int { return v.sorted(docs, s, s.sort...) }
+		query.Order = func(docs *snapshot.Set) func(a, b snapshot.Doc) int { return p.sorted(docs, s, s.sort...) }
 	}
-	if v.past != nil {
-		query.Versions = v.past
-		query.Prefer = v.compareVersions
+	if p.isPast() {
+		query.Versions = pooledPast{p}
+		query.Prefer = p.compareVersions
 	}
 	return query
 }
 
-// hintAtPast tells of a good match in the history, if that is indexed and the
-// answer has none. search asks the question again of another view.
-func (v *view) hintAtPast(ctx context.Context, a *answer.Hits, search func(*view) (*rank.Result, error)) {
+// hintAtPast tells of a good match in the histories that are indexed, if the
+// answer has none. search asks the question again of those.
+func (p *pooled) hintAtPast(ctx context.Context, a *answer.Hits, search func(*pooled) (*rank.Result, error)) {
 	answered := a.Total > 0 && !a.Weak && len(a.Unmatched) == 0 || len(a.Uncommitted) > 0
-	if answered || a.Form == answer.AsCount || v.past != nil || v.named && atOf(v.state.About) != "" {
+	first := p.views[0]
+	if answered || a.Form == answer.AsCount || p.isPast() || first.named && atOf(first.state.About) != "" {
 		return
 	}
-	known := v.x.KnownPast(ctx)
-	if known == nil {
+	var pasts []*view
+	for _, v := range p.views {
+		if known := v.x.KnownPast(ctx); known != nil {
+			pasts = append(pasts, newPastView(v.x, known))
+		}
+	}
+	if pasts == nil {
 		return
 	}
 	// A hint that cannot be had is no reason to withhold an answer.
-	result, err := search(newPastView(v.x, known))
+	result, err := search(pool(asPeers(pasts)...))
 	if err == nil && !result.Weak && len(result.Hits) > 0 {
 		best := result.Hits[0].Bead
-		v.hints = append(v.hints, fmt.Sprintf("the history has a better match, %s (%.80s); ask again with --at all", best.ID, best.Title))
+		first.hints = append(first.hints, fmt.Sprintf("the history has a better match, %s (%.80s); ask again with --at all", best.ID, best.Title))
 	}
 }

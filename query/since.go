@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -32,6 +33,26 @@ func (v *view) present() *view {
 	return present
 }
 
+// presentOf returns the present of each view, or nil if no store has moved on.
+func presentOf(views []*view) []*view {
+	if !slices.ContainsFunc(views, func(v *view) bool { return v.state.Present != nil }) {
+		return nil
+	}
+	var present []*view
+	for _, v := range views {
+		present = append(present, cmp.Or(v.present(), new(*v)))
+	}
+	return asPeers(present)
+}
+
+// present returns the presents of the views, or nil if no store has moved on.
+func (p *pooled) present() *pooled {
+	if views := presentOf(p.views); views != nil {
+		return pool(views...)
+	}
+	return nil
+}
+
 // changeSince returns how a bead differs in the present, if it does.
 func (v *view) changeSince(id string) (snapshot.Difference, bool) {
 	i, found := slices.BinarySearchFunc(v.state.Uncommitted, id, func(d snapshot.Difference, id string) int {
@@ -61,12 +82,17 @@ func (v *view) statusNow(id, status string) string {
 	return ""
 }
 
-// uncommitted returns the present's versions of the beads that have changed since, and pass test.
-func (v *view) uncommitted(test func(snapshot.Difference) bool) *snapshot.Set {
-	docs := v.state.Present.Snapshot.NewSet()
-	for _, d := range v.state.Uncommitted {
-		if d.New != snapshot.None && test(d) {
-			docs.Set(uint(d.New))
+// changeTest is a test of how a bead of the view at some place has changed since.
+type changeTest func(place int, d snapshot.Difference) bool
+
+// uncommitted returns present's versions of the beads that have changed since, and pass test.
+func (p *pooled) uncommitted(present *pooled, test changeTest) *snapshot.Set {
+	docs := present.NewSet()
+	for i, v := range p.views {
+		for _, d := range v.state.Uncommitted {
+			if v.state.Present != nil && d.New != snapshot.None && test(i, d) {
+				docs.Set(uint(present.DocOf(i, d.New)))
+			}
 		}
 	}
 	return docs
@@ -74,8 +100,8 @@ func (v *view) uncommitted(test func(snapshot.Difference) bool) *snapshot.Set {
 
 // selectUncommitted applies a question's filters to the uncommitted beads that
 // pass test. The selection is nil if none is left.
-func (v *view) selectUncommitted(ctx context.Context, q syntax.Question, test func(snapshot.Difference) bool) (present *view, s *selection) {
-	present = v.present()
+func (p *pooled) selectUncommitted(ctx context.Context, q syntax.Question, test changeTest) (present *pooled, s *selection) {
+	present = p.present()
 	if present == nil {
 		return nil, nil
 	}
@@ -83,7 +109,7 @@ func (v *view) selectUncommitted(ctx context.Context, q syntax.Question, test fu
 	if err != nil {
 		return nil, nil // a filter names what the present no longer has
 	}
-	s.keep(v.uncommitted(test), false)
+	s.keep(p.uncommitted(present, test), false)
 	if s.allowed.None() {
 		return nil, nil
 	}
@@ -91,9 +117,9 @@ func (v *view) selectUncommitted(ctx context.Context, q syntax.Question, test fu
 }
 
 // listUncommitted adds to a the beads that pass the filters as they now are, and are not listed.
-func (v *view) listUncommitted(ctx context.Context, a *answer.Hits, q syntax.Question, listed *snapshot.Set) {
-	present, selected := v.selectUncommitted(ctx, q, func(d snapshot.Difference) bool {
-		return d.Old == snapshot.None || !listed.Test(uint(d.Old))
+func (p *pooled) listUncommitted(ctx context.Context, a *answer.Hits, q syntax.Question, listed *snapshot.Set) {
+	present, selected := p.selectUncommitted(ctx, q, func(place int, d snapshot.Difference) bool {
+		return d.Old == snapshot.None || !listed.Test(uint(p.DocOf(place, d.Old)))
 	})
 	if selected == nil {
 		return
@@ -110,18 +136,21 @@ func (v *view) listUncommitted(ctx context.Context, a *answer.Hits, q syntax.Que
 
 // rankUncommitted adds to a the beads that answer the question as they now are,
 // and that are not among its hits or in its list.
-func (v *view) rankUncommitted(ctx context.Context, a *answer.Hits, req SearchRequest, q syntax.Question) {
+func (p *pooled) rankUncommitted(ctx context.Context, a *answer.Hits, req SearchRequest, q syntax.Question) {
 	if a.Form == answer.AsCount {
 		return
 	}
-	shown := map[string]bool{}
+	type key struct{ store, id string }
+	shown := map[key]bool{}
 	for _, hit := range a.Hits {
-		shown[hit.Bead.ID] = true
+		shown[key{hit.Store, hit.Bead.ID}] = true
 	}
 	for _, ref := range a.Next {
-		shown[ref.ID] = a.Form == answer.AsLines
+		shown[key{ref.Store, ref.ID}] = a.Form == answer.AsLines
 	}
-	present, selected := v.selectUncommitted(ctx, q, func(d snapshot.Difference) bool { return !shown[d.ID] })
+	present, selected := p.selectUncommitted(ctx, q, func(place int, d snapshot.Difference) bool {
+		return !shown[key{p.views[place].x.Label, d.ID}]
+	})
 	if selected == nil {
 		return
 	}
@@ -129,7 +158,7 @@ func (v *view) rankUncommitted(ctx context.Context, a *answer.Hits, req SearchRe
 	query.Limit = maxUncommitted
 	query.Next = 0
 	query.SeparateTwins = true
-	result := rank.Search(present.snap, query)
+	result := rank.Search(present.Snapshot, query)
 	if result.Weak || len(result.Hits) == 0 {
 		return
 	}
@@ -139,8 +168,9 @@ func (v *view) rankUncommitted(ctx context.Context, a *answer.Hits, req SearchRe
 	}
 	for _, hit := range result.Hits {
 		if hit.Score >= leastShare*best || hit.Naming != rank.Unnamed {
-			a.Uncommitted = append(a.Uncommitted, answer.RefOf(&hit.Bead.Card))
-			a.Next = slices.DeleteFunc(a.Next, func(ref answer.Ref) bool { return ref.ID == hit.Bead.ID })
+			found := present.ref(hit.Doc)
+			a.Uncommitted = append(a.Uncommitted, found)
+			a.Next = slices.DeleteFunc(a.Next, func(ref answer.Ref) bool { return ref.ID == found.ID && ref.Store == found.Store })
 		}
 	}
 	a.UncommittedTotal = len(a.Uncommitted)
@@ -148,9 +178,12 @@ func (v *view) rankUncommitted(ctx context.Context, a *answer.Hits, req SearchRe
 }
 
 // countPresent gives a list or a count the present's total, if that is another.
-func (v *view) countPresent(ctx context.Context, a *answer.Hits, q syntax.Question) error {
-	present := v.present()
-	if present == nil || a.Form == answer.AsHits {
+func (p *pooled) countPresent(ctx context.Context, a *answer.Hits, q syntax.Question) error {
+	if a.Form == answer.AsHits {
+		return nil
+	}
+	present := p.present()
+	if present == nil {
 		return nil
 	}
 	now, err := present.search(ctx, SearchRequest{Form: answer.AsCount}, q)

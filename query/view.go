@@ -29,6 +29,8 @@ type view struct {
 	past  *past
 	edges *graph.Graph
 	code  *code
+	// peers holds the views of all the stores of a request, if there are several.
+	peers []*view
 
 	// ctx is the request's. An id that does not resolve is looked for in the history under it.
 	ctx context.Context
@@ -38,14 +40,25 @@ type view struct {
 	renaming  *history.Renaming
 	// askedAs holds the former ids that the request has used, under the current ones.
 	askedAs map[string]string
+	// targets holds what has been found of the targets of edges that leave the store.
+	targets map[string]answer.Ref
 }
 
 func newView(x *indexer.Indexer, state *indexer.State) *view {
-	return &view{x: x, state: state, snap: state.Snapshot, today: state.Today, ctx: context.Background(), askedAs: map[string]string{}}
+	return &view{
+		x: x, state: state, snap: state.Snapshot, today: state.Today, ctx: context.Background(),
+		askedAs: map[string]string{}, targets: map[string]answer.Ref{},
+	}
 }
 
 // unnamed opens the state that a command reads if the request names none.
 type unnamed func(*indexer.Indexer, context.Context) (*indexer.State, error)
+
+var (
+	committed unnamed = (*indexer.Indexer).Committed
+	// latest is for a question whose reader acts on the answer.
+	latest unnamed = (*indexer.Indexer).Latest
+)
 
 // open returns the view that at names.
 func open(ctx context.Context, x *indexer.Indexer, at string, otherwise unnamed) (*view, error) {
@@ -77,35 +90,20 @@ func open(ctx context.Context, x *indexer.Indexer, at string, otherwise unnamed)
 // errUncommitted says that a request is about a bead that only the present has.
 var errUncommitted = errors.New("it is uncommitted, so use --at now")
 
-// ask calls f with the view that scope asks for, and completes its answer. By
-// default that is the committed one, unless f is about a bead that it lacks.
-func ask[A answer.Answer](ctx context.Context, s *Service, scope Scope, f func(*view) (A, error)) (A, error) {
-	return askIn(ctx, s, scope, (*indexer.Indexer).Committed, f)
+// askNow is ask for one store, and for a question whose reader acts on the answer.
+func askNow[A answer.Answer](ctx context.Context, s *Service, scope Scope, f func(*view) (A, error)) (a A, err error) {
+	if err := scope.oneStore("this command"); err != nil {
+		return a, err
+	}
+	return askAll(ctx, s, scope, latest, func(g *group) (A, error) { return f(g.views[0]) })
 }
 
-// askNow is ask for a question whose reader acts on the answer. By default it reads the present.
-func askNow[A answer.Answer](ctx context.Context, s *Service, scope Scope, f func(*view) (A, error)) (A, error) {
-	return askIn(ctx, s, scope, (*indexer.Indexer).Latest, f)
-}
-
-func askIn[A answer.Answer](ctx context.Context, s *Service, scope Scope, otherwise unnamed, f func(*view) (A, error)) (a A, err error) {
-	err = s.with(scope, func(x *indexer.Indexer) error {
-		v, err := open(ctx, x, s.at(scope), otherwise)
-		if err != nil {
-			return err
-		}
-		a, err = f(v)
-		if present := v.present(); errors.Is(err, errUncommitted) && present != nil {
-			v = present
-			a, err = f(v)
-		}
-		if err != nil {
-			return err
-		}
-		*a.About() = v.about()
-		return nil
-	})
-	return a, err
+// ask is askNow for the committed state.
+func ask[A answer.Answer](ctx context.Context, s *Service, scope Scope, f func(*view) (A, error)) (a A, err error) {
+	if err := scope.oneStore("this command"); err != nil {
+		return a, err
+	}
+	return askAll(ctx, s, scope, committed, func(g *group) (A, error) { return f(g.views[0]) })
 }
 
 // about returns what an answer from the view says of itself.

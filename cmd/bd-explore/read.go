@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -10,8 +11,8 @@ import (
 
 // read runs a reading command.
 func (a *app) read(ctx context.Context, c commands.Command) error {
-	if search, ok := c.(*commands.Search); ok && len(search.Question) == 0 && search.Rebuild {
-		index := indexCmd{storeFlags: storeFlags{Store: search.Store, JSON: search.JSON}, Rebuild: true}
+	if search, ok := c.(*commands.Search); ok && len(search.Question) == 0 && search.Rebuild && len(search.Stores) < 2 && !search.Everywhere {
+		index := indexCmd{storeFlags: storeFlags{Store: cmp.Or(search.Stores...), JSON: search.JSON}, Rebuild: true}
 		return index.Run(ctx, a)
 	}
 	c.Shared().Stdin = a.stdin

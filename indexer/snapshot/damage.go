@@ -39,13 +39,16 @@ func catch(f func()) (c *caught) {
 
 // isDamage reports whether a damaged file explains a panic. If none does, it is
 // a bug. A large segment is read unchecked, so damage to it can look like one.
-func (ix *Index) isDamage(c *caught) bool {
+func (ix *Index) isDamage(c *caught) bool { return c.isDamage() || catch(ix.checkSegments) != nil }
+
+// isDamage reports whether nothing but a damaged file can have caused the panic.
+func (c *caught) isDamage() bool {
 	type memoryFault interface{ Addr() uintptr }
 	switch c.cause.(type) {
 	case damage, memoryFault:
 		return true
 	}
-	return catch(ix.checkSegments) != nil
+	return false
 }
 
 // checkSegments panics unless every mapped segment passes its checksum.

@@ -44,12 +44,17 @@ const maxOpenSnapshots = 64
 // returns. If f meets a file that is gone or damaged it is called again: on the
 // newer index if there is one, and otherwise on an empty one. Any other panic
 // is passed on, as an error that tells the stack where it began.
-func (ix *Index) Use(f func() error) (err error) {
-	const attempts = 5
+func (ix *Index) Use(f func() error) error { return ix.useFrom(1, f) }
+
+// attempts is how often work on an index is tried. The last time is without the disk.
+const attempts = 5
+
+// useFrom is Use for work that has failed before, unless first is 1.
+func (ix *Index) useFrom(first int, f func() error) (err error) {
 	if errors.Is(ix.unsaved, ErrBusy) {
 		ix.Close() // the other writer may be done
 	}
-	for attempt := 1; ; attempt++ {
+	for attempt := first; ; attempt++ {
 		onDisk := ix.readPublished()
 		c := catch(func() {
 			if attempt == attempts {

@@ -136,6 +136,9 @@ func (s *Snapshot) IDHash(doc Doc) uint64 { return xxhash.Sum64(s.id(doc)) }
 // CompareIDs orders two versions by their ids.
 func (s *Snapshot) CompareIDs(a, b Doc) int { return bytes.Compare(s.id(a), s.id(b)) }
 
+// CompareBeads orders versions of two beads by their ids and then, in a Joint, by their parts.
+func (s *Snapshot) CompareBeads(a, b Doc) int { return cmp.Or(s.CompareIDs(a, b), cmp.Compare(a, b)) }
+
 // Shape returns a version's shape.
 func (s *Snapshot) Shape(doc Doc) Shape {
 	seg, row := s.rows.at(doc)

@@ -48,8 +48,7 @@ func (f finder) linked(dir string) (*Store, error) {
 // named twice has two links. Like bd, it looks for no routes above the store.
 func (s *Store) Reach() []Link {
 	home := s.home()
-	// Each store has a database of its own, whichever one the environment picks here.
-	f := finder{s.env.Without(databaseVariable)}
+	f := s.linkFinder()
 	links := append(home.routes(), home.configuredLinks(f)...)
 
 	var reach []Link

@@ -20,6 +20,10 @@ type Meta struct {
 	Warnings []string `json:"warnings"`
 	// Snapshot is nil for an answer that compares two.
 	Snapshot *Snapshot `json:"snapshot,omitempty"`
+	// Stores holds the state of each store, if the answer says which its beads are
+	// from. Snapshot is then the first. StoresOmitted counts those that a budget dropped.
+	Stores        []Snapshot `json:"stores,omitempty"`
+	StoresOmitted int        `json:"stores_omitted,omitempty"`
 	// Hints depend on what the cache happens to hold, so they stay off stdout.
 	Hints []string `json:"-"`
 }
@@ -41,6 +45,8 @@ const (
 
 // Snapshot names the state of the store that an answer reflects.
 type Snapshot struct {
+	// Store is as in a Ref.
+	Store  string `json:"store,omitempty"`
 	Source Source `json:"source"`
 	// Commit is git's, and nil if the state is in none of those.
 	Commit *string `json:"commit"`
@@ -78,6 +84,9 @@ type Ref struct {
 	Status   string `json:"status"`
 	Priority int    `json:"priority"`
 	Type     string `json:"issue_type"`
+	// Store is the value of --store that names the bead's store. It is set in an answer
+	// about several, and for a bead that is not in the store that was asked.
+	Store string `json:"store,omitempty"`
 	// Now is the bead's present status, or Gone, if that is not Status.
 	Now string `json:"now,omitempty"`
 	// Edges lets a diagram join the beads it shows.

@@ -85,6 +85,8 @@ type Hit struct {
 	// Named is set if the question has its id or its title.
 	Named bool `json:"-"`
 
+	// Store is as in a Ref.
+	Store     string     `json:"store,omitempty"`
 	Score     float64    `json:"score"`
 	Neighbors []Neighbor `json:"neighbors"`
 	// Twins names the first of the TwinCount other beads with the same text.
@@ -130,6 +132,8 @@ type Neighbor struct {
 	// Title and Status are empty for what is not a bead of the snapshot.
 	Title  string `json:"title,omitempty"`
 	Status string `json:"status,omitempty"`
+	// Store names the store of a bead that is not in the hit's.
+	Store string `json:"store,omitempty"`
 	// Now is as for a Hit.
 	Now string `json:"now,omitempty"`
 }

@@ -112,6 +112,7 @@ func (r Record) MarshalJSON() ([]byte, error) {
 		"score": true, "neighbors": true, "progress": true, "uncommitted": true, "commit": true,
 		"dolt_commit": true, "now": true, "commit_date": true, "fate": true, "former_id": true, "explain": true, "links": true, "omitted": true,
 	}
+	taken["store"] = r.Hit != nil && r.Store != ""
 	for _, m := range r.Extra {
 		if !taken[m.Key] && json.Valid([]byte(m.JSON)) {
 			taken[m.Key] = true

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"io"
+	"slices"
 
 	"bd-explore/query"
 	"bd-explore/query/render"
@@ -9,14 +10,15 @@ import (
 
 // Options are what every reading command takes.
 type Options struct {
-	At      string `placeholder:"WHEN" help:"A git revision, a date (2026-01-14, 3d), now, or all." json:"at,omitempty" jsonschema:"Git revision, date, now (with uncommitted changes) or all (with history and deleted issues)"`
-	Limit   *int   `short:"n" placeholder:"N" help:"Hits to show (5)." json:"limit,omitempty" jsonschema:"Hits (default 5)"`
-	Budget  *int   `placeholder:"CHARS" help:"Characters to spend. Without it, what is likely to help, up to 24000." json:"budget,omitempty" jsonschema:"Most characters"`
-	Store   string `placeholder:"PATH" help:"A repository, a .beads directory or a .jsonl file." json:"store,omitempty" jsonschema:"Path of another project"`
-	JSON    bool   `name:"json" help:"Print one JSON document." json:"-"`
-	Explain bool   `help:"Say why each hit ranks where it does." json:"-"`
-	Rebuild bool   `help:"Throw the store's index away first." json:"-"`
-	NoPager bool   `help:"Print long output without a pager." json:"-"`
+	At         string   `placeholder:"WHEN" help:"A git revision, a date (2026-01-14, 3d), now, or all." json:"at,omitempty" jsonschema:"Git revision, date, now (with uncommitted changes) or all (with history and deleted issues)"`
+	Limit      *int     `short:"n" placeholder:"N" help:"Hits to show (5)." json:"limit,omitempty" jsonschema:"Hits (default 5)"`
+	Budget     *int     `placeholder:"CHARS" help:"Characters to spend. Without it, what is likely to help, up to 24000." json:"budget,omitempty" jsonschema:"Most characters"`
+	Stores     []string `name:"store" sep:"none" placeholder:"PATH" help:"A repository, a .beads directory or a .jsonl file. Repeat it to ask several as one." json:"store,omitempty" jsonschema:"Paths of other projects"`
+	Everywhere bool     `help:"Also ask the stores that this one names: routes, repos.additional, external_projects." json:"everywhere,omitempty" jsonschema:"Linked stores too"`
+	JSON       bool     `name:"json" help:"Print one JSON document." json:"-"`
+	Explain    bool     `help:"Say why each hit ranks where it does." json:"-"`
+	Rebuild    bool     `help:"Throw the store's index away first." json:"-"`
+	NoPager    bool     `help:"Print long output without a pager." json:"-"`
 
 	// Stdin, if the front end sets it, has the question "-".
 	Stdin io.Reader `kong:"-" json:"-"`
@@ -45,7 +47,8 @@ func (o *Options) Validate() error {
 
 // Scope returns the part of a request that says what to read.
 func (o *Options) Scope() query.Scope {
-	return query.Scope{Store: o.Store, At: o.At, Rebuild: o.Rebuild, Progress: o.Progress}
+	stores := slices.DeleteFunc(slices.Clone(o.Stores), func(path string) bool { return path == "" })
+	return query.Scope{Stores: stores, Everywhere: o.Everywhere, At: o.At, Rebuild: o.Rebuild, Progress: o.Progress}
 }
 
 func orZero(n *int) int {

@@ -66,7 +66,7 @@ func (r *ranker) compare(a, b candidate) int {
 	case b.closed && !a.closed:
 		return -1
 	}
-	return r.snap.CompareIDs(a.doc, b.doc)
+	return r.snap.CompareBeads(a.doc, b.doc)
 }
 
 // places is how many candidates are put in order.

@@ -123,7 +123,7 @@ func aside(notes ...string) string {
 }
 
 func refLine(r answer.Ref) string {
-	return fmt.Sprintf("%s [%s · P%d · %s] %s", r.ID, statusThen(r.Status, r.Now), r.Priority, r.Type, clip(r.Title, listedTitle))
+	return fmt.Sprintf("%s [%s · P%d · %s%s] %s", r.ID, statusThen(r.Status, r.Now), r.Priority, r.Type, inStore(r.Store), clip(r.Title, listedTitle))
 }
 
 func epicLine(e answer.Epic) string {

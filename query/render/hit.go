@@ -118,7 +118,7 @@ func (b *block) bare() bool { return b.length > 0 && b.shown() == 0 }
 
 // head writes the stamp and what else is shown of every hit.
 func (b *block) head(p *page, colors palette) {
-	p.WriteString("═══ " + colors.paint(idStyle, plain.Line(b.Bead.ID)) + " " + colors.paint(statusStyle(b.Bead.Status), plain.Line(stamp(&b.Bead.Card))))
+	p.WriteString("═══ " + colors.paint(idStyle, plain.Line(b.Bead.ID)) + " " + colors.paint(statusStyle(b.Bead.Status), plain.Line(stamp(&b.Bead.Card, b.Store))))
 	for _, remark := range b.remarks() {
 		p.WriteString(" · " + plain.Line(remark))
 	}
@@ -129,7 +129,9 @@ func (b *block) head(p *page, colors palette) {
 		p.quote(title, passage.Span{End: len(title.Body)}, colors)
 	}
 	if b.TwinCount > 0 {
-		twins := convert(b.Twins, func(twin answer.Neighbor) string { return twin.ID + " [" + statusThen(twin.Status, twin.Now) + "]" })
+		twins := convert(b.Twins, func(twin answer.Neighbor) string {
+			return twin.ID + " [" + statusThen(twin.Status, twin.Now) + inStore(twin.Store) + "]"
+		})
 		p.linef("%ssame text: %s%s", indent, strings.Join(twins, ", "), more(b.TwinCount, len(twins)))
 	}
 	if b.Why != nil {
@@ -141,9 +143,9 @@ func (b *block) head(p *page, colors palette) {
 	}
 }
 
-func stamp(c *bead.Card) string {
+func stamp(c *bead.Card, store string) string {
 	if c.IsMemory() {
-		return "[MEMORY]"
+		return "[MEMORY" + inStore(store) + "]"
 	}
 	text := "[" + strings.ToUpper(c.Status) + " · P" + strconv.Itoa(c.Priority)
 	if c.Type != "" {
@@ -152,7 +154,7 @@ func stamp(c *bead.Card) string {
 	if touched := c.Touched(); !touched.IsZero() {
 		text += " · updated " + day(touched)
 	}
-	return text + "]"
+	return text + inStore(store) + "]"
 }
 
 func (b *block) remarks() (remarks []string) {
@@ -239,6 +241,9 @@ func (b *block) omitted(n, offset int) string {
 	}
 	if b.At != "" {
 		command += " --at " + b.At
+	}
+	if b.Store != "" {
+		command += " --store " + plain.ShellWord(b.Store)
 	}
 	return indent + plain.Line("… "+count(n, "character", "characters")+" omitted ("+command+")") + "\n"
 }

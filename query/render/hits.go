@@ -145,7 +145,7 @@ func (s *sheet) squeeze(budget int) string {
 		b.head(&p, false)
 	}
 	body := strings.TrimRight(p.String(), "\n")
-	last := "\n" + s.tally(min(1, len(s.blocks))) + briefly(s.Snapshot) + "\n"
+	last := "\n" + s.tally(min(1, len(s.blocks))) + brieflyAll(&s.Meta) + "\n"
 	if len(s.blocks) > 0 && !s.Weak {
 		cut := "\n" + strings.TrimSuffix(gap, "\n")
 		if size(body+cut+last) > budget {
@@ -207,5 +207,5 @@ func (s *sheet) footer(shown int) string {
 	if s.Tombstones > 0 {
 		text += count(s.Tombstones, "tombstone", "tombstones") + " hidden · "
 	}
-	return text + reflects(s.Snapshot) + "\n"
+	return text + reflectsAll(&s.Meta, s.budget) + "\n"
 }

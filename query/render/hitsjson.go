@@ -12,6 +12,8 @@ import (
 
 // hitsDocument returns the JSON form of a.
 func hitsDocument(a *answer.Hits, budget int) any {
+	a = new(*a)
+	a.Meta = fitStores(a.Meta, budget)
 	switch a.Form {
 	case answer.AsCount:
 		return answer.CountDocument{Tally: tally(a), Meta: a.Meta, Caveats: a.Caveats}

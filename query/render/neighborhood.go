@@ -59,7 +59,7 @@ func (p *page) relation(shown []answer.Neighbor, total int, d detail) {
 		if n.Status == "" {
 			p.linef("%s%s: %s [not in the store]", indent, relation, n.ID)
 		} else {
-			p.linef("%s%s: %s — %s [%s]", indent, relation, n.ID, clip(n.Title, listedTitle), statusThen(n.Status, n.Now))
+			p.linef("%s%s: %s — %s [%s]", indent, relation, n.ID, clip(n.Title, listedTitle), statusThen(n.Status, n.Now)+inStore(n.Store))
 		}
 	}
 	if total > len(shown) {

@@ -106,6 +106,13 @@ func short(commit string) string { return commit[:min(len(commit), 7)] }
 // reflects says which state of the store an answer is about. It ends the last
 // line of every answer.
 func reflects(s *answer.Snapshot) string {
+	if s.Store != "" {
+		return plain.Line(s.Store) + ": " + stateOf(s)
+	}
+	return stateOf(s)
+}
+
+func stateOf(s *answer.Snapshot) string {
 	var text string
 	switch {
 	case s.History && s.WithPresent:
