@@ -49,10 +49,11 @@ func (x *Indexer) committedSetbacks(ctx context.Context, at string) (*setback.Re
 	if err != nil {
 		return nil, err
 	}
-	var ancestry string
+	var ancestries []string
 	for _, s := range strands {
-		ancestry += s.ancestry() + " "
+		ancestries = append(ancestries, s.ancestry())
 	}
+	ancestry := strings.Join(ancestries, " ")
 	if stored != nil && stored.Ancestry != ancestry {
 		stored = nil
 	}

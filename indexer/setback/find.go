@@ -193,17 +193,15 @@ func (f *finder) inMerge(i int) (setbacks []Setback) {
 		}
 		fork, theirs := f.fork(c.From, p)
 		for _, r := range pairs {
-			base := snapshot.None
-			if fork >= 0 {
-				base = f.versionAt(fork, r.old)
-			}
-			if exists(base) && f.all.Digest(base) == f.all.Digest(r.old) && !f.isMergesOwn(c, r) {
-				continue
+			base := f.versionAt(fork, r.old)
+			isAsAtFork := exists(base) && f.all.Digest(base) == f.all.Digest(r.old)
+			if isAsAtFork && !f.isMergesOwn(c, r) {
+				continue // the other side changed it, and its own commits answer for that
 			}
 			s := f.setback(i, parent, r)
 			s.base = base
-			if !exists(base) || f.all.Digest(base) == f.all.Digest(r.old) {
-				// Nothing tells what each side did, so only the times can.
+			if isAsAtFork || !exists(base) {
+				// The fork does not tell what this side did, so only the times can.
 				if exists(r.new) && !s.backwards {
 					continue
 				}

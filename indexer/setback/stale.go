@@ -90,7 +90,8 @@ func stale(all *snapshot.Snapshot, pairs []replacement) []replacement {
 		if r.new == snapshot.None {
 			return all.Created(r.old).Before(written) // the export would have had it, unless it was deleted
 		}
-		return !goesBackwards(all, r) && !(commentsTell && standsStill(all, r))
+		mayLose := goesBackwards(all, r) || commentsTell && standsStill(all, r)
+		return !mayLose
 	})
 }
 

@@ -22,7 +22,8 @@ func areKin(a, b titled) bool {
 	// Titles that differ in several places may as well be two wordings of one thing.
 	const oneSitting = time.Hour
 	slots := slotsFilled(a.wording.Title, b.wording.Title)
-	return slots == 1 || slots > 1 && a.card.Created.Sub(b.card.Created).Abs() < oneSitting || haveOtherNumbers(a.card.Title, b.card.Title)
+	filedTogether := a.card.Created.Sub(b.card.Created).Abs() < oneSitting
+	return slots == 1 || slots > 1 && filedTogether || haveOtherNumbers(a.card.Title, b.card.Title)
 }
 
 func haveOtherParents(a, b *bead.Card) bool {
@@ -35,7 +36,9 @@ func haveOtherParents(a, b *bead.Card) bool {
 // they are the same otherwise. "iOS: article list" and "Android: article list" have one.
 func slotsFilled(a, b []uint64) (slots int) {
 	for len(a) > 0 || len(b) > 0 {
-		switch ownA, ownB := ownWords(a, b), ownWords(b, a); {
+		ownA := ownWords(a, b)
+		ownB := ownWords(b, a)
+		switch {
 		case ownA > 0 && ownB > 0:
 			slots++
 			a = a[ownA:]

@@ -45,9 +45,10 @@ func closes(from, to *snapshot.Snapshot, d snapshot.Difference) bool {
 	case d.Old == snapshot.None || !from.Shape(d.Old).Closed():
 		return true
 	}
-	// A migration may round the time, or fill in one that was missing.
+	// A migration may round the time, fill in one that was missing, or shift them all.
 	before := from.Closed(d.Old)
-	return !before.IsZero() && to.Closed(d.New).Sub(before) > time.Second && to.Created(d.New).Sub(from.Created(d.Old)).Abs() <= time.Second
+	isShifted := to.Created(d.New).Sub(from.Created(d.Old)).Abs() > time.Second
+	return !before.IsZero() && !isShifted && to.Closed(d.New).Sub(before) > time.Second
 }
 
 // Closing returns what a Diff says of a bead that was closed.
