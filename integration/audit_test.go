@@ -244,6 +244,9 @@ func TestAuditTellsDuplicatesFromSiblings(t *testing.T) {
 	if len(pairs) != 1 || pairs[0].Command != "bd duplicate t-2 --of=t-1" {
 		t.Fatalf("duplicates: %+v", pairs)
 	}
+	similar := decode[struct{ Hits []struct{ Similarity float64 } }](s, "similar", "t-1")
+	wantEqual(t, "similar's measure", []float64{similar.Hits[0].Similarity}, pairs[0].Similarity)
+	wantText(t, s.text("similar", "t-2"), fmt.Sprintf("· similarity %.2f\n", pairs[0].Similarity))
 	if others := decode[auditReport](s, "audit", "type:epic").Duplicates; len(others) > 0 {
 		t.Errorf("the filter let through %+v", others)
 	}
@@ -300,8 +303,8 @@ func TestAuditsCommandsRestoreWhatAnExportLost(t *testing.T) {
 func (s *sandbox) runCommands(text string) {
 	s.t.Helper()
 	for line := range strings.Lines(text) {
-		if strings.HasPrefix(line, "        bd") {
-			s.must("sh", "-c", line)
+		if command, ok := strings.CutPrefix(line, "        $ "); ok {
+			s.must("sh", "-c", command)
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 	"bd-explore/query/audit"
+	"bd-explore/query/rank"
 	"bd-explore/query/syntax"
 )
 
@@ -47,6 +48,15 @@ func (s *Service) Audit(ctx context.Context, req AuditRequest) (*answer.Audit, e
 		a.Duplicates = slices.DeleteFunc(a.Duplicates, func(d answer.Duplicate) bool { return reopened[d.IDs[0]] })
 		return a, err
 	})
+}
+
+// markSimilarity says of each hit how alike it and subject read.
+func markSimilarity(hits []answer.Hit, subject *bead.Bead) {
+	var worder rank.Worder
+	wording := worder.Bead(subject)
+	for i := range hits {
+		hits[i].Similarity = new(rank.Similarity(wording, worder.Bead(hits[i].Bead)))
+	}
 }
 
 // onlyFilters parses the operands of a command that takes no words.

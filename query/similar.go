@@ -55,6 +55,7 @@ func (s *Service) Similar(ctx context.Context, req SearchRequest) (*answer.Hits,
 		if err != nil {
 			return nil, err
 		}
+		markSimilarity(a.Hits, subject)
 		p.hintAtPast(ctx, a, resembling)
 		return a, nil
 	})

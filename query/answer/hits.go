@@ -105,6 +105,8 @@ type Hit struct {
 	// LastSeen is set under --at all.
 	*LastSeen
 	Why []Reason `json:"explain,omitempty"`
+	// Similarity is set by similar. It is the measure by which audit finds duplicates.
+	Similarity *float64 `json:"similarity,omitempty"`
 	// Links is set by blame.
 	Links []Link `json:"links,omitempty"`
 }

@@ -109,7 +109,7 @@ func (r Record) MarshalJSON() ([]byte, error) {
 	}
 	out := bytes.TrimSuffix(ours.Bytes(), []byte("}\n"))
 	taken := map[string]bool{
-		"score": true, "neighbors": true, "progress": true, "uncommitted": true, "commit": true,
+		"score": true, "similarity": true, "neighbors": true, "progress": true, "uncommitted": true, "commit": true,
 		"dolt_commit": true, "now": true, "commit_date": true, "fate": true, "former_id": true, "explain": true, "links": true, "omitted": true,
 	}
 	taken["store"] = r.Hit != nil && r.Store != ""

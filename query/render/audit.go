@@ -58,5 +58,5 @@ func (p *page) command(prefix, command string, detail int) {
 		p.linef("%s… its command needs a larger budget: it has %d characters", prefix, size(command))
 		return
 	}
-	p.linef("%s%s", prefix, command)
+	p.linef("%s$ %s", prefix, command)
 }

@@ -158,6 +158,9 @@ func stamp(c *bead.Card, store string) string {
 }
 
 func (b *block) remarks() (remarks []string) {
+	if b.Similarity != nil {
+		remarks = append(remarks, fmt.Sprintf("similarity %.2f", *b.Similarity))
+	}
 	if b.Now != "" {
 		remarks = append(remarks, "now "+b.Now)
 	}
