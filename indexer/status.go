@@ -56,6 +56,7 @@ func (x *Indexer) Status(ctx context.Context) (*answer.Status, error) {
 			a.Index.DoltCommit = &state.commit
 		}
 	}
+	x.describeReach(a)
 	return a, nil
 }
 

@@ -244,7 +244,9 @@ func TestAuditTellsDuplicatesFromSiblings(t *testing.T) {
 	if len(pairs) != 1 || pairs[0].Command != "bd duplicate t-2 --of=t-1" {
 		t.Fatalf("duplicates: %+v", pairs)
 	}
-	similar := decode[struct{ Hits []struct{ Similarity float64 } }](s, "similar", "t-1")
+	similar := decode[struct {
+		Hits []struct{ Similarity float64 }
+	}](s, "similar", "t-1")
 	wantEqual(t, "similar's measure", []float64{similar.Hits[0].Similarity}, pairs[0].Similarity)
 	wantText(t, s.text("similar", "t-2"), fmt.Sprintf("· similarity %.2f\n", pairs[0].Similarity))
 	if others := decode[auditReport](s, "audit", "type:epic").Duplicates; len(others) > 0 {

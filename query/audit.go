@@ -12,9 +12,9 @@ import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 	"bd-explore/query/audit"
-	"bd-explore/query/rank"
 	"bd-explore/query/syntax"
 )
 
@@ -30,33 +30,49 @@ func (s *Service) Audit(ctx context.Context, req AuditRequest) (*answer.Audit, e
 	if err != nil {
 		return nil, err
 	}
-	return askNow(ctx, s, req.Scope, func(v *view) (*answer.Audit, error) {
-		v.narrowTo(v.latest())
-		selected, err := v.filter(ctx, filters)
-		if err != nil {
+	return askAll(ctx, s, req.Scope, latest, func(g *group) (*answer.Audit, error) {
+		if err := g.narrowToLatest(filters); err != nil {
 			return nil, err
 		}
-		a := &answer.Audit{Duplicates: audit.Duplicates(v.snap, selected.allowed)}
-		a.Undone, err = v.undone(ctx, s.at(req.Scope), filters)
-		if err != nil {
-			return nil, err
-		}
-		a.ProbablyDone, err = v.probablyDone(ctx, selected.allowed)
-		// A bead whose close is to be restored needs no other reason to be closed.
-		reopened := lostCloses(a.Undone)
-		a.ProbablyDone = slices.DeleteFunc(a.ProbablyDone, func(d answer.Done) bool { return reopened[d.ID] })
-		a.Duplicates = slices.DeleteFunc(a.Duplicates, func(d answer.Duplicate) bool { return reopened[d.IDs[0]] })
-		return a, err
+		return pool(g.views...).audit(ctx, s.at(req.Scope), filters)
 	})
 }
 
-// markSimilarity says of each hit how alike it and subject read.
-func markSimilarity(hits []answer.Hit, subject *bead.Bead) {
-	var worder rank.Worder
-	wording := worder.Bead(subject)
-	for i := range hits {
-		hits[i].Similarity = new(rank.Similarity(wording, worder.Bead(hits[i].Bead)))
+// audit looks for duplicates across the stores, and for the rest in each. at names their state.
+func (p *pooled) audit(ctx context.Context, at string, filters []syntax.Filter) (*answer.Audit, error) {
+	selected, err := p.filter(ctx, filters)
+	if err != nil {
+		return nil, err
 	}
+	a := &answer.Audit{Undone: []answer.Undone{}, ProbablyDone: []answer.Done{}}
+	a.Duplicates = audit.Duplicates(p.Snapshot, selected.allowed, func(doc snapshot.Doc) audit.Home {
+		v, _ := p.locate(doc)
+		return audit.Home{Store: v.x.Label, Dir: v.commandDir()}
+	})
+	for i, v := range p.views {
+		undone, err := v.undone(ctx, at, filters)
+		if err != nil {
+			return nil, err
+		}
+		done, err := v.probablyDone(ctx, p.SetOf(i, selected.allowed))
+		if err != nil {
+			return nil, err
+		}
+		// A bead whose close is to be restored needs no other reason to be closed.
+		reopened := lostCloses(undone)
+		done = slices.DeleteFunc(done, func(d answer.Done) bool { return reopened[d.ID] })
+		a.Duplicates = slices.DeleteFunc(a.Duplicates, func(d answer.Duplicate) bool { return d.Beads[0].Store == v.x.Label && reopened[d.IDs[0]] })
+
+		for _, u := range label(v, undone) {
+			u.Command = plain.ShellIn(v.commandDir(), u.Command)
+			a.Undone = append(a.Undone, u)
+		}
+		for _, d := range label(v, done) {
+			d.Command = plain.ShellIn(v.commandDir(), d.Command)
+			a.ProbablyDone = append(a.ProbablyDone, d)
+		}
+	}
+	return a, nil
 }
 
 // onlyFilters parses the operands of a command that takes no words.
@@ -109,6 +125,7 @@ func (v *view) undone(ctx context.Context, at string, filters []syntax.Filter) (
 	state := *v.state
 	state.Snapshot = v.x.Index.Compose(snapshot.Union(v.snap.Docs(), losses.MissingBeads()), nil)
 	whole := newView(v.x, &state)
+	whole.peers = v.peers
 	passes, err := whole.passing(ctx, filters)
 	if err != nil {
 		return nil, err

@@ -33,7 +33,11 @@ func (s *Service) Blame(ctx context.Context, req BlameRequest) (*answer.Blame, e
 	case !req.Diff && (len(req.Paths) == 0 || slices.Contains(req.Paths, "")):
 		return nil, Usagef("blame needs PATH, PATH:LINE, PATH:FROM-TO or --diff")
 	}
-	return askNow(ctx, s, req.Scope, func(v *view) (*answer.Blame, error) {
+	if err := req.OneStore("blame"); err != nil {
+		return nil, err
+	}
+	return askAll(ctx, s, req.Scope, latest, func(g *group) (*answer.Blame, error) {
+		v := g.views[0]
 		c, err := v.openCode(ctx)
 		if err != nil {
 			return nil, err

@@ -27,11 +27,10 @@ func (s *Service) Brief(ctx context.Context, req BriefRequest) (*answer.Brief, e
 	if req.Related < 0 {
 		return nil, Usagef("the limit must be at least 1")
 	}
-	return askNow(ctx, s, req.Scope, func(v *view) (*answer.Brief, error) {
-		id, err := v.resolve(req.ID)
-		if err != nil {
-			return nil, err
-		}
+	if err := req.OneStore("brief"); err != nil {
+		return nil, err
+	}
+	return askAbout(ctx, s, req.Scope, req.ID, latest, func(v *view, id string) (*answer.Brief, error) {
 		doc, _ := v.find(id)
 		around, err := v.around(ctx, doc)
 		if err != nil {
@@ -99,7 +98,7 @@ func (v *view) briefFromGraph(id, at string) (*answer.Brief, bool) {
 }
 
 func (v *view) relative(doc snapshot.Doc, at string) answer.Relative {
-	return answer.Relative{Hit: answer.Hit{Bead: v.snap.Bead(doc), At: at}}
+	return answer.Relative{Hit: answer.Hit{Bead: v.snap.Bead(doc), At: at, Store: v.x.Label}}
 }
 
 // listedIn returns the ids of the beads that a brief has.

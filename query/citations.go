@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"bd-explore/indexer"
@@ -12,29 +13,59 @@ import (
 	"bd-explore/query/link"
 )
 
-// citations returns the commits of a history whose message has the whole of one
-// of a bead's ids, in the history's order.
-func citations(ctx context.Context, x *indexer.Indexer, h *indexer.History, ids []string) ([]answer.Citation, error) {
-	found := []answer.Citation{}
+// citations returns the commits whose message has the whole of one of a bead's
+// ids, up to the end of the history that at names.
+func citations(ctx context.Context, x *indexer.Indexer, h *indexer.History, at string, ids []string) ([]answer.Citation, error) {
+	if x.Store.Project != nil {
+		return citationsInProject(ctx, x, h, at, ids)
+	}
 	tip := gitTip(h.Timeline)
 	if tip == "" {
-		return found, nil
+		return []answer.Citation{}, nil
 	}
 	repo := x.CodeOfHistory()
 	index, err := repo.Ancestry(ctx, tip)
 	if err != nil {
 		return nil, err
 	}
-	citing := map[string]*commits.Commit{}
+	byHash := map[string]*commits.Commit{}
 	for _, commit := range link.Citing(index, ids) {
-		citing[commit.ID] = commit
+		byHash[commit.ID] = commit
 	}
-	gap := ""
+	var citing []*commits.Commit // in the history's order
 	for i := range h.Commits {
-		commit := citing[h.Commits[i].ID]
-		if commit == nil {
-			continue
+		if commit := byHash[h.Commits[i].ID]; commit != nil {
+			citing = append(citing, commit)
 		}
+	}
+	return describeCitations(ctx, repo, index, citing, h.All)
+}
+
+// citationsInProject is citations for a fork, whose code is in another repository than its beads.
+func citationsInProject(ctx context.Context, x *indexer.Indexer, h *indexer.History, at string, ids []string) ([]answer.Citation, error) {
+	repo, err := x.Code()
+	var index *commits.Index
+	if err == nil {
+		index, err = repo.Head(ctx)
+	}
+	if errors.Is(err, indexer.ErrNoCode) {
+		return []answer.Citation{}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	citing := link.Citing(index, ids)
+	if at != "" && at != indexer.AtNow && at != indexer.AtAll {
+		citing = slices.DeleteFunc(citing, func(c *commits.Commit) bool { return c.AuthorTime.After(h.All.About.Date) })
+	}
+	return describeCitations(ctx, repo, index, citing, h.All)
+}
+
+// describeCitations warns state if the files of a commit are unknown.
+func describeCitations(ctx context.Context, repo *indexer.Code, index *commits.Index, citing []*commits.Commit, state *indexer.State) ([]answer.Citation, error) {
+	found := []answer.Citation{}
+	gap := ""
+	for _, commit := range citing {
 		files, warning, err := repo.Touched(ctx, index, commit)
 		if err != nil {
 			return nil, err
@@ -45,7 +76,7 @@ func citations(ctx context.Context, x *indexer.Indexer, h *indexer.History, ids 
 		})
 	}
 	if gap != "" {
-		h.All.Warn(gap)
+		state.Warn(gap)
 	}
 	return found, index.Err()
 }

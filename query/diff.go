@@ -42,39 +42,16 @@ func (s *Service) Diff(ctx context.Context, req DiffRequest) (a *answer.Diff, er
 	if err != nil {
 		return nil, err
 	}
-	err = s.with(req.Scope, func(x *indexer.Indexer) error {
-		toAt := req.To
-		if toAt == "" {
-			var err error
-			if toAt, err = x.DefaultAt(ctx); err != nil {
-				return err
-			}
+	open := func(x *indexer.Indexer) (ends, error) { return openEnds(ctx, x, req) }
+	err = withDetours(s, req.Scope, open, func(stores []ends, targets indexer.Targets, warnings []string) error {
+		var from, to []*view
+		for _, e := range stores {
+			from = append(from, e.from)
+			to = append(to, e.to)
 		}
-		to, err := x.Open(ctx, toAt)
-		if err != nil {
-			return err
-		}
-		// "What happened this week?" has an answer in a store that is three days old.
-		from, err := x.OpenOrEmpty(ctx, req.From)
-		if err != nil {
-			return err
-		}
-		a, err = compare(ctx, newView(x, from), newView(x, to), filters)
-		if err != nil {
-			return err
-		}
-		a.Ends[1] = &to.About
-		a.To = endName(to.About)
-		if from.About.Source != "" {
-			a.Ends[0] = &from.About
-			a.From = new(endName(from.About))
-		}
-		behind := x.Behind()
-		a.Warnings = slices.Concat(warningsAt(req.From, from, behind), warningsAt(toAt, to, behind), behind)
-		if a.Warnings == nil {
-			a.Warnings = []string{}
-		}
-		return nil
+		asPeers(from)
+		a, err = diffStores(ctx, stores, &group{views: asPeers(to), targets: targets, warnings: warnings}, filters)
+		return err
 	})
 	return a, err
 }
@@ -112,6 +89,7 @@ func closedAndGone(ctx context.Context, from, to *view, filters []syntax.Filter)
 		to.state.Warn(fmt.Sprintf("beads that were closed and then deleted are left out: %v", err))
 		return nil
 	}
+	all.peers = to.peers
 	passes, err := all.passing(ctx, filters)
 	if err != nil {
 		return nil // a filter names what the history does not know

@@ -103,3 +103,17 @@ func (v *view) describeNeighbors(ctx context.Context, neighbors []answer.Neighbo
 		n.Store = ref.Store
 	}
 }
+
+// describeOutside does the same for the blockers of a blast.
+func (v *view) describeOutside(ctx context.Context, blockers []answer.Outside) {
+	for i := range blockers {
+		o := &blockers[i]
+		ref := v.elsewhere(ctx, o.ID)
+		o.Title = ref.Title
+		o.Status = ref.Status
+		o.Store = ref.Store
+		if ref.ID != o.ID {
+			o.Provider = ref.ID
+		}
+	}
+}

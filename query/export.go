@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"slices"
 
 	"bd-explore/indexer/export"
 	"bd-explore/query/answer"
@@ -13,20 +12,20 @@ func (s *Service) Export(ctx context.Context, req ShowRequest) (*answer.Export, 
 	if len(req.IDs) == 0 || req.Offset != 0 {
 		return nil, Usagef("show --format jsonl needs an id, and takes no offset")
 	}
-	return askNow(ctx, s, req.Scope, func(v *view) (*answer.Export, error) {
+	return askAll(ctx, s, req.Scope, latest, func(g *group) (*answer.Export, error) {
+		beads, err := g.resolveEach(req.IDs)
+		if err != nil {
+			return nil, err
+		}
 		a := &answer.Export{}
-		var ids []string
-		for _, text := range req.IDs {
-			id, err := v.resolve(text)
-			if err != nil {
-				return nil, err
+		seen := map[string]bool{}
+		for _, one := range beads {
+			if seen[one.id] {
+				return nil, Usagef("several of the stores have %q, and an export has an id once; give --store once", one.id)
 			}
-			if slices.Contains(ids, id) {
-				continue
-			}
-			ids = append(ids, id)
-			doc, _ := v.find(id)
-			a.Lines = append(a.Lines, export.Importable(v.snap.Line(doc), v.snap.Bead(doc)))
+			seen[one.id] = true
+			doc, _ := one.find(one.id)
+			a.Lines = append(a.Lines, export.Importable(one.snap.Line(doc), one.snap.Bead(doc)))
 		}
 		return a, nil
 	})

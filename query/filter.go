@@ -139,28 +139,3 @@ func badValue(name, value string, values []string) error {
 	return Usagef("%s:%s is not known; use one of %s. To search for it as text, put a space after the colon",
 		name, plain.Line(value), plain.Line(strings.Join(values, ", ")))
 }
-
-// narrow returns the test by which a triage request narrows the picks, or nil.
-func (v *view) narrow(ctx context.Context, req TriageRequest) (func(id string) bool, error) {
-	q := Parse(req.Filters)
-	if q.Plain != "" {
-		return nil, Usagef("triage is narrowed by filters such as label: and epic:, not by words (%q)", q.Plain)
-	}
-	if req.Label != "" {
-		q.Filters = append(q.Filters, syntax.Filter{Name: labelFilter.Name, Values: []string{req.Label}})
-	}
-	if req.Epic != "" {
-		q.Filters = append(q.Filters, syntax.Filter{Name: epicFilter.Name, Values: []string{req.Epic}})
-	}
-	if len(q.Filters) == 0 {
-		return nil, nil
-	}
-	s, err := v.filter(ctx, q.Filters)
-	if err == nil && s.sort != nil {
-		return nil, Usagef("triage has an order of its own, so leave out sort:, or search for is:ready with it")
-	}
-	return func(id string) bool {
-		doc, ok := v.find(id)
-		return ok && s.allowed.Test(uint(doc))
-	}, err
-}

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -13,11 +12,10 @@ import (
 
 // Blast finds everything upstream and downstream of a bead, and its epics.
 func (s *Service) Blast(ctx context.Context, req BeadRequest) (*answer.Blast, error) {
-	return ask(ctx, s, req.Scope, func(v *view) (*answer.Blast, error) {
-		id, err := v.resolve(req.ID)
-		if err != nil {
-			return nil, err
-		}
+	if err := req.OneStore("blast"); err != nil {
+		return nil, err
+	}
+	return askAbout(ctx, s, req.Scope, req.ID, committed, func(v *view, id string) (*answer.Blast, error) {
 		doc, _ := v.find(id)
 		around, err := v.around(ctx, doc)
 		if err != nil {
@@ -31,6 +29,7 @@ func (s *Service) Blast(ctx context.Context, req BeadRequest) (*answer.Blast, er
 		}
 		blast.FormerID = formerID
 		v.markBlast(blast)
+		v.describeOutside(ctx, blast.Outside)
 		return blast, nil
 	})
 }
@@ -55,26 +54,4 @@ func (s onceSource) Dependents(id string) []*bead.Card {
 		}
 	}
 	return s.cards(docs)
-}
-
-// Triage says what to resume, what to pick next and why.
-func (s *Service) Triage(ctx context.Context, req TriageRequest) (*answer.Triage, error) {
-	if req.Limit < 0 {
-		return nil, Usagef("the limit must be at least 1")
-	}
-	return askNow(ctx, s, req.Scope, func(v *view) (*answer.Triage, error) {
-		v.narrowTo(v.latest())
-		keep, err := v.narrow(ctx, req)
-		if err != nil {
-			return nil, err
-		}
-		plan := v.graph().Triage(graph.TriageOptions{Keep: keep, Limit: cmp.Or(req.Limit, defaultLimit)})
-		for i := range plan.Recommendations {
-			pick := &plan.Recommendations[i]
-			pick.Labels = append(pick.Labels, v.labels(pick.ID)...)
-		}
-		plan.Undone = v.undonePicks(ctx, s.at(req.Scope), plan.Recommendations)
-		plan.ByStatus = v.statusCounts()
-		return &answer.Triage{Triage: *plan, Explain: req.Explain}, nil
-	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"bd-explore/indexer"
 	"bd-explore/query/answer"
+	"bd-explore/query/syntax"
 )
 
 // group is the views of the stores that one request is about. As a rule there is one.
@@ -115,4 +116,34 @@ func joinMeta(parts []storeMeta, warnings []string) answer.Meta {
 		}
 	}
 	return joined
+}
+
+// narrowToLatest makes the views of histories those of their last states, for a command that filters narrow.
+func (g *group) narrowToLatest(filters []syntax.Filter) error {
+	for _, v := range g.views {
+		v.narrowTo(v.latest())
+	}
+	return g.followFilters(filters)
+}
+
+// entry is a pointer to an entry of a list that has an answer.Ref.
+type entry[T any] interface {
+	*T
+	SetStore(string)
+}
+
+// label has the entries of a list name the view's store, if the answer is to. It returns the list.
+func label[T any, P entry[T]](v *view, list []T) []T {
+	for i := range list {
+		P(&list[i]).SetStore(v.x.Label)
+	}
+	return list
+}
+
+// commandDir returns where a command about the view's beads has to run, or "" if that goes without saying.
+func (v *view) commandDir() string {
+	if v.x.Label == "" {
+		return ""
+	}
+	return v.x.Store.Root()
 }

@@ -1,8 +1,11 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"bd-explore/indexer"
 	"bd-explore/internal/plain"
@@ -13,29 +16,55 @@ import (
 // History tells what happened to a bead up to some point. Where that is the
 // present, an uncommitted change is the last event.
 func (s *Service) History(ctx context.Context, req BeadRequest) (a *answer.History, err error) {
-	err = s.with(req.Scope, func(x *indexer.Indexer) error {
-		h, id, err := openHistory(ctx, x, s.at(req.Scope), req.ID)
-		if err != nil {
-			return err
+	if err := req.OneStore("history"); err != nil {
+		return nil, err
+	}
+	// Whether a store ever had the bead shows only in its history.
+	tell := func(x *indexer.Indexer) (told, error) {
+		h, err := tellHistory(ctx, x, s.at(req.Scope), req.ID)
+		return told{x, h, err}, nil
+	}
+	err = withDetours(s, req.Scope, tell, func(stores []told, targets indexer.Targets, warnings []string) error {
+		i := slices.IndexFunc(stores, func(t told) bool { return t.err == nil })
+		if i < 0 {
+			return cmp.Or(detourFor(stores[0].x, targets, strings.TrimSpace(req.ID)), stores[len(stores)-1].err)
 		}
-		events, last := history.Events(h.Timeline, h.All.Snapshot, h.Names, id, h.Pending)
-		history.NameActors(events, x.Acts(ctx, id))
-		for i := range events {
-			if events[i].DoltCommit != nil {
-				events[i].Date = events[i].Date.In(x.Now.Location())
-			}
-		}
-		a = &answer.History{ID: id, Events: events}
-		if last != nil {
-			a.Title = last.Title
-		}
-		if a.Commits, err = citations(ctx, x, h, append(h.Names.Former(id), id)); err != nil {
-			return err
-		}
-		a.Meta = newView(x, h.All).about()
+		a = stores[i].history
+		a.Meta = joinMeta([]storeMeta{{stores[i].x, a.Meta}}, warnings)
 		return nil
 	})
 	return a, err
+}
+
+// told is the history that a store has of a bead, or why it has none.
+type told struct {
+	x       *indexer.Indexer
+	history *answer.History
+	err     error
+}
+
+func tellHistory(ctx context.Context, x *indexer.Indexer, at, text string) (*answer.History, error) {
+	h, id, err := openHistory(ctx, x, at, text)
+	if err != nil {
+		return nil, err
+	}
+	events, last := history.Events(h.Timeline, h.All.Snapshot, h.Names, id, h.Pending)
+	history.NameActors(events, x.Acts(ctx, id))
+	for i := range events {
+		if events[i].DoltCommit != nil {
+			events[i].Date = events[i].Date.In(x.Now.Location())
+		}
+	}
+	a := &answer.History{ID: id, Events: events}
+	if last != nil {
+		a.Title = last.Title
+	}
+	a.Commits, err = citations(ctx, x, h, at, append(h.Names.Former(id), id))
+	if err != nil {
+		return nil, err
+	}
+	a.Meta = newView(x, h.All).about()
+	return a, nil
 }
 
 // openHistory returns the history that at names, and the id that text names in

@@ -25,7 +25,7 @@ type named struct {
 	id string
 }
 
-// askAbout is askAll for a command that is about one bead.
+// askAbout is askAll for a command that is about one bead, and reads one store.
 func askAbout[A answer.Answer](ctx context.Context, s *Service, scope Scope, text string, otherwise unnamed, f func(v *view, id string) (A, error)) (A, error) {
 	return askAll(ctx, s, scope, otherwise, func(g *group) (a A, err error) {
 		found, err := g.resolve(text)
@@ -110,7 +110,10 @@ func likeliest(views []*view, text string) []*view {
 	hasID := func(v *view) bool { return v.hasID(text) }
 	hasShortForm := func(v *view) bool {
 		id, err := resolveIn(v.snap, text)
-		return err == nil && isShortForm(id, text)
+		if ambiguous, ok := errors.AsType[*bead.IDError](err); ok && len(ambiguous.Candidates) > 0 {
+			id = ambiguous.Candidates[0]
+		}
+		return isShortForm(id, text)
 	}
 	for _, has := range []func(*view) bool{hasID, hasShortForm} {
 		found := slices.DeleteFunc(slices.Clone(views), func(v *view) bool { return !has(v) })

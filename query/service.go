@@ -23,20 +23,12 @@ func (scope Scope) targets() indexer.Targets {
 	return indexer.Targets{Stores: scope.Stores, Everywhere: scope.Everywhere, Rebuild: scope.Rebuild, Progress: scope.Progress}
 }
 
-// oneStore is the check of a command that cannot answer for several stores.
-func (scope Scope) oneStore(command string) error {
+// OneStore is the check of a command that cannot answer for several stores.
+func (scope Scope) OneStore(command string) error {
 	if scope.targets().Several() {
-		return Usagef("%s reads one store, so give --store once and leave out --everywhere; an id of a routed prefix is found without either", command)
+		return Usagef("%s reads one store, so give --store at most once and leave out --everywhere", command)
 	}
 	return nil
-}
-
-// with calls f with the indexer of the one store that scope names.
-func (s *Service) with(scope Scope, f func(*indexer.Indexer) error) error {
-	if err := scope.oneStore("this command"); err != nil {
-		return err
-	}
-	return s.pool.With(indexer.Target{Store: cmp.Or(scope.Stores...), Rebuild: scope.Rebuild, Progress: scope.Progress}, f)
 }
 
 // at returns which state a scope asks for.

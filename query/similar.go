@@ -61,6 +61,15 @@ func (s *Service) Similar(ctx context.Context, req SearchRequest) (*answer.Hits,
 	})
 }
 
+// markSimilarity says of each hit how alike it and subject read.
+func markSimilarity(hits []answer.Hit, subject *bead.Bead) {
+	var worder rank.Worder
+	wording := worder.Bead(subject)
+	for i := range hits {
+		hits[i].Similarity = new(rank.Similarity(wording, worder.Bead(hits[i].Bead)))
+	}
+}
+
 // subject returns the bead that text names and its view, or else the bead that text would
 // become. A single word is an id if it is all or the end of one, or looks like one.
 func (g *group) subject(text string) (*bead.Bead, *view, error) {

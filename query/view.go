@@ -90,22 +90,6 @@ func open(ctx context.Context, x *indexer.Indexer, at string, otherwise unnamed)
 // errUncommitted says that a request is about a bead that only the present has.
 var errUncommitted = errors.New("it is uncommitted, so use --at now")
 
-// askNow is ask for one store, and for a question whose reader acts on the answer.
-func askNow[A answer.Answer](ctx context.Context, s *Service, scope Scope, f func(*view) (A, error)) (a A, err error) {
-	if err := scope.oneStore("this command"); err != nil {
-		return a, err
-	}
-	return askAll(ctx, s, scope, latest, func(g *group) (A, error) { return f(g.views[0]) })
-}
-
-// ask is askNow for the committed state.
-func ask[A answer.Answer](ctx context.Context, s *Service, scope Scope, f func(*view) (A, error)) (a A, err error) {
-	if err := scope.oneStore("this command"); err != nil {
-		return a, err
-	}
-	return askAll(ctx, s, scope, committed, func(g *group) (A, error) { return f(g.views[0]) })
-}
-
 // about returns what an answer from the view says of itself.
 func (v *view) about() answer.Meta {
 	return answer.Meta{Snapshot: &v.state.About, Warnings: append([]string{}, v.state.Warnings...), Hints: v.hints}

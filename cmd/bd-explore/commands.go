@@ -109,6 +109,8 @@ func (a *app) parse(cmd *subcommand, args []string) (any, error) {
 	parser := a.parser(*cmd)
 	parsed, err := parser.Parse(append([]string{cmd.name}, wordsLast(parser.Model.Children[0], args)...))
 	switch {
+	case err == nil && dropsAStore(parsed):
+		return nil, query.Usagef("%s is about one store, so give --store at most once", cmd.name)
 	case err == nil:
 		return parsed.Selected().Target.Addr().Interface(), nil
 	case cmd.name == defaultCommand && strings.HasPrefix(err.Error(), "unknown flag"):
@@ -117,6 +119,17 @@ func (a *app) parse(cmd *subcommand, args []string) (any, error) {
 		return nil, query.Usagef("%v; see bd-explore %s --help or, if this is a question, put search before it", err, cmd.name)
 	}
 	return nil, query.Usagef("%v; see bd-explore %s --help", err, cmd.name)
+}
+
+// dropsAStore reports whether --store is repeated for a command that would keep only the last.
+func dropsAStore(parsed *kong.Context) bool {
+	given := 0
+	for _, step := range parsed.Path {
+		if step.Flag != nil && step.Flag.Name == "store" && !step.Flag.IsCumulative() {
+			given++
+		}
+	}
+	return given > 1
 }
 
 // wordsLast gathers the words of a command that takes any number of them behind

@@ -47,7 +47,8 @@ func opensQuestions(name string) bool {
 }
 
 func isWord(text string) bool {
-	return !strings.ContainsFunc(strings.TrimRight(text, ",.?!"), func(r rune) bool { return !unicode.IsLetter(r) })
+	text = strings.TrimRight(text, ",.?!")
+	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // isAmbiguous reports whether err says that an id fits several beads.

@@ -21,6 +21,10 @@ type robotCmd struct {
 
 func (c *robotCmd) Run(ctx context.Context, a *app) error {
 	const bvPicks = 10
+	// Its callers claim a pick with bd, which has to have it.
+	if err := c.Scope().OneStore("triage in bv's JSON"); err != nil {
+		return err
+	}
 	c.Progress = a.progress()
 	req := query.TriageRequest{Scope: c.Scope(), Label: c.Label, Limit: *cmp.Or(c.Limit, new(bvPicks))}
 	req.At = cmp.Or(req.At, "now") // its callers close beads without committing

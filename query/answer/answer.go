@@ -97,3 +97,6 @@ type Ref struct {
 func RefOf(c *bead.Card) Ref {
 	return Ref{ID: c.ID, Title: c.Title, Status: c.Status, Priority: c.Priority, Type: c.Type, Edges: c.Edges}
 }
+
+// SetStore names the store of the bead, in whichever entry of a list has the Ref.
+func (r *Ref) SetStore(store string) { r.Store = store }

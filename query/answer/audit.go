@@ -5,6 +5,7 @@ import "time"
 // Audit is what is wrong with a backlog.
 type Audit struct {
 	// Undone is latest loss first, ProbablyDone by id, and Duplicates most similar first.
+	// The first two go store by store.
 	Undone       []Undone    `json:"undone"`
 	ProbablyDone []Done      `json:"probably_done"`
 	Duplicates   []Duplicate `json:"duplicates"`

@@ -54,6 +54,12 @@ type Outside struct {
 	// Via is the bead with the edge: the root, an ancestor of it, or live work upstream.
 	Via  string `json:"via"`
 	Edge string `json:"edge"`
+	// These are set if a store that this one names has the blocker, and say how it now is.
+	// For a capability they are those of Provider, the bead that ships it or is to.
+	Store    string `json:"store,omitempty"`
+	Title    string `json:"title,omitempty"`
+	Status   string `json:"status,omitempty"`
+	Provider string `json:"provider,omitempty"`
 }
 
 // Epic is a bead with the progress of its descendants.
@@ -81,4 +87,7 @@ type Break struct {
 	// Tangle counts the beads that lie on some cycle with this one's. Where that
 	// is more than the cycle holds, other cycles may remain.
 	Tangle int `json:"tangle"`
+	// Store is as in a Ref, and Dir is then where bd has to run.
+	Store string `json:"store,omitempty"`
+	Dir   string `json:"-"`
 }

@@ -27,9 +27,24 @@ type Status struct {
 	Uncommitted *int   `json:"uncommitted"`
 	Cache       string `json:"cache"`
 	CacheBytes  int64  `json:"cache_bytes"`
+	// Project is set if bd lists the beads of Store for a project that has a store of its own. Via says why.
+	Project string `json:"project,omitempty"`
+	Via     string `json:"via,omitempty"`
+	// Reach lists the stores that --everywhere adds, once for each setting that names one.
+	Reach []Reach `json:"reach"`
 	// Problems lists what is amiss, each with its fix.
 	Problems []string `json:"problems"`
 	Meta
+}
+
+// Reach is a store that another names.
+type Reach struct {
+	// Store is its .beads directory or, with Error, where that was looked for.
+	Store string `json:"store"`
+	// Prefix is set if the ids that start so are routed there.
+	Prefix string `json:"prefix,omitempty"`
+	Why    string `json:"why"`
+	Error  string `json:"error,omitempty"`
 }
 
 // IndexStatus is what the index reflects.

@@ -72,17 +72,25 @@ type Citation struct {
 
 // Diff is how two snapshots differ.
 type Diff struct {
-	// From and To are each a git commit, "dolt:" and a Dolt commit, or "now". From is nil if it lies before the history.
-	From *string `json:"from"`
-	To   string  `json:"to"`
+	// Range is that of the first store, if Ranges has one for each.
+	Range
 	// Changed includes the beads that were closed or reopened. Each list is by id.
 	Added   []Entry `json:"added"`
 	Removed []Entry `json:"removed"`
 	Changed []Entry `json:"changed"`
 	// Closed is all that was closed in between, whichever other list has it, if any.
 	Closed []Closing `json:"closed"`
+	Ranges []Range   `json:"ranges,omitempty"`
 	Meta
+}
 
+// Range is the two ends of a Diff in one store.
+type Range struct {
+	// Store is as in a Ref.
+	Store string `json:"store,omitempty"`
+	// From and To are each a git commit, "dolt:" and a Dolt commit, or "now". From is nil if it lies before the history.
+	From *string `json:"from"`
+	To   string  `json:"to"`
 	// Ends holds the two snapshots. The first is nil if From is.
 	Ends [2]*Snapshot `json:"-"`
 }

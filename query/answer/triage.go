@@ -28,6 +28,8 @@ type Plan struct {
 	Blockers []Blocker `json:"blockers_to_clear"`
 	// CriticalPath is the longest chain of beads that must close one after another.
 	CriticalPath []string `json:"critical_path"`
+	// CriticalPathStore is as a Ref's Store.
+	CriticalPathStore string `json:"critical_path_store,omitempty"`
 	Cycles
 	// Stale is longest untouched first.
 	Stale    []Work   `json:"stale"`

@@ -7,6 +7,7 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 	"bd-explore/query/rank"
 )
@@ -33,9 +34,15 @@ type titled struct {
 	wording rank.Wording
 }
 
+// Home is where a bead is, in an answer about several stores. Otherwise it is empty.
+type Home struct {
+	// Store is as in an answer.Ref, and Dir is where bd has to run.
+	Store, Dir string
+}
+
 // Duplicates returns the likeliest duplicate of each live bead, most similar first.
 // One bead of each pair is in allowed.
-func Duplicates(snap *snapshot.Snapshot, allowed *snapshot.Set) []answer.Duplicate {
+func Duplicates(snap *snapshot.Snapshot, allowed *snapshot.Set, homeOf func(snapshot.Doc) Home) []answer.Duplicate {
 	beads := titles(snap)
 	pairs := candidates(beads, allowed)
 	wordings, texts := read(snap, beads, pairs)
@@ -58,16 +65,21 @@ func Duplicates(snap *snapshot.Snapshot, allowed *snapshot.Set) []answer.Duplica
 	}
 	found := []answer.Duplicate{}
 	for _, s := range best {
-		found = append(found, describeDuplicate(beads[s.pair[0]].card, beads[s.pair[1]].card, s.similarity))
+		found = append(found, describeDuplicate(beads[s.pair[0]], beads[s.pair[1]], s.similarity, homeOf))
 	}
 	slices.SortFunc(found, func(a, b answer.Duplicate) int {
-		return cmp.Or(cmp.Compare(b.Similarity, a.Similarity), slices.Compare(a.IDs[:], b.IDs[:]))
+		return cmp.Or(
+			cmp.Compare(b.Similarity, a.Similarity), slices.Compare(a.IDs[:], b.IDs[:]),
+			strings.Compare(a.Beads[0].Store, b.Beads[0].Store), strings.Compare(a.Beads[1].Store, b.Beads[1].Store),
+		)
 	})
 	// One bead can be closed only once.
-	closed := map[string]bool{}
+	type key struct{ store, id string }
+	closed := map[key]bool{}
 	return slices.DeleteFunc(found, func(d answer.Duplicate) bool {
-		repeats := closed[d.IDs[0]]
-		closed[d.IDs[0]] = true
+		dropped := key{d.Beads[0].Store, d.IDs[0]}
+		repeats := closed[dropped]
+		closed[dropped] = true
 		return repeats
 	})
 }
@@ -190,13 +202,33 @@ func read(snap *snapshot.Snapshot, beads []titled, pairs [][2]int) ([]rank.Wordi
 }
 
 // describeDuplicate keeps the bead that is closed, else one that is being worked on, else the older.
-func describeDuplicate(drop, keep *bead.Card, similarity float64) answer.Duplicate {
-	isTaken := func(c *bead.Card) bool { return c.Status == bead.InProgress }
-	if keep.Live() && (isTaken(drop) && !isTaken(keep) || isTaken(drop) == isTaken(keep) && compareAges(drop, keep) < 0) {
+func describeDuplicate(drop, keep titled, similarity float64, homeOf func(snapshot.Doc) Home) answer.Duplicate {
+	if ratherKeep(drop.card, keep.card) {
 		drop, keep = keep, drop
 	}
-	return answer.Duplicate{
-		IDs: [2]string{drop.ID, keep.ID}, Similarity: similarity, Beads: [2]answer.Ref{answer.RefOf(drop), answer.RefOf(keep)},
-		Command: bd("duplicate", drop.ID).with("of", keep.ID).String(),
+	d := answer.Duplicate{
+		IDs: [2]string{drop.card.ID, keep.card.ID}, Similarity: similarity,
+		Beads: [2]answer.Ref{answer.RefOf(drop.card), answer.RefOf(keep.card)},
 	}
+	home := homeOf(drop.doc)
+	d.Beads[0].Store = home.Store
+	d.Beads[1].Store = homeOf(keep.doc).Store
+	settle := bd("duplicate", drop.card.ID).with("of", keep.card.ID)
+	if d.Beads[0].Store != d.Beads[1].Store { // bd links duplicates only within a store
+		settle = bd("close", drop.card.ID).with("reason", "Duplicate of "+keep.card.ID)
+	}
+	d.Command = plain.ShellIn(home.Dir, settle.String())
+	return d
+}
+
+// ratherKeep reports whether live is to be kept, and other closed.
+func ratherKeep(live, other *bead.Card) bool {
+	isTaken := func(c *bead.Card) bool { return c.Status == bead.InProgress }
+	switch {
+	case !other.Live():
+		return false
+	case isTaken(live) != isTaken(other):
+		return isTaken(live)
+	}
+	return compareAges(live, other) < 0
 }

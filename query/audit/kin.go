@@ -13,6 +13,9 @@ import (
 // areKin reports whether two beads are alike for a reason that is not duplication:
 // someone has linked them, or they were made from one template.
 func areKin(a, b titled) bool {
+	if a.card.ID == b.card.ID {
+		return true // one store has a copy of another's bead
+	}
 	if pointsAt(a.card, b.card.ID) || pointsAt(b.card, a.card.ID) {
 		return true
 	}

@@ -31,7 +31,7 @@ func auditText(a *answer.Audit, budget int) string {
 			p.command(under, d.Command, detail)
 		})
 		p.linef("")
-		p.linef("%s", reflects(a.Snapshot))
+		p.linef("%s", reflectsAll(&a.Meta, budget))
 		return p.String()
 	})
 }

@@ -38,7 +38,7 @@ func blastText(b *answer.Blast, budget int) string {
 		p.tree("upstream", b.Root.ID, up.live, n)
 		listSection(&p, "blockers outside the store, which bd does not count", b.Outside, len(b.Outside), n, func(_ int, o answer.Outside) {
 			relation, _ := bead.Edge{Type: o.Edge}.Relations()
-			p.linef("%s%s %s %s", indent, o.Via, relation, o.ID)
+			p.linef("%s%s %s %s%s", indent, o.Via, relation, o.ID, outsideNote(o))
 		})
 		p.tree("downstream", b.Root.ID, down.live, n)
 		p.cycles(b.Cycles, n)
@@ -71,6 +71,15 @@ func splitSide(steps []answer.Step) side {
 // pastEntries is how many past beads each side shows if a list may have n
 // entries: none until all live work is shown.
 func pastEntries(n int, up, down side) int { return max(0, n-max(len(up.live), len(down.live))) }
+
+// outsideNote says what another store has under the id of a blocker, if anything.
+func outsideNote(o answer.Outside) string {
+	if o.Store == "" {
+		return ""
+	}
+	name := strings.TrimSpace(o.Provider + " " + clip(o.Title, listedTitle))
+	return " — " + name + " [" + o.Status + inStore(o.Store) + "]"
+}
 
 // blastEntries is a number of entries to a list at which nothing is left out.
 func blastEntries(b *answer.Blast) int {
@@ -245,7 +254,7 @@ func (p *page) cycles(c answer.Cycles, n int) {
 			notes = append(notes, fmt.Sprintf("%d beads are tangled, so others may remain", cut.Tangle))
 		}
 		p.linef("%s%s → %s", indent, enumerateIDs(ring, " → ", n), ring[0])
-		p.linef("%s  to break it%s: %s", indent, aside(notes...), bdCommand("dep remove", cut.From, cut.To))
+		p.linef("%s  to break it%s: %s", indent, aside(notes...), plain.ShellIn(cut.Dir, bdCommand("dep remove", cut.From, cut.To)))
 	})
 }
 

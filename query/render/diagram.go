@@ -122,7 +122,11 @@ func newDiagram(b *answer.Blast, n int) *diagram {
 	for _, o := range outside {
 		if to, drawn := at[o.Via]; drawn {
 			d.arrows = append(d.arrows, arrow{from: len(d.boxes), to: to, label: "not counted", dashed: true})
-			d.boxes = append(d.boxes, box{lines: []string{clip(o.ID, listedTitle), "outside the store"}})
+			lines := []string{clip(o.ID, listedTitle), "outside the store"}
+			if o.Store != "" {
+				lines = append(lines, clip(o.Title, listedTitle)+" ["+o.Status+inStore(o.Store)+"]")
+			}
+			d.boxes = append(d.boxes, box{lines: lines})
 		}
 	}
 

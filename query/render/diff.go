@@ -13,27 +13,27 @@ const briefReason = 120
 
 // diffText gives the counts, then the beads by what happened to them.
 func diffText(d *answer.Diff, budget int) string {
-	closings := map[string]answer.Closing{}
+	closings := map[beadKey]answer.Closing{}
 	for _, c := range d.Closed {
-		closings[c.ID] = c
+		closings[keyOf(c.Ref)] = c
 	}
 	// A closed bead's other changes go under it.
-	besides := map[string][]answer.Change{}
+	besides := map[beadKey][]answer.Change{}
 	var reopened, changed []answer.Entry
 	for _, e := range d.Changed {
-		_, isClosed := closings[e.ID]
+		_, isClosed := closings[keyOf(e.Ref)]
 		switch {
 		case isClosed:
-			besides[e.ID] = slices.DeleteFunc(slices.Clone(e.Changes), isPartOfClosing)
+			besides[keyOf(e.Ref)] = slices.DeleteFunc(slices.Clone(e.Changes), isPartOfClosing)
 		case e.Kind == answer.KindReopened:
 			reopened = append(reopened, e)
 		default:
 			changed = append(changed, e)
 		}
 	}
-	from := "the start"
-	if d.Ends[0] != nil {
-		from = briefly(d.Ends[0])
+	footer := rangeText(d.Range)
+	if d.Ranges != nil {
+		footer = listStates(d.Stores, budget, func(i int) string { return rangeText(d.Ranges[i]) })
 	}
 	draw := func(n, detail, reason int) string {
 		var p page
@@ -47,15 +47,15 @@ func diffText(d *answer.Diff, budget int) string {
 			len(d.Added), len(d.Closed), len(reopened), len(changed), len(d.Removed))
 		entries("added", d.Added)
 		listSection(&p, "closed", d.Closed, len(d.Closed), n, func(_ int, c answer.Closing) {
-			p.linef("%s%s%s", indent, refLine(c.Ref), summary(besides[c.ID], detail))
+			p.linef("%s%s%s", indent, refLine(c.Ref), summary(besides[keyOf(c.Ref)], detail))
 			p.closeReason(c.Reason, reason)
-			p.changes(indent+indent, besides[c.ID], detail)
+			p.changes(indent+indent, besides[keyOf(c.Ref)], detail)
 		})
 		entries("reopened", reopened)
 		entries("changed", changed)
 		entries("removed", d.Removed)
 		p.linef("")
-		p.linef("%s → %s", from, reflects(d.Ends[1]))
+		p.linef("%s", footer)
 		return p.String()
 	}
 	most := max(len(d.Added), len(d.Closed), len(d.Changed), len(d.Removed))
@@ -65,6 +65,19 @@ func diffText(d *answer.Diff, budget int) string {
 		lastReason = briefReason
 	}
 	return fitDetail(budget, most, func(n, detail int) string { return draw(n, detail, max(detail, lastReason)) })
+}
+
+// beadKey tells a bead from those of its own store and of others.
+type beadKey struct{ store, id string }
+
+func keyOf(r answer.Ref) beadKey { return beadKey{r.Store, r.ID} }
+
+func rangeText(r answer.Range) string {
+	from := "the start"
+	if r.Ends[0] != nil {
+		from = briefly(r.Ends[0])
+	}
+	return from + " → " + reflects(r.Ends[1])
 }
 
 func isPartOfClosing(c answer.Change) bool {

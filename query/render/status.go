@@ -26,6 +26,9 @@ func statusText(a *answer.Status) string {
 		p.linef("%-12s "+format, append([]any{name + ":"}, args...)...)
 	}
 	row("store", "%s", a.Store)
+	if a.Project != "" {
+		row("project", "%s; %s", a.Project, strings.Replace(a.Via, " there", " to the store above", 1))
+	}
 	if a.Head != nil {
 		row("head", "%s", short(*a.Head))
 	}
@@ -66,6 +69,11 @@ func statusText(a *answer.Status) string {
 		row("cache", "none: set HOME or XDG_CACHE_HOME to keep an index")
 	} else {
 		row("cache", "%.1f MB in %s", float64(a.CacheBytes)/1e6, a.Cache)
+	}
+	for _, other := range a.Reach {
+		if other.Error == "" { // the others are among the problems
+			row("in reach", "%s (%s)", other.Store, other.Why)
+		}
 	}
 	for _, problem := range a.Problems {
 		row("to fix", "%s", problem)

@@ -48,7 +48,7 @@ func triageText(a *answer.Triage, budget int) string {
 				count(t.Totals.Blockers, "blocker", "blockers"), count(len(t.Breaks), "cycle", "cycles"), t.Totals.Stale)
 		}
 		p.linef("")
-		p.linef("%s · %s", statusLine(t.ByStatus, n), reflects(a.Snapshot))
+		p.linef("%s · %s", statusLine(t.ByStatus, n), reflectsAll(&a.Meta, budget))
 		return p.String()
 	})
 }
@@ -63,7 +63,7 @@ func (p *page) survey(t *answer.Plan, n int) {
 	})
 	if len(t.CriticalPath) > 0 {
 		p.linef("")
-		p.linef("critical path, first to last (%d):", len(t.CriticalPath))
+		p.linef("critical path, first to last (%d%s):", len(t.CriticalPath), inStore(t.CriticalPathStore))
 		p.linef("%s%s", indent, enumerateIDs(t.CriticalPath, " → ", n))
 	}
 	p.cycles(t.Cycles, n)
@@ -81,7 +81,7 @@ func (p *page) work(_ int, w answer.Work) {
 func nextPick(t *answer.Plan) string {
 	switch {
 	case len(t.Recommendations) > 0:
-		return "next: " + t.Recommendations[0].ID
+		return "next: " + t.Recommendations[0].ID + inStore(t.Recommendations[0].Store)
 	case t.Counts.Ready > 0:
 		return "no ready bead matches"
 	}
