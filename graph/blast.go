@@ -75,7 +75,7 @@ func (g *Graph) causes(root *node) []answer.Step {
 		n := queue[0]
 		for _, l := range g.restraints(n) {
 			switch {
-			case l.gate != 0 || n.gate == 0 && inherits(l.edge):
+			case l.gate != 0 || n.gate == 0 && inherits(*l.edge):
 				if !passed[l.node] {
 					passed[l.node] = true
 					queue = append(queue, l.node)

@@ -8,6 +8,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -60,12 +61,14 @@ type node struct {
 	// Once settled, restraints is what keeps the node blocked.
 	settled    bool
 	restraints []link
+	// joined is set only while newNetwork joins the node to others.
+	joined *vertex
 }
 
 // link is an edge with the node at its far end.
 type link struct {
 	*node
-	edge bead.Edge
+	edge *bead.Edge
 }
 
 func (n *node) ref() answer.Ref { return answer.RefOf(n.Card) }
@@ -104,25 +107,35 @@ func (g *Graph) intern(card *bead.Card) *node {
 
 // allUnclosed returns the beads that are not closed, by id.
 func (g *Graph) allUnclosed() []*node {
-	if g.unclosed == nil {
-		cards := g.src.Unclosed()
-		g.unclosed = make([]*node, len(cards))
-		for i, card := range cards {
-			g.unclosed[i] = g.intern(card)
-		}
+	if g.unclosed != nil {
+		return g.unclosed
 	}
+	// There may be many, so room is made for all at once.
+	cards := g.src.Unclosed()
+	fresh := make([]node, len(cards))
+	nodes := make(map[string]*node, len(g.nodes)+len(cards))
+	g.unclosed = make([]*node, len(cards))
+	for i, card := range cards {
+		fresh[i].Card = card
+		g.unclosed[i] = cmp.Or(g.nodes[card.ID], &fresh[i])
+		nodes[card.ID] = g.unclosed[i]
+	}
+	for id, known := range g.nodes {
+		nodes[id] = cmp.Or(known, nodes[id])
+	}
+	g.nodes = nodes
 	return g.unclosed
 }
 
 // targets returns the edges of n that want accepts and that lead to a bead, by id.
 func (g *Graph) targets(n *node, want func(bead.Edge) bool) []link {
 	var links []link
-	for _, e := range n.Edges {
+	for i, e := range n.Edges {
 		if !want(e) {
 			continue
 		}
 		if to := g.find(e.To); to != nil {
-			links = append(links, link{to, e})
+			links = append(links, link{to, &n.Edges[i]})
 		}
 	}
 	slices.SortStableFunc(links, byID)
@@ -138,8 +151,8 @@ func (g *Graph) sources(n *node, want func(bead.Edge) bool) []link {
 			// for each of its targets.
 			if from := g.intern(card); !from.filed {
 				from.filed = true
-				for _, e := range from.Edges {
-					g.incoming[e.To] = append(g.incoming[e.To], link{from, e})
+				for i, e := range from.Edges {
+					g.incoming[e.To] = append(g.incoming[e.To], link{from, &from.Edges[i]})
 				}
 			}
 		}
@@ -147,7 +160,7 @@ func (g *Graph) sources(n *node, want func(bead.Edge) bool) []link {
 	}
 	var links []link
 	for _, l := range g.incoming[n.ID] {
-		if want(l.edge) {
+		if want(*l.edge) {
 			links = append(links, l)
 		}
 	}

@@ -35,20 +35,20 @@ func (a arc) inherited() bool { return a.kind == bead.ParentChild }
 // other beads. The gates between the nodes come after them.
 func newNetwork(nodes []*node, before func(*node) []link) network {
 	net := make(network, len(nodes))
-	index := make(map[*node]*vertex, len(nodes))
+	vertices := make([]vertex, len(nodes))
 	for i, n := range nodes {
-		net[i] = &vertex{node: n}
-		index[n] = net[i]
+		vertices[i].node = n
+		n.joined = &vertices[i]
+		net[i] = n.joined
 	}
 	for i := 0; i < len(net); i++ {
 		v := net[i]
 		for _, l := range before(v.node) {
-			u := index[l.node]
-			if u == nil && l.gate != 0 {
-				u = &vertex{node: l.node}
-				net = append(net, u)
-				index[l.node] = u
+			if l.joined == nil && l.gate != 0 {
+				l.joined = &vertex{node: l.node}
+				net = append(net, l.joined)
 			}
+			u := l.joined
 			if u == nil {
 				continue
 			}
@@ -59,6 +59,9 @@ func newNetwork(nodes []*node, before func(*node) []link) network {
 			v.before = append(v.before, arc{u, kind})
 			u.after = append(u.after, arc{v, kind})
 		}
+	}
+	for _, v := range net {
+		v.joined = nil
 	}
 	return net
 }
@@ -71,7 +74,8 @@ func (net network) components() [][]*vertex {
 		next, base int // the next arc to follow; the vertex's place in open
 	}
 	var (
-		components [][]*vertex
+		components = make([][]*vertex, 0, len(net))
+		closed     = make([]*vertex, 0, len(net)) // the members of components, end to end
 		open       []*vertex
 		path       []frame
 		visited    int
@@ -104,7 +108,8 @@ func (net network) components() [][]*vertex {
 				for _, v := range members {
 					v.component = f.order
 				}
-				components = append(components, slices.Clone(members))
+				closed = append(closed, members...)
+				components = append(components, slices.Clip(closed[len(closed)-len(members):]))
 				open = open[:f.base]
 			}
 			path = path[:len(path)-1]

@@ -10,9 +10,10 @@ import (
 
 // Ready returns the beads that `bd ready` lists, in triage order.
 func (g *Graph) Ready() []string {
-	list := []string{}
-	for _, c := range g.rank().ready {
-		list = append(list, c.ID)
+	ready := g.rank().ready
+	list := make([]string, len(ready))
+	for i, c := range ready {
+		list[i] = c.ID
 	}
 	return list
 }
@@ -124,7 +125,7 @@ func (g *Graph) restraints(n *node) []link {
 func (g *Graph) ownRestraints(n *node) []link {
 	var restraints []link
 	for _, l := range g.targets(n, blocks) {
-		waits := waitsFor(l.edge)
+		waits := waitsFor(*l.edge)
 		if l.Live() && (!waits || l.edge.AlsoBlocks) {
 			restraints = append(restraints, l)
 		}
@@ -153,7 +154,7 @@ type gateKey struct {
 // gate returns the node that stands for the children of parent, as a waits-for
 // edge sees them. Waiters share it, so w beads that wait for c children make
 // w+c links and not w×c.
-func (g *Graph) gate(parent *node, e bead.Edge) *node {
+func (g *Graph) gate(parent *node, e *bead.Edge) *node {
 	key := gateKey{parent, allChildren}
 	if e.AnyChildren {
 		key.kind = anyChild

@@ -103,7 +103,10 @@ func (g *Graph) rank() *ranking {
 		r.ready[i] = newCandidate(v, liveChildren[v.ID])
 	}
 	slices.SortFunc(r.ready, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.ID, b.ID))
+		if a.score != b.score {
+			return cmp.Compare(b.score, a.score)
+		}
+		return cmp.Compare(a.ID, b.ID)
 	})
 	return r
 }

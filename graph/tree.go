@@ -76,7 +76,7 @@ func (w *treeWalk) upstream(n *node, take taker) {
 		}
 		for _, l := range w.targets(waiter, bead.Edge.IsBlocker) {
 			take(l, through)
-			if waitsFor(l.edge) && w.pass(route{l.node, true}) {
+			if waitsFor(*l.edge) && w.pass(route{l.node, true}) {
 				for _, child := range w.children(l.node) {
 					take(child, l.ID)
 				}

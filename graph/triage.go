@@ -64,12 +64,11 @@ func (g *Graph) Triage(o TriageOptions) *answer.Plan {
 			return answer.QuickWin{Ref: c.ref(), Score: c.score, Reason: unblocksReason(c.vertex), Effect: r.effect(c.vertex)}
 		})
 
-	slices.SortFunc(blockers, func(a, b *vertex) int {
-		return cmp.Or(cmp.Compare(b.unblocks, a.unblocks), cmp.Compare(b.pageRank, a.pageRank), cmp.Compare(a.ID, b.ID))
-	})
-	t.Blockers, t.Totals.Blockers = list(blockers, o.Limit, func(*vertex) bool { return true }, func(v *vertex) answer.Blocker {
-		return answer.Blocker{Work: g.work(v.node), Effect: r.effect(v), Ready: g.obstacle(v.node) == ""}
-	})
+	t.Totals.Blockers = len(blockers)
+	t.Blockers = []answer.Blocker{}
+	for _, v := range least(blockers, o.Limit, byHold) {
+		t.Blockers = append(t.Blockers, answer.Blocker{Work: g.work(v.node), Effect: r.effect(v), Ready: g.obstacle(v.node) == ""})
+	}
 	t.Insights = answer.Insights{
 		Unblocks: leaders(blockers, o.Limit, func(v *vertex) float64 { return float64(v.unblocks) }),
 		Chain:    leaders(blockers, o.Limit, func(v *vertex) float64 { return float64(v.chain) }),
@@ -90,12 +89,35 @@ func list[T, D any](items []T, limit int, keep func(T) bool, describe func(T) D)
 
 // leaders returns the limit vertices of greatest value.
 func leaders(vertices []*vertex, limit int, value func(*vertex) float64) []answer.Measure {
-	all := make([]answer.Measure, len(vertices))
-	for i, v := range vertices {
-		all[i] = answer.Measure{ID: v.ID, Value: value(v)}
+	byValue := func(a, b *vertex) int { return cmp.Or(cmp.Compare(value(b), value(a)), cmp.Compare(a.ID, b.ID)) }
+	measures := []answer.Measure{}
+	for _, v := range least(vertices, limit, byValue) {
+		measures = append(measures, answer.Measure{ID: v.ID, Value: value(v)})
 	}
-	slices.SortFunc(all, func(a, b answer.Measure) int { return cmp.Or(cmp.Compare(b.Value, a.Value), cmp.Compare(a.ID, b.ID)) })
-	return all[:min(limit, len(all))]
+	return measures
+}
+
+// byHold puts first the vertex that holds back most.
+func byHold(a, b *vertex) int {
+	return cmp.Or(cmp.Compare(b.unblocks, a.unblocks), cmp.Compare(b.pageRank, a.pageRank), cmp.Compare(a.ID, b.ID))
+}
+
+// least returns the first limit of vertices in the given order, without sorting them all.
+func least(vertices []*vertex, limit int, compare func(a, b *vertex) int) []*vertex {
+	var kept []*vertex
+	var bound *vertex // limit of them are known to come before it
+	for _, v := range vertices {
+		if bound == nil || compare(v, bound) < 0 {
+			kept = append(kept, v)
+		}
+		if len(kept)/2 > limit {
+			slices.SortFunc(kept, compare)
+			bound = kept[limit]
+			kept = kept[:limit]
+		}
+	}
+	slices.SortFunc(kept, compare)
+	return kept[:min(limit, len(kept))]
 }
 
 func (g *Graph) work(n *node) answer.Work {

@@ -42,15 +42,16 @@ func (s graphSource) Unclosed() []*bead.Card { return s.cards(s.snap.Unclosed())
 
 // cards returns the cards of those of docs that are beads, by id and each bead once.
 func (s graphSource) cards(docs []snapshot.Doc) []*bead.Card {
-	cards := make([]*bead.Card, 0, len(docs))
+	beads := make([]snapshot.Doc, 0, len(docs))
 	for _, doc := range docs {
 		if s.past != nil {
 			doc, _ = s.find(s.past.Names.Of(s.snap, doc))
 		}
 		if doc != snapshot.None && s.isBead(doc) {
-			cards = append(cards, s.snap.Card(doc))
+			beads = append(beads, doc)
 		}
 	}
+	cards := s.snap.Cards(beads)
 	slices.SortFunc(cards, func(a, b *bead.Card) int { return strings.Compare(a.ID, b.ID) })
 	return slices.CompactFunc(cards, func(a, b *bead.Card) bool { return a.ID == b.ID })
 }

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"strings"
 	"time"
 
 	"bd-explore/internal/bead"
@@ -93,19 +94,44 @@ func appendCard(w wire.Writer, c *bead.Card) wire.Writer {
 }
 
 func (s *segment) card(row int) *bead.Card {
-	r := wire.NewReader(s.value(colCards, row))
-	c := &bead.Card{
-		ID: string(s.value(colIDs, row)), Created: s.instant(colCreated, row), Updated: s.instant(colUpdated, row),
-		Title: r.Text(), Status: r.Text(), Type: r.Text(), Priority: r.Int(),
-		Pinned: r.Bool(), Ephemeral: r.Bool(), DeferUntil: r.Time(),
+	var texts strings.Builder
+	texts.Grow(s.cardSize(row))
+	c := &bead.Card{}
+	s.readCard(row, c, &texts)
+	return c
+}
+
+// cardSize is enough bytes for the strings of a card.
+func (s *segment) cardSize(row int) int {
+	return len(s.value(colIDs, row)) + len(s.value(colCards, row))
+}
+
+// readCard fills c. Its strings are parts of texts, which spares an allocation for each.
+func (s *segment) readCard(row int, c *bead.Card, texts *strings.Builder) {
+	text := func(mapped []byte) string {
+		start := texts.Len()
+		texts.Write(mapped)
+		return texts.String()[start:]
 	}
+	c.ID = text(s.value(colIDs, row))
+	c.Created = s.instant(colCreated, row)
+	c.Updated = s.instant(colUpdated, row)
+
+	r := wire.NewReader(s.value(colCards, row))
+	c.Title = text(r.Bytes())
+	c.Status = text(r.Bytes())
+	c.Type = text(r.Bytes())
+	c.Priority = r.Int()
+	c.Pinned = r.Bool()
+	c.Ephemeral = r.Bool()
+	c.DeferUntil = r.Time()
 	if n := r.Len(); n > 0 {
 		c.Edges = make([]bead.Edge, n)
 	}
 	for i := range c.Edges {
-		c.Edges[i] = bead.Edge{To: r.Text(), Type: r.Text(), AnyChildren: r.Bool(), AlsoBlocks: r.Bool()}
+		c.Edges[i] = bead.Edge{To: text(r.Bytes()), Type: text(r.Bytes()), AnyChildren: r.Bool(), AlsoBlocks: r.Bool()}
 	}
-	return must(c, r.Err())
+	must(c, r.Err())
 }
 
 // nanoseconds is a time as a column holds it. Sub saturates, so a time beyond

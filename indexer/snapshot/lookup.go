@@ -4,17 +4,11 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
-	"slices"
 	"sort"
 	"strings"
 
 	"bd-explore/indexer/analysis"
 )
-
-// Versions returns the versions that have exactly this id.
-func (s *Snapshot) Versions(id string) []Doc {
-	return slices.DeleteFunc(s.Named(analysis.IDTerm(id)), func(doc Doc) bool { return string(s.id(doc)) != id })
-}
 
 // Named returns the versions whose id has this analysis.IDTerm.
 func (s *Snapshot) Named(term string) (docs []Doc) {

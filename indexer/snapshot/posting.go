@@ -194,16 +194,6 @@ func (s *Snapshot) Terms(prefix string) []string {
 	})
 }
 
-// Having returns the versions whose facet has the value, compared as bead.Key.
-func (s *Snapshot) Having(facet Facet, value string) *Set {
-	set := s.NewSet()
-	s.postings(facet.term(value), func(p Posting) bool {
-		set.Set(uint(p.Doc))
-		return true
-	})
-	return set
-}
-
 // Values lists the values of a facet in the snapshot, as bead.Key gives them.
 func (s *Snapshot) Values(facet Facet) []string {
 	values := s.Terms(facet.term(""))

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"bytes"
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/bits-and-blooms/bitset"
@@ -24,9 +25,15 @@ type Snapshot struct {
 	// by ready. Many snapshots are only compared, and need neither.
 	segments []*segment
 	present  *Set
-	// reader and term are buffers.
+	// alive is present without the tombstones, once Frequency has needed it.
+	alive *Set
+	// ids and idSeeks belong to Versions.
+	ids     idTable
+	idSeeks int
+	// reader, term and batch are buffers.
 	reader reader
 	term   []byte
+	batch  []Doc
 }
 
 func (ix *Index) newSnapshot(key string, r *record) *Snapshot {
@@ -149,6 +156,25 @@ func (s *Snapshot) Shape(doc Doc) Shape {
 func (s *Snapshot) Card(doc Doc) *bead.Card {
 	seg, row := s.rows.at(doc)
 	return seg.card(row)
+}
+
+// Cards is Card for many versions, which share their memory.
+func (s *Snapshot) Cards(docs []Doc) []*bead.Card {
+	size := 0
+	for _, doc := range docs {
+		seg, row := s.rows.at(doc)
+		size += seg.cardSize(row)
+	}
+	var texts strings.Builder
+	texts.Grow(size)
+	values := make([]bead.Card, len(docs))
+	cards := make([]*bead.Card, len(docs))
+	for i, doc := range docs {
+		seg, row := s.rows.at(doc)
+		cards[i] = &values[i]
+		seg.readCard(row, cards[i], &texts)
+	}
+	return cards
 }
 
 // Line returns a copy of the version's line as it was read.
