@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/commits"
@@ -210,15 +209,19 @@ func (t *trace) blame(ctx context.Context, linker *link.Linker, hash string, ask
 	files := slices.Sorted(maps.Keys(asked))
 	origins := make([][]indexer.Origin, len(files))
 	failures := make([]error, len(files))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	var blaming sync.WaitGroup
+	room := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for i, file := range files {
-		group.Go(func() error {
+		blaming.Go(func() {
+			room <- struct{}{}
 			origins[i], failures[i] = t.Blame(ctx, hash, file, asked[file])
-			return nil
+			<-room
 		})
 	}
-	_ = group.Wait() // each failure is weighed below
+	for _, s := range t.steps {
+		s.links() // while git works; the linker remembers them
+	}
+	blaming.Wait()
 
 	for i, file := range files {
 		if failures[i] != nil {

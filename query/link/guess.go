@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"time"
 
 	"bd-explore/indexer/analysis"
@@ -53,6 +54,41 @@ type word struct {
 	weight float64
 }
 
+func newGuesser(snap *snapshot.Snapshot) *guesser {
+	return &guesser{snap: snap, words: map[string]word{}, terms: map[string]string{}}
+}
+
+// isWork reports whether a commit is one to guess at.
+func isWork(c *commits.Commit) bool { return c.CodeFiles > 0 && !c.IsMerge() }
+
+// faded is what the likeness of a commit and a version loses by the time between them.
+func faded(c *commits.Commit, candidate *closing) float64 {
+	closed := time.Unix(candidate.at, 0)
+	distance := min(closed.Sub(c.AuthorTime).Abs(), closed.Sub(c.Time).Abs())
+	return fading * math.Log10(1+float64(distance)/float64(sameSitting))
+}
+
+// commits returns those for which the guess could be a version, going by its title alone.
+func (g *guesser) commits(doc snapshot.Doc, index *commits.Index) []commits.Row {
+	closed := g.snap.Closed(doc)
+	if closed.IsZero() {
+		return nil
+	}
+	candidate := &closing{doc: doc, at: closed.Unix()}
+	return slices.DeleteFunc(index.During(closed.Add(-guessWindow), closed.Add(guessWindow)), func(row commits.Row) bool {
+		c := index.Commit(row)
+		if !isWork(c) {
+			return true
+		}
+		needed := shareNeeded(0.5-faded(c, candidate), leastLikeness)
+		return g.shareOfTitle(candidate, g.termsOf(index.Message(row)), needed) < needed
+	})
+}
+
+// shareNeeded is the share of its title that a version needs to get from one
+// likeness to another. It errs low, so that rounding rules nothing out.
+func shareNeeded(likeness, goal float64) float64 { return 2*(goal-likeness) - 1e-9 }
+
 // bead returns the id of the bead that a commit seems to be the work on, or "".
 func (g *guesser) bead(c *commits.Commit, index *commits.Index) string {
 	near := g.closedAround(c.AuthorTime)
@@ -62,7 +98,7 @@ func (g *guesser) bead(c *commits.Commit, index *commits.Index) string {
 	if len(near) == 0 {
 		return ""
 	}
-	message := g.termsOf(index.Message(c.Row))
+	message := sync.OnceValue(func() []string { return g.termsOf(index.Message(c.Row)) })
 	subject := g.termsOf(withoutType(c.Subject))
 	best := ""
 	bestLikeness := leastLikeness
@@ -70,13 +106,11 @@ func (g *guesser) bead(c *commits.Commit, index *commits.Index) string {
 		if g.snap.Created(candidate.doc).After(c.Time.Add(clockSlack)) {
 			continue
 		}
-		closed := time.Unix(candidate.at, 0)
-		distance := min(closed.Sub(c.AuthorTime).Abs(), closed.Sub(c.Time).Abs())
-		likeness := g.shareInBead(subject, candidate.doc)/2 - fading*math.Log10(1+float64(distance)/float64(sameSitting))
+		likeness := g.shareInBead(subject, candidate.doc)/2 - faded(c, candidate)
 		if likeness+0.5 < bestLikeness {
 			continue // not even the whole title would do
 		}
-		likeness += g.shareOfTitle(candidate, message) / 2
+		likeness += g.shareOfTitle(candidate, message(), shareNeeded(likeness, bestLikeness)) / 2
 		id := g.snap.ID(candidate.doc)
 		if likeness > bestLikeness || likeness == bestLikeness && id < best {
 			best = id
@@ -100,8 +134,6 @@ func (g *guesser) closedAround(t time.Time) []*closing {
 }
 
 func (g *guesser) load() {
-	g.words = map[string]word{}
-	g.terms = map[string]string{}
 	g.closings = make([]closing, 0, g.snap.Size())
 	snapshot.Each(g.snap.All(), func(doc snapshot.Doc) {
 		if closed := g.snap.Closed(doc); !closed.IsZero() && !g.snap.Shape(doc).Tombstone() {
@@ -127,25 +159,23 @@ func (g *guesser) shareInBead(terms []string, doc snapshot.Doc) float64 {
 	return ratio(had, all)
 }
 
-// shareOfTitle returns the share of a version's title that is among terms.
-func (g *guesser) shareOfTitle(c *closing, terms []string) float64 {
+// shareOfTitle returns the share of a version's title that is among terms. It
+// returns 0 as soon as that is sure to be less than needed, since each word is a look-up.
+func (g *guesser) shareOfTitle(c *closing, terms []string, needed float64) float64 {
 	if c.title == nil {
 		c.title = g.termsOf(g.snap.Card(c.doc).Title)
 	}
-	isShared := func(term string) bool {
-		_, found := slices.BinarySearch(terms, term)
-		return found
-	}
-	if !slices.ContainsFunc(c.title, isShared) {
-		return 0
-	}
 	var all, had float64
 	for _, term := range c.title {
-		weight := g.word(term).weight
-		all += weight
-		if isShared(term) {
-			had += weight
+		if _, shared := slices.BinarySearch(terms, term); shared {
+			had += g.word(term).weight
 		}
+	}
+	for _, term := range c.title {
+		if had == 0 || had < needed*all {
+			return 0
+		}
+		all += g.word(term).weight
 	}
 	return ratio(had, all)
 }

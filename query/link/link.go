@@ -77,14 +77,14 @@ type Linker struct {
 	files map[string]string
 	ids   map[string][]string
 	links map[commits.Row][]Link
-	guess guesser
+	guess *guesser
 }
 
 // New returns a Linker.
 func New(index *commits.Index, snap *snapshot.Snapshot, names Names) *Linker {
 	return &Linker{
 		Commits: index, snap: snap, names: names,
-		ids: map[string][]string{}, files: map[string]string{}, links: map[commits.Row][]Link{}, guess: guesser{snap: snap},
+		ids: map[string][]string{}, files: map[string]string{}, links: map[commits.Row][]Link{}, guess: newGuesser(snap),
 	}
 }
 
@@ -110,7 +110,7 @@ func (l *Linker) OfCommit(c *commits.Commit) []Link {
 		later := l.snap.Created(doc).After(c.Time.Add(clockSlack))
 		links = add(links, Link{Bead: l.idOf(doc), Commit: c, How: answer.Named, Later: later})
 	}
-	if Causes(links) == 0 && c.CodeFiles > 0 && !c.IsMerge() {
+	if Causes(links) == 0 && isWork(c) {
 		if id := l.guess.bead(c, l.Commits); id != "" {
 			links = add(links, Link{Bead: l.names.Current(id), Commit: c, How: answer.Inferred})
 		}
@@ -201,9 +201,7 @@ func (l *Linker) OfBead(id string, formerIDs []string) (links []Link) {
 	}
 	for _, doc := range versions {
 		rows = append(rows, l.namedBy(l.snap.Bead(doc))...)
-		if closed := l.snap.Closed(doc); !closed.IsZero() {
-			rows = append(rows, l.Commits.During(closed.Add(-guessWindow), closed.Add(guessWindow))...)
-		}
+		rows = append(rows, l.guess.commits(doc, l.Commits)...)
 	}
 	for _, row := range rows {
 		if c := l.Commits.Commit(row); c.Merged <= mostMerged {

@@ -30,17 +30,26 @@ func (l *Linker) Naming(paths []string) map[string][]string {
 			basesIn[doc] = append(basesIn[doc], base)
 		}
 	}
+	docs := slices.Sorted(maps.Keys(basesIn))
+	words := make([][]string, len(docs))
+	l.snap.Beads(docs, func() func(int, *bead.Bead) {
+		return func(i int, b *bead.Bead) { words[i] = slices.Collect(pathWords(b, basesIn[docs[i]])) }
+	})
 	named := map[string][]string{}
-	for doc, bases := range basesIn {
-		id := l.idOf(doc)
-		for word := range pathWords(l.snap.Bead(doc), bases) {
+	for i, doc := range docs {
+		for _, word := range words[i] {
 			if !wanted[word] {
 				word = l.fileOf(word)
 			}
-			if i, known := slices.BinarySearch(named[id], word); wanted[word] && !known {
-				named[id] = slices.Insert(named[id], i, word)
+			if wanted[word] {
+				id := l.idOf(doc)
+				named[id] = append(named[id], word)
 			}
 		}
+	}
+	for id, files := range named {
+		slices.Sort(files)
+		named[id] = slices.Compact(files)
 	}
 	return named
 }
