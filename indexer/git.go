@@ -20,6 +20,10 @@ import (
 type gitExports struct {
 	*Indexer
 	repo *gitrepo.Repo
+	// headPoint and headErr are the result of head, once headKnown is set.
+	headPoint timeline.Point
+	headErr   error
+	headKnown bool
 	// filtered is the result of isFiltered, once it is known.
 	filtered *bool
 	// checkedMissing is set once ancestry has looked for the missing blobs.
@@ -67,24 +71,33 @@ func (g *gitExports) isHead(ctx context.Context, id string) bool {
 	return string(head) == id
 }
 
-// head returns the commit that is checked out. The error is gitrepo.ErrUnborn
-// or store.ErrNoExport if there is none or it has no export.
+// head returns the commit that is checked out, as the request first saw it. The error
+// is gitrepo.ErrUnborn or store.ErrNoExport if there is none or it has no export.
 func (g *gitExports) head(ctx context.Context) (timeline.Point, error) {
+	if !g.headKnown {
+		g.headPoint, g.headErr = g.readHead(ctx)
+		g.headKnown = true
+	}
+	return g.headPoint, g.headErr
+}
+
+func (g *gitExports) readHead(ctx context.Context) (timeline.Point, error) {
 	id, err := g.repo.Head(ctx)
 	if err != nil {
 		return timeline.Point{}, err
 	}
 	// A replace ref can give a commit other content.
+	ancestry := g.repo.Ancestry()
 	m := g.memo(headMemo)
-	if m.commit == string(id) && m.fingerprint == g.repo.Ancestry() && m.key == "" {
-		return timeline.Point{}, store.ErrNoExport
-	}
-	if m.commit == string(id) && m.fingerprint == g.repo.Ancestry() {
+	if m.commit == string(id) && m.fingerprint == ancestry {
+		if m.key == "" {
+			return timeline.Point{}, store.ErrNoExport
+		}
 		return timeline.Point{ID: m.commit, Time: m.time, Key: m.key}, nil
 	}
 	head, err := g.point(ctx, id)
 	if err == nil || errors.Is(err, store.ErrNoExport) {
-		g.remember(headMemo, memo{fingerprint: g.repo.Ancestry(), commit: head.ID, time: head.Time, key: head.Key})
+		g.remember(headMemo, memo{fingerprint: ancestry, commit: head.ID, time: head.Time, key: head.Key})
 	}
 	return head, err
 }
