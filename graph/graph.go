@@ -127,6 +127,10 @@ func (g *Graph) allUnclosed() []*node {
 	return g.unclosed
 }
 
+// mayBeLive is false if the bead with this id is known to be closed or absent.
+// It reads nothing, and so spares a survey of the store the closed beads.
+func (g *Graph) mayBeLive(id string) bool { return g.unclosed == nil || g.nodes[id] != nil }
+
 // targets returns the edges of n that want accepts and that lead to a bead, by id.
 func (g *Graph) targets(n *node, want func(bead.Edge) bool) []link {
 	var links []link

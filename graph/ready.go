@@ -91,13 +91,14 @@ func (g *Graph) restraints(n *node) []link {
 	n.settled = true
 	heirs := map[*node][]link{}
 	var blocked []*node
+	toLiveParent := func(e bead.Edge) bool { return inherits(e) && g.mayBeLive(e.To) }
 	for todo := []*node{n}; len(todo) > 0; todo = todo[1:] {
 		child := todo[0]
 		child.restraints = g.ownRestraints(child)
 		if len(child.restraints) > 0 {
 			blocked = append(blocked, child)
 		}
-		for _, parent := range g.targets(child, inherits) {
+		for _, parent := range g.targets(child, toLiveParent) {
 			if !parent.Live() {
 				continue
 			}
@@ -124,7 +125,8 @@ func (g *Graph) restraints(n *node) []link {
 // ownRestraints returns what n waits for through its own edges.
 func (g *Graph) ownRestraints(n *node) []link {
 	var restraints []link
-	for _, l := range g.targets(n, blocks) {
+	mayRestrain := func(e bead.Edge) bool { return waitsFor(e) || blocks(e) && g.mayBeLive(e.To) }
+	for _, l := range g.targets(n, mayRestrain) {
 		waits := waitsFor(*l.edge)
 		if l.Live() && (!waits || l.edge.AlsoBlocks) {
 			restraints = append(restraints, l)

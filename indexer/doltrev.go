@@ -38,6 +38,9 @@ func (d *doltStore) named(ctx context.Context, name string) (dolt.Commit, error)
 	if hash, err := d.db.Branch(name); err == nil {
 		return d.db.Commit(hash)
 	}
+	if d.descends(head, name) { // a whole hash needs no search of every commit
+		return d.commit(ctx, name)
+	}
 	var tips []dolt.Hash
 	for _, branch := range d.db.Branches() {
 		if hash, err := d.db.Branch(branch); err == nil {
