@@ -75,16 +75,19 @@ func WithAll[T any](p *Pool, targets Targets, open func(*Indexer) (T, error), f 
 	})
 }
 
-// Visit calls f with the indexer of a store that x's names. Nothing of that
-// store's index is valid once f has returned, and f must not use x's.
+// Visit calls f with the indexer of a store that x's names, unless that is x's own.
+// Nothing of that store's index is valid once f has returned, and f must not use x's.
 func (x *Indexer) Visit(link store.Link, f func(*Indexer) error) error {
 	st, err := link.Open()
 	if err != nil {
-		return err
+		return brokenLink(link, err)
 	}
 	defer st.Close()
+	if st.CacheKey() == x.Store.CacheKey() {
+		return nil
+	}
 	// It is part of x's request, so it does not wait for room to work.
-	return x.pool.serveOne(job{members: []member{{Store: st, label: x.pool.nameOf(st), detour: true}}, progress: x.progress}, f)
+	return x.pool.serveOne(job{members: []member{{Store: st}}, progress: x.progress}, f)
 }
 
 // gathering collects the stores of a request.

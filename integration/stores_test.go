@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"unicode/utf8"
 
@@ -261,6 +262,25 @@ func TestARoutedIDResolvesInItsOwnStore(t *testing.T) {
 		wantText(t, s.run(command, "glz-404").stderr, `no bead has the id "glz-404"`)
 	}
 	wantEqual(t, "everywhere", s.places("cobalt", "--everywhere"), "glz-9@../glaze", "hq-2@.")
+}
+
+func TestWideQuestionsAtOnceAllEnd(t *testing.T) {
+	t.Parallel()
+	s, _ := town(t)
+	c := s.mcp(mcpSetup{})
+	// Each holds all the stores, and opens one of them again for an edge.
+	var calls sync.WaitGroup
+	for range 16 {
+		calls.Go(func() {
+			result, err := c.CallTool(t.Context(), &sdk.CallToolParams{Name: "bd_explore", Arguments: toolArgs{"query": "town plan", "everywhere": true}})
+			if err != nil {
+				t.Error(err)
+				return
+			}
+			wantText(t, result.Content[0].(*sdk.TextContent).Text, "hq-1 [OPEN", "glz-9", "3 stores")
+		})
+	}
+	calls.Wait()
 }
 
 func TestAnExternalCapabilityNamesItsProvider(t *testing.T) {

@@ -2,58 +2,83 @@ package query
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/store"
 	"bd-explore/query/answer"
 )
 
-// elsewhere describes the target of an edge that leaves the store, as it now is.
-// The result is empty if that cannot be found, or if the view is of an earlier
+// elsewhere describes the targets of edges that leave the store, as they now are.
+// The Ref is empty for one that cannot be found, and for all if the view is of an earlier
 // time. None of this bears on readiness: to bd such a target never blocks.
-func (v *view) elsewhere(ctx context.Context, target string) answer.Ref {
+func (v *view) elsewhere(ctx context.Context, targets ...string) map[string]answer.Ref {
 	if !v.state.Today.Equal(v.x.Now) {
-		return answer.Ref{}
+		return nil
 	}
-	ref, known := v.targets[target]
-	if !known {
-		ref = v.lookElsewhere(ctx, target)
-		v.targets[target] = ref
+	var links []store.Link
+	wanted := map[string][]string{} // by the Dir of a link
+	for _, target := range targets {
+		if _, known := v.targets[target]; known {
+			continue
+		}
+		link, isLinked := v.linkTo(target)
+		if !isLinked {
+			v.targets[target] = v.amongPeers(target)
+			continue
+		}
+		if wanted[link.Dir] == nil {
+			links = append(links, link)
+		}
+		wanted[link.Dir] = append(wanted[link.Dir], target)
+		v.targets[target] = answer.Ref{}
 	}
-	return ref
+	for _, link := range links {
+		if err := v.lookIn(ctx, link, wanted[link.Dir]); err != nil {
+			v.state.Warn("an edge leads to a store that cannot be read: " + err.Error())
+		}
+	}
+	return v.targets
 }
 
-func (v *view) lookElsewhere(ctx context.Context, target string) (ref answer.Ref) {
-	link, isLinked := projectOf(v.x).Route(target)
-	look := func(other *view) answer.Ref { return other.describe(target) }
-	if name, capability, ok := cutExternal(target); ok {
-		link, isLinked = projectOf(v.x).ExternalProject(name)
-		look = func(other *view) answer.Ref { return other.describe(other.provider(capability)) }
+// linkTo returns the link to the store that has the target of an edge, if the settings name one.
+func (v *view) linkTo(target string) (store.Link, bool) {
+	if name, _, ok := cutExternal(target); ok {
+		return projectOf(v.x).ExternalProject(name)
 	}
-	if !isLinked {
-		for _, peer := range v.peers {
-			if ref := peer.latest().describe(target); ref.ID != "" {
-				return ref
-			}
+	return projectOf(v.x).Route(target)
+}
+
+// amongPeers describes the bead with an id in the first store of the request to have one.
+func (v *view) amongPeers(id string) answer.Ref {
+	for _, peer := range v.peers {
+		if ref := peer.latest().describe(id); ref.ID != "" {
+			return ref
 		}
-		return answer.Ref{}
 	}
-	err := v.x.Visit(link, func(x *indexer.Indexer) error {
-		if x.Store.CacheKey() == v.x.Store.CacheKey() {
-			return nil
-		}
+	return answer.Ref{}
+}
+
+// lookIn adds to v.targets what the store behind a link has of some.
+func (v *view) lookIn(ctx context.Context, link store.Link, targets []string) error {
+	return v.x.Visit(link, func(x *indexer.Indexer) error {
 		state, err := x.Present(ctx)
-		if err == nil {
-			ref = look(newView(x, state))
+		if err != nil {
+			return fmt.Errorf("%s: %w", x.Name(), err)
 		}
-		return err
+		other := newView(x, state)
+		for _, target := range targets {
+			id := target
+			if _, capability, ok := cutExternal(target); ok {
+				id = other.provider(capability)
+			}
+			v.targets[target] = other.describe(id)
+		}
+		return nil
 	})
-	if err != nil {
-		v.state.Warn("an edge leads to a store that cannot be read: " + err.Error() + " (" + link.Why + ")")
-	}
-	return ref
 }
 
 // cutExternal returns the parts of external:PROJECT:CAPABILITY.
@@ -91,12 +116,17 @@ func (v *view) describe(id string) answer.Ref {
 
 // describeNeighbors gives a title and a status to the targets of edges that are in other stores.
 func (v *view) describeNeighbors(ctx context.Context, neighbors []answer.Neighbor) {
-	for i := range neighbors {
-		n := &neighbors[i]
-		if n.Status != "" || n.Relation == answer.GitHubRefs {
-			continue
+	var leaving []*answer.Neighbor
+	var targets []string
+	for i, n := range neighbors {
+		if n.Status == "" && n.Relation != answer.GitHubRefs {
+			leaving = append(leaving, &neighbors[i])
+			targets = append(targets, n.ID)
 		}
-		ref := v.elsewhere(ctx, n.ID)
+	}
+	found := v.elsewhere(ctx, targets...)
+	for _, n := range leaving {
+		ref := found[n.ID]
 		n.Title = ref.Title
 		n.Status = ref.Status
 		n.Now = ref.Now
@@ -106,9 +136,14 @@ func (v *view) describeNeighbors(ctx context.Context, neighbors []answer.Neighbo
 
 // describeOutside does the same for the blockers of a blast.
 func (v *view) describeOutside(ctx context.Context, blockers []answer.Outside) {
+	var targets []string
+	for _, o := range blockers {
+		targets = append(targets, o.ID)
+	}
+	found := v.elsewhere(ctx, targets...)
 	for i := range blockers {
 		o := &blockers[i]
-		ref := v.elsewhere(ctx, o.ID)
+		ref := found[o.ID]
 		o.Title = ref.Title
 		o.Status = ref.Status
 		o.Store = ref.Store

@@ -165,7 +165,7 @@ func (v *view) resolveValue(text string) (string, error) {
 		return found[0].id, nil
 	}
 	// A negated filter has not added the store that an id is routed to, but beads here may point at it.
-	if isUnknownID(err) && v.peers == nil && v.elsewhere(v.ctx, text).Status != "" {
+	if isUnknownID(err) && v.peers == nil && v.elsewhere(v.ctx, text)[text].ID == text {
 		return text, nil
 	}
 	return "", err

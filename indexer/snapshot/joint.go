@@ -26,14 +26,19 @@ type Joint struct {
 const wordBits = 64
 
 // Join returns parts as one snapshot, which is valid for as long as they all are.
+// No two of them are of one index.
 func Join(parts ...*Snapshot) *Joint {
 	if len(parts) == 1 {
 		return &Joint{Snapshot: parts[0], offsets: []Doc{0, None}}
 	}
+	// Checking the segments is most of the work.
+	share(len(parts), len(parts)-1, func(int) func(int) {
+		return func(i int) { parts[i].ready() }
+	})
 	j := &Joint{Snapshot: &Snapshot{record: &record{}}, offsets: []Doc{0}}
 	for i, part := range parts {
 		end := j.offsets[i]
-		for _, seg := range part.ready().segments {
+		for _, seg := range part.segments {
 			moved := seg.movedBy(j.offsets[i])
 			j.segments = append(j.segments, moved)
 			end = moved.end()

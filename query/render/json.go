@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -43,18 +44,15 @@ func jsonText(value any, budget int) (string, error) {
 // writeCapped writes a value with at most n entries in each list. Beside a list
 // "x" that was cut, "x_omitted" counts what it lost.
 func writeCapped(out *strings.Builder, value hujson.ValueTrimmed, n int) {
-	separate := func(i int) {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-	}
 	switch value := value.(type) {
 	case hujson.Literal:
 		out.Write(value)
 	case *hujson.Array:
 		out.WriteByte('[')
 		for i, element := range first(value.Elements, n) {
-			separate(i)
+			if i > 0 {
+				out.WriteByte(',')
+			}
 			if inner, ok := element.Value.(*hujson.Array); ok {
 				out.Write(hujson.Value{Value: inner}.Pack()) // a cycle is one entry
 			} else {
@@ -63,17 +61,39 @@ func writeCapped(out *strings.Builder, value hujson.ValueTrimmed, n int) {
 		}
 		out.WriteByte(']')
 	case *hujson.Object:
-		out.WriteByte('{')
-		for i, member := range value.Members {
-			name := member.Name.Value.(hujson.Literal)
-			separate(i)
-			out.Write(name)
-			out.WriteByte(':')
-			writeCapped(out, member.Value.Value, n)
-			if list, ok := member.Value.Value.(*hujson.Array); ok && len(list.Elements) > n {
-				fmt.Fprintf(out, `,%s_omitted":%d`, name[:len(name)-1], len(list.Elements)-n)
-			}
-		}
-		out.WriteByte('}')
+		writeCappedObject(out, value, n)
 	}
+}
+
+func writeCappedObject(out *strings.Builder, object *hujson.Object, n int) {
+	nameOf := func(member hujson.ObjectMember) string { return string(member.Name.Value.(hujson.Literal)) }
+	has := func(name string) bool {
+		return slices.ContainsFunc(object.Members, func(member hujson.ObjectMember) bool { return nameOf(member) == name })
+	}
+	// A list that was cut before it came here has its count already, further on. These add to those.
+	alsoLost := map[string]int{}
+	out.WriteByte('{')
+	for i, member := range object.Members {
+		name := nameOf(member)
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		out.WriteString(name + ":")
+		if count, ok := member.Value.Value.(hujson.Literal); ok && alsoLost[name] > 0 {
+			fmt.Fprint(out, int(count.Int())+alsoLost[name])
+			continue
+		}
+		writeCapped(out, member.Value.Value, n)
+		list, ok := member.Value.Value.(*hujson.Array)
+		if !ok || len(list.Elements) <= n {
+			continue
+		}
+		countName := strings.TrimSuffix(name, `"`) + `_omitted"`
+		if has(countName) {
+			alsoLost[countName] = len(list.Elements) - n
+		} else {
+			fmt.Fprintf(out, ",%s:%d", countName, len(list.Elements)-n)
+		}
+	}
+	out.WriteByte('}')
 }

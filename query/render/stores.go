@@ -36,7 +36,7 @@ func listStates(stores []answer.Snapshot, budget int, describe func(i int) strin
 		described[i] = describe(i)
 	}
 	total := count(len(stores), "store", "stores")
-	text, fits := fit(budget/storesShare, len(stores), func(n int) string {
+	draw := func(n int) string {
 		var states []string
 		names := map[string][]string{}
 		for i, state := range described[:n] {
@@ -50,16 +50,16 @@ func listStates(stores []answer.Snapshot, budget int, describe func(i int) strin
 			entries = append(entries, fmt.Sprintf("… %d more", len(stores)-n))
 		}
 		return plain.Line(total + " · " + strings.Join(entries, "; "))
-	})
-	switch {
-	case fits && !strings.HasSuffix(text, " more"):
-		return text
-	case len(slices.Compact(slices.Clone(described))) == 1:
-		return total + ", each " + described[0]
-	case fits:
-		return text
 	}
-	return total
+	listed := largest(budget/storesShare, len(stores), draw)
+	areAlike := !slices.ContainsFunc(described, func(state string) bool { return state != described[0] })
+	switch {
+	case listed < len(stores) && areAlike:
+		return total + ", each " + described[0]
+	case listed <= 0:
+		return total
+	}
+	return draw(listed)
 }
 
 // brieflyAll is briefly for an answer that may be about several stores.
