@@ -64,9 +64,9 @@ func (r *record) setChanges(changes []Change) {
 	}
 }
 
-// arrange gives the ancestry of tip its rows. It returns false if find lacks a commit.
-func arrange(tip string, find func(id string) *record) (ordered []*record, complete bool) {
-	rows := map[string]Row{}
+// arrange gives the ancestry of tip its rows, from first on, but for the commits that
+// rows has already. It returns false if find lacks a commit.
+func arrange(tip string, first Row, rows map[string]Row, find func(id string) *record) (ordered []*record, complete bool) {
 	complete = true
 	var place func(id string) Row
 	place = func(id string) Row {
@@ -86,7 +86,7 @@ func arrange(tip string, find func(id string) *record) (ordered []*record, compl
 				firstMerged = len(ordered)
 			}
 		}
-		r.Row = Row(len(ordered))
+		r.Row = first + Row(len(ordered))
 		r.Merged = len(ordered) - firstMerged
 		r.MergedBy = 0
 		// What an inner merge brought in is that one's.
@@ -118,14 +118,22 @@ func (l lists) addTouch(file string, t touch) {
 	l[file] = w
 }
 
-func (l lists) writeTo(w *tableWriter, kind string) {
+func (l lists) writeTo(add func(key string, value []byte), kind string) {
 	for _, key := range slices.Sorted(maps.Keys(l)) {
-		w.add(kind+key, l[key])
+		add(kind+key, l[key])
 	}
 }
 
 // encode returns the file of an index.
 func encode(records []*record) []byte {
+	var w tableWriter
+	writeEntries(records, func(string) bool { return false }, w.add)
+	return w.finish()
+}
+
+// writeEntries calls add with the entries of some records, in the order of their keys.
+// hadPath tells of the paths that earlier records have. add may not keep a value.
+func writeEntries(records []*record, hadPath func(string) bool, add func(key string, value []byte)) {
 	bases := lists{}
 	dates := lists{}
 	hashes := lists{}
@@ -157,30 +165,31 @@ func encode(records []*record) []byte {
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(paths)) {
+		if hadPath(file) {
+			continue
+		}
 		named := bases[path.Base(file)]
 		named.Text(file)
 		bases[path.Base(file)] = named
 	}
 
-	var w tableWriter
 	eachRow := func(kind string, value func(wire.Writer, *record) wire.Writer) {
 		var buffer wire.Writer
 		for _, r := range records {
 			buffer = value(buffer[:0], r)
-			w.add(rowKey(kind, r.Row), buffer)
+			add(rowKey(kind, r.Row), buffer)
 		}
 	}
-	bases.writeTo(&w, byBase)
+	bases.writeTo(add, byBase)
 	eachRow(byCommit, func(w wire.Writer, r *record) wire.Writer { return r.encode(w) })
-	dates.writeTo(&w, byDate)
+	dates.writeTo(add, byDate)
 	eachRow(byFiles, func(w wire.Writer, r *record) wire.Writer { return encodeChanges(w, r.changes) })
-	hashes.writeTo(&w, byHash)
+	hashes.writeTo(add, byHash)
 	eachRow(byMessage, func(w wire.Writer, r *record) wire.Writer { return append(w, r.message...) })
-	paths.writeTo(&w, byPath)
-	requests.writeTo(&w, byRequest)
-	terms.writeTo(&w, byTerm)
-	unread.writeTo(&w, unreadKey)
-	return w.finish()
+	paths.writeTo(add, byPath)
+	requests.writeTo(add, byRequest)
+	terms.writeTo(add, byTerm)
+	unread.writeTo(add, unreadKey)
 }
 
 // decode returns the records of a table, or none if it is damaged.

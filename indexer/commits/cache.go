@@ -96,24 +96,20 @@ func (c *Cache) canReadMore(ctx context.Context, ix *Index) bool {
 
 // build makes the table of a tip, and stores it if it can.
 func (c *Cache) build(ctx context.Context, tip gitrepo.ID) (*table, error) {
-	records, err := c.ancestry(ctx, tip, c.storedTips())
-	if err == nil && records == nil { // a file was damaged, or has been removed
-		records, err = c.ancestry(ctx, tip, nil)
+	data, err := c.fileOf(ctx, tip, c.storedTips())
+	if err == nil && data == nil { // a file was damaged, or has been removed
+		data, err = c.fileOf(ctx, tip, nil)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if err := c.readChanges(ctx, records); err != nil {
-		return nil, err
-	}
-	data := encode(records)
-	c.store(records[len(records)-1], data)
+	c.store(ctx, tip, data)
 	return openTable(bytes.NewReader(data), int64(len(data)))
 }
 
-// ancestry returns the records of tip's ancestry, taking what it can from the files
-// of other tips. It returns nil if one of those that it needs cannot be read.
-func (c *Cache) ancestry(ctx context.Context, tip gitrepo.ID, stored []gitrepo.ID) ([]*record, error) {
+// fileOf makes the file of a tip, taking what it can from the files of other
+// tips. It returns nil if one of those that it needs cannot be read.
+func (c *Cache) fileOf(ctx context.Context, tip gitrepo.ID, stored []gitrepo.ID) ([]byte, error) {
 	fresh, err := c.repo.Log(ctx, tip, stored)
 	if err != nil {
 		return nil, err
@@ -122,7 +118,10 @@ func (c *Cache) ancestry(ctx context.Context, tip gitrepo.ID, stored []gitrepo.I
 	for _, commit := range fresh {
 		known[string(commit.ID)] = newRecord(commit)
 	}
-	records, complete := arrange(string(tip), func(id string) *record {
+	if data, err := c.extend(ctx, tip, known); data != nil || err != nil {
+		return data, err
+	}
+	records, complete := arrange(string(tip), 0, map[string]Row{}, func(id string) *record {
 		for ; known[id] == nil && len(stored) > 0; stored = stored[1:] {
 			for _, r := range c.storedRecords(stored[0]) {
 				known[r.ID] = cmp.Or(known[r.ID], r)
@@ -133,7 +132,10 @@ func (c *Cache) ancestry(ctx context.Context, tip gitrepo.ID, stored []gitrepo.I
 	if !complete {
 		return nil, nil
 	}
-	return records, nil
+	if err := c.readChanges(ctx, records); err != nil {
+		return nil, err
+	}
+	return encode(records), nil
 }
 
 func (c *Cache) storedRecords(tip gitrepo.ID) []*record {
@@ -223,12 +225,12 @@ func (c *Cache) storedTips() (tips []gitrepo.ID) {
 
 // store keeps the file of a tip in place of its parent's, and drops the oldest.
 // Failing to is no error: the next question builds it again.
-func (c *Cache) store(tip *record, data []byte) {
-	if c.dir == "" || os.MkdirAll(c.dir, 0o700) != nil || safefile.Write(c.path(gitrepo.ID(tip.ID)), data, 0o600) != nil {
+func (c *Cache) store(ctx context.Context, tip gitrepo.ID, data []byte) {
+	if c.dir == "" || os.MkdirAll(c.dir, 0o700) != nil || safefile.Write(c.path(tip), data, 0o600) != nil {
 		return
 	}
-	if len(tip.parents) > 0 {
-		_ = os.Remove(c.path(gitrepo.ID(tip.parents[0])))
+	if commit, err := c.repo.Commit(ctx, tip); err == nil && len(commit.Parents) > 0 {
+		_ = os.Remove(c.path(commit.Parents[0]))
 	}
 	files := c.files()
 	for _, file := range files[min(keptFiles, len(files)):] {

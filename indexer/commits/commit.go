@@ -3,7 +3,7 @@
 // a question resolves them, so one index serves every source of beads.
 //
 // An index is one immutable file for one tip, a sorted table of which a question
-// reads and checks only the blocks it needs. Its content follows from the tip
+// reads and checks only the blocks it needs. Its entries follow from the tip
 // alone. The file for a new tip takes the commits that other files have from
 // them, and only the rest from git. A damaged file is made again when it is met.
 package commits

@@ -29,7 +29,9 @@ func (ix *Index) Err() error { return ix.err }
 
 // Check reads the whole index, and so mends any damage.
 func (ix *Index) Check() error {
-	ix.under("")
+	if ix.err == nil && !ix.table.intact() {
+		ix.table, ix.err = ix.rebuild()
+	}
 	return ix.err
 }
 

@@ -34,6 +34,18 @@ func read(g gittest.Repo, path string) []byte {
 	return data
 }
 
+// contents lists the entries of an index. The paths that end in a name are in any order.
+func contents(ix *Index) (all []string) {
+	for _, e := range ix.under("") {
+		value := string(e.value)
+		if base, isBase := strings.CutPrefix(string(e.key), byBase); isBase {
+			value = strings.Join(ix.EndingIn(base), " ")
+		}
+		all = append(all, string(e.key), value)
+	}
+	return all
+}
+
 func subjects(ix *Index, touches []Touch) string {
 	var all []string
 	for _, touch := range touches {
@@ -50,7 +62,7 @@ func TestAnIndexDependsOnlyOnItsTip(t *testing.T) {
 	g.Commit("first", "f", "x")
 	g.Git("branch", "side")
 	other := "side"
-	for i := range 30 {
+	for i := range 45 {
 		switch random.IntN(7) {
 		case 0, 1:
 			here := g.Git("branch", "--show-current")
@@ -61,11 +73,13 @@ func TestAnIndexDependsOnlyOnItsTip(t *testing.T) {
 		case 3:
 			g.Git("commit", "-q", "--allow-empty", "--amend", "-m", fmt.Sprint("Amend k-", i))
 		default:
-			g.Commit(fmt.Sprint("Fix k-", i), fmt.Sprint("d/f", i), fmt.Sprint(i))
+			// Paths recur and share their last names, and messages fill several blocks.
+			message := fmt.Sprint("Fix k-", i%5, "\n\n", strings.Repeat("word ", random.IntN(blockSize/4)))
+			g.Commit(message, fmt.Sprint("not-", other, "/d", random.IntN(4), "/f"), fmt.Sprint(i))
 		}
-		ix, kept := open(t, g, dir)
-		_, fresh := open(t, g, t.TempDir())
-		if !bytes.Equal(read(g, kept), read(g, fresh)) {
+		ix, _ := open(t, g, dir)
+		fresh, _ := open(t, g, t.TempDir())
+		if !slices.Equal(contents(ix), contents(fresh)) {
 			t.Fatalf("step %d: the updated index is not a fresh one", i)
 		}
 		base := ix.Find(g.Git("merge-base", "HEAD", other))

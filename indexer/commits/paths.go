@@ -50,6 +50,7 @@ func (ix *Index) EndingIn(tail string) []string {
 			files = append(files, file)
 		}
 	}
+	slices.Sort(files)
 	if len(files) > 1 && slices.ContainsFunc(files, ix.Exists) {
 		return slices.DeleteFunc(files, func(file string) bool { return !ix.Exists(file) })
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
+	"slices"
 	"sort"
 
 	"bd-explore/internal/wire"
@@ -18,14 +19,15 @@ import (
 //	4 bytes    the size of contents
 type table struct {
 	file   io.ReaderAt
+	size   int64
 	blocks []block
 }
 
 type block struct {
 	lastKey      []byte
 	offset, size int64
-	// entries is set once the block has been read.
-	entries []entry
+	// data is set once the block has been read.
+	data []byte
 }
 
 type entry struct{ key, value []byte }
@@ -48,6 +50,19 @@ func (w *tableWriter) add(key string, value []byte) {
 	w.file.Bytes(value)
 	w.lastKey = key
 	if len(w.file)-w.start >= blockSize {
+		w.endBlock()
+	}
+}
+
+// addBlock adds the entries of another table's block. They join those of the open
+// block if that is small, so that a table which grows is not left in splinters.
+func (w *tableWriter) addBlock(data, lastKey []byte) {
+	if len(w.file)-w.start >= blockSize/2 {
+		w.endBlock()
+	}
+	w.file = append(w.file, data...)
+	w.lastKey = string(lastKey)
+	if len(w.file)-w.start >= blockSize/2 {
 		w.endBlock()
 	}
 }
@@ -77,7 +92,7 @@ func openTable(file io.ReaderAt, size int64) (*table, error) {
 	if _, err := file.ReadAt(last[:], end); err != nil {
 		return nil, errDamaged
 	}
-	t := &table{file: file}
+	t := &table{file: file, size: size}
 	length := int64(binary.BigEndian.Uint32(last[:]))
 	contents, err := t.readChecked(end-length, length)
 	if err != nil {
@@ -108,18 +123,12 @@ func (t *table) readChecked(offset, size int64) ([]byte, error) {
 	return content, nil
 }
 
-func (t *table) load(b *block) error {
-	if b.entries != nil {
-		return nil
-	}
-	data, err := t.readChecked(b.offset, b.size)
-	if err != nil {
-		return err
-	}
-	for r := wire.NewReader(data); r.More(); {
-		b.entries = append(b.entries, entry{key: r.Bytes(), value: r.Bytes()})
-	}
-	return nil
+// intact reports whether every block has its checksum.
+func (t *table) intact() bool {
+	return !slices.ContainsFunc(t.blocks, func(b block) bool {
+		_, err := t.readChecked(b.offset, b.size)
+		return err != nil
+	})
 }
 
 // between returns the entries whose keys are from first to last, both included.
@@ -127,12 +136,21 @@ func (t *table) between(first, last []byte) (found []entry, err error) {
 	start := sort.Search(len(t.blocks), func(i int) bool { return bytes.Compare(t.blocks[i].lastKey, first) >= 0 })
 	for i := start; i < len(t.blocks); i++ {
 		b := &t.blocks[i]
-		if err := t.load(b); err != nil {
+		if b.data == nil {
+			b.data, err = t.readChecked(b.offset, b.size)
+		}
+		if err != nil {
 			return nil, err
 		}
-		from := sort.Search(len(b.entries), func(i int) bool { return bytes.Compare(b.entries[i].key, first) >= 0 })
-		to := sort.Search(len(b.entries), func(i int) bool { return bytes.Compare(b.entries[i].key, last) > 0 })
-		found = append(found, b.entries[from:to]...)
+		for r := wire.NewReader(b.data); r.More(); {
+			e := entry{key: r.Bytes(), value: r.Bytes()}
+			if bytes.Compare(e.key, last) > 0 {
+				break
+			}
+			if bytes.Compare(e.key, first) >= 0 {
+				found = append(found, e)
+			}
+		}
 		if bytes.Compare(b.lastKey, last) >= 0 {
 			break
 		}
