@@ -100,7 +100,10 @@ func want(t *testing.T, what string, got any, want string) {
 }
 
 func each[T any](items []T, describe func(T) string) []string {
-	described, _ := list(items, len(items), func(T) bool { return true }, describe)
+	described := []string{}
+	for _, item := range items {
+		described = append(described, describe(item))
+	}
 	return described
 }
 

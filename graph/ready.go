@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -8,7 +9,7 @@ import (
 	"bd-explore/query/answer"
 )
 
-// Ready returns the beads that `bd ready` lists, in triage order.
+// Ready returns the beads that `bd ready` lists, by id.
 func (g *Graph) Ready() []string {
 	ready := g.rank().ready
 	list := make([]string, len(ready))
@@ -24,7 +25,15 @@ func (g *Graph) Blocked() []string {
 }
 
 // Stale returns the beads that `bd stale` lists, longest untouched first.
-func (g *Graph) Stale() []string { return ids(g.stale()) }
+func (g *Graph) Stale() []string {
+	stale := g.stale()
+	slices.SortFunc(stale, byIdleness)
+	return ids(stale)
+}
+
+func byIdleness(a, b *node) int {
+	return cmp.Or(a.Touched().Compare(b.Touched()), cmp.Compare(a.ID, b.ID))
+}
 
 func (g *Graph) stale() []*node {
 	cutoff := g.today.Add(-answer.StaleDays * 24 * time.Hour)
@@ -35,7 +44,6 @@ func (g *Graph) stale() []*node {
 			stale = append(stale, n)
 		}
 	}
-	slices.SortStableFunc(stale, func(a, b *node) int { return a.Touched().Compare(b.Touched()) })
 	return stale
 }
 

@@ -63,7 +63,7 @@ type ranking struct {
 	// beads is the network without its gates, by id.
 	beads      []*vertex
 	components [][]*vertex
-	// ready is in triage order.
+	// ready is by id.
 	ready []*candidate
 	// critical starts the longest chain that can be started, if any has two beads.
 	critical *vertex
@@ -102,13 +102,12 @@ func (g *Graph) rank() *ranking {
 	for i, v := range ready {
 		r.ready[i] = newCandidate(v, liveChildren[v.ID])
 	}
-	slices.SortFunc(r.ready, func(a, b *candidate) int {
-		if a.score != b.score {
-			return cmp.Compare(b.score, a.score)
-		}
-		return cmp.Compare(a.ID, b.ID)
-	})
 	return r
+}
+
+// byScore is the order of triage.
+func byScore(a, b *candidate) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.ID, b.ID))
 }
 
 // reasons puts a score into words.

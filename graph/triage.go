@@ -50,25 +50,21 @@ func (g *Graph) Triage(o TriageOptions) *answer.Plan {
 		}
 	}
 	t.Counts.InProgress = len(started)
-	slices.SortFunc(started, byUrgency)
-	t.InProgress, _ = list(started, len(started), kept, g.work)
-	t.Stale, t.Totals.Stale = list(g.stale(), o.Limit, kept, g.work)
+	t.InProgress, _ = list(started, len(started), kept, byUrgency, g.work)
+	t.Stale, t.Totals.Stale = list(g.stale(), o.Limit, kept, byIdleness, g.work)
 
-	t.Recommendations, t.Totals.Recommendations = list(r.ready, o.Limit,
-		func(c *candidate) bool { return kept(c.node) }, r.pick)
+	isPick := func(c *candidate) bool { return kept(c.node) }
+	t.Recommendations, t.Totals.Recommendations = list(r.ready, o.Limit, isPick, byScore, r.pick)
 
-	wins := slices.DeleteFunc(slices.Clone(r.ready), func(c *candidate) bool { return c.unblocks == 0 || c.liveChildren > 0 })
-	slices.SortStableFunc(wins, func(a, b *candidate) int { return cmp.Compare(b.unblocks, a.unblocks) })
-	t.QuickWins, t.Totals.QuickWins = list(wins, o.Limit, func(c *candidate) bool { return kept(c.node) },
-		func(c *candidate) answer.QuickWin {
-			return answer.QuickWin{Ref: c.ref(), Score: c.score, Reason: unblocksReason(c.vertex), Effect: r.effect(c.vertex)}
-		})
+	isWin := func(c *candidate) bool { return c.unblocks > 0 && c.liveChildren == 0 && kept(c.node) }
+	byGain := func(a, b *candidate) int { return cmp.Or(cmp.Compare(b.unblocks, a.unblocks), byScore(a, b)) }
+	t.QuickWins, t.Totals.QuickWins = list(r.ready, o.Limit, isWin, byGain, func(c *candidate) answer.QuickWin {
+		return answer.QuickWin{Ref: c.ref(), Score: c.score, Reason: unblocksReason(c.vertex), Effect: r.effect(c.vertex)}
+	})
 
-	t.Totals.Blockers = len(blockers)
-	t.Blockers = []answer.Blocker{}
-	for _, v := range least(blockers, o.Limit, byHold) {
-		t.Blockers = append(t.Blockers, answer.Blocker{Work: g.work(v.node), Effect: r.effect(v), Ready: g.obstacle(v.node) == ""})
-	}
+	t.Blockers, t.Totals.Blockers = list(blockers, o.Limit, anyVertex, byHold, func(v *vertex) answer.Blocker {
+		return answer.Blocker{Work: g.work(v.node), Effect: r.effect(v), Ready: g.obstacle(v.node) == ""}
+	})
 	t.Insights = answer.Insights{
 		Unblocks: leaders(blockers, o.Limit, func(v *vertex) float64 { return float64(v.unblocks) }),
 		Chain:    leaders(blockers, o.Limit, func(v *vertex) float64 { return float64(v.chain) }),
@@ -77,47 +73,47 @@ func (g *Graph) Triage(o TriageOptions) *answer.Plan {
 	return t
 }
 
-// list describes the first limit items that keep accepts, and counts them all.
-func list[T, D any](items []T, limit int, keep func(T) bool, describe func(T) D) (described []D, total int) {
+// list describes the first limit of the items that keep accepts, and counts them all.
+// It sorts only those that may yet be among the first.
+func list[T, D any](items []*T, limit int, keep func(*T) bool, order func(a, b *T) int, describe func(*T) D) (described []D, total int) {
+	var first []*T
+	var bound *T // limit items are known to come before it
+	for _, item := range items {
+		if !keep(item) {
+			continue
+		}
+		total++
+		if bound == nil || order(item, bound) < 0 {
+			first = append(first, item)
+		}
+		if len(first)/2 > limit {
+			slices.SortFunc(first, order)
+			bound = first[limit]
+			first = first[:limit]
+		}
+	}
+	slices.SortFunc(first, order)
 	described = []D{}
-	items = slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-	for _, item := range items[:min(limit, len(items))] {
+	for _, item := range first[:min(limit, len(first))] {
 		described = append(described, describe(item))
 	}
-	return described, len(items)
+	return described, total
 }
+
+func anyVertex(*vertex) bool { return true }
 
 // leaders returns the limit vertices of greatest value.
 func leaders(vertices []*vertex, limit int, value func(*vertex) float64) []answer.Measure {
 	byValue := func(a, b *vertex) int { return cmp.Or(cmp.Compare(value(b), value(a)), cmp.Compare(a.ID, b.ID)) }
-	measures := []answer.Measure{}
-	for _, v := range least(vertices, limit, byValue) {
-		measures = append(measures, answer.Measure{ID: v.ID, Value: value(v)})
-	}
+	measures, _ := list(vertices, limit, anyVertex, byValue, func(v *vertex) answer.Measure {
+		return answer.Measure{ID: v.ID, Value: value(v)}
+	})
 	return measures
 }
 
 // byHold puts first the vertex that holds back most.
 func byHold(a, b *vertex) int {
 	return cmp.Or(cmp.Compare(b.unblocks, a.unblocks), cmp.Compare(b.pageRank, a.pageRank), cmp.Compare(a.ID, b.ID))
-}
-
-// least returns the first limit of vertices in the given order, without sorting them all.
-func least(vertices []*vertex, limit int, compare func(a, b *vertex) int) []*vertex {
-	var kept []*vertex
-	var bound *vertex // limit of them are known to come before it
-	for _, v := range vertices {
-		if bound == nil || compare(v, bound) < 0 {
-			kept = append(kept, v)
-		}
-		if len(kept)/2 > limit {
-			slices.SortFunc(kept, compare)
-			bound = kept[limit]
-			kept = kept[:limit]
-		}
-	}
-	slices.SortFunc(kept, compare)
-	return kept[:min(limit, len(kept))]
 }
 
 func (g *Graph) work(n *node) answer.Work {

@@ -26,7 +26,11 @@ func TestOrder(t *testing.T) {
 		{"many dependents are", "a P1; b; v >b; w >b; x >b; y >x", "[b a]"},
 		{"an epic comes after its work", "e P0 type=epic; a ^e; f P0 type=epic; b closed ^f", "[f a e]"},
 	} {
-		want(t, c.name, graphOf(c.beads).Ready(), c.order)
+		var order []string
+		for _, pick := range graphOf(c.beads).Triage(TriageOptions{Limit: 100}).Recommendations {
+			order = append(order, pick.ID)
+		}
+		want(t, c.name, order, c.order)
 	}
 }
 

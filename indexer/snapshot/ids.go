@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -17,22 +18,28 @@ func (s *Snapshot) Versions(id string) []Doc {
 	if s.ids == nil && s.idSeeks*rowsPerSeek > s.docs.Len() {
 		s.ids = s.newIDTable()
 	}
-	var docs []Doc
+	isOther := func(doc Doc) bool { return string(s.id(doc)) != id }
 	if s.ids == nil {
 		s.idSeeks += len(s.ready().segments)
-		docs = s.Named(analysis.IDTerm(id))
-	} else {
-		docs = s.ids.candidates(xxhash.Sum64String(id))
+		return slices.DeleteFunc(s.Named(analysis.IDTerm(id)), isOther)
 	}
-	return slices.DeleteFunc(docs, func(doc Doc) bool { return string(s.id(doc)) != id })
+	var docs []Doc
+	for slot := s.ids.home(xxhash.Sum64String(id)); s.ids[slot] != None; slot = s.ids.next(slot) {
+		if !isOther(s.ids[slot]) {
+			docs = append(docs, s.ids[slot])
+		}
+	}
+	return docs
 }
 
 // idTable is a hash table of versions, by their IDHash. A slot holds a Doc or
-// None, and a version whose own slot is taken has the next free one.
+// None, and a version whose own slot is taken has the next free one. So
+// the versions of one id are met in order.
 type idTable []Doc
 
 func (s *Snapshot) newIDTable() idTable {
-	table := idTable(slices.Repeat([]Doc{None}, 2*s.docs.Len()+1))
+	slots := 1 << bits.Len(uint(s.docs.Len()*3/2)) // a power of two, with a third or more free
+	table := idTable(slices.Repeat([]Doc{None}, slots))
 	Each(s.ready().present, func(doc Doc) {
 		slot := table.home(s.IDHash(doc))
 		for table[slot] != None {
@@ -43,14 +50,6 @@ func (s *Snapshot) newIDTable() idTable {
 	return table
 }
 
-// candidates returns the versions whose id may have this hash. Those of one id are in order.
-func (t idTable) candidates(hash uint64) (docs []Doc) {
-	for slot := t.home(hash); t[slot] != None; slot = t.next(slot) {
-		docs = append(docs, t[slot])
-	}
-	return docs
-}
+func (t idTable) home(hash uint64) int { return int(hash & uint64(len(t)-1)) }
 
-func (t idTable) home(hash uint64) int { return int(hash % uint64(len(t))) }
-
-func (t idTable) next(slot int) int { return (slot + 1) % len(t) }
+func (t idTable) next(slot int) int { return (slot + 1) & (len(t) - 1) }
