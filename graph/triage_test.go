@@ -88,7 +88,9 @@ func TestCycles(t *testing.T) {
 		"s; k ^s >w; w P0 waits-for>s":            "{[[k w]] [{w s waits-for 2}]}",
 		"a >a":                                    "{[[a]] [{a a blocks 1}]}",
 	} {
-		want(t, beads, triageOf(beads).Cycles, cycles)
+		found := triageOf(beads).Cycles
+		breaks := each(found.Breaks, func(b answer.Break) string { return fmt.Sprintf("{%s %s %s %d}", b.From, b.To, b.Type, b.Tangle) })
+		want(t, beads, fmt.Sprintf("{%v %v}", found.Cycles, breaks), cycles)
 	}
 }
 
