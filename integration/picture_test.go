@@ -3,7 +3,6 @@ package integration
 import (
 	"fmt"
 	"html"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -15,10 +14,7 @@ import (
 func TestThePictureShowsWhatItsCommandPrints(t *testing.T) {
 	t.Parallel()
 	const command = `bd-explore "why did we turn off retries?"`
-	export, err := os.ReadFile("../docs/example/issues.jsonl")
-	check(t, err)
-	s := newSandbox(t).with("TERM=xterm", "PAGER=")
-	s.on("2026-03-20").commit(export, "Add the store")
+	s := sampleProject(t).with("TERM=xterm", "PAGER=")
 	shown := s.shellOnTerminal(fmt.Sprintf("stty cols %d rows 100; %s", pictureColumns, command))
 	wantFile(t, filepath.Join("..", "docs", "example.svg"), picture("\x1b[2m$\x1b[0m "+command+"\n"+shown))
 }

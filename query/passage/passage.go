@@ -49,7 +49,7 @@ type Layout struct {
 	Line, Gap int
 }
 
-// The weights of evidence. docs/ranking.md says how they were chosen and checked.
+// The weights of evidence. docs/contributing/ranking.md says how they were chosen and checked.
 const (
 	// background is the evidence for a unit with no word of the question.
 	background = 0.03

@@ -1,6 +1,6 @@
 package rank
 
-// The weights of ranking. docs/ranking.md says how they were chosen and checked.
+// The weights of ranking. docs/contributing/ranking.md says how they were chosen and checked.
 const (
 	// saturation is BM25's k1: how slowly repeats of a word stop counting.
 	saturation = 1.5

@@ -8,7 +8,7 @@ import (
 	"bd-explore/query/passage"
 )
 
-// How a budget is shared. docs/ranking.md says how these were chosen and checked.
+// How a budget is shared. docs/contributing/ranking.md says how these were chosen and checked.
 
 const (
 	// A hit's chance of holding the answer is its share of the best score to the

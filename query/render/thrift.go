@@ -5,7 +5,7 @@ import (
 	"bd-explore/query/passage"
 )
 
-// What is shown when no budget is given. docs/ranking.md says how these were chosen and checked.
+// What is shown when no budget is given. docs/contributing/ranking.md says how these were chosen and checked.
 const (
 	// price is the least chance of holding the answer for which a character is shown.
 	price = 1.0 / 8000
