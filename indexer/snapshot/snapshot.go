@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/RoaringBitmap/roaring"
 	"github.com/bits-and-blooms/bitset"
 	"github.com/cespare/xxhash/v2"
 
@@ -25,15 +26,14 @@ type Snapshot struct {
 	// by ready. Many snapshots are only compared, and need neither.
 	segments []*segment
 	present  *Set
-	// alive is present without the tombstones, once Frequency has needed it.
-	alive *Set
+	// uncounted belongs to Frequency.
+	uncounted []*roaring.Bitmap
 	// ids and idSeeks belong to Versions.
 	ids     idTable
 	idSeeks int
-	// reader, term and batch are buffers.
+	// reader and term are buffers.
 	reader reader
 	term   []byte
-	batch  []Doc
 }
 
 func (ix *Index) newSnapshot(key string, r *record) *Snapshot {
