@@ -50,3 +50,13 @@ func TestDiffAsReleaseNotes(t *testing.T) {
 	wantText(t, s.text("diff", first), "1 added · 4 closed", "close_reason: A walrus did it", "t-wheel [closed, now deleted", "id: t-shelf → u-shelf")
 	wantText(t, s.run("diff", first, "HEAD", "walrus").stderr, "not by words")
 }
+
+func TestALineLeavesOutWhatItsBeadLacks(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.commit(jsonl(kilnTask), "first")
+	s.commit([]byte(`{"id":"t-bare","title":"No type","status":"open","priority":2}
+{"_type":"memory","key":"cone","value":"Fire to cone 6."}
+`), "second")
+	wantText(t, s.text("diff", "HEAD~1"), "t-bare [open · P2] No type\n", "mem:cone [memory]\n")
+}

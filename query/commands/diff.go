@@ -12,7 +12,7 @@ import (
 // Diff compares two snapshots.
 type Diff struct {
 	From    string   `arg:"" help:"A revision, a date or now." json:"diff" jsonschema:"FROM or FROM..TO (revision, date, 7d, now): what changed"`
-	Rest    []string `arg:"" optional:"" name:"to-and-filters" help:"Where to end, likewise (HEAD by default); then filters such as type:bug." json:"-"`
+	Rest    []string `arg:"" optional:"" name:"to-and-filters" help:"Where to end, likewise (by default, what a question reads); then filters such as type:bug." json:"-"`
 	Filters []string `kong:"-" json:"query"`
 	Options
 }

@@ -131,8 +131,16 @@ func aside(notes ...string) string {
 	return " (" + strings.Join(notes, "; ") + ")"
 }
 
+// refLine names a bead, or a memory, in a list.
 func refLine(r answer.Ref) string {
-	return fmt.Sprintf("%s [%s · P%d · %s%s] %s", r.ID, statusThen(r.Status, r.Now), r.Priority, r.Type, inStore(r.Store), clip(r.Title, listedTitle))
+	if r.Type == bead.Memory && strings.HasPrefix(r.ID, bead.MemoryPrefix) {
+		return r.ID + " [" + statusThen(bead.Memory, r.Now) + inStore(r.Store) + "]"
+	}
+	state := fmt.Sprintf("%s · P%d", statusThen(r.Status, r.Now), r.Priority)
+	if r.Type != "" {
+		state += " · " + r.Type
+	}
+	return r.ID + " [" + state + inStore(r.Store) + "] " + clip(r.Title, listedTitle)
 }
 
 func epicLine(e answer.Epic) string {

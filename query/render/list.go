@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
@@ -54,9 +53,6 @@ func (s *sheet) next() string {
 
 // listLine writes a bead on a line of its own.
 func listLine(r answer.Ref) string {
-	if r.Type == bead.Memory && strings.HasPrefix(r.ID, bead.MemoryPrefix) {
-		return "  " + plain.Line(r.ID+" ["+statusThen(bead.Memory, r.Now)+inStore(r.Store)+"]") + "\n"
-	}
 	return "  " + plain.Line(refLine(r)) + "\n"
 }
 
