@@ -168,8 +168,17 @@ func (x *Indexer) weave(ctx context.Context, strands []strand) (*timeline.Timeli
 	return timeline.Join(timelines...), warnings, nil
 }
 
-// timeline reads the commits that the stored timeline lacks, and stores the
-// result if it ends at the archive's head. With an error it returns an empty one.
+// Each archive has two stored timelines. Questions read the condensed one, and a
+// straight line of new commits is added to that. The whole one may lag behind
+// it, and serves when history takes another turn: a merge, a reset, a switch.
+const (
+	condensedName = "timeline"
+	wholeName     = "ancestry"
+)
+
+// timeline returns the condensed timeline of a strand. It reads the commits that
+// the stored one lacks, and stores the result if it ends at the archive's head.
+// With an error it returns an empty one.
 func (x *Indexer) timeline(ctx context.Context, s strand) (*timeline.Timeline, error) {
 	t := x.knownTimeline(s.archive)
 	if t.Tip().ID == s.tip {
@@ -178,26 +187,27 @@ func (x *Indexer) timeline(ctx context.Context, s strand) (*timeline.Timeline, e
 	// The head may have moved on by the end, and then the next run starts from here.
 	keep := s.isHead(ctx, s.tip)
 	fresh, err := s.log(ctx, t, s.tip)
+	continues := t.Continues(fresh)
+	if err == nil && !continues && len(t.Commits) > 0 {
+		t = x.storedTimeline(s.archive, wholeName)
+		fresh, err = s.log(ctx, t, s.tip)
+	}
 	if err != nil {
 		return &timeline.Timeline{}, err
 	}
 	err = x.write(func(w *snapshot.Writer) error {
-		differ, err := s.differ(ctx, w, fresh)
+		advanced, err := x.advance(ctx, w, s, t, fresh)
 		if err != nil {
 			return err
 		}
-		if t, err = t.Advance(s.tip, fresh, differ); err != nil {
-			return err
-		}
-		if err := w.Flush(); err != nil {
-			return err
-		}
-		t.FindRenames(fresh, x.Index)
+		t = advanced.Condense()
 		if !keep {
 			return nil
 		}
-		t.Ancestry = s.ancestry()
-		w.SetDocNote(x.timelineName(s.origin()), t.Encode())
+		if !continues {
+			w.SetDocNote(x.timelineName(wholeName, s.origin()), advanced.Encode())
+		}
+		w.SetDocNote(x.timelineName(condensedName, s.origin()), t.Encode())
 		if s.origin() == timeline.Git {
 			x.remember(historyMemo, memo{key: strings.Join(t.Keys(), " ")})
 		}
@@ -209,14 +219,34 @@ func (x *Indexer) timeline(ctx context.Context, s strand) (*timeline.Timeline, e
 	return t, nil
 }
 
-func (x *Indexer) timelineName(origin timeline.Origin) string {
-	return x.own(fmt.Sprint("timeline", origin))
+// advance indexes the fresh commits that lead from t to the strand's tip.
+func (x *Indexer) advance(ctx context.Context, w *snapshot.Writer, s strand, t *timeline.Timeline, fresh []timeline.Commit) (*timeline.Timeline, error) {
+	differ, err := s.differ(ctx, w, fresh)
+	if err != nil {
+		return nil, err
+	}
+	if t, err = t.Advance(s.tip, fresh, differ); err != nil {
+		return nil, err
+	}
+	if err := w.Flush(); err != nil {
+		return nil, err
+	}
+	t.FindRenames(fresh, x.Index)
+	return t, nil
 }
 
-// knownTimeline returns the timeline as it was last stored, or an empty one.
+func (x *Indexer) timelineName(name string, origin timeline.Origin) string {
+	return x.own(fmt.Sprint(name, origin))
+}
+
+// knownTimeline returns the condensed timeline as it was last stored, or an empty one.
 func (x *Indexer) knownTimeline(a archive) *timeline.Timeline {
+	return x.storedTimeline(a, condensedName)
+}
+
+func (x *Indexer) storedTimeline(a archive, name string) *timeline.Timeline {
 	ancestry := a.ancestry()
-	t := timeline.Decode(x.Index.DocNote(x.timelineName(a.origin())))
+	t := timeline.Decode(x.Index.DocNote(x.timelineName(name, a.origin())))
 	if t == nil || t.Ancestry != ancestry {
 		return &timeline.Timeline{Ancestry: ancestry}
 	}

@@ -91,7 +91,7 @@ func (x *Indexer) update(ctx context.Context, all bool) (*answer.Indexed, error)
 	if _, err := x.currentPast(ctx); err != nil {
 		return nil, err
 	}
-	a.Commits = len(t.Commits)
+	a.Commits = t.Length
 	a.Warnings = append(a.Warnings, warnings...)
 	if failed != nil { // a history is worth having when the present is gone
 		a.Warnings = append(a.Warnings, failed.Error())

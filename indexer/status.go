@@ -81,7 +81,7 @@ func (x *Indexer) indexedStates() indexed {
 			found.byMemo[kind] = &indexedState{m.commit, snap.Size()}
 		}
 	}
-	if t := timeline.Decode(x.Index.DocNote(x.timelineName(timeline.Dolt))); t != nil {
+	if t := timeline.Decode(x.Index.DocNote(x.timelineName(condensedName, timeline.Dolt))); t != nil {
 		found.doltHistory = tipOf(t)
 	}
 	return found

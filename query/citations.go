@@ -28,16 +28,8 @@ func citations(ctx context.Context, x *indexer.Indexer, h *indexer.History, at s
 	if err != nil {
 		return nil, err
 	}
-	byHash := map[string]*commits.Commit{}
-	for _, commit := range link.Citing(index, ids) {
-		byHash[commit.ID] = commit
-	}
-	var citing []*commits.Commit // in the history's order
-	for i := range h.Commits {
-		if commit := byHash[h.Commits[i].ID]; commit != nil {
-			citing = append(citing, commit)
-		}
-	}
+	citing := link.Citing(index, ids)
+	slices.SortStableFunc(citing, func(a, b *commits.Commit) int { return a.Time.Compare(b.Time) })
 	return describeCitations(ctx, repo, index, citing, h.All)
 }
 

@@ -36,9 +36,7 @@ func Find(t *timeline.Timeline, all *snapshot.Snapshot, known *Report) *Report {
 	}
 	searched, earlier := resume(t, known)
 	report := &Report{}
-	for _, tip := range t.Tips() {
-		report.tips = append(report.tips, t.Commits[tip].ID)
-	}
+	report.tips = t.LastChanges()
 	for i := range t.Commits {
 		suspects := earlier[t.Commits[i].ID]
 		if !searched[i] {
@@ -156,7 +154,7 @@ func (f *finder) inCommit(i int) (setbacks []Setback) {
 			away = append(away, last)
 		}
 	}
-	removed := snapshot.Union(c.Removed(0), snapshot.DocsOf(away...))
+	removed := snapshot.Union(c.Removed(0).Docs(), snapshot.DocsOf(away...))
 	pairs := pair(f.all, removed, func(old snapshot.Doc) snapshot.Doc { return f.versionAt(i, old) })
 	for _, r := range stale(f.all, pairs) {
 		s := f.setback(i, parent, r)
@@ -187,7 +185,7 @@ func (f *finder) baseOf(parent int, r replacement) snapshot.Doc {
 func (f *finder) inMerge(i int) (setbacks []Setback) {
 	c := &f.commits[i]
 	for p, parent := range c.From {
-		pairs := pair(f.all, c.Removed(p), func(old snapshot.Doc) snapshot.Doc { return f.versionAt(i, old) })
+		pairs := pair(f.all, c.Removed(p).Docs(), func(old snapshot.Doc) snapshot.Doc { return f.versionAt(i, old) })
 		if len(pairs) == 0 {
 			continue
 		}

@@ -7,10 +7,14 @@ import (
 	"bd-explore/internal/wire"
 )
 
-// Encode returns the timeline as bytes.
+// Encode returns the timeline of one origin as bytes.
 func (t *Timeline) Encode() []byte {
-	var w wire.Writer
+	const usualCommit = 160
+	w := make(wire.Writer, 0, usualCommit*len(t.Commits))
 	w.Text(t.Ancestry)
+	w.Int(t.Length)
+	w.Bytes(t.docs.Encode())
+	w.Bytes(t.tipDocs[0].Encode())
 	w.Int(len(t.Commits))
 	for i := range t.Commits {
 		c := &t.Commits[i]
@@ -31,25 +35,33 @@ func (t *Timeline) Encode() []byte {
 	return w
 }
 
-// Decode is the inverse of Encode. It returns nil if data is no timeline.
+// Decode is the inverse of Encode. It returns nil if data is no timeline. The
+// timeline shares data, which must not change.
 func Decode(data []byte) *Timeline {
-	r := wire.NewReader(data)
-	t := &Timeline{Ancestry: r.Text()}
+	r := wire.NewSharingReader(data)
+	t := &Timeline{Ancestry: r.Text(), Length: r.Int(), docs: snapshot.DecodeDocs(r.Bytes())}
+	t.tipDocs = []snapshot.Docs{snapshot.DecodeDocs(r.Bytes())}
 	t.Commits = make([]Commit, r.Len())
+	// The commits' lists are cut from these two.
+	from := make([]int, 0, len(t.Commits))
+	removed := make([]Delta, 0, len(t.Commits))
 	for i := range t.Commits {
 		c := &t.Commits[i]
 		*c = Commit{
 			Point: readPoint(&r), Author: r.Text(), AuthorTime: r.Time(), Subject: r.Text(),
 			Cut: r.Bool(), Gap: Gap(r.Int()), added: r.Bytes(), Renames: readRenames(&r),
 		}
+		start := len(from)
 		for range r.Len() {
 			parent := r.Int()
 			if parent < 0 || parent >= i {
 				return nil
 			}
-			c.From = append(c.From, parent)
-			c.removed = append(c.removed, r.Bytes())
+			from = append(from, parent)
+			removed = append(removed, r.Bytes())
 		}
+		c.From = slices.Clip(from[start:])
+		c.removed = slices.Clip(removed[start:])
 	}
 	if r.Err() != nil || len(t.Commits) == 0 {
 		return nil
@@ -80,7 +92,7 @@ func (p *Past) Encode() []byte {
 
 // DecodePast is the inverse of Past.Encode. It returns nil if data is no past.
 func DecodePast(data []byte) *Past {
-	r := wire.NewReader(data)
+	r := wire.NewSharingReader(data)
 	p := &Past{Basis: r.Text(), Warnings: r.Texts(), Beads: r.Int(), rows: slices.Clone(r.Bytes()), Docs: snapshot.DecodeDocs(r.Bytes())}
 	for _, points := range []*[]Point{&p.Tips, &p.points} {
 		*points = make([]Point, r.Len())

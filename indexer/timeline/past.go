@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"encoding/binary"
+	"iter"
 	"maps"
 	"slices"
 
@@ -115,18 +116,18 @@ func (t *Timeline) Past(all *snapshot.Snapshot) *Past {
 	p := &Past{renames: t.Renames(), tipDocs: t.TipDocs()}
 	// The last commit to have a version is a tip, or has a child that removed it.
 	lastSeen := map[snapshot.Doc]int{}
-	see := func(docs snapshot.Docs, commit int) {
-		for doc := range docs.All() {
+	see := func(docs iter.Seq[snapshot.Doc], commit int) {
+		for doc := range docs {
 			lastSeen[doc] = max(lastSeen[doc], commit)
 		}
 	}
 	for i, tip := range t.Tips() {
 		p.Tips = append(p.Tips, t.Commits[tip].Point)
-		see(p.tipDocs[i], tip)
+		see(p.tipDocs[i].All(), tip)
 	}
 	for i := range t.Commits {
 		for n, parent := range t.Commits[i].From {
-			see(t.Commits[i].Removed(n), parent)
+			see(t.Commits[i].Removed(n).All(), parent)
 		}
 	}
 

@@ -175,7 +175,7 @@ func (t *Timeline) FindRenames(fresh []Commit, index *snapshot.Index) {
 	isFresh := (&Timeline{Commits: fresh}).IDs()
 	for i := range t.Commits {
 		if c := &t.Commits[i]; isFresh[c.ID] && len(c.From) > 0 {
-			c.Renames = renamesIn(index, c.Removed(0), c.Added())
+			c.Renames = renamesIn(index, c.Removed(0).Docs(), c.Added().Docs())
 		}
 	}
 }

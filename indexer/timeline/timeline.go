@@ -1,12 +1,10 @@
-// Package timeline is the history of a store as the index keeps it: every commit
+// Package timeline is the history of a store as the index keeps it: the commits
 // of an ancestry, with the versions that it added and removed. It looks the same
 // whether the commits are git's or Dolt's, and spares a question about the past
 // from reading either.
 package timeline
 
 import (
-	"cmp"
-	"errors"
 	"slices"
 	"time"
 
@@ -91,17 +89,21 @@ type Commit struct {
 	// Renames are against the first parent.
 	Renames []Rename
 
-	// added is against the first parent, and removed against each in turn. They
-	// stay encoded until they are needed.
-	added   []byte
-	removed [][]byte
+	// added is against the first parent, and removed against each in turn.
+	added   Delta
+	removed []Delta
 }
 
 // Added returns the versions that the commit has and its first parent has not.
-func (c *Commit) Added() snapshot.Docs { return snapshot.DecodeDocs(c.added) }
+func (c *Commit) Added() Delta { return c.added }
 
 // Removed returns the versions that parent i has and the commit has not.
-func (c *Commit) Removed(i int) snapshot.Docs { return snapshot.DecodeDocs(c.removed[i]) }
+func (c *Commit) Removed(i int) Delta { return c.removed[i] }
+
+// Changes reports whether the commit adds or removes a version.
+func (c *Commit) Changes() bool {
+	return len(c.added) > 0 || slices.ContainsFunc(c.removed, func(d Delta) bool { return len(d) > 0 })
+}
 
 // Timeline is the ancestry of one commit or, after Join, of one of each origin.
 type Timeline struct {
@@ -110,6 +112,12 @@ type Timeline struct {
 	// Commits is in an order that depends on the commits alone, with parents
 	// before their children.
 	Commits []Commit
+	// Length counts them, with those that Condense left out.
+	Length int
+
+	// docs is the result of Docs, and tipDocs that of TipDocs.
+	docs    snapshot.Docs
+	tipDocs []snapshot.Docs
 }
 
 // Tip returns the newest commit, or the zero Point if there is none.
@@ -171,15 +179,7 @@ func (t *Timeline) Keys() []string {
 }
 
 // Docs returns every version that any of the commits holds.
-func (t *Timeline) Docs() snapshot.Docs {
-	var sets []snapshot.Docs
-	for i := range t.Commits {
-		if added := t.Commits[i].Added(); !added.IsEmpty() {
-			sets = append(sets, added)
-		}
-	}
-	return snapshot.Union(sets...)
-}
+func (t *Timeline) Docs() snapshot.Docs { return t.docs }
 
 // DocsAt returns the versions that commit i holds. Going back from it, the first
 // commit to add or remove a version settles whether that is one of them.
@@ -202,101 +202,51 @@ func (t *Timeline) DocsAt(i int) snapshot.Docs {
 	}
 }
 
-// A Differ returns the versions that come and go from one state to another,
-// given their keys. The key "" is the state with no beads.
-type Differ func(from, to string) (added, removed snapshot.Docs, err error)
-
-// ErrUnreadable is how a Differ says that a commit is to be passed over.
-var ErrUnreadable = errors.New("the commit's beads cannot be read")
-
-// Advance returns the timeline of tip. fresh holds, parents first, those of its
-// ancestors that t lacks.
-func (t *Timeline) Advance(tip string, fresh []Commit, differ Differ) (*Timeline, error) {
-	commits := slices.Concat(t.Commits, fresh)
-	index := make(map[string]int, len(commits))
-	for i := range commits {
-		c := &commits[i]
-		index[c.ID] = i
-		if i < len(t.Commits) {
-			continue
-		}
-		c.From = make([]int, len(c.Parents))
-		parentKeys := make([]string, len(c.Parents))
-		for p, parent := range c.Parents {
-			c.From[p] = index[parent]
-			parentKeys[p] = commits[c.From[p]].Key
-		}
-		err := c.compare(parentKeys, differ)
-		if errors.Is(err, ErrUnreadable) {
-			c.Gap = Unreadable
-			err = c.compare(parentKeys, differ)
-		}
-		if err != nil && !errors.Is(err, ErrUnreadable) {
-			return nil, err
-		}
-	}
-	return &Timeline{Ancestry: t.Ancestry, Commits: inOrder(commits, index[tip])}, nil
-}
-
-// compare fills in the commit's differences from its parents.
-func (c *Commit) compare(parentKeys []string, differ Differ) error {
-	c.added = nil
-	c.removed = make([][]byte, len(parentKeys))
-	if len(parentKeys) == 0 {
-		parentKeys = []string{""}
-	}
-	if c.Gap != NoGap {
-		c.Key = parentKeys[0]
-	}
-	for p, parentKey := range parentKeys {
-		if parentKey == c.Key {
-			continue
-		}
-		added, removed, err := differ(parentKey, c.Key)
-		if err != nil {
-			return err
-		}
-		if p == 0 {
-			c.added = added.Encode()
-		}
-		if p < len(c.removed) {
-			c.removed[p] = removed.Encode()
-		}
-	}
-	return nil
-}
-
-// Join returns one timeline with the commits of several, in the order of time.
-// They stay unrelated: each keeps its own first commit and its own tip.
+// Join returns one timeline with the commits of several, each of another origin,
+// in the order of time. They stay unrelated: each keeps its first commit, its tip and its order.
 func Join(timelines ...*Timeline) *Timeline {
 	if len(timelines) == 1 {
 		return timelines[0]
 	}
-	var commits []Commit
-	var tips []int
+	joined := &Timeline{}
+	// moved holds the new positions of the commits taken from each timeline so far.
+	moved := make([][]int, len(timelines))
+	total := 0
 	for _, t := range timelines {
-		offset := len(commits)
-		for _, c := range t.Commits {
-			c.From = slices.Clone(c.From)
-			for p := range c.From {
-				c.From[p] += offset
+		total += len(t.Commits)
+		joined.Length += t.Length
+		joined.docs = snapshot.Union(joined.docs, t.docs)
+	}
+	joined.Commits = make([]Commit, 0, total)
+	from := make([]int, 0, total)
+	for range total {
+		var next *Commit
+		var n int
+		for i, t := range timelines {
+			if taken := len(moved[i]); taken < len(t.Commits) && (next == nil || t.Commits[taken].Time.Before(next.Time)) {
+				next, n = &t.Commits[taken], i
 			}
-			commits = append(commits, c)
 		}
-		if len(commits) > offset {
-			tips = append(tips, len(commits)-1)
+		c := *next
+		start := len(from)
+		for _, parent := range c.From {
+			from = append(from, moved[n][parent])
+		}
+		c.From = from[start:]
+		moved[n] = append(moved[n], len(joined.Commits))
+		joined.Commits = append(joined.Commits, c)
+		if len(moved[n]) == len(timelines[n].Commits) {
+			joined.tipDocs = append(joined.tipDocs, timelines[n].tipDocs...)
 		}
 	}
-	return &Timeline{Commits: inOrder(commits, tips...)}
+	return joined
 }
 
 // Tips returns the position of the newest commit of each origin, in order.
 func (t *Timeline) Tips() []int {
 	var tips []int
-	seen := map[Origin]bool{}
-	for i := range slices.Backward(t.Commits) {
-		if origin := t.Commits[i].Origin; !seen[origin] {
-			seen[origin] = true
+	for i := len(t.Commits) - 1; len(tips) < len(t.tipDocs); i-- {
+		if len(tips) == 0 || t.Commits[i].Origin != t.Commits[tips[0]].Origin {
 			tips = append(tips, i)
 		}
 	}
@@ -305,51 +255,4 @@ func (t *Timeline) Tips() []int {
 }
 
 // TipDocs returns the versions of each of Tips.
-func (t *Timeline) TipDocs() (docs []snapshot.Docs) {
-	for _, tip := range t.Tips() {
-		docs = append(docs, t.DocsAt(tip))
-	}
-	return docs
-}
-
-// inOrder picks tips and their ancestors from commits, which has parents first,
-// and orders them by time. A commit dated before its parent counts as just after it.
-func inOrder(commits []Commit, tips ...int) []Commit {
-	wanted := make([]bool, len(commits))
-	for _, tip := range tips {
-		wanted[tip] = true
-	}
-	for i := range slices.Backward(commits) {
-		for _, parent := range commits[i].From {
-			wanted[parent] = wanted[parent] || wanted[i]
-		}
-	}
-	var order []int
-	times := make([]time.Time, len(commits))
-	for i := range commits {
-		if !wanted[i] {
-			continue
-		}
-		order = append(order, i)
-		times[i] = commits[i].Time
-		for _, parent := range commits[i].From {
-			if !times[i].After(times[parent]) {
-				times[i] = times[parent].Add(time.Nanosecond)
-			}
-		}
-	}
-	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(times[a].Compare(times[b]), cmp.Compare(commits[a].ID, commits[b].ID))
-	})
-	ordered := make([]Commit, len(order))
-	moved := make([]int, len(commits))
-	for to, from := range order {
-		moved[from] = to
-		ordered[to] = commits[from]
-		ordered[to].From = make([]int, len(commits[from].From))
-		for p, parent := range commits[from].From {
-			ordered[to].From[p] = moved[parent]
-		}
-	}
-	return ordered
-}
+func (t *Timeline) TipDocs() []snapshot.Docs { return t.tipDocs }

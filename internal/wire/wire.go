@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"time"
+	"unsafe"
 )
 
 // ErrMalformed reports bytes that are not the record they should be.
@@ -66,10 +67,16 @@ func (w *Writer) Time(t time.Time) {
 type Reader struct {
 	rest   []byte
 	failed bool
+	// sharing is set if strings may share the record's memory.
+	sharing bool
 }
 
 // NewReader returns a Reader of data.
 func NewReader(data []byte) Reader { return Reader{rest: data} }
+
+// NewSharingReader returns a Reader whose strings are not copied out of data,
+// which must never change or be unmapped. It is for records of many thousand strings.
+func NewSharingReader(data []byte) Reader { return Reader{rest: data, sharing: true} }
 
 // Err reports whether the record was malformed or has not been read to its end.
 func (r *Reader) Err() error {
@@ -128,7 +135,13 @@ func (r *Reader) Bytes() []byte {
 }
 
 // Text reads a string.
-func (r *Reader) Text() string { return string(r.Bytes()) }
+func (r *Reader) Text() string {
+	b := r.Bytes()
+	if r.sharing {
+		return unsafe.String(unsafe.SliceData(b), len(b))
+	}
+	return string(b)
+}
 
 // Texts reads a list of strings.
 func (r *Reader) Texts() (list []string) {

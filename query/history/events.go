@@ -27,6 +27,10 @@ type state struct {
 
 func absent() state { return state{doc: snapshot.None, last: snapshot.None, seen: new(big.Int)} }
 
+func (s state) same(other state) bool {
+	return s.doc == other.doc && s.last == other.last && s.seen == other.seen
+}
+
 // step is the way from one state of a bead to another, by their digests.
 type step struct {
 	origin        timeline.Origin
@@ -35,8 +39,9 @@ type step struct {
 
 // life follows one bead through a timeline.
 type life struct {
-	snap     *snapshot.Snapshot
-	names    timeline.Names
+	snap  *snapshot.Snapshot
+	names timeline.Names
+	// versions ascend.
 	versions []snapshot.Doc
 	beads    map[snapshot.Doc]*bead.Bead
 	events   []answer.Event
@@ -63,16 +68,18 @@ func Events(t *timeline.Timeline, all *snapshot.Snapshot, names timeline.Names, 
 	inDolt := l.isIn(t, timeline.Dolt)
 	for i := range t.Commits {
 		c := &t.Commits[i]
-		var parents []state
-		for _, parent := range c.From {
-			parents = append(parents, states[parent])
-		}
-		if parents == nil {
-			parents = []state{absent()}
-		}
-		if c.Key == "" && inDolt {
+		switch {
+		case c.Key == "" && inDolt:
 			states[i] = absent() // to stop committing the export deletes nothing from Dolt
-		} else {
+		case len(c.From) == 0:
+			states[i] = l.step([]state{absent()}, l.heldAt(c, nil), c)
+		case !slices.ContainsFunc(c.From, func(parent int) bool { return !states[parent].same(states[c.From[0]]) }) && !l.touches(c):
+			states[i] = states[c.From[0]]
+		default:
+			var parents []state
+			for _, parent := range c.From {
+				parents = append(parents, states[parent])
+			}
 			states[i] = l.step(parents, l.heldAt(c, parents[0].held), c)
 		}
 	}
@@ -94,7 +101,7 @@ func Events(t *timeline.Timeline, all *snapshot.Snapshot, names timeline.Names, 
 // isIn reports whether an origin has ever had the bead.
 func (l *life) isIn(t *timeline.Timeline, origin timeline.Origin) bool {
 	for i := range t.Commits {
-		if c := &t.Commits[i]; c.Origin == origin && slices.ContainsFunc(l.versions, c.Added().Contains) {
+		if c := &t.Commits[i]; c.Origin == origin && c.Added().Among(l.versions) != nil {
 			return true
 		}
 	}
@@ -110,18 +117,19 @@ func standing(snap *snapshot.Snapshot, names timeline.Names, id string) []snapsh
 	return slices.DeleteFunc(names.Versions(snap, id), func(doc snapshot.Doc) bool { return snap.Shape(doc).Tombstone() })
 }
 
+// touches reports whether a commit adds or removes a version of the bead against its first parent.
+func (l *life) touches(c *timeline.Commit) bool {
+	return c.Added().Among(l.versions) != nil || c.Removed(0).Among(l.versions) != nil
+}
+
 // heldAt returns the bead's versions at c, given those at c's first parent.
-func (l *life) heldAt(c *timeline.Commit, before []snapshot.Doc) (held []snapshot.Doc) {
+func (l *life) heldAt(c *timeline.Commit, before []snapshot.Doc) []snapshot.Doc {
+	var held []snapshot.Doc
 	if len(before) > 0 {
-		held = slices.DeleteFunc(slices.Clone(before), c.Removed(0).Contains)
+		removed := c.Removed(0).Among(l.versions)
+		held = slices.DeleteFunc(slices.Clone(before), func(doc snapshot.Doc) bool { return slices.Contains(removed, doc) })
 	}
-	added := c.Added()
-	for _, doc := range l.versions {
-		if added.Contains(doc) {
-			held = append(held, doc)
-		}
-	}
-	return held
+	return append(held, c.Added().Among(l.versions)...)
 }
 
 // followed returns the one of held that goes on from the version before, or snapshot.None.

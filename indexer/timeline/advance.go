@@ -1,0 +1,164 @@
+package timeline
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"bd-explore/indexer/snapshot"
+)
+
+// A Differ returns the versions that come and go from one state to another,
+// given their keys. The key "" is the state with no beads.
+type Differ func(from, to string) (added, removed snapshot.Docs, err error)
+
+// ErrUnreadable is how a Differ says that a commit is to be passed over.
+var ErrUnreadable = errors.New("the commit's beads cannot be read")
+
+// Advance returns the timeline of tip. fresh holds, parents first, those of its
+// ancestors that t lacks. t must not be condensed, unless fresh Continues it.
+func (t *Timeline) Advance(tip string, fresh []Commit, differ Differ) (*Timeline, error) {
+	if t.Continues(fresh) {
+		return t.extend(fresh, differ)
+	}
+	commits := slices.Concat(t.Commits, fresh)
+	index := make(map[string]int, len(commits))
+	for i := range commits {
+		index[commits[i].ID] = i
+	}
+	for i := len(t.Commits); i < len(commits); i++ {
+		c := &commits[i]
+		for _, parent := range c.Parents {
+			c.From = append(c.From, index[parent])
+		}
+		if err := c.place(commits, differ); err != nil {
+			return nil, err
+		}
+	}
+	next := &Timeline{Ancestry: t.Ancestry, Commits: inOrder(commits, index[tip])}
+	next.Length = len(next.Commits)
+	var docs []snapshot.Doc
+	for i := range next.Commits {
+		docs = slices.AppendSeq(docs, next.Commits[i].added.All())
+	}
+	slices.Sort(docs)
+	next.docs = snapshot.DocsOf(docs...)
+	next.tipDocs = []snapshot.Docs{next.DocsAt(next.Length - 1)}
+	return next, nil
+}
+
+// Continues reports whether fresh is a straight line of commits on top of the tip.
+func (t *Timeline) Continues(fresh []Commit) bool {
+	last := t.Tip().ID
+	for i := range fresh {
+		if len(fresh[i].Parents) != 1 || fresh[i].Parents[0] != last {
+			return false
+		}
+		last = fresh[i].ID
+	}
+	return len(fresh) > 0
+}
+
+// extend is Advance for commits that go on from the tip. Its work follows theirs.
+func (t *Timeline) extend(fresh []Commit, differ Differ) (*Timeline, error) {
+	next := &Timeline{Ancestry: t.Ancestry, Commits: slices.Concat(t.Commits, fresh), Length: t.Length + len(fresh), docs: t.docs}
+	atTip := t.tipDocs[0]
+	for i := len(t.Commits); i < len(next.Commits); i++ {
+		c := &next.Commits[i]
+		c.From = []int{i - 1}
+		if err := c.place(next.Commits, differ); err != nil {
+			return nil, err
+		}
+		added := c.added.Docs()
+		next.docs = snapshot.Union(next.docs, added)
+		atTip = snapshot.Union(atTip.Without(c.removed[0].Docs()), added)
+	}
+	next.tipDocs = []snapshot.Docs{atTip}
+	return next, nil
+}
+
+// place compares a commit with its parents among commits, or passes it over if it cannot be read.
+func (c *Commit) place(commits []Commit, differ Differ) error {
+	var parentKeys []string
+	for _, parent := range c.From {
+		parentKeys = append(parentKeys, commits[parent].Key)
+	}
+	err := c.compare(parentKeys, differ)
+	if errors.Is(err, ErrUnreadable) {
+		c.Gap = Unreadable
+		err = c.compare(parentKeys, differ)
+	}
+	if errors.Is(err, ErrUnreadable) { // against a later parent
+		return nil
+	}
+	return err
+}
+
+// compare fills in the commit's differences from its parents.
+func (c *Commit) compare(parentKeys []string, differ Differ) error {
+	c.added = nil
+	c.removed = make([]Delta, len(parentKeys))
+	if len(parentKeys) == 0 {
+		parentKeys = []string{""}
+	}
+	if c.Gap != NoGap {
+		c.Key = parentKeys[0]
+	}
+	for p, parentKey := range parentKeys {
+		if parentKey == c.Key {
+			continue
+		}
+		added, removed, err := differ(parentKey, c.Key)
+		if err != nil {
+			return err
+		}
+		if p == 0 {
+			c.added = deltaOf(added)
+		}
+		if p < len(c.removed) {
+			c.removed[p] = deltaOf(removed)
+		}
+	}
+	return nil
+}
+
+// inOrder picks tip and its ancestors from commits, which has parents first,
+// and orders them by time. A commit dated before its parent counts as just after it.
+func inOrder(commits []Commit, tip int) []Commit {
+	wanted := make([]bool, len(commits))
+	wanted[tip] = true
+	for i := range slices.Backward(commits) {
+		for _, parent := range commits[i].From {
+			wanted[parent] = wanted[parent] || wanted[i]
+		}
+	}
+	var order []int
+	times := make([]time.Time, len(commits))
+	for i := range commits {
+		if !wanted[i] {
+			continue
+		}
+		order = append(order, i)
+		times[i] = commits[i].Time
+		for _, parent := range commits[i].From {
+			if !times[i].After(times[parent]) {
+				times[i] = times[parent].Add(time.Nanosecond)
+			}
+		}
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(times[a].Compare(times[b]), cmp.Compare(commits[a].ID, commits[b].ID))
+	})
+	ordered := make([]Commit, len(order))
+	moved := make([]int, len(commits))
+	for to, from := range order {
+		moved[from] = to
+		ordered[to] = commits[from]
+		ordered[to].From = make([]int, len(commits[from].From))
+		for p, parent := range commits[from].From {
+			ordered[to].From[p] = moved[parent]
+		}
+	}
+	return ordered
+}
