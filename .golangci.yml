@@ -5,6 +5,7 @@ linters:
   enable:
     - copyloopvar
     - errorlint
+    - forbidigo
     - gocritic
     - intrange
     - modernize
@@ -15,6 +16,10 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^os\.(Open|ReadFile|Rename)$
+          msg: use internal/disk, which on Windows keeps out of other processes' way
     gocritic:
       disabled-checks:
         - ifElseChain
@@ -34,6 +39,8 @@ linters:
     rules:
       - path: _test\.go
         linters: [unparam]
+      - path: _test\.go|internal/disk/
+        linters: [forbidigo]
       - path: _test\.go
         text: stringsbuilder
       # A command's Run has the signature of every other.

@@ -13,6 +13,7 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/store"
+	"bd-explore/internal/disk"
 	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/stamp"
 	"bd-explore/query/answer"
@@ -82,7 +83,7 @@ func (f *workingFile) read(path string) (key string, err error) {
 	if snap := f.recall(fileMemo, fingerprint); snap != nil {
 		return snap.Key(), nil
 	}
-	file, err := os.Open(path)
+	file, err := disk.Stream(path)
 	if err != nil {
 		return "", err
 	}

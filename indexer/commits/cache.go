@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"bd-explore/internal/disk"
 	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/safefile"
 )
@@ -68,7 +69,7 @@ func (c *Cache) openFile(tip gitrepo.ID) (*table, *os.File) {
 	if c.dir == "" {
 		return nil, nil
 	}
-	file, err := os.Open(c.path(tip))
+	file, err := disk.Open(c.path(tip))
 	if err != nil {
 		return nil, nil
 	}

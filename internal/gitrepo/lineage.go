@@ -4,9 +4,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"os"
 	"path/filepath"
 	"strings"
+
+	"bd-explore/internal/disk"
 )
 
 // lineage is whatever makes git see other ancestors than a commit records:
@@ -27,8 +28,8 @@ func (r *Repo) currentLineage() *lineage {
 }
 
 func (r *Repo) readLineage() *lineage {
-	grafts, _ := os.ReadFile(filepath.Join(r.CommonDir, "info", "grafts"))
-	shallow, _ := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
+	grafts, _ := disk.ReadFile(filepath.Join(r.CommonDir, "info", "grafts"))
+	shallow, _ := disk.ReadFile(filepath.Join(r.CommonDir, "shallow"))
 	replacements, err := r.native.replaceRefs()
 	if err != nil {
 		replacements, err = r.program.replaceRefs(context.Background())

@@ -13,6 +13,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 	"github.com/go-git/go-git/v5/utils/ioutil"
+
+	"bd-explore/internal/disk"
 )
 
 // errDeclined is the in-process backend's answer to work it leaves to git.
@@ -59,7 +61,7 @@ func (n *native) open(id ID) (*object, error) {
 }
 
 func (n *native) openLoose(objects string, id ID) (*object, error) {
-	f, err := os.Open(filepath.Join(objects, string(id[:2]), string(id[2:])))
+	f, err := disk.Open(filepath.Join(objects, string(id[:2]), string(id[2:])))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errNoObject
 	}
@@ -87,7 +89,7 @@ func withAlternates(dirs []string, objects string) []string {
 		return dirs
 	}
 	dirs = append(dirs, objects)
-	list, _ := os.ReadFile(filepath.Join(objects, "info", "alternates"))
+	list, _ := disk.ReadFile(filepath.Join(objects, "info", "alternates"))
 	for line := range strings.Lines(string(list)) {
 		other := strings.TrimRight(line, "\r\n")
 		if other == "" || other[0] == '#' {

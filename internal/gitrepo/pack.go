@@ -12,6 +12,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+
+	"bd-explore/internal/disk"
 )
 
 // The layout of a version 2 pack index. After the fan-out table come a column
@@ -33,10 +35,10 @@ type pack struct {
 
 func openPack(stem string) (_ *pack, err error) {
 	p := &pack{stem: stem}
-	if p.index, err = os.Open(stem + ".idx"); err != nil {
+	if p.index, err = disk.Open(stem + ".idx"); err != nil {
 		return nil, err
 	}
-	if p.data, err = os.Open(stem + ".pack"); err != nil {
+	if p.data, err = disk.Open(stem + ".pack"); err != nil {
 		return nil, errors.Join(err, p.index.Close())
 	}
 	_, err = p.index.ReadAt(p.header[:], 0)

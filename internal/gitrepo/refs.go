@@ -11,6 +11,8 @@ import (
 	"sort"
 	"strings"
 	"syscall"
+
+	"bd-explore/internal/disk"
 )
 
 // isRefName reports whether name could be a ref. It excludes the syntax of
@@ -54,7 +56,7 @@ func (n *native) usesReftable() bool { return exists(n.commonDir, "reftable") }
 func (n *native) fullRef(name string) (ID, error) {
 	const deepest = 5 // git's own bound
 	for range deepest {
-		data, err := os.ReadFile(filepath.Join(n.refHome(name), name))
+		data, err := disk.ReadFile(filepath.Join(n.refHome(name), name))
 		switch {
 		case err != nil && name == "HEAD":
 			return "", errDeclined // core.preferSymlinkRefs makes it a link, which dangles once the branch is packed
@@ -103,7 +105,7 @@ type namedRef struct {
 // packedRefs returns the entries of packed-refs whose name, followed by a
 // newline, starts with prefix. Git keeps the file sorted, so a large one is bisected.
 func (n *native) packedRefs(prefix string) (_ []namedRef, err error) {
-	f, err := os.Open(filepath.Join(n.commonDir, "packed-refs"))
+	f, err := disk.Open(filepath.Join(n.commonDir, "packed-refs"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

@@ -23,6 +23,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"bd-explore/internal/disk"
 	"bd-explore/internal/environ"
 )
 
@@ -105,7 +106,7 @@ func isBare(dir string) bool {
 
 // readPointer reads a file that names a directory, perhaps relative to itself.
 func readPointer(file, prefix string) (string, bool) {
-	data, err := os.ReadFile(file)
+	data, err := disk.ReadFile(file)
 	if err != nil {
 		return "", false
 	}
@@ -128,7 +129,7 @@ func exists(dir, name string) bool {
 // setting returns the first value of a key in the repository's own configuration, in
 // whatever section. It serves the few keys whose name only one section has.
 func (r *Repo) setting(name string) string {
-	config, _ := os.ReadFile(filepath.Join(r.CommonDir, "config"))
+	config, _ := disk.ReadFile(filepath.Join(r.CommonDir, "config"))
 	for line := range strings.Lines(string(config)) {
 		key, value, _ := strings.Cut(line, "=")
 		if strings.EqualFold(strings.TrimSpace(key), name) {
