@@ -200,6 +200,7 @@ func (x *Indexer) timeline(ctx context.Context, s strand) (*timeline.Timeline, e
 		if err != nil {
 			return err
 		}
+		advanced.Ancestry = s.ancestry() // which has grown if a blob was missing
 		t = advanced.Condense()
 		if !keep {
 			return nil

@@ -48,7 +48,8 @@ func newExam(s *sandbox, past bool) exam {
 	s.t.Helper()
 	e := exam{questions: [][]string{{"daemon lock term7", "--json"}, {"status:open", "--at", "now"}}}
 	if past {
-		e.questions = append(e.questions, []string{"socket term8", "--at", "all", "--json"}, []string{"history", "p-1"}, []string{"diff", "HEAD~2"})
+		e.questions = append(e.questions, []string{"socket term8", "--at", "all", "--json"}, []string{"history", "p-1"}, []string{"diff", "HEAD~2"},
+			[]string{"history", "p-1", "--at", "HEAD~1"})
 	}
 	fresh := s.uncached()
 	for _, q := range e.questions {
