@@ -56,7 +56,7 @@ func newStore(cards []*bead.Card) *store {
 
 // parse reads beads separated by semicolons. Each is an id and any of: TYPE>ID
 // for an edge (>ID blocks, ^ID is the parent, any>ID and also>ID wait with that
-// option), P0 to P4, type=T, until=DAYS, idle=DAYS, +pinned, +ephemeral, a status.
+// option), P0 to P4, type=T, until=DAYS, idle=DAYS, beat=DAYS, +pinned, +ephemeral, a status.
 func parse(text string) []*bead.Card {
 	var cards []*bead.Card
 	for spec := range strings.SplitSeq(text, ";") {
@@ -79,6 +79,8 @@ func parse(text string) []*bead.Card {
 				c.DeferUntil = today.AddDate(0, 0, days)
 			case key == "idle":
 				c.Updated = today.AddDate(0, 0, -days)
+			case key == "beat":
+				c.Heartbeat = today.AddDate(0, 0, -days)
 			case word[0] == '+':
 				c.Pinned, c.Ephemeral = word == "+pinned", word == "+ephemeral"
 			default:
@@ -147,8 +149,9 @@ func TestReadiness(t *testing.T) {
 
 func TestStale(t *testing.T) {
 	t.Parallel()
-	g := graphOf("a idle=31; b in_progress idle=90; c idle=30; d deferred idle=90; e closed idle=90; f +ephemeral idle=90")
-	want(t, "stale", g.Stale(), "[b a]")
+	g := graphOf("a idle=31; b in_progress idle=90; c idle=30; d deferred idle=90; e closed idle=90; f +ephemeral idle=90;" +
+		"g in_progress idle=90 beat=1; h in_progress idle=95 beat=40")
+	want(t, "stale", g.Stale(), "[h b a]")
 }
 
 func TestDescendants(t *testing.T) {

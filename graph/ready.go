@@ -40,7 +40,8 @@ func (g *Graph) stale() []*node {
 	var stale []*node
 	for _, n := range g.allUnclosed() {
 		active := n.Status == bead.Open || n.Status == bead.InProgress
-		if active && !n.Ephemeral && !n.Touched().IsZero() && n.Touched().Before(cutoff) {
+		idle := !n.Touched().IsZero() && n.Touched().Before(cutoff) && n.Heartbeat.Before(cutoff)
+		if active && idle && !n.Ephemeral {
 			stale = append(stale, n)
 		}
 	}

@@ -140,6 +140,9 @@ func (d *Decoder) member(b *bead.Bead, key []byte, v *fastjson.Value) bool {
 		b.ClosedAt = instant(v)
 	case "defer_until":
 		b.DeferUntil = instant(v)
+	case "heartbeat_at":
+		b.Heartbeat = instant(v)
+		return false
 	case "pinned":
 		b.Pinned = truth(v)
 	case "ephemeral", "wisp":

@@ -83,6 +83,7 @@ func appendCard(w wire.Writer, c *bead.Card) wire.Writer {
 	w.Bool(c.Pinned)
 	w.Bool(c.Ephemeral)
 	w.Time(c.DeferUntil)
+	w.Time(c.Heartbeat)
 	w.Int(len(c.Edges))
 	for _, e := range c.Edges {
 		w.Text(e.To)
@@ -125,6 +126,7 @@ func (s *segment) readCard(row int, c *bead.Card, texts *strings.Builder) {
 	c.Pinned = r.Bool()
 	c.Ephemeral = r.Bool()
 	c.DeferUntil = r.Time()
+	c.Heartbeat = r.Time()
 	if n := r.Len(); n > 0 {
 		c.Edges = make([]bead.Edge, n)
 	}

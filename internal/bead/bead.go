@@ -37,7 +37,9 @@ type Card struct {
 	Pinned, Ephemeral bool
 	// A time that the export lacks is zero.
 	Created, Updated, DeferUntil time.Time
-	Edges                        []Edge
+	// Heartbeat is the last sign of life from whoever holds its lease.
+	Heartbeat time.Time
+	Edges     []Edge
 }
 
 // Live reports whether the bead can still block others, by bd's rule.
