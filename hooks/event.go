@@ -45,6 +45,10 @@ func (e Event) Handle(ctx context.Context, at store.Options, catchUp CatchUp) er
 	return Warm(ctx, st, catchUp)
 }
 
+// BringsBeads reports whether the rest of the hook may write to bd's database:
+// bd's own lines, which come after ours, import what a pull or a checkout brought.
+func (e Event) BringsBeads() bool { return e.Name == postMerge || e.Name == postCheckout }
+
 // CatchUp brings a store's index to HEAD.
 type CatchUp func(context.Context, *store.Store) error
 

@@ -219,10 +219,9 @@ func TestHooksKeepADoltStoreCurrent(t *testing.T) {
 			DoltHistory string `json:"dolt_history"`
 		}
 	}
-	for _, title := range []string{"walrus", "narwhal"} {
-		s.bdCreate(title)
+	awaitIndex := func() {
+		t.Helper()
 		head := s.doltHead()
-		s.commit(nil, "Code")
 		for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
 			if index := decode[status](s, "status").Index; index.DoltCommit == head && index.DoltHistory == head {
 				break
@@ -233,6 +232,21 @@ func TestHooksKeepADoltStoreCurrent(t *testing.T) {
 		}
 		wantText(t, s.text("status"), "at dolt:"+head[:7])
 	}
+	for _, title := range []string{"walrus", "narwhal"} {
+		s.bdCreate(title)
+		s.commit(nil, "Code")
+		awaitIndex()
+	}
+
+	// bd's lines in a hook come after ours, and import what git has brought.
+	hook := filepath.Join(strings.TrimSpace(s.git("rev-parse", "--path-format=absolute", "--git-path", "hooks")), "post-checkout")
+	s.write(hook, []byte(s.read(hook)+"bd create otter\n"))
+	before := s.doltHead()
+	s.git("switch", "-c", "topic")
+	if s.doltHead() == before {
+		t.Fatal("the hook wrote nothing")
+	}
+	awaitIndex()
 }
 
 func TestAServersFilesAreReadRunningOrStopped(t *testing.T) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -23,6 +24,8 @@ type app struct {
 	bar            *progressBar
 	// pages is set if long output may go to a pager.
 	pages bool
+	// importingHook is the process of the git hook that runs this one, if it may go on to write beads.
+	importingHook int
 }
 
 // pool returns the indexes, set up for this process.
@@ -41,6 +44,9 @@ func (a *app) detach(st *store.Store) error {
 		return err
 	}
 	cmd := exec.Command(self, "index", "--detached", "--store="+cmp.Or(st.File, st.Dir))
+	if db, _ := st.Database(); db != nil && a.importingHook != 0 {
+		cmd.Args = append(cmd.Args, fmt.Sprint("--after=", a.importingHook))
+	}
 	// Under the name bd, this program would hand the command to the real one.
 	cmd.Args[0] = "bd-explore"
 	cmd.Env = gitrepo.CleanEnv(a.env)

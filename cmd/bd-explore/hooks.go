@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -119,7 +120,11 @@ type hooksRunCmd struct {
 }
 
 func (c *hooksRunCmd) Run(ctx context.Context, a *app) error {
-	a.warnFromHook(hooks.Event{Name: c.Event, Args: c.Args}.Handle(ctx, c.options(a), a.pool().CatchUp))
+	event := hooks.Event{Name: c.Event, Args: c.Args}
+	if event.BringsBeads() {
+		a.importingHook = os.Getppid()
+	}
+	a.warnFromHook(event.Handle(ctx, c.options(a), a.pool().CatchUp))
 	return nil
 }
 

@@ -2,6 +2,9 @@ package main
 
 import (
 	"context"
+	"os"
+	"syscall"
+	"time"
 
 	"bd-explore/hooks"
 	"bd-explore/indexer"
@@ -19,14 +22,32 @@ type indexCmd struct {
 	All      bool `help:"Cover the whole history too, now and from now on."`
 	Rebuild  bool `help:"Throw the store's index away first."`
 	Detached bool `hidden:""`
+	After    int  `hidden:"" placeholder:"PID"`
 }
 
 func (c *indexCmd) Run(ctx context.Context, a *app) error {
 	if c.Detached {
+		awaitExit(c.After)
 		return a.pool().IndexInTurn(ctx, indexer.Target{Store: c.Store})
 	}
 	target := indexer.Target{Store: c.Store, Rebuild: c.Rebuild, Progress: a.progress()}
 	return a.printer(render.Options{JSON: c.JSON})(a.pool().Index(ctx, target, c.All))
+}
+
+// awaitExit returns when the process has ended, or after a minute. It does not
+// wait on Windows, which has no signal 0.
+func awaitExit(pid int) {
+	if pid == 0 {
+		return
+	}
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return
+	}
+	deadline := time.Now().Add(time.Minute)
+	for process.Signal(syscall.Signal(0)) == nil && time.Now().Before(deadline) {
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 type statusCmd struct{ storeFlags }
