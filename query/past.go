@@ -24,7 +24,6 @@ func newPastView(x *indexer.Indexer, p *indexer.Past) *view {
 	v := newView(x, p.All)
 	v.past = &past{Past: p.Past, latest: newView(x, p.Latest), commits: map[string]*view{}}
 	v.past.latest.today = v.today
-	v.hasHistory = true
 	v.everHeld = p
 	v.askedEver = true
 	return v

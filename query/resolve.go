@@ -95,10 +95,20 @@ func (v *view) resolve(text string) (string, error) {
 		err = fmt.Errorf("%w%s", err, whyNeverSeen(err, v.state.Warnings))
 	case len(v.x.Behind()) > 0:
 		err = fmt.Errorf("%w; %s", err, v.x.Behind()[0])
-	case v.hasHistory:
-		err = fmt.Errorf("%w; if it was deleted, `history` and --at all will find it", err)
+	case v.everHad(text):
+		err = fmt.Errorf("%w; the store has had one, which `history` and --at all find", err)
 	}
 	return id, err
+}
+
+// everHad reports whether text names a bead in the store's history.
+func (v *view) everHad(text string) bool {
+	ever := v.ever(v.ctx)
+	if ever == nil {
+		return false
+	}
+	_, err := resolveEver(text, ever.All.Snapshot, ever.Latest, ever.Names)
+	return err == nil
 }
 
 // isSure reports whether text names the bead id whatever the store held before.

@@ -23,8 +23,6 @@ type view struct {
 	hints []string
 	// named is set if the request said which state it is about.
 	named bool
-	// hasHistory is set if the store has commits that can be asked about.
-	hasHistory bool
 	// past is set if snap holds a whole history.
 	past  *past
 	edges *graph.Graph
@@ -83,7 +81,6 @@ func open(ctx context.Context, x *indexer.Indexer, at string, otherwise unnamed)
 	v.today = v.today.In(x.Now.Location())
 	v.ctx = ctx
 	v.named = at != ""
-	v.hasHistory = x.HasHistory(ctx)
 	return v, nil
 }
 
