@@ -4,6 +4,7 @@ linters:
   default: standard
   enable:
     - copyloopvar
+    - depguard
     - errorlint
     - forbidigo
     - gocritic
@@ -16,6 +17,14 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    depguard:
+      rules:
+        core:
+          files: ["**/query/**", "!$test"]
+          deny:
+            - { pkg: bd-explore/internal/gitrepo, desc: sources belong to indexer }
+            - { pkg: bd-explore/internal/dolt, desc: sources belong to indexer }
+            - { pkg: bd-explore/hooks, desc: the core knows no adapter }
     forbidigo:
       forbid:
         - pattern: ^os\.(Open|ReadFile|Rename)$

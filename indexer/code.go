@@ -20,6 +20,9 @@ const commitsDir = "commits"
 // ErrNoCode means that there are no commits to ask about.
 var ErrNoCode = errors.New("this needs the commits of a git repository")
 
+// ErrUnknownRevision means that a text names no commit of the code.
+var ErrUnknownRevision = gitrepo.ErrUnknownRevision
+
 // Code is the repository whose work a store's beads are about.
 type Code struct {
 	x     *Indexer

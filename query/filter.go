@@ -8,7 +8,6 @@ import (
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/plain"
 	"bd-explore/query/syntax"
 )
@@ -123,7 +122,7 @@ func anyOf(having func(v *view, value string) (*snapshot.Set, error)) func(*view
 // isUnknownValue reports whether a filter failed only because the store has no such thing.
 func isUnknownValue(err error) bool {
 	_, isUsage := errors.AsType[*UsageError](err)
-	return isUsage || isUnknownID(err) || errors.Is(err, indexer.ErrNoCode) || errors.Is(err, gitrepo.ErrUnknownRevision)
+	return isUsage || isUnknownID(err) || errors.Is(err, indexer.ErrNoCode) || errors.Is(err, indexer.ErrUnknownRevision)
 }
 
 // keep narrows the selection to docs or, if negated, to the others.
