@@ -205,8 +205,10 @@ func TestWithoutABudgetOnlyWhatIsLikelyToHelpIsShown(t *testing.T) {
 	const question = "damper sticks flue"
 	text := s.text(question)
 	wantText(t, text, answer)
-	if clear, given := size(question), size("flue", "--budget", "24000"); clear > 5000 || given < 17000 {
-		t.Errorf("got %d characters for a clear winner, and %d with a budget", clear, given)
+	winner := size(question)
+	given := size("flue", "--budget", "24000")
+	if winner > 5000 || given < 17000 {
+		t.Errorf("got %d characters for a clear winner, and %d with a budget", winner, given)
 	}
 	if size("flue") > size("flue", "--budget", "24000")/2 {
 		t.Errorf("without a budget, got:\n%s", s.text("flue"))
