@@ -38,40 +38,36 @@ func NewNames(renames []Rename, latest, all *snapshot.Snapshot) Names {
 	if len(renames) == 0 {
 		return Names{}
 	}
-	alive := youngest(latest)
 	n := Names{current: map[identity]string{}, former: map[string][]identity{}, moved: map[string]string{}, born: map[string]int64{}}
 	for _, l := range lineages(renames) {
-		n.add(l, alive)
+		n.add(l, latest)
 	}
 	// An id that was given to several beads stands for the last of them.
-	ever := youngest(all)
 	for former, name := range n.current {
-		if _, taken := alive[former.id]; !taken && ever[former.id] == former.born {
+		_, taken := youngest(latest, former.id)
+		last, _ := youngest(all, former.id)
+		if !taken && last == former.born {
 			n.moved[former.id] = name
 		}
 	}
 	return n
 }
 
-// youngest returns, for each id in snap, when the last bead to be given it was created.
-func youngest(snap *snapshot.Snapshot) map[string]int64 {
-	seconds := make(map[string]int64)
-	for doc := range snap.Docs().All() {
-		if snap.Shape(doc).Tombstone() {
-			continue
-		}
-		id := snap.ID(doc)
-		if second, seen := seconds[id]; !seen || born(snap, doc) > second {
-			seconds[id] = born(snap, doc)
+// youngest returns when the last bead in snap to be given an id was created.
+func youngest(snap *snapshot.Snapshot, id string) (second int64, found bool) {
+	for _, doc := range snap.Versions(id) {
+		if !snap.Shape(doc).Tombstone() && (!found || born(snap, doc) > second) {
+			second = born(snap, doc)
+			found = true
 		}
 	}
-	return seconds
+	return second, found
 }
 
-// add records a lineage. alive has the second in which each bead of the latest state was created.
-func (n Names) add(l *lineage, alive map[string]int64) {
+// add records a lineage, which may go on to the latest state.
+func (n Names) add(l *lineage, latest *snapshot.Snapshot) {
 	isAlive := func(id string) bool {
-		born, taken := alive[id]
+		born, taken := youngest(latest, id)
 		return taken && born == l.born
 	}
 	name := l.ids[len(l.ids)-1]
