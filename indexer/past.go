@@ -3,7 +3,6 @@ package indexer
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
@@ -91,14 +90,7 @@ func (x *Indexer) currentPast(ctx context.Context) (*timeline.Past, error) {
 	if err != nil {
 		return nil, err
 	}
-	basis := func() string {
-		parts := []string{x.choose(ctx).errNoDolt().Error()}
-		for _, s := range strands {
-			parts = append(parts, s.tip, s.ancestry())
-		}
-		return strings.Join(parts, " ")
-	}
-	if p := x.storedPast(); p != nil && p.Basis == basis() {
+	if p := x.storedPast(); p != nil && p.Basis == x.basis(ctx, strands) {
 		return p, nil
 	}
 	t, warnings, err := x.weave(ctx, strands)
@@ -106,7 +98,7 @@ func (x *Indexer) currentPast(ctx context.Context) (*timeline.Past, error) {
 		return nil, err
 	}
 	p := x.sumUp(t)
-	p.Basis = basis()
+	p.Basis = x.basis(ctx, strands)
 	p.Warnings = warnings
 	return p, x.write(func(w *snapshot.Writer) error {
 		w.SetDocNote(x.own(pastName), p.Encode())

@@ -124,7 +124,7 @@ func (v *view) undone(ctx context.Context, at string, filters []syntax.Filter) (
 	}
 	state := *v.state
 	state.Snapshot = v.x.Index.Compose(snapshot.Union(v.snap.Docs(), losses.MissingBeads()), nil)
-	whole := newView(v.x, &state)
+	whole := newView(v.ctx, v.x, &state)
 	whole.peers = v.peers
 	passes, err := whole.passing(ctx, filters)
 	if err != nil {

@@ -34,8 +34,8 @@ func openEnds(ctx context.Context, x *indexer.Indexer, req DiffRequest) (e ends,
 	if err != nil {
 		return e, err
 	}
-	e.from = newView(x, from)
-	e.to = newView(x, to)
+	e.from = newView(ctx, x, from)
+	e.to = newView(ctx, x, to)
 	return e, nil
 }
 

@@ -69,7 +69,7 @@ func (v *view) lookIn(ctx context.Context, link store.Link, targets []string) er
 		if err != nil {
 			return fmt.Errorf("%s: %w", x.Name(), err)
 		}
-		other := newView(x, state)
+		other := newView(ctx, x, state)
 		for _, target := range targets {
 			id := target
 			if _, capability, ok := cutExternal(target); ok {

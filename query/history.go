@@ -63,7 +63,7 @@ func tellHistory(ctx context.Context, x *indexer.Indexer, at, text string) (*ans
 	if err != nil {
 		return nil, err
 	}
-	a.Meta = newView(x, h.All).about()
+	a.Meta = newView(ctx, x, h.All).about()
 	return a, nil
 }
 
@@ -77,7 +77,7 @@ func openHistory(ctx context.Context, x *indexer.Indexer, at, text string) (*ind
 	id, err := resolveEver(text, h.All.Snapshot, h.Latest, h.Names)
 	if isUnknownID(err) && h.Pending == nil && at != "" {
 		// The bead may have been given this id later.
-		if then := newView(x, h.All).currentID(ctx, text); then != text {
+		if then := newView(ctx, x, h.All).currentID(ctx, text); then != text {
 			return openHistory(ctx, x, at, then)
 		}
 	}
@@ -94,7 +94,7 @@ func openHistory(ctx context.Context, x *indexer.Indexer, at, text string) (*ind
 		id = current
 	}
 	if h.Latest != nil && at == "" {
-		if _, changed := newView(x, h.Latest).changeSince(id); changed {
+		if _, changed := newView(ctx, x, h.Latest).changeSince(id); changed {
 			h.All.Warn(plain.Line(id) + " has uncommitted changes; --at now ends with them")
 		}
 	}

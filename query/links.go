@@ -104,7 +104,7 @@ func (c *code) everything(ctx context.Context) *view {
 	}
 	c.history = c.v
 	if ever := c.v.ever(ctx); ever != nil && c.v.past == nil {
-		c.history = newPastView(c.v.x, ever)
+		c.history = newPastView(c.v.ctx, c.v.x, ever)
 	}
 	return c.history
 }

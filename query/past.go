@@ -20,9 +20,9 @@ type past struct {
 	commits map[string]*view
 }
 
-func newPastView(x *indexer.Indexer, p *indexer.Past) *view {
-	v := newView(x, p.All)
-	v.past = &past{Past: p.Past, latest: newView(x, p.Latest), commits: map[string]*view{}}
+func newPastView(ctx context.Context, x *indexer.Indexer, p *indexer.Past) *view {
+	v := newView(ctx, x, p.All)
+	v.past = &past{Past: p.Past, latest: newView(ctx, x, p.Latest), commits: map[string]*view{}}
 	v.past.latest.today = v.today
 	v.everHeld = p
 	v.askedEver = true
@@ -82,7 +82,7 @@ func (v *view) around(ctx context.Context, doc snapshot.Doc) (*view, error) {
 		if err != nil {
 			return nil, err
 		}
-		v.past.commits[point.ID] = newView(v.x, state)
+		v.past.commits[point.ID] = newView(v.ctx, v.x, state)
 	}
 	return v.past.commits[point.ID], nil
 }

@@ -179,7 +179,7 @@ func (p *pooled) hintAtPast(ctx context.Context, a *answer.Hits, search func(*po
 	var pasts []*view
 	for _, v := range p.views {
 		if known := v.x.KnownPast(ctx); known != nil {
-			pasts = append(pasts, newPastView(v.x, known))
+			pasts = append(pasts, newPastView(v.ctx, v.x, known))
 		}
 	}
 	if pasts == nil {

@@ -28,8 +28,7 @@ func (v *view) present() *view {
 	if v.state.Present == nil {
 		return nil
 	}
-	present := newView(v.x, v.state.Present)
-	present.ctx = v.ctx
+	present := newView(v.ctx, v.x, v.state.Present)
 	return present
 }
 

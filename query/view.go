@@ -42,9 +42,9 @@ type view struct {
 	targets map[string]answer.Ref
 }
 
-func newView(x *indexer.Indexer, state *indexer.State) *view {
+func newView(ctx context.Context, x *indexer.Indexer, state *indexer.State) *view {
 	return &view{
-		x: x, state: state, snap: state.Snapshot, today: state.Today, ctx: context.Background(),
+		x: x, state: state, snap: state.Snapshot, today: state.Today, ctx: ctx,
 		askedAs: map[string]string{}, targets: map[string]answer.Ref{},
 	}
 }
@@ -68,7 +68,7 @@ func open(ctx context.Context, x *indexer.Indexer, at string, otherwise unnamed)
 		if err != nil {
 			return nil, err
 		}
-		return newPastView(x, p), nil
+		return newPastView(ctx, x, p), nil
 	case "":
 		state, err = otherwise(x, ctx)
 	default:
@@ -77,9 +77,8 @@ func open(ctx context.Context, x *indexer.Indexer, at string, otherwise unnamed)
 	if err != nil {
 		return nil, err
 	}
-	v := newView(x, state)
+	v := newView(ctx, x, state)
 	v.today = v.today.In(x.Now.Location())
-	v.ctx = ctx
 	v.named = at != ""
 	return v, nil
 }
