@@ -3,7 +3,6 @@ package timeline
 import (
 	"encoding/binary"
 	"iter"
-	"maps"
 	"slices"
 
 	"bd-explore/indexer/snapshot"
@@ -98,68 +97,99 @@ func (p *Past) AddPresent(present *snapshot.Snapshot, index *snapshot.Index) {
 	}
 }
 
-// renumber numbers the beads by their current ids.
+// renumber gives the versions of a renamed bead one number, and closes the gaps that this leaves.
 func (p *Past) renumber(all *snapshot.Snapshot) {
-	numbers := map[string]int{}
-	for doc := range p.Docs.All() {
-		id := p.Names.Of(all, doc)
-		if _, numbered := numbers[id]; !numbered {
-			numbers[id] = len(numbers)
+	for name, formers := range p.Names.former {
+		docs := all.Versions(name)
+		for _, former := range formers {
+			docs = append(docs, all.Versions(former.id)...)
 		}
-		p.setRow(doc, p.Recency(doc), numbers[id])
+		for _, doc := range docs {
+			if p.Docs.Contains(doc) && p.Names.Of(all, doc) == name {
+				p.setRow(doc, p.Recency(doc), p.Beads)
+			}
+		}
+		p.Beads++
 	}
-	p.Beads = len(numbers)
+	const unused = -1
+	numbers := slices.Repeat([]int{unused}, p.Beads)
+	p.Beads = 0
+	for doc := range p.Docs.All() {
+		old := p.Bead(doc)
+		if numbers[old] == unused {
+			numbers[old] = p.Beads
+			p.Beads++
+		}
+		p.setRow(doc, p.Recency(doc), numbers[old])
+	}
 }
 
 // Past sums the timeline up. all is a snapshot of its Docs.
 func (t *Timeline) Past(all *snapshot.Snapshot) *Past {
 	p := &Past{renames: t.Renames(), tipDocs: t.TipDocs()}
-	// The last commit to have a version is a tip, or has a child that removed it.
-	lastSeen := map[snapshot.Doc]int{}
+	for _, tip := range t.Tips() {
+		p.Tips = append(p.Tips, t.Commits[tip].Point)
+	}
+	docs := slices.Collect(t.docs.All())
+	if len(docs) == 0 {
+		return p
+	}
+	end := docs[len(docs)-1] + 1
+	lastSeen := t.lastSeen(end)
+
+	byDigest := make(map[uint64]snapshot.Doc, len(docs))
+	for _, doc := range docs {
+		other, taken := byDigest[all.Digest(doc)]
+		if !taken || lastSeen[doc] > lastSeen[other] {
+			byDigest[all.Digest(doc)] = doc
+		}
+	}
+	docs = slices.DeleteFunc(docs, func(doc snapshot.Doc) bool { return byDigest[all.Digest(doc)] != doc })
+	p.Docs = snapshot.DocsOf(docs...)
+
+	isPoint := make([]bool, len(t.Commits))
+	for _, doc := range docs {
+		isPoint[lastSeen[doc]] = true
+	}
+	recency := make([]int, len(t.Commits))
+	p.points = make([]Point, 0, count(isPoint))
+	for i := range t.Commits {
+		if isPoint[i] {
+			recency[i] = len(p.points)
+			p.points = append(p.points, t.Commits[i].Point)
+		}
+	}
+
+	p.rows = make([]byte, rowSize*end)
+	numbers := make(map[uint64]int, len(docs))
+	for _, doc := range docs {
+		number, numbered := numbers[all.IDHash(doc)]
+		if !numbered {
+			number = len(numbers)
+			numbers[all.IDHash(doc)] = number
+		}
+		p.setRow(doc, recency[lastSeen[doc]], number)
+	}
+	p.Beads = len(numbers)
+	return p
+}
+
+// lastSeen returns, for each Doc below end, the position of the last commit to
+// have it. That commit is a tip, or has a child that removed the version.
+func (t *Timeline) lastSeen(end snapshot.Doc) []int {
+	last := make([]int, end)
 	see := func(docs iter.Seq[snapshot.Doc], commit int) {
 		for doc := range docs {
-			lastSeen[doc] = max(lastSeen[doc], commit)
+			last[doc] = max(last[doc], commit)
 		}
 	}
 	for i, tip := range t.Tips() {
-		p.Tips = append(p.Tips, t.Commits[tip].Point)
-		see(p.tipDocs[i].All(), tip)
+		see(t.tipDocs[i].All(), tip)
 	}
 	for i := range t.Commits {
 		for n, parent := range t.Commits[i].From {
 			see(t.Commits[i].Removed(n).All(), parent)
 		}
 	}
-
-	byDigest := make(map[uint64]snapshot.Doc, len(lastSeen))
-	for doc, commit := range lastSeen {
-		other, taken := byDigest[all.Digest(doc)]
-		if !taken || commit > lastSeen[other] {
-			byDigest[all.Digest(doc)] = doc
-		}
-	}
-	docs := slices.Sorted(maps.Values(byDigest))
-	p.Docs = snapshot.DocsOf(docs...)
-
-	commits := make([]int, len(docs))
-	for i, doc := range docs {
-		commits[i] = lastSeen[doc]
-	}
-	slices.Sort(commits)
-	commits = slices.Compact(commits)
-	for _, i := range commits {
-		p.points = append(p.points, t.Commits[i].Point)
-	}
-
-	numbers := map[uint64]int{}
-	for _, doc := range docs {
-		id := all.IDHash(doc)
-		if _, numbered := numbers[id]; !numbered {
-			numbers[id] = len(numbers)
-		}
-		recency, _ := slices.BinarySearch(commits, lastSeen[doc])
-		p.setRow(doc, recency, numbers[id])
-	}
-	p.Beads = len(numbers)
-	return p
+	return last
 }
