@@ -61,7 +61,7 @@ func diffText(d *answer.Diff, budget int) string {
 	most := max(len(d.Added), len(d.Closed), len(d.Changed), len(d.Removed))
 	// The reasons are the last detail to go.
 	lastReason := 0
-	if most*len(indent) < budget && size(draw(most, 0, briefReason)) <= budget {
+	if _, fits := drawAll(budget, most, func(n int) string { return draw(n, 0, briefReason) }); fits {
 		lastReason = briefReason
 	}
 	return fitDetail(budget, most, func(n, detail int) string { return draw(n, detail, max(detail, lastReason)) })

@@ -13,13 +13,22 @@ import (
 // entry does.
 func fitDetail(budget, entries int, draw func(n, detail int) string) string {
 	for _, detail := range [...]int{budget, 1200, 400, 120} {
-		if entries*len(indent) < budget { // else not even empty lines would fit
-			if text := draw(entries, detail); size(text) <= budget {
-				return text
-			}
+		if text, fits := drawAll(budget, entries, func(n int) string { return draw(n, detail) }); fits {
+			return text
 		}
 	}
 	return fitText(budget, entries, func(n int) string { return draw(n, 0) })
+}
+
+// drawAll draws all the entries if they fit. It tries a long list's beginning first.
+func drawAll(budget, entries int, draw func(n int) string) (text string, fits bool) {
+	for n := 128; n < entries/2; n *= 4 {
+		if size(draw(n)) > budget {
+			return "", false
+		}
+	}
+	text = draw(entries)
+	return text, size(text) <= budget
 }
 
 // historyText tells a bead's life. If it must leave events out, it keeps the
