@@ -52,7 +52,7 @@ func (x *Indexer) KnownPast(ctx context.Context) *Past {
 		known(d)
 	}
 	if timelines != nil {
-		p = x.sumUp(timeline.Join(timelines...))
+		p = timeline.Join(timelines...).Past(x.Index)
 	}
 	if p == nil {
 		return nil
@@ -80,10 +80,6 @@ func (x *Indexer) storedPast() *timeline.Past {
 	return timeline.DecodePast(x.Index.DocNote(x.own(pastName)))
 }
 
-func (x *Indexer) sumUp(t *timeline.Timeline) *timeline.Past {
-	return t.Past(x.Index.Compose(t.Docs(), nil))
-}
-
 // currentPast brings the stored past up to the heads.
 func (x *Indexer) currentPast(ctx context.Context) (*timeline.Past, error) {
 	strands, err := x.strands(ctx, AtNow)
@@ -97,7 +93,7 @@ func (x *Indexer) currentPast(ctx context.Context) (*timeline.Past, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := x.sumUp(t)
+	p := t.Past(x.Index)
 	p.Basis = x.basis(ctx, strands)
 	p.Warnings = warnings
 	return p, x.write(func(w *snapshot.Writer) error {

@@ -84,6 +84,7 @@ func (p *Past) Encode() []byte {
 		}
 	}
 	writeRenames(&w, p.renames)
+	writeNames(&w, p.Names)
 	for _, docs := range p.tipDocs {
 		w.Bytes(docs.Encode())
 	}
@@ -101,6 +102,7 @@ func DecodePast(data []byte) *Past {
 		}
 	}
 	p.renames = readRenames(&r)
+	p.Names = readNames(&r)
 	for range p.Tips {
 		p.tipDocs = append(p.tipDocs, snapshot.DecodeDocs(r.Bytes()))
 	}
@@ -124,6 +126,47 @@ func readRenames(r *wire.Reader) (renames []Rename) {
 		renames = append(renames, Rename{From: r.Text(), To: r.Text(), Born: int64(r.Int())})
 	}
 	return renames
+}
+
+func writeNames(w *wire.Writer, n Names) {
+	w.Int(len(n.former))
+	for name, formers := range n.former {
+		w.Text(name)
+		w.Int(len(formers))
+		for _, former := range formers {
+			w.Text(former.id)
+			w.Int(int(former.born))
+		}
+	}
+	w.Int(len(n.moved))
+	for id, name := range n.moved {
+		w.Text(id)
+		w.Text(name)
+	}
+	w.Int(len(n.born))
+	for name, second := range n.born {
+		w.Text(name)
+		w.Int(int(second))
+	}
+}
+
+func readNames(r *wire.Reader) Names {
+	n := emptyNames()
+	for range r.Len() {
+		name := r.Text()
+		for range r.Len() {
+			n.addFormer(identity{r.Text(), int64(r.Int())}, name)
+		}
+	}
+	for range r.Len() {
+		id := r.Text()
+		n.moved[id] = r.Text()
+	}
+	for range r.Len() {
+		name := r.Text()
+		n.born[name] = int64(r.Int())
+	}
+	return n
 }
 
 func writePoint(w *wire.Writer, p Point) {

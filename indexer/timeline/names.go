@@ -38,7 +38,7 @@ func NewNames(renames []Rename, latest, all *snapshot.Snapshot) Names {
 	if len(renames) == 0 {
 		return Names{}
 	}
-	n := Names{current: map[identity]string{}, former: map[string][]identity{}, moved: map[string]string{}, born: map[string]int64{}}
+	n := emptyNames()
 	for _, l := range lineages(renames) {
 		n.add(l, latest)
 	}
@@ -51,6 +51,10 @@ func NewNames(renames []Rename, latest, all *snapshot.Snapshot) Names {
 		}
 	}
 	return n
+}
+
+func emptyNames() Names {
+	return Names{current: map[identity]string{}, former: map[string][]identity{}, moved: map[string]string{}, born: map[string]int64{}}
 }
 
 // youngest returns when the last bead in snap to be given an id was created.
@@ -83,9 +87,13 @@ func (n Names) add(l *lineage, latest *snapshot.Snapshot) {
 		if id == name || isAlive(id) {
 			continue
 		}
-		n.current[identity{id, l.born}] = name
-		n.former[name] = append(n.former[name], identity{id, l.born})
+		n.addFormer(identity{id, l.born}, name)
 	}
+}
+
+func (n Names) addFormer(former identity, name string) {
+	n.current[former] = name
+	n.former[name] = append(n.former[name], former)
 }
 
 // lineages joins renames into chains, in the order in which those last grew.

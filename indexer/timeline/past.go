@@ -24,7 +24,7 @@ type Past struct {
 
 	// Current holds those of Docs that the present has. AddPresent sets it.
 	Current snapshot.Docs
-	// Names knows the renames, those in the present included. AddPresent sets it.
+	// Names knows the renames up to the last tip or, after AddPresent, the present.
 	Names Names
 
 	renames []Rename
@@ -70,10 +70,23 @@ func (p *Past) Count(docs *snapshot.Set) int {
 // AddPresent adds the states of beads that only the present has, and makes the
 // versions of a renamed bead those of one.
 func (p *Past) AddPresent(present *snapshot.Snapshot, index *snapshot.Index) {
-	both := index.Compose(snapshot.Union(p.Docs, present.Docs()), nil)
+	unseen := present.Docs().Without(p.Docs)
+	p.Current = present.Docs().Without(unseen)
+	if !unseen.IsEmpty() {
+		p.addUnseen(unseen, index)
+	}
+	pending := PendingRenames(p.tipDocs, present, index)
+	if len(pending) > 0 || p.changesARenamedID(present, index) {
+		p.follow(append(p.renames, pending...), present, index.Compose(snapshot.Union(p.Docs, unseen), nil))
+	}
+}
+
+// addUnseen adds versions of the present to Current, and to Docs unless one
+// there differs only by noise. That one then stands in for it.
+func (p *Past) addUnseen(unseen snapshot.Docs, index *snapshot.Index) {
+	both := index.Compose(snapshot.Union(p.Docs, unseen), nil)
 	uncommitted := len(p.points)
 	p.points = append(p.points, Point{})
-	unseen := present.Docs().Without(p.Docs)
 	var added, standIns []snapshot.Doc
 	for doc := range unseen.All() {
 		older := slices.DeleteFunc(both.Versions(both.ID(doc)), func(other snapshot.Doc) bool { return !p.Docs.Contains(other) })
@@ -90,42 +103,43 @@ func (p *Past) AddPresent(present *snapshot.Snapshot, index *snapshot.Index) {
 		}
 	}
 	p.Docs = snapshot.Union(p.Docs, snapshot.DocsOf(added...))
-	p.Current = snapshot.Union(present.Docs().Without(unseen), snapshot.DocsOf(added...), snapshot.DocsOf(standIns...))
-	p.Names = NewNames(append(p.renames, PendingRenames(p.tipDocs, present, index)...), present, both)
-	if !p.Names.IsEmpty() {
-		p.renumber(both)
-	}
+	p.Current = snapshot.Union(p.Current, snapshot.DocsOf(added...), snapshot.DocsOf(standIns...))
 }
 
-// renumber gives the versions of a renamed bead one number, and closes the gaps that this leaves.
-func (p *Past) renumber(all *snapshot.Snapshot) {
-	for name, formers := range p.Names.former {
-		docs := all.Versions(name)
-		for _, former := range formers {
-			docs = append(docs, all.Versions(former.id)...)
-		}
-		for _, doc := range docs {
-			if p.Docs.Contains(doc) && p.Names.Of(all, doc) == name {
-				p.setRow(doc, p.Recency(doc), p.Beads)
-			}
-		}
-		p.Beads++
+// changesARenamedID reports whether the present differs from the last tip in a
+// bead whose id is in a rename. Only then can the renames end otherwise there.
+func (p *Past) changesARenamedID(present *snapshot.Snapshot, index *snapshot.Index) bool {
+	if len(p.renames) == 0 {
+		return false
 	}
-	const unused = -1
-	numbers := slices.Repeat([]int{unused}, p.Beads)
-	p.Beads = 0
+	tip := p.tipDocs[len(p.tipDocs)-1]
+	differing := index.Compose(snapshot.Union(tip.Without(present.Docs()), present.Docs().Without(tip)), nil)
+	ids := map[string]bool{}
+	for doc := range differing.Docs().All() {
+		ids[differing.ID(doc)] = true
+	}
+	return slices.ContainsFunc(p.renames, func(r Rename) bool { return ids[r.From] || ids[r.To] })
+}
+
+// follow sets Names for renames that end in latest, and numbers the beads by their current ids.
+func (p *Past) follow(renames []Rename, latest, all *snapshot.Snapshot) {
+	p.Names = NewNames(renames, latest, all)
+	numbers := make(map[string]int, p.Beads)
 	for doc := range p.Docs.All() {
-		old := p.Bead(doc)
-		if numbers[old] == unused {
-			numbers[old] = p.Beads
-			p.Beads++
+		id := p.Names.Of(all, doc)
+		number, numbered := numbers[id]
+		if !numbered {
+			number = len(numbers)
+			numbers[id] = number
 		}
-		p.setRow(doc, p.Recency(doc), numbers[old])
+		p.setRow(doc, p.Recency(doc), number)
 	}
+	p.Beads = len(numbers)
 }
 
-// Past sums the timeline up. all is a snapshot of its Docs.
-func (t *Timeline) Past(all *snapshot.Snapshot) *Past {
+// Past sums the timeline up.
+func (t *Timeline) Past(index *snapshot.Index) *Past {
+	all := index.Compose(t.docs, nil)
 	p := &Past{renames: t.Renames(), tipDocs: t.TipDocs()}
 	for _, tip := range t.Tips() {
 		p.Tips = append(p.Tips, t.Commits[tip].Point)
@@ -171,6 +185,9 @@ func (t *Timeline) Past(all *snapshot.Snapshot) *Past {
 		p.setRow(doc, recency[lastSeen[doc]], number)
 	}
 	p.Beads = len(numbers)
+	if len(p.renames) > 0 {
+		p.follow(p.renames, index.Compose(p.tipDocs[len(p.tipDocs)-1], nil), index.Compose(p.Docs, nil))
+	}
 	return p
 }
 
