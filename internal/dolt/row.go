@@ -82,7 +82,7 @@ func (db *DB) decode(e encoding, cell []byte) (Value, error) {
 // longValue reads TEXT or JSON, which is in the cell or in a blob.
 //
 // Some versions of Dolt changed a column's stated encoding from one to the other
-// without rewriting its rows (Dolt's issue 11131), so the cell's own form decides.
+// without rewriting its rows, so the cell's own form decides.
 // Only 20 bytes that start with a NUL can be either. Those are text if the schema
 // allows it and they are UTF-8, which an address hardly ever is.
 func (db *DB) longValue(cell []byte, adaptive bool) ([]byte, error) {
