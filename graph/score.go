@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"bd-explore/internal/bead"
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
@@ -118,9 +119,9 @@ func (r *ranking) reasons(c *candidate) []string {
 		add("%s", unblocksReason(c.vertex))
 	}
 	if c.partial {
-		add("holds back at least %s in all", beadCount(c.downstream))
+		add("holds back at least %s in all", plain.Count(c.downstream, "bead", "beads"))
 	} else if c.downstream > c.unblocks {
-		add("holds back %s in all", beadCount(c.downstream))
+		add("holds back %s in all", plain.Count(c.downstream, "bead", "beads"))
 	}
 	if c.vertex == r.critical {
 		add("starts the critical path, of %d beads", c.chain)
@@ -136,11 +137,6 @@ func (r *ranking) reasons(c *candidate) []string {
 	return reasons
 }
 
-func unblocksReason(v *vertex) string { return "closing it unblocks " + beadCount(v.unblocks) }
-
-func beadCount(n int) string {
-	if n == 1 {
-		return "1 bead"
-	}
-	return fmt.Sprintf("%d beads", n)
+func unblocksReason(v *vertex) string {
+	return "closing it unblocks " + plain.Count(v.unblocks, "bead", "beads")
 }

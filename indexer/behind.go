@@ -91,7 +91,7 @@ func (x *Indexer) checkEmptied(ctx context.Context, l *lag, head timeline.Point,
 	if committed.Size() > 0 {
 		if present.isExport() {
 			l.emptiedFile = []string{fmt.Sprintf("the export file is empty, but HEAD's (%s) has %s; `git checkout HEAD -- %s` brings them back",
-				day(head.Time), beadCount(committed.Size()), x.exportPath(ctx))}
+				day(head.Time), plain.Count(committed.Size(), "bead", "beads"), x.exportPath(ctx))}
 		}
 		return
 	}
@@ -111,7 +111,7 @@ func (x *Indexer) checkEmptied(ctx context.Context, l *lag, head timeline.Point,
 	if !present.isExport() && present.Snapshot.Size() > 0 {
 		mend = fmt.Sprintf("`bd export -o %s` writes it again", x.exportPath(ctx))
 	}
-	l.warnf("commit %s (%s) emptied the export, which had %s; %s", emptied.ID.Short(), day(emptied.Time), beadCount(lost.Size()), mend)
+	l.warnf("commit %s (%s) emptied the export, which had %s; %s", emptied.ID.Short(), day(emptied.Time), plain.Count(lost.Size(), "bead", "beads"), mend)
 }
 
 // checkStopped finds an export that a project left behind when its beads went on in Dolt.
@@ -164,7 +164,7 @@ func (x *Indexer) emptyDatabaseWarning(ctx context.Context, copied *State) strin
 			doltRef, day(copied.About.Date))
 	}
 	return fmt.Sprintf("bd's database has never held a bead, so this is the export of %s; `bd import %s` gives bd its %s",
-		day(x.exportWritten(ctx)), x.exportPath(ctx), beadCount(countBeads(copied.Snapshot)))
+		day(x.exportWritten(ctx)), x.exportPath(ctx), plain.Count(countBeads(copied.Snapshot), "bead", "beads"))
 }
 
 // exportWritten returns when the export was last written, or the zero time if there is none.
@@ -241,12 +241,4 @@ func lastUpdate(snap *snapshot.Snapshot) (last time.Time) {
 		}
 	}
 	return last
-}
-
-// beadCount writes a number of beads: "1 bead", "2 beads".
-func beadCount(n int) string {
-	if n == 1 {
-		return "1 bead"
-	}
-	return fmt.Sprintf("%d beads", n)
 }

@@ -55,7 +55,7 @@ func (x *Indexer) checkImported(ctx context.Context, l *lag, head timeline.Point
 		ids = append(ids[:named], "…")
 	}
 	l.warnf("bd's database is behind the export committed on %s, in %s (%s); `bd import %s` catches up",
-		day(x.git.writtenAt(ctx, head)), beadCount(len(docs)), plain.Line(strings.Join(ids, ", ")), x.exportPath(ctx))
+		day(x.git.writtenAt(ctx, head)), plain.Count(len(docs), "bead", "beads"), plain.Line(strings.Join(ids, ", ")), x.exportPath(ctx))
 }
 
 // database is what a Dolt database has, and all that it is known to have had.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
@@ -13,7 +14,7 @@ func auditText(a *answer.Audit, budget int) string {
 	return fitDetail(budget, max(len(a.Undone), len(a.ProbablyDone), len(a.Duplicates)), func(n, detail int) string {
 		var p page
 		p.linef("%d undone · %d probably done · %s", len(a.Undone), len(a.ProbablyDone),
-			count(len(a.Duplicates), "pair of duplicates", "pairs of duplicates"))
+			plain.Count(len(a.Duplicates), "pair of duplicates", "pairs of duplicates"))
 		listSection(&p, "undone, and still missing", a.Undone, len(a.Undone), n, func(_ int, u answer.Undone) {
 			p.linef("%s%s%s", indent, refLine(u.Ref), summary(u.Changes, detail))
 			p.linef("%s%s", under, lossLine(u))

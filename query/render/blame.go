@@ -79,13 +79,13 @@ func (p *page) blameList(title string, total int, lines []string) {
 
 func blameTally(a *answer.Blame, shown int) (text string) {
 	if a.Total > 0 {
-		text = fmt.Sprintf("%d of %s · ", shown, count(a.Total, "bead", "beads"))
+		text = fmt.Sprintf("%d of %s · ", shown, plain.Count(a.Total, "bead", "beads"))
 	}
 	if len(a.Unlinked) > 0 {
-		text += count(len(a.Unlinked), "commit", "commits") + " with no bead · "
+		text += plain.Count(len(a.Unlinked), "commit", "commits") + " with no bead · "
 	}
 	if a.UncommittedLines > 0 {
-		text += count(a.UncommittedLines, "line", "lines") + " uncommitted · "
+		text += plain.Count(a.UncommittedLines, "line", "lines") + " uncommitted · "
 	}
 	return text
 }
@@ -108,7 +108,7 @@ func linesNote(n int) string {
 	if n == 0 {
 		return ""
 	}
-	return " · " + count(n, "line", "lines")
+	return " · " + plain.Count(n, "line", "lines")
 }
 
 // links writes why a bead is a hit: at most n of its commits, and the paths that it names.
@@ -126,7 +126,7 @@ func (p *page) links(links []answer.Link, n int) {
 			lines += l.Lines
 		}
 	}
-	p.linef("%s── %s%s ──", indent, count(len(commits), "commit", "commits"), linesNote(lines))
+	p.linef("%s── %s%s ──", indent, plain.Count(len(commits), "commit", "commits"), linesNote(lines))
 	for _, l := range first(commits, n) {
 		p.linef("%s%s %s %s%s", indent, day(l.Date), short(*l.Commit), clip(l.Subject, subjectLength), evidenceNote(l))
 	}

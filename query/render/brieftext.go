@@ -77,14 +77,14 @@ func (p *page) quotation(b *block, prefix string) {
 // tally counts what there is no room for.
 func (b *briefing) tally(p *page) {
 	counts := []string{
-		count(len(b.Ancestors), "ancestor", "ancestors"),
-		count(len(b.Blockers), "blocker", "blockers"),
-		count(len(b.Children), "child", "children"),
-		count(len(b.Commits), "commit", "commits"),
-		count(len(b.Files), "file", "files"),
+		plain.Count(len(b.Ancestors), "ancestor", "ancestors"),
+		plain.Count(len(b.Blockers), "blocker", "blockers"),
+		plain.Count(len(b.Children), "child", "children"),
+		plain.Count(len(b.Commits), "commit", "commits"),
+		plain.Count(len(b.Files), "file", "files"),
 		fmt.Sprintf("%d related", len(b.Related)),
-		count(len(b.own.Neighbors), "neighbor", "neighbors"),
-		count(len(b.own.Bead.Labels), "label", "labels"),
+		plain.Count(len(b.own.Neighbors), "neighbor", "neighbors"),
+		plain.Count(len(b.own.Bead.Labels), "label", "labels"),
 	}
 	counts = slices.DeleteFunc(counts, func(text string) bool { return strings.HasPrefix(text, "0 ") })
 	if len(counts) > 0 {

@@ -7,6 +7,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"bd-explore/internal/bead"
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
@@ -69,7 +70,7 @@ func (p *page) textChange(prefix string, c answer.Change, detail int) {
 		p.linef("%s%s:", prefix, c.Field)
 		for i, line := range lines {
 			if detail <= 0 {
-				p.linef("%s  … %s omitted", prefix, count(len(lines)-i, "line", "lines"))
+				p.linef("%s  … %s omitted", prefix, plain.Count(len(lines)-i, "line", "lines"))
 				break
 			}
 			// A long old line must leave room for the new one.

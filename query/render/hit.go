@@ -248,7 +248,7 @@ func (b *block) omitted(n, offset int) string {
 	if b.Store != "" {
 		command += " --store " + plain.ShellWord(b.Store)
 	}
-	return indent + plain.Line("… "+count(n, "character", "characters")+" omitted ("+command+")") + "\n"
+	return indent + plain.Line("… "+plain.Count(n, "character", "characters")+" omitted ("+command+")") + "\n"
 }
 
 // quote writes a span of a text, indented, with its matches highlighted.

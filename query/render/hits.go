@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
@@ -91,7 +92,7 @@ func (s *sheet) body(p *page, b *block, colors palette) {
 	case s.Purpose != answer.Shown:
 		b.prose(p, colors, b.omitted(b.length-shown, 0))
 	case next < b.length && shown == 0 && b == s.blocks[0]:
-		p.linef("%s… %s omitted (raise --budget)", indent, count(b.length-next, "character", "characters"))
+		p.linef("%s… %s omitted (raise --budget)", indent, plain.Count(b.length-next, "character", "characters"))
 	case next < b.length:
 		b.prose(p, colors, b.omitted(b.length-next, next))
 	case b.bare():
@@ -189,11 +190,11 @@ func (s *sheet) tally(shown int) string {
 	case s.Total == 0:
 		return ""
 	case s.Purpose == answer.Shown:
-		return fmt.Sprintf("%d of %s · ", shown, count(s.Total, "bead", "beads"))
+		return fmt.Sprintf("%d of %s · ", shown, plain.Count(s.Total, "bead", "beads"))
 	case s.AtLeast:
 		return fmt.Sprintf("%d of at least %d matches · ", shown, s.Total)
 	}
-	return fmt.Sprintf("%d of %s · ", shown, count(s.Total, "match", "matches"))
+	return fmt.Sprintf("%d of %s · ", shown, plain.Count(s.Total, "match", "matches"))
 }
 
 func (s *sheet) footer(shown int) string {
@@ -205,7 +206,7 @@ func (s *sheet) footer(shown int) string {
 		text += fmt.Sprintf("%d hidden by filters · ", s.Filtered)
 	}
 	if s.Tombstones > 0 {
-		text += count(s.Tombstones, "tombstone", "tombstones") + " hidden · "
+		text += plain.Count(s.Tombstones, "tombstone", "tombstones") + " hidden · "
 	}
 	return text + reflectsAll(&s.Meta, s.budget) + "\n"
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"strings"
 
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
@@ -18,7 +19,7 @@ func (b *block) surroundings(d detail, limit int) string {
 	var p page
 	if d == countOnly {
 		if len(b.Neighbors) > 0 {
-			p.linef("%s… %s omitted", indent, count(len(b.Neighbors), "neighbor", "neighbors"))
+			p.linef("%s… %s omitted", indent, plain.Count(len(b.Neighbors), "neighbor", "neighbors"))
 		} else if len(b.Bead.Labels) > 0 {
 			p.linef("%s… labels omitted", indent)
 		} else if b.Bead.Assignee != "" {

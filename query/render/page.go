@@ -79,14 +79,6 @@ func clip(text string, n int) string {
 	return fmt.Sprintf("%.*s…", max(n-1, 0), text)
 }
 
-// count writes a number with its noun: "1 bead", "2 beads".
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
-}
-
 // first returns at most n items.
 func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }
 
@@ -133,7 +125,7 @@ func stateOf(s *answer.Snapshot) string {
 		text = fmt.Sprintf("%s (export last written %s)", briefly(s), day(s.Written))
 	}
 	if s.Uncommitted > 0 {
-		text += " · " + count(s.Uncommitted, "bead", "beads") + " uncommitted (see --at now)"
+		text += " · " + plain.Count(s.Uncommitted, "bead", "beads") + " uncommitted (see --at now)"
 	}
 	return text
 }

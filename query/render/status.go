@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"strings"
 
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
 func indexedText(a *answer.Indexed) string {
 	var p page
-	text := fmt.Sprintf("%s · %d newly analysed", count(a.Beads, "bead", "beads"), a.Analysed)
+	text := fmt.Sprintf("%s · %d newly analysed", plain.Count(a.Beads, "bead", "beads"), a.Analysed)
 	if a.Commits > 0 {
-		text += " · history of " + count(a.Commits, "commit", "commits")
+		text += " · history of " + plain.Count(a.Commits, "commit", "commits")
 	}
 	if a.Snapshot != nil {
 		text += " · " + reflects(a.Snapshot)
@@ -43,11 +44,11 @@ func statusText(a *answer.Status) string {
 	case index == nil:
 		row("index", "none yet")
 	case index.Commit == nil && index.DoltCommit != nil:
-		row("index", "%s at %s", count(index.Beads, "bead", "beads"), commitName(nil, index.DoltCommit))
+		row("index", "%s at %s", plain.Count(index.Beads, "bead", "beads"), commitName(nil, index.DoltCommit))
 	case index.Commit == nil:
-		row("index", "%s, as they now are", count(index.Beads, "bead", "beads"))
+		row("index", "%s, as they now are", plain.Count(index.Beads, "bead", "beads"))
 	default:
-		row("index", "%s at commit %s", count(index.Beads, "bead", "beads"), short(*index.Commit))
+		row("index", "%s at commit %s", plain.Count(index.Beads, "bead", "beads"), short(*index.Commit))
 	}
 	var tips []string
 	if a.Index != nil && a.Index.History != nil {
@@ -62,7 +63,7 @@ func statusText(a *answer.Status) string {
 	if a.Uncommitted == nil {
 		row("uncommitted", "not counted yet")
 	} else if a.Reads == answer.FromCommit {
-		row("uncommitted", "%s", count(*a.Uncommitted, "bead", "beads"))
+		row("uncommitted", "%s", plain.Count(*a.Uncommitted, "bead", "beads"))
 	}
 	row("hooks", "%s", a.Hooks.State)
 	if a.Cache == "" {

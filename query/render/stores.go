@@ -35,7 +35,7 @@ func listStates(stores []answer.Snapshot, budget int, describe func(i int) strin
 	for i := range stores {
 		described[i] = describe(i)
 	}
-	total := count(len(stores), "store", "stores")
+	total := plain.Count(len(stores), "store", "stores")
 	draw := func(n int) string {
 		var states []string
 		names := map[string][]string{}
@@ -67,7 +67,7 @@ func brieflyAll(m *answer.Meta) string {
 	if len(m.Stores) < 2 {
 		return briefly(m.Snapshot)
 	}
-	return count(len(m.Stores), "store", "stores")
+	return plain.Count(len(m.Stores), "store", "stores")
 }
 
 // fitStores keeps the states of the stores, in JSON, within their share of a budget.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
@@ -42,7 +43,7 @@ func historyText(h *answer.History, budget int) string {
 			if opening := min(1, n/2); i < opening || i >= opening+skipped {
 				p.event(e, detail)
 			} else if i == opening {
-				p.linef("… %s omitted", count(skipped, "event", "events"))
+				p.linef("… %s omitted", plain.Count(skipped, "event", "events"))
 			}
 		}
 		listSection(&p, "commits that cite it", h.Commits[max(0, len(h.Commits)-n):], len(h.Commits), n, func(_ int, c answer.Citation) {
@@ -52,7 +53,7 @@ func historyText(h *answer.History, budget int) string {
 			}
 		})
 		p.linef("")
-		p.linef("%s · %s", count(len(h.Events), "event", "events"), reflects(h.Snapshot))
+		p.linef("%s · %s", plain.Count(len(h.Events), "event", "events"), reflects(h.Snapshot))
 		return p.String()
 	})
 }

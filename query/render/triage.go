@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
@@ -45,7 +46,7 @@ func triageText(a *answer.Triage, budget int) string {
 		} else if t.Totals.Blockers+len(t.Breaks)+t.Totals.Stale > 0 {
 			p.linef("")
 			p.linef("… not shown: %s, %s, %d stale",
-				count(t.Totals.Blockers, "blocker", "blockers"), count(len(t.Breaks), "cycle", "cycles"), t.Totals.Stale)
+				plain.Count(t.Totals.Blockers, "blocker", "blockers"), plain.Count(len(t.Breaks), "cycle", "cycles"), t.Totals.Stale)
 		}
 		p.linef("")
 		p.linef("%s · %s", statusLine(t.ByStatus, n), reflectsAll(&a.Meta, budget))
@@ -75,7 +76,7 @@ func (p *page) entry(r answer.Ref, notes ...string) {
 }
 
 func (p *page) work(_ int, w answer.Work) {
-	p.entry(w.Ref, append([]string{"idle " + count(w.IdleDays, "day", "days")}, blockedNote(w)...)...)
+	p.entry(w.Ref, append([]string{"idle " + plain.Count(w.IdleDays, "day", "days")}, blockedNote(w)...)...)
 }
 
 func nextPick(t *answer.Plan) string {
@@ -111,7 +112,7 @@ func statusLine(byStatus map[string]int, n int) string {
 	for _, beads := range byStatus {
 		total += beads
 	}
-	line := count(total, "bead", "beads")
+	line := plain.Count(total, "bead", "beads")
 	if n == 0 || total == 0 {
 		return line
 	}
