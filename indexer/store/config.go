@@ -126,22 +126,3 @@ func (s *Store) SyncRemote() string { return s.config().get("sync.remote") }
 func (s *Store) SyncBranch() string {
 	return cmp.Or(s.config().get("sync-branch"), s.config().get("sync.branch"))
 }
-
-// Stealth reports whether the store is meant to stay out of git, as
-// `bd init --stealth` arranges by a setting and by a line in info/exclude.
-func (s *Store) Stealth() bool {
-	if isTrue(s.config().get("no-git-ops")) {
-		return true
-	}
-	if s.Repo == nil {
-		return false
-	}
-	exclude, _ := disk.ReadFile(filepath.Join(s.Repo.CommonDir, "info", "exclude"))
-	for line := range strings.Lines(string(exclude)) {
-		pattern := strings.Trim(strings.TrimPrefix(line, "**"), "/ \r\n")
-		if pattern == dirName || pattern == s.Rel {
-			return true
-		}
-	}
-	return false
-}

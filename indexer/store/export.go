@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"bd-explore/internal/disk"
+	"bd-explore/internal/gitrepo"
 )
 
 // usualNames lists the names that bd has given the export, in order of preference.
@@ -36,7 +37,7 @@ func (s *Store) mayBeExport(name string) bool {
 		"sync_base.jsonl", "beads.base.jsonl", "beads.left.jsonl", "beads.right.jsonl":
 		return false
 	}
-	return !path.IsAbs(name) && isTrackable(path.Join(cmp.Or(s.Rel, dirName), name))
+	return !path.IsAbs(name) && gitrepo.IsTrackable(path.Join(cmp.Or(s.Rel, dirName), name))
 }
 
 // blanks lists the contents that count as an empty file: what an editor or a

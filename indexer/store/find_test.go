@@ -202,19 +202,6 @@ func TestACommittedImitationOfARepositoryCannotVouchForASymlink(t *testing.T) {
 	}
 }
 
-func TestStealth(t *testing.T) {
-	t.Parallel()
-	g := gittest.New(t)
-	g.Write(issues, "x", ".git/info/exclude", "# .beads/\n.beads/*.db\n")
-	if find(t, g, "").Stealth() {
-		t.Error("an ordinary store is stealthy")
-	}
-	g.Write(".git/info/exclude", "\n.beads/\n")
-	if !find(t, g, "").Stealth() {
-		t.Error("an excluded store is not stealthy")
-	}
-}
-
 // BenchmarkQueryPath times what every query asks of a store that is already indexed.
 func BenchmarkQueryPath(b *testing.B) {
 	g := gittest.New(b)

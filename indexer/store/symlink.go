@@ -43,5 +43,3 @@ func (s *Store) resolve(path string) (string, error) {
 }
 
 func (s *Store) tracks(link string) bool { return s.Repo.TracksLink(link) }
-
-func isTrackable(rel string) bool { return gitrepo.IsTrackable(rel) }

@@ -1,14 +1,12 @@
 package gitrepo
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha1" //nolint:gosec // Git names objects by SHA-1.
 	"crypto/sha256"
 	"fmt"
 	"hash"
 	"io"
-	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 )
@@ -25,22 +23,6 @@ func (r *Repo) Blob(ctx context.Context, id ID) (io.ReadCloser, int64, error) {
 // ReadBlob returns a file's whole content.
 func (r *Repo) ReadBlob(ctx context.Context, id ID) ([]byte, error) {
 	return r.read(ctx, id, plumbing.BlobObject)
-}
-
-// LazyBlob returns a file's content for reading at any offset. Git stores it
-// compressed as a whole, so the first ReadAt loads all of it, within ctx.
-func (r *Repo) LazyBlob(ctx context.Context, id ID) io.ReaderAt {
-	return lazyBlob(sync.OnceValues(func() ([]byte, error) { return r.ReadBlob(ctx, id) }))
-}
-
-type lazyBlob func() ([]byte, error)
-
-func (load lazyBlob) ReadAt(p []byte, offset int64) (int, error) {
-	data, err := load()
-	if err != nil {
-		return 0, err
-	}
-	return bytes.NewReader(data).ReadAt(p, offset)
 }
 
 // A BlobVisitor is given a blob's content, which is valid until it returns. It

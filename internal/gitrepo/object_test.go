@@ -180,22 +180,6 @@ func TestPresentBlobsOfAPartialCloneFetchesNothing(t *testing.T) {
 	}
 }
 
-func TestLazyBlob(t *testing.T) {
-	t.Parallel()
-	g := gittest.New(t)
-	r := find(t, g)
-	id := ID(g.Feed("0123456789", "hash-object", "--stdin"))
-	part := make([]byte, 4)
-	if _, err := r.LazyBlob(t.Context(), id).ReadAt(part, 0); !isMissing(err) {
-		t.Errorf("a missing blob: got %v", err)
-	}
-	blob := r.LazyBlob(t.Context(), id)
-	g.Commit("written after it was opened", "file", "0123456789")
-	if n, err := blob.ReadAt(part, 7); string(part[:n]) != "789" || !errors.Is(err, io.EOF) {
-		t.Errorf("got %q, %v", part[:n], err)
-	}
-}
-
 func TestLargeBlobsMayBeOpenTogetherAndClosedEarly(t *testing.T) {
 	t.Parallel()
 	g := gittest.New(t)
