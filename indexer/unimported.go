@@ -10,6 +10,7 @@ import (
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
+	"bd-explore/internal/record"
 )
 
 // checkImported finds what HEAD's export has and bd's database never had, as
@@ -93,7 +94,7 @@ func (db database) neverHad(export *snapshot.Snapshot, d snapshot.Difference) bo
 		switch {
 		case !f.Listed || had[[2]string{f.Field, f.Value}]:
 		case outdated: // bd import would pass the bead over
-		case f.Field == bead.FieldComments.String():
+		case f.Field == record.FieldComments.String():
 			news = true
 		case db.since.IsZero() && (f.Edge == nil || db.takesEdgeTo(f.Edge.To)):
 			news = true

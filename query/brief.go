@@ -98,7 +98,8 @@ func (v *view) briefFromGraph(id, at string) (*answer.Brief, bool) {
 }
 
 func (v *view) relative(doc snapshot.Doc, at string) answer.Relative {
-	return answer.Relative{Hit: answer.Hit{Bead: v.snap.Bead(doc), At: at, Store: v.x.Label}}
+	b := v.snap.Bead(doc)
+	return answer.Relative{Hit: answer.Hit{Record: b.Record(), Bead: b, At: at, Store: v.x.Label}}
 }
 
 // listedIn returns the ids of the beads that a brief has.

@@ -6,6 +6,7 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/rank"
 	"bd-explore/query/syntax"
 )
@@ -13,17 +14,17 @@ import (
 var inFilter = Filter{Name: "in", Example: "comments", Help: "Has the words in that field, or in memories", apply: applyIn}
 
 // memoryFields are those that a memory has: its key and its value.
-const memoryFields bead.Fields = 1<<bead.FieldID | 1<<bead.FieldTitle | 1<<bead.FieldDescription
+const memoryFields record.Fields = 1<<record.FieldID | 1<<record.FieldTitle | 1<<record.FieldDescription
 
 // places is where the in: filters of a question say that its words are.
 type places struct {
-	named, excluded bead.Fields
+	named, excluded record.Fields
 	// orMemories is set if memories are an alternative to the named fields, as in in:notes,memories.
 	orMemories bool
 }
 
 func applyIn(v *view, f syntax.Filter, s *selection) error {
-	var fields bead.Fields
+	var fields record.Fields
 	var memories bool
 	for _, value := range f.Values {
 		if strings.HasPrefix(bead.Key(value), "memor") {
@@ -49,11 +50,11 @@ func applyIn(v *view, f syntax.Filter, s *selection) error {
 	return nil
 }
 
-func fieldNamed(value string) (bead.Field, error) {
+func fieldNamed(value string) (record.Field, error) {
 	// Each may be singular or plural, and acceptance_criteria may be its first word.
 	singular := strings.TrimSuffix(bead.Key(value), "s")
 	var names []string
-	for field := range bead.NumFields {
+	for field := range record.NumFields {
 		name := field.String()
 		if singular == strings.TrimSuffix(name, "s") || singular+"_criteria" == name {
 			return field, nil
@@ -71,17 +72,17 @@ func (s *selection) query(q syntax.Question) rank.Query {
 }
 
 // fields returns those to match in any bead, and those to match in a memory too.
-func (p places) fields() (inBeads, inMemories bead.Fields) {
+func (p places) fields() (inBeads, inMemories record.Fields) {
 	if p.orMemories {
 		inMemories = memoryFields &^ p.excluded
 	}
-	return cmp.Or(p.named, bead.AllFields) &^ p.excluded, inMemories
+	return cmp.Or(p.named, record.AllFields) &^ p.excluded, inMemories
 }
 
 // keepHavingFields takes from docs those that have no text in the fields to match in.
 func (s *selection) keepHavingFields(snap *snapshot.Snapshot, docs *snapshot.Set) {
 	inBeads, inMemories := s.in.fields()
-	if inBeads == bead.AllFields {
+	if inBeads == record.AllFields {
 		return
 	}
 	snapshot.Each(docs, func(doc snapshot.Doc) {

@@ -6,6 +6,7 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 var metaFilter = Filter{Name: "meta", Example: "KEY=VALUE", Help: "Has that key, or key and value, in its metadata", apply: anyOf(withMetadata)}
@@ -25,7 +26,7 @@ func withMetadata(v *view, wanted string) (*snapshot.Set, error) {
 	}
 	docs := v.snap.NewSet()
 	for doc := range v.snap.Docs().All() {
-		docs.SetTo(uint(doc), v.snap.Shape(doc).Fields().Has(bead.FieldMetadata))
+		docs.SetTo(uint(doc), v.snap.Shape(doc).Fields().Has(record.FieldMetadata))
 	}
 	return v.snap.Where(docs, func(b *bead.Bead) bool { return slices.ContainsFunc(b.Metadata, matches) }), nil
 }

@@ -14,7 +14,7 @@ func (v *view) hit(ctx context.Context, doc snapshot.Doc, b *bead.Bead) (answer.
 	if err != nil {
 		return answer.Hit{}, err
 	}
-	hit := answer.Hit{Bead: b, Neighbors: around.neighbors(b, v.consultedNames()), Now: v.statusNow(b.ID, b.Status)}
+	hit := answer.Hit{Record: b.Record(), Bead: b, Neighbors: around.neighbors(b, v.consultedNames()), Now: v.statusNow(b.ID, b.Status)}
 	around.describeNeighbors(ctx, hit.Neighbors)
 	hit.Store = v.x.Label
 	hit.FormerID = v.askedAs[b.ID]

@@ -8,6 +8,7 @@ import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 	"bd-explore/query/mention"
 )
@@ -41,8 +42,8 @@ func (v *view) neighbors(b *bead.Bead, names timeline.Names) []answer.Neighbor {
 			add(relation, c)
 		}
 	}
-	for t := range b.Texts() {
-		if bead.ProseFields.Has(t.Field) {
+	for _, t := range b.Record().Texts {
+		if record.ProseFields.Has(t.Field) {
 			cited := mention.Cited(v.snap, t.Body)
 			if reworded := names.Rewrite(t.Body); reworded != t.Body {
 				cited = append(cited, mention.Cited(v.snap, reworded)...)

@@ -101,6 +101,7 @@ func (v *view) markVersion(hit *answer.Hit, doc snapshot.Doc, around *view) {
 		renamed.ID = id
 		hit.FormerID = hit.Bead.ID
 		hit.Bead = &renamed
+		hit.Record = renamed.Record()
 	}
 	if hit.Fate == answer.Current {
 		return

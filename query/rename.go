@@ -11,6 +11,7 @@ import (
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
+	"bd-explore/internal/record"
 	"bd-explore/query/history"
 	"bd-explore/query/mention"
 	"bd-explore/query/syntax"
@@ -125,7 +126,7 @@ func (v *view) mayBeFormerID(word string) (may bool) {
 		snapshot.Each(v.snap.Containing(prefix), func(doc snapshot.Doc) { may = may || bead.Prefix(v.snap.ID(doc)) == prefix })
 	}
 	ending := bead.Ending(word)
-	return may || slices.ContainsFunc(v.snap.Postings(firstTerm(ending), bead.FieldID.Set()), func(p snapshot.Posting) bool {
+	return may || slices.ContainsFunc(v.snap.Postings(firstTerm(ending), record.FieldID.Set()), func(p snapshot.Posting) bool {
 		return bead.Ending(v.snap.ID(p.Doc)) == ending
 	})
 }
@@ -134,14 +135,14 @@ func (v *view) mayBeFormerID(word string) (may bool) {
 // mentioned under a former prefix. bd leaves most of those as they were written.
 func (v *view) mayHaveFormerMentions(b *bead.Bead) bool {
 	hasWord := func(b *bead.Bead, test func(word string) bool) bool {
-		return b.AnyText(bead.ProseFields, func(text string) bool { return slices.ContainsFunc(mention.Hyphenated(text), test) })
+		return b.Record().AnyText(record.ProseFields, func(text string) bool { return slices.ContainsFunc(mention.Hyphenated(text), test) })
 	}
 	if hasWord(b, v.mayBeFormerID) {
 		return true
 	}
 	ending := bead.Ending(b.ID)
 	others := v.snap.NewSet()
-	for _, p := range v.snap.Postings(firstTerm(ending), bead.ProseFields) {
+	for _, p := range v.snap.Postings(firstTerm(ending), record.ProseFields) {
 		others.Set(uint(p.Doc))
 	}
 	return v.snap.Where(others, func(other *bead.Bead) bool {

@@ -157,7 +157,7 @@ func (d *Decoder) member(b *bead.Bead, key []byte, v *fastjson.Value) bool {
 	return true
 }
 
-// extraField stores the text of a member of Extra, if it is one of bead.ExtraFields.
+// extraField stores the text of a member of Extra, if it is one of record.ExtraFields.
 func (d *Decoder) extraField(b *bead.Bead, key []byte, v *fastjson.Value) {
 	switch string(key) {
 	case "external_ref":

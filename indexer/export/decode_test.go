@@ -201,7 +201,7 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for text := range b.Texts() {
+		for _, text := range b.Record().Texts {
 			if !utf8.ValidString(text.Body) {
 				t.Fatalf("%v is not UTF-8: %q", text.Field, text.Body)
 			}

@@ -17,6 +17,7 @@ import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // Setback is a commit that put one version of a bead in the place of a better one.
@@ -47,7 +48,7 @@ type Loss struct {
 	// Whole is set if the bead itself is missing. Nothing else is then.
 	Whole    bool
 	Close    bool
-	Texts    []bead.Field
+	Texts    []record.Field
 	Comments []bead.Comment
 	Edges    []bead.Edge
 }
@@ -97,7 +98,7 @@ func (s *Setback) Loss(versions *snapshot.Snapshot, now snapshot.Doc) Loss {
 	isClosed := func(b *bead.Bead) bool { return b.Status == bead.Closed }
 	loss.Close = isClosed(lost) && noneHas(isClosed) && dropped(func(b *bead.Bead) string { return b.Status })
 
-	for _, field := range [...]bead.Field{bead.FieldTitle, bead.FieldDescription, bead.FieldDesign, bead.FieldAcceptance, bead.FieldNotes} {
+	for _, field := range [...]record.Field{record.FieldTitle, record.FieldDescription, record.FieldDesign, record.FieldAcceptance, record.FieldNotes} {
 		text := func(b *bead.Bead) string { return strings.TrimSpace(Text(b, field)) }
 		hasText := func(b *bead.Bead) bool { return text(b) == text(lost) }
 		editedSince := text(present) != text(left)
@@ -124,8 +125,8 @@ func (s *Setback) IsUntouched(versions *snapshot.Snapshot, now snapshot.Doc) boo
 }
 
 // Text returns a field that holds one text.
-func Text(b *bead.Bead, field bead.Field) string {
-	for t := range b.Texts() {
+func Text(b *bead.Bead, field record.Field) string {
+	for _, t := range b.Record().Texts {
 		if t.Field == field {
 			return t.Body
 		}

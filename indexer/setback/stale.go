@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // replacement is what one commit did to one bead. Either version may be None.
@@ -41,7 +41,7 @@ func standsStill(all *snapshot.Snapshot, r replacement) bool {
 }
 
 func hasComments(all *snapshot.Snapshot, doc snapshot.Doc) bool {
-	return all.Shape(doc).Fields().Has(bead.FieldComments)
+	return all.Shape(doc).Fields().Has(record.FieldComments)
 }
 
 // losesComments reports whether comments went from a bead that nobody edited.

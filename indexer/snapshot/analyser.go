@@ -9,6 +9,7 @@ import (
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // analyser turns beads into postings.
@@ -32,7 +33,7 @@ type term struct {
 
 type entry struct {
 	term   int32
-	fields bead.Fields
+	fields record.Fields
 	count  uint8
 }
 
@@ -58,19 +59,19 @@ func (a *analyser) reset(size int) {
 // add puts b's terms into the current document.
 func (a *analyser) add(b *bead.Bead) Shape {
 	words := 0
-	for t := range b.Texts() {
+	for _, t := range b.Record().Texts {
 		analysis.Scan(t.Body, func(token analysis.Token) {
 			switch {
 			case !token.IsWord():
 			case countedFields.Has(t.Field):
 				words++
-			case t.Field == bead.FieldID && (token.Pos == 0 || b.IsMemory()):
+			case t.Field == record.FieldID && (token.Pos == 0 || b.IsMemory()):
 				return // the prefix of an id would match every bead
 			}
 			a.note(a.ofToken(t.Body[token.Start:token.End], token.Kind), t.Field.Set())
 		})
 	}
-	a.note(a.ofText(analysis.IDTerm(b.ID)), bead.FieldID.Set())
+	a.note(a.ofText(analysis.IDTerm(b.ID)), record.FieldID.Set())
 	for _, e := range b.Edges {
 		a.note(a.ofText(analysis.IDTerm(e.To)), edgeTarget)
 	}
@@ -103,7 +104,7 @@ func (a *analyser) ofText(text string) int32 {
 }
 
 // note records one occurrence of a term in the current document.
-func (a *analyser) note(id int32, field bead.Fields) {
+func (a *analyser) note(id int32, field record.Fields) {
 	t := &a.terms[id]
 	if t.entry == 0 || len(a.ends) > 0 && int(t.entry) <= a.ends[len(a.ends)-1] {
 		a.entries = append(a.entries, entry{term: id})

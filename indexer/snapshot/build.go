@@ -137,7 +137,7 @@ func (u *builder) addVersion(line []byte) {
 	for column, n := range [...]uint64{
 		colHash:       xxhash.Sum64(line),
 		colDigest:     b.Digest(),
-		colTextDigest: b.TextDigest(),
+		colTextDigest: b.Record().Digest(),
 		colCreated:    nanoseconds(b.Created),
 		colUpdated:    nanoseconds(b.Updated),
 		colClosed:     nanoseconds(b.ClosedAt),

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/internal/wire"
 )
 
@@ -33,7 +34,7 @@ const (
 
 func newShape(b *bead.Bead, words int) Shape {
 	shape := Shape(min(words, 1<<lengthBits-1))
-	for t := range b.Texts() {
+	for _, t := range b.Record().Texts {
 		shape |= Shape(t.Field.Set()) << lengthBits
 	}
 	switch {
@@ -57,7 +58,7 @@ func newShape(b *bead.Bead, words int) Shape {
 func (s Shape) Words() int { return int(s & (1<<lengthBits - 1)) }
 
 // Fields returns the fields that are not empty.
-func (s Shape) Fields() bead.Fields { return bead.Fields(s>>lengthBits) & bead.AllFields }
+func (s Shape) Fields() record.Fields { return record.Fields(s>>lengthBits) & record.AllFields }
 
 // Closed reports whether the status is closed.
 func (s Shape) Closed() bool { return s&isClosed != 0 }

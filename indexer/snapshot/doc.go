@@ -16,11 +16,11 @@
 //
 //	lock                     held by the one writer; the system drops it with the process
 //	NAME.turn                locks by which the caller's processes take turns
-//	NAME.note                a small record of the caller's, which holds no Docs
+//	NAME.note                a small note of the caller's, which holds no Docs
 //	current                  names the generation, and holds the seals of its large segments
 //	gen-X/000000000001.snp   Bluge's list of the segments, in order
 //	gen-X/ID.seg             a segment: see segment.go
-//	gen-X/snapshots/KEY.snap a snapshot: see record.go
+//	gen-X/snapshots/KEY.snap a snapshot: see manifest.go
 //	gen-X/NAME.docnote       a note that holds Docs
 //
 // Any other name is the caller's: see Index.Path.

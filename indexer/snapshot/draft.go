@@ -19,7 +19,7 @@ type draftLine struct {
 }
 
 // resolve decides which version stands for each id, and what to warn of.
-func (d *Draft) resolve(ix *Index) *record {
+func (d *Draft) resolve(ix *Index) *manifest {
 	var found problems
 	rows := cursor{segments: ix.segments}
 	updated := func(doc Doc) int64 {
@@ -56,7 +56,7 @@ func (d *Draft) resolve(ix *Index) *record {
 		docs[i] = line.doc
 	}
 	slices.Sort(docs)
-	r := ix.newRecord(DocsOf(docs...))
+	r := ix.newManifest(DocsOf(docs...))
 	r.warnings = found.warnings()
 	if len(winners) == 0 && len(r.warnings) > 0 {
 		first := r.warnings[:min(2, len(r.warnings))]

@@ -17,12 +17,12 @@ import (
 const (
 	currentName      = "current"
 	lockName         = "lock"
-	recordsName      = "snapshots"
+	manifestsName    = "snapshots"
 	generationPrefix = "gen-"
 	turnSuffix       = ".turn"
 	noteSuffix       = ".note"
 	docNoteSuffix    = ".docnote"
-	recordSuffix     = ".snap"
+	manifestSuffix   = ".snap"
 	// tempPattern matches the names of files that are being written.
 	tempPattern = "writing-*.tmp"
 )

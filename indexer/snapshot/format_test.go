@@ -10,18 +10,18 @@ import (
 	"testing"
 )
 
-func sampleRecord() *record {
+func sampleRecord() *manifest {
 	docs := []Doc{1, 5, 1 << 20}
 	for doc := range Doc(9000) {
 		docs = append(docs, 100+doc)
 	}
-	return &record{
+	return &manifest{
 		docs: DocsOf(docs...), tombstones: DocsOf(5), unexported: DocsOf(1),
 		warnings: []string{"line 1: odd", ""}, unreadable: "why",
 	}
 }
 
-func sameRecord(a, b *record) bool {
+func sameRecord(a, b *manifest) bool {
 	return slices.Equal(slices.Collect(a.docs.All()), slices.Collect(b.docs.All())) &&
 		bytes.Equal(a.encode(), b.encode()) && slices.Equal(a.warnings, b.warnings) && a.unreadable == b.unreadable
 }
@@ -29,12 +29,12 @@ func sameRecord(a, b *record) bool {
 func TestOnlyAWholeRecordIsReadBack(t *testing.T) {
 	t.Parallel()
 	data := sampleRecord().encode()
-	if got, err := decodeRecord(data); err != nil || !sameRecord(got, sampleRecord()) {
+	if got, err := decodeManifest(data); err != nil || !sameRecord(got, sampleRecord()) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for n := range data {
-		if _, err := decodeRecord(data[:n]); err == nil {
-			t.Errorf("%d of %d bytes passed for a record", n, len(data))
+		if _, err := decodeManifest(data[:n]); err == nil {
+			t.Errorf("%d of %d bytes passed for a manifest", n, len(data))
 		}
 	}
 }
@@ -92,9 +92,9 @@ func TestASegmentCutShortWhileMappedIsRebuilt(t *testing.T) {
 
 func FuzzRecord(f *testing.F) {
 	f.Add(sampleRecord().encode())
-	f.Add((&record{}).encode())
+	f.Add((&manifest{}).encode())
 	f.Fuzz(func(t *testing.T, data []byte) {
-		r, err := decodeRecord(data)
+		r, err := decodeManifest(data)
 		if err != nil {
 			return
 		}
@@ -103,13 +103,13 @@ func FuzzRecord(f *testing.F) {
 		if catch(func() { encoded = r.encode() }) != nil {
 			return
 		}
-		if again, err := decodeRecord(encoded); err == nil && (again.unreadable != r.unreadable || !slices.Equal(again.warnings, r.warnings)) {
+		if again, err := decodeManifest(encoded); err == nil && (again.unreadable != r.unreadable || !slices.Equal(again.warnings, r.warnings)) {
 			t.Fatalf("%+v came back as %+v", r, again)
 		}
 	})
 }
 
-// FuzzExport takes any export through a segment and a stored record.
+// FuzzExport takes any export through a segment and a stored manifest.
 func FuzzExport(f *testing.F) {
 	f.Add(lines("a", "b", "a") + "=======\n")
 	f.Add(`{"id":"X y-1","title":"fooBar #12 海象","status":"tombstone","labels":["a"],"dependencies":[{"depends_on_id":"b"}],"defer_until":"2026-01-01"}`)
@@ -118,8 +118,8 @@ func FuzzExport(f *testing.F) {
 		ix := open(t, "")
 		check(t, ix.Use(func() error {
 			snap, _ := ensure(t, ix, "key", export)
-			if stored, err := decodeRecord(snap.encode()); err != nil || !sameRecord(stored, snap.record) {
-				t.Fatalf("the record came back as %+v, %v", stored, err)
+			if stored, err := decodeManifest(snap.encode()); err != nil || !sameRecord(stored, snap.manifest) {
+				t.Fatalf("the manifest came back as %+v, %v", stored, err)
 			}
 			Each(snap.All(), func(doc Doc) {
 				b := snap.Bead(doc)

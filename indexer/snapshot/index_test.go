@@ -11,7 +11,7 @@ import (
 
 	"github.com/blugelabs/bluge/index"
 
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 const segmentSuffix = index.ItemKindSegment
@@ -87,7 +87,7 @@ func tidy(t testing.TB, ix *Index, hot, cold []string) {
 
 func files(t testing.TB, dir, suffix string) []string {
 	t.Helper()
-	if suffix == recordSuffix {
+	if suffix == manifestSuffix {
 		dir = filepath.Join(dir, "*")
 	}
 	paths, err := filepath.Glob(filepath.Join(dir, "*", "*"+suffix))
@@ -154,7 +154,7 @@ func TestCompareSeesThroughNoise(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 		// What only another snapshot holds must not show.
-		if from.Knows("new") || len(from.Terms("new")) > 0 || len(from.Postings("new", bead.AllFields)) > 0 || !to.Knows("new") {
+		if from.Knows("new") || len(from.Terms("new")) > 0 || len(from.Postings("new", record.AllFields)) > 0 || !to.Knows("new") {
 			t.Error("a word leaked from one snapshot into the other")
 		}
 		return nil
@@ -185,8 +185,8 @@ func TestTidyMergesAndCompacts(t *testing.T) {
 	tidy(t, ix, keys[len(keys)-1:], keys)
 	got := int(ix.count())
 	ix.Close()
-	if want := len(keys) + recentSnapshots*each; got != want || len(files(t, dir, recordSuffix)) != len(keys)+recentSnapshots {
-		t.Errorf("compaction left %d versions, want %d, and %q", got, want, files(t, dir, recordSuffix))
+	if want := len(keys) + recentSnapshots*each; got != want || len(files(t, dir, manifestSuffix)) != len(keys)+recentSnapshots {
+		t.Errorf("compaction left %d versions, want %d, and %q", got, want, files(t, dir, manifestSuffix))
 	}
 	for i, key := range keys {
 		if n := ask(t, open(t, dir), key, keys[:i+1]...); n != 0 {

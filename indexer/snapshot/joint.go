@@ -35,7 +35,7 @@ func Join(parts ...*Snapshot) *Joint {
 	share(len(parts), len(parts)-1, func(int) func(int) {
 		return func(i int) { parts[i].ready() }
 	})
-	j := &Joint{Snapshot: &Snapshot{record: &record{}}, offsets: []Doc{0}}
+	j := &Joint{Snapshot: &Snapshot{manifest: &manifest{}}, offsets: []Doc{0}}
 	for i, part := range parts {
 		end := j.offsets[i]
 		for _, seg := range part.segments {

@@ -9,6 +9,7 @@ import (
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // Posting says that a version holds a term.
@@ -16,7 +17,7 @@ type Posting struct {
 	Shape Shape
 	Doc   Doc
 	// Fields are those that hold the term.
-	Fields bead.Fields
+	Fields record.Fields
 	// Count is how often it occurs in countedFields, up to maxCount.
 	Count uint8
 }
@@ -31,23 +32,23 @@ type Posting struct {
 const (
 	maxCount = 15
 	// edgeTarget marks the id that one of the version's edges leads to.
-	edgeTarget = bead.Fields(1) << bead.NumFields
+	edgeTarget = record.Fields(1) << record.NumFields
 )
 
 // countedFields are those whose words make up the length of a version. Data is
 // left out, so that a large blob neither dilutes the prose nor outweighs it.
-const countedFields = bead.BodyFields &^ bead.DataFields
+const countedFields = record.BodyFields &^ record.DataFields
 
-func frequency(fields bead.Fields, count uint8) uint32 {
+func frequency(fields record.Fields, count uint8) uint32 {
 	return uint32(fields&3) | uint32(count)<<2 | uint32(fields>>2)<<6
 }
 
-func fromFrequency(p *ice.Posting) (bead.Fields, uint8) {
+func fromFrequency(p *ice.Posting) (record.Fields, uint8) {
 	f := p.Frequency()
 	if f == 1 { // ours never is, for a description comes with a count: see iceOneRow
 		f = int(p.Norm()) - 1
 	}
-	return bead.Fields(f&3 | f>>6<<2), uint8(f >> 2 & maxCount)
+	return record.Fields(f&3 | f>>6<<2), uint8(f >> 2 & maxCount)
 }
 
 // Facet is a property of a bead that filters select by its whole value.
@@ -127,7 +128,7 @@ func (s *Snapshot) postings(term string, visit func(Posting) bool) {
 
 // Postings lists the versions that have term in one of fields, tombstones
 // included, in the order of their Docs.
-func (s *Snapshot) Postings(term string, fields bead.Fields) []Posting {
+func (s *Snapshot) Postings(term string, fields record.Fields) []Posting {
 	const worthAGoroutine = 4000
 	s.term = append(s.term[:0], term...)
 	starts := make([]int, len(s.ready().segments)+1)
@@ -166,7 +167,7 @@ func (s *Snapshot) Postings(term string, fields bead.Fields) []Posting {
 // Knows reports whether a bead that is no tombstone has term in its text.
 func (s *Snapshot) Knows(term string) (known bool) {
 	s.postings(term, func(p Posting) bool {
-		known = p.Fields&bead.AllFields != 0 && !p.Shape.Tombstone()
+		known = p.Fields&record.AllFields != 0 && !p.Shape.Tombstone()
 		return !known
 	})
 	return known

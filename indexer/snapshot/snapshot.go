@@ -19,7 +19,7 @@ type Set = bitset.BitSet
 // Snapshot is a set of versions: as a rule, those of one export.
 type Snapshot struct {
 	key string
-	*record
+	*manifest
 	// rows finds versions among all the segments of the index.
 	rows cursor
 	// segments, those that hold one of the versions, and present are set
@@ -36,22 +36,22 @@ type Snapshot struct {
 	term   []byte
 }
 
-func (ix *Index) newSnapshot(key string, r *record) *Snapshot {
-	return &Snapshot{key: key, record: r, rows: cursor{segments: ix.segments}}
+func (ix *Index) newSnapshot(key string, r *manifest) *Snapshot {
+	return &Snapshot{key: key, manifest: r, rows: cursor{segments: ix.segments}}
 }
 
 // Snapshot returns the snapshot of key, or nil if the index has none.
 func (ix *Index) Snapshot(key string) *Snapshot {
 	s := ix.snapshots[key]
 	if s == nil {
-		r := ix.readRecord(key)
+		r := ix.readManifest(key)
 		if r == nil {
 			return nil
 		}
 		s = ix.newSnapshot(key, r)
 		ix.snapshots[key] = s
 	}
-	ix.lastRecord = s.record
+	ix.lastManifest = s.manifest
 	return s
 }
 
@@ -68,7 +68,7 @@ func (ix *Index) MustSnapshot(key string) *Snapshot {
 // Compose returns a snapshot of the given versions, which may include several
 // of one bead. It has no key and is not stored.
 func (ix *Index) Compose(docs Docs, warnings []string) *Snapshot {
-	r := ix.newRecord(docs)
+	r := ix.newManifest(docs)
 	r.warnings = warnings
 	return ix.newSnapshot("", r)
 }

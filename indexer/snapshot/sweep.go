@@ -12,8 +12,8 @@ import (
 )
 
 // sweep removes the segments that are not listed, the snapshots that are not in
-// records, and what a writer that was killed has left.
-func (ix *Index) sweep(records map[string]*record) {
+// manifests, and what a writer that was killed has left.
+func (ix *Index) sweep(manifests map[string]*manifest) {
 	ix.removeGenerationsBut(ix.name)
 	listed := map[string]bool{}
 	for _, s := range ix.segments {
@@ -23,8 +23,8 @@ func (ix *Index) sweep(records map[string]*record) {
 		return isTemp(entry) || filepath.Ext(entry.Name()) == index.ItemKindSegment && !listed[entry.Name()]
 	})
 	ix.leftovers = append(ix.leftovers, left...)
-	removeIn(ix.path(ix.name, recordsName), func(entry fs.DirEntry) bool {
-		return records[strings.TrimSuffix(entry.Name(), recordSuffix)] == nil
+	removeIn(ix.path(ix.name, manifestsName), func(entry fs.DirEntry) bool {
+		return manifests[strings.TrimSuffix(entry.Name(), manifestSuffix)] == nil
 	})
 	// Notes are written without the lock, so a temporary file may be in use.
 	removeIn(ix.dir, func(entry fs.DirEntry) bool {

@@ -50,25 +50,25 @@ func (w *Writer) Tidy(hot, cold []string) error {
 		return nil
 	}
 	w.reset()
-	records := ix.retained(slices.Concat(hot, cold))
-	hotDocs := docsOfRecords(records, slices.Values(hot))
-	keptDocs := docsOfRecords(records, maps.Keys(records))
+	manifests := ix.retained(slices.Concat(hot, cold))
+	hotDocs := docsOfManifests(manifests, slices.Values(hot))
+	keptDocs := docsOfManifests(manifests, maps.Keys(manifests))
 	if ix.worthCompacting(hotDocs, keptDocs) {
-		ix.unsaved = ix.compact(records, hotDocs, keptDocs.Without(hotDocs))
+		ix.unsaved = ix.compact(manifests, hotDocs, keptDocs.Without(hotDocs))
 	} else {
 		ix.unsaved = ix.mergeTail()
 	}
 	clear(ix.snapshots)
 	if ix.unsaved == nil {
-		ix.sweep(records)
+		ix.sweep(manifests)
 	}
 	return ix.unsaved
 }
 
-func docsOfRecords(records map[string]*record, keys iter.Seq[string]) Docs {
+func docsOfManifests(manifests map[string]*manifest, keys iter.Seq[string]) Docs {
 	var sets []Docs
 	for key := range keys {
-		if r := records[key]; r != nil {
+		if r := manifests[key]; r != nil {
 			sets = append(sets, r.docs)
 		}
 	}
@@ -87,24 +87,24 @@ func (ix *Index) worthCompacting(hot, kept Docs) bool {
 	return int(ix.count())-kept.Len() > kept.Len()/4+slack || readPast-hot.Len() > hot.Len()+slack
 }
 
-// retained reads the records of the given keys and of the most recent others.
-func (ix *Index) retained(keys []string) map[string]*record {
-	records := map[string]*record{}
+// retained reads the manifests of the given keys and of the most recent others.
+func (ix *Index) retained(keys []string) map[string]*manifest {
+	manifests := map[string]*manifest{}
 	add := func(key string) {
-		if r := ix.readRecord(key); r != nil {
-			records[key] = r
+		if r := ix.readManifest(key); r != nil {
+			manifests[key] = r
 		}
 	}
 	for _, key := range keys {
-		if records[key] == nil {
+		if manifests[key] == nil {
 			add(key)
 		}
 	}
 	var others []fs.FileInfo
-	entries, _ := os.ReadDir(ix.path(ix.name, recordsName))
+	entries, _ := os.ReadDir(ix.path(ix.name, manifestsName))
 	for _, entry := range entries {
-		key, isRecord := strings.CutSuffix(entry.Name(), recordSuffix)
-		if !isRecord || records[key] != nil {
+		key, isRecord := strings.CutSuffix(entry.Name(), manifestSuffix)
+		if !isRecord || manifests[key] != nil {
 			continue
 		}
 		if info, err := entry.Info(); err == nil {
@@ -113,9 +113,9 @@ func (ix *Index) retained(keys []string) map[string]*record {
 	}
 	slices.SortFunc(others, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, info := range others[:min(len(others), recentSnapshots)] {
-		add(strings.TrimSuffix(info.Name(), recordSuffix))
+		add(strings.TrimSuffix(info.Name(), manifestSuffix))
 	}
-	return records
+	return manifests
 }
 
 // rebuild gives saver new segments that hold the given versions of from, numbered
@@ -158,21 +158,21 @@ func (ix *Index) mergeTail() error {
 }
 
 // compact starts a generation that holds the given groups of versions, each in
-// segments of its own, and the given records. If that fails the old one stays.
-func (ix *Index) compact(records map[string]*record, groups ...Docs) error {
+// segments of its own, and the given manifests. If that fails the old one stays.
+func (ix *Index) compact(manifests map[string]*manifest, groups ...Docs) error {
 	old := ix.generation
 	ix.startGeneration(newGenerationName())
-	err := ix.fill(old, records, groups)
+	err := ix.fill(old, manifests, groups)
 	if err != nil {
 		ix.removeGenerationsBut(old.name)
 		ix.generation = old
-		ix.lastRecord = nil
+		ix.lastManifest = nil
 	}
 	return err
 }
 
 // fill is the work of compact on the new generation.
-func (ix *Index) fill(old generation, records map[string]*record, groups []Docs) error {
+func (ix *Index) fill(old generation, manifests map[string]*manifest, groups []Docs) error {
 	renumbered := make([]Doc, old.count())
 	for _, group := range groups {
 		next := ix.count()
@@ -187,16 +187,16 @@ func (ix *Index) fill(old generation, records map[string]*record, groups []Docs)
 		ix.segments = append(ix.segments, built...)
 	}
 	ix.tidied = ix.count()
-	for key, before := range records {
+	for key, before := range manifests {
 		docs := make([]Doc, 0, before.docs.Len())
 		for doc := range before.docs.All() {
 			docs = append(docs, renumbered[doc])
 		}
 		slices.Sort(docs)
-		r := ix.newRecord(DocsOf(docs...))
+		r := ix.newManifest(DocsOf(docs...))
 		r.warnings = before.warnings
 		r.unreadable = before.unreadable
-		if err := ix.writeRecord(key, r); err != nil {
+		if err := ix.writeManifest(key, r); err != nil {
 			return err
 		}
 	}

@@ -158,8 +158,8 @@ func (w *Writer) Flush() error {
 	ix.tidied = cmp.Or(ix.tidied, ix.count())
 	ix.save(ix.publish)
 	for _, p := range w.pending {
-		r := p.record(ix)
-		ix.save(func() error { return ix.writeRecord(p.key, r) })
+		r := p.manifest(ix)
+		ix.save(func() error { return ix.writeManifest(p.key, r) })
 		delete(ix.snapshots, p.key)
 		if ix.unsaved != nil || len(w.pending) == 1 {
 			ix.snapshots[p.key] = ix.newSnapshot(p.key, r)
@@ -170,11 +170,11 @@ func (w *Writer) Flush() error {
 	return nil
 }
 
-func (p pendingSnapshot) record(ix *Index) *record {
+func (p pendingSnapshot) manifest(ix *Index) *manifest {
 	if p.draft != nil {
 		return p.draft.resolve(ix)
 	}
-	return ix.newRecord(p.docs)
+	return ix.newManifest(p.docs)
 }
 
 // save writes to the disk, unless that has failed before.

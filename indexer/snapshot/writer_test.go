@@ -107,7 +107,7 @@ func TestARecordMadeFromAnotherEqualsAFreshOne(t *testing.T) {
 			w.KeepDocs("key", docs)
 			check(t, w.Flush())
 			fresh := tally(ix.segments, docs)
-			if got := ix.MustSnapshot("key").record; !sameRecord(got, &fresh) {
+			if got := ix.MustSnapshot("key").manifest; !sameRecord(got, &fresh) {
 				t.Fatalf("step %d: got %+v, want %+v", step, got, fresh)
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"bd-explore/internal/record"
 )
 
 // The statuses that carry a rule. A store may use any other.
@@ -48,9 +50,7 @@ func (c *Card) Live() bool {
 }
 
 // IsMemory reports whether the card stands for a memory.
-func (c *Card) IsMemory() bool {
-	return c.Type == Memory && strings.HasPrefix(c.ID, MemoryPrefix)
-}
+func (c *Card) IsMemory() bool { return c.Kind() == record.Memory }
 
 // Touched is when the bead was last written, as far as the export says.
 func (c *Card) Touched() time.Time {

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"time"
 
+	"bd-explore/internal/record"
+
 	"github.com/cespare/xxhash/v2"
 )
 
@@ -41,17 +43,17 @@ func (b *Bead) Facts(visit func(Fact)) {
 		// Dolt rounds to whole seconds, which must not look like a new date.
 		add("defer_until", b.DeferUntil.UTC().Round(time.Second).Format(time.RFC3339), false)
 	}
-	for t := range b.Texts() {
+	for _, t := range b.Record().Texts {
 		switch {
-		case t.Field == FieldID || t.Field == FieldMetadata:
-		case t.Comment != nil && t.Comment.Author != "":
-			add(t.Field.String(), t.Comment.Author+": "+t.Body, true)
+		case t.Field == record.FieldID || t.Field == record.FieldMetadata:
+		case t.Author != "":
+			add(t.Field.String(), t.Author+": "+t.Body, true)
 		default:
-			add(t.Field.String(), t.Body, t.Field == FieldLabels || t.Field == FieldComments)
+			add(t.Field.String(), t.Body, t.Field == record.FieldLabels || t.Field == record.FieldComments)
 		}
 	}
 	for _, d := range b.Metadata {
-		add(FieldMetadata.String(), d.String(), true)
+		add(record.FieldMetadata.String(), d.String(), true)
 	}
 	for i := range b.Edges {
 		e := &b.Edges[i]
@@ -90,17 +92,6 @@ func (b *Bead) Digest() uint64 {
 		// A sum does not depend on the order of its terms.
 		sum += hash(hash(0, f.Field), f.Value)
 	})
-	return sum
-}
-
-// TextDigest is equal for twins: beads whose title, prose and payload are the same.
-func (b *Bead) TextDigest() uint64 {
-	var sum uint64
-	for t := range b.Texts() {
-		if ProseFields.Has(t.Field) || t.Field == FieldPayload {
-			sum = hash(sum+uint64(t.Field), t.Body)
-		}
-	}
 	return sum
 }
 

@@ -47,7 +47,7 @@ type Child struct {
 
 // BriefDocument is the JSON form of a Brief. Only Bead has all of its prose.
 type BriefDocument struct {
-	Bead Record `json:"bead"`
+	Bead FullBead `json:"bead"`
 	Readiness
 	Ancestors []Excerpt `json:"ancestors"`
 	Blockers  []Excerpt `json:"blockers"`

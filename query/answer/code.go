@@ -68,7 +68,7 @@ type Unlinked struct {
 // BlameDocument is the JSON form of Blame.
 type BlameDocument struct {
 	Total            int         `json:"total"`
-	Hits             []Record    `json:"hits"`
+	Hits             []FullBead  `json:"hits"`
 	Unlinked         []Unlinked  `json:"unlinked"`
 	Also             []BlamedRef `json:"also"`
 	Lines            int         `json:"lines"`

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // Purpose is the kind of request that Hits answers.
@@ -46,7 +47,7 @@ type Hits struct {
 
 	Purpose Purpose
 	Form    Form
-	// Weights holds the weight of each of the question's words. See Match.
+	// Weights holds the weight of each of the question's words. See record.Match.
 	Weights []float64
 	// Next holds the matches that follow Hits.
 	Next   []Ref
@@ -78,10 +79,12 @@ type Repair struct {
 	To   string `json:"to"`
 }
 
-// Hit is a bead and what the answer says of it. Its JSON keys join the bead's own.
+// Hit is a record and what the answer says of it. Its JSON keys join the bead's own.
 type Hit struct {
-	Bead    *bead.Bead `json:"-"`
-	Matches []Match    `json:"-"`
+	// Record is what is quoted. Bead is set if that is a line of a store: a bead or a memory.
+	Record  *record.Record `json:"-"`
+	Bead    *bead.Bead     `json:"-"`
+	Matches []record.Match `json:"-"`
 	// Named is set if the question has its id or its title.
 	Named bool `json:"-"`
 
@@ -109,16 +112,6 @@ type Hit struct {
 	Similarity *float64 `json:"similarity,omitempty"`
 	// Links is set by blame.
 	Links []Link `json:"links,omitempty"`
-}
-
-// Match is a word of the question in a bead.
-type Match struct {
-	// Text is the index among the bead's Texts, and Start and End the bytes of it that match.
-	Text, Start, End int
-	// Pos is the number of words before it.
-	Pos int
-	// Words has a bit for each of the question's words that it stands for.
-	Words uint64
 }
 
 // Reason is one term of a score.

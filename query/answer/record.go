@@ -12,7 +12,7 @@ import (
 // HitsDocument is the JSON form of Hits.
 type HitsDocument struct {
 	Tally
-	Hits []Record `json:"hits"`
+	Hits []FullBead `json:"hits"`
 	// Omitted counts the hits that a budget dropped.
 	Omitted int `json:"hits_omitted,omitempty"`
 	// Also holds the next matches.
@@ -50,8 +50,8 @@ type Since struct {
 	UncommittedOmitted int   `json:"uncommitted_omitted,omitempty"`
 }
 
-// Record is a bead under the export's own keys, with what the answer adds.
-type Record struct {
+// FullBead is a bead under the export's own keys, with what the answer adds.
+type FullBead struct {
 	ID           string       `json:"id"`
 	Title        string       `json:"title"`
 	Description  string       `json:"description,omitempty"`
@@ -84,14 +84,14 @@ type Record struct {
 	Extra []bead.Member `json:"-"`
 }
 
-// Dependency is an edge of a Record.
+// Dependency is an edge of a FullBead.
 type Dependency struct {
 	From string `json:"issue_id"`
 	To   string `json:"depends_on_id"`
 	Type string `json:"type"`
 }
 
-// Comment is a comment of a Record.
+// Comment is a comment of a FullBead.
 type Comment struct {
 	Author  string    `json:"author"`
 	Text    string    `json:"text"`
@@ -99,8 +99,8 @@ type Comment struct {
 }
 
 // MarshalJSON adds the members of Extra, unless one of ours has the name.
-func (r Record) MarshalJSON() ([]byte, error) {
-	type fields Record // which has no such method
+func (r FullBead) MarshalJSON() ([]byte, error) {
+	type fields FullBead // which has no such method
 	var ours bytes.Buffer
 	encoder := json.NewEncoder(&ours)
 	encoder.SetEscapeHTML(false) // that is for the encoder of the whole document to decide

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/mention"
 )
 
@@ -80,7 +81,7 @@ func haveOtherNumbers(a, b string) bool {
 // knowEachOther reports whether one bead's text names the other.
 func knowEachOther(a, b *bead.Bead) bool {
 	names := func(from, to *bead.Bead) bool {
-		return from.AnyText(bead.ProseFields, func(text string) bool { return strings.Contains(text, to.ID) && mention.Cites(text, to.ID) })
+		return from.Record().AnyText(record.ProseFields, func(text string) bool { return strings.Contains(text, to.ID) && mention.Cites(text, to.ID) })
 	}
 	return names(a, b) || names(b, a)
 }

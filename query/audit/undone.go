@@ -10,6 +10,7 @@ import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 )
 
@@ -161,14 +162,14 @@ func restore(loss setback.Loss, present *bead.Bead) (changes []answer.Change, co
 		changes = append(changes, answer.Change{Field: "status", Old: bead.Closed, New: present.Status})
 	}
 	if loss.Close && loss.Bead.CloseReason != "" {
-		changes = append(changes, answer.Change{Field: bead.FieldCloseReason.String(), Old: loss.Bead.CloseReason})
+		changes = append(changes, answer.Change{Field: record.FieldCloseReason.String(), Old: loss.Bead.CloseReason})
 	}
 	update := bd("update", id)
 	for _, field := range loss.Texts {
 		text := setback.Text(loss.Bead, field)
 		changes = append(changes, answer.Change{Field: field.String(), Old: text, New: setback.Text(present, field)})
 		flag := field.String()
-		if field == bead.FieldAcceptance {
+		if field == record.FieldAcceptance {
 			flag = "acceptance"
 		}
 		update = update.with(flag, text)
@@ -183,7 +184,7 @@ func restore(loss setback.Loss, present *bead.Bead) (changes []answer.Change, co
 			text = comment.Author + ": " + text
 			add = add.with("author", comment.Author)
 		}
-		changes = append(changes, answer.Change{Field: bead.FieldComments.String(), Old: text, Listed: true})
+		changes = append(changes, answer.Change{Field: record.FieldComments.String(), Old: text, Listed: true})
 		commands = append(commands, add)
 	}
 	for _, edge := range loss.Edges {

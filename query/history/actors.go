@@ -8,7 +8,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"bd-explore/indexer/timeline"
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 )
 
@@ -68,7 +68,7 @@ func sets(fields string, c answer.Change) bool {
 	if err != nil || !parsed.Exists(c.Field) {
 		return false
 	}
-	if c.Field == bead.FieldMetadata.String() {
+	if c.Field == record.FieldMetadata.String() {
 		return true // the log has all of it, and a change one entry
 	}
 	value := parsed.Get(c.Field)

@@ -49,7 +49,7 @@ func TestChangesAndDigestsAgree(t *testing.T) {
 		if same := before.Digest() == after.Digest(); same != (c.want == "[]") {
 			t.Errorf("%s: the digests are equal: %v", name, same)
 		}
-		if twin := before.TextDigest() == after.TextDigest(); twin != c.twin {
+		if twin := before.Record().Digest() == after.Record().Digest(); twin != c.twin {
 			t.Errorf("%s: twins: %v", name, twin)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 )
 
@@ -290,7 +291,7 @@ func signer(event answer.Event, after *bead.Bead) string {
 	if event.Kind == answer.KindCreated {
 		return after.Creator()
 	}
-	if len(event.Changes) != 1 || event.Changes[0].Field != bead.FieldComments.String() {
+	if len(event.Changes) != 1 || event.Changes[0].Field != record.FieldComments.String() {
 		return ""
 	}
 	for _, comment := range after.Comments {

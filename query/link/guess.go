@@ -12,7 +12,7 @@ import (
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/commits"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // A commit is taken for the work on the bead that it is most like, among those
@@ -192,7 +192,7 @@ func (g *guesser) word(term string) word {
 	if known {
 		return w
 	}
-	postings := g.snap.Postings(term, bead.ProseFields)
+	postings := g.snap.Postings(term, record.ProseFields)
 	w.weight = math.Log(1 + float64(g.snap.Size())/float64(1+len(postings)))
 	if len(postings) > 0 {
 		w.docs = g.snap.NewSet()

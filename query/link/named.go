@@ -10,6 +10,7 @@ import (
 	"bd-explore/indexer/commits"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // shortestHash is the length of git's abbreviations. Fewer digits are often a word or a colour.
@@ -47,7 +48,7 @@ func (l *Linker) naming(c *commits.Commit) []snapshot.Doc {
 
 // having returns the versions whose prose has a term.
 func (l *Linker) having(term string) (docs []snapshot.Doc) {
-	for _, p := range l.snap.Postings(term, bead.ProseFields) {
+	for _, p := range l.snap.Postings(term, record.ProseFields) {
 		docs = append(docs, p.Doc)
 	}
 	return docs
@@ -70,8 +71,8 @@ func (l *Linker) namedBy(b *bead.Bead) (rows []commits.Row) {
 
 func prose(b *bead.Bead) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for text := range b.Texts() {
-			if bead.ProseFields.Has(text.Field) && !yield(text.Body) {
+		for _, text := range b.Record().Texts {
+			if record.ProseFields.Has(text.Field) && !yield(text.Body) {
 				return
 			}
 		}

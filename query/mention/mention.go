@@ -11,6 +11,7 @@ import (
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // Cited returns the versions whose whole id stands in text, in any case.
@@ -37,14 +38,14 @@ func Cited(snap *snapshot.Snapshot, text string) (docs []snapshot.Doc) {
 // GitHub reference such as #12.
 func Citing(snap *snapshot.Snapshot, id string) *snapshot.Set {
 	docs := snap.NewSet()
-	for _, p := range snap.Postings(analysis.IDTerm(id), bead.ProseFields) {
+	for _, p := range snap.Postings(analysis.IDTerm(id), record.ProseFields) {
 		docs.Set(uint(p.Doc))
 	}
 	if !strings.Contains(id, " ") && strings.ContainsAny(id, "-#") {
 		return docs
 	}
 	return snap.Where(docs, func(b *bead.Bead) bool {
-		return b.AnyText(bead.ProseFields, func(text string) bool { return Cites(text, id) })
+		return b.Record().AnyText(record.ProseFields, func(text string) bool { return Cites(text, id) })
 	})
 }
 

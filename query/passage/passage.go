@@ -16,7 +16,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"bd-explore/query/answer"
+	"bd-explore/internal/record"
 )
 
 // Document is one hit.
@@ -33,7 +33,7 @@ type Document struct {
 // Text is one field of a document.
 type Text struct {
 	Body    string
-	Matches []answer.Match
+	Matches []record.Match
 	// Prior is how much more often this sort of text holds an answer than another.
 	Prior float64
 	// Heading is the size of what introduces it.

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"bd-explore/query/answer"
+	"bd-explore/internal/record"
 )
 
 // matched returns a text in which every occurrence of word is a match.
@@ -13,7 +13,7 @@ func matched(body, word string) Text {
 	text := Text{Body: body, Prior: 1}
 	for at := 0; strings.Contains(body[at:], word); at += len(word) {
 		at += strings.Index(body[at:], word)
-		text.Matches = append(text.Matches, answer.Match{Start: at, End: at + len(word), Words: 1})
+		text.Matches = append(text.Matches, record.Match{Start: at, End: at + len(word), Words: 1})
 	}
 	return text
 }

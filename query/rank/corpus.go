@@ -3,13 +3,14 @@ package rank
 import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // corpus is the part of a snapshot's text that a question is matched against.
 type corpus struct {
 	snap *snapshot.Snapshot
 	// beadFields are the fields to match in a bead, and memoryFields those in a memory.
-	beadFields, memoryFields bead.Fields
+	beadFields, memoryFields record.Fields
 }
 
 func newCorpus(snap *snapshot.Snapshot, q Query) corpus {
@@ -17,7 +18,7 @@ func newCorpus(snap *snapshot.Snapshot, q Query) corpus {
 }
 
 // fields returns those to match in a memory, or in any other bead.
-func (c corpus) fields(memory bool) bead.Fields {
+func (c corpus) fields(memory bool) record.Fields {
 	if memory {
 		return c.memoryFields
 	}
@@ -42,5 +43,5 @@ func (c corpus) postings(term string) []snapshot.Posting {
 
 // anyText reports whether a text of b passes test.
 func (c corpus) anyText(b *bead.Bead, test func(text string) bool) bool {
-	return b.AnyText(c.fields(b.IsMemory()), test)
+	return b.Record().AnyText(c.fields(b.IsMemory()), test)
 }

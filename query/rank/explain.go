@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 )
 
@@ -26,7 +26,7 @@ func (r *ranker) explain(h *Hit, top float64) (why []answer.Reason) {
 	for _, c := range r.scorer.concepts {
 		if p, ok := c.posting(h.Doc); ok {
 			var fields []string
-			for f := range bead.NumFields {
+			for f := range record.NumFields {
 				if p.Fields.Has(f) {
 					fields = append(fields, f.String())
 				}

@@ -2,7 +2,7 @@ package rank
 
 import (
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 func (r *ranker) interpretLike() map[snapshot.Doc]Naming {
 	v := r.vocabulary
 	b := r.Like
-	v.sparing = r.beadFields == bead.AllFields
+	v.sparing = r.beadFields == record.AllFields
 	if b.ID == "" {
 		v.guesses = maxGuesses // it was typed just now
 	}

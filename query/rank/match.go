@@ -1,13 +1,12 @@
 package rank
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/internal/bead"
-	"bd-explore/query/answer"
+	"bd-explore/internal/record"
 )
 
 // matcher finds a question's concepts in the text of a bead. It serves one goroutine.
@@ -52,15 +51,15 @@ func (m *matcher) fork() *matcher {
 }
 
 // find returns the matches in b, in the order of b.Texts.
-func (m *matcher) find(b *bead.Bead) (matches []answer.Match) {
+func (m *matcher) find(b *bead.Bead) (matches []record.Match) {
 	fields := m.fields(b.IsMemory())
-	for index, t := range slices.Collect(b.Texts()) {
+	for index, t := range b.Record().Texts {
 		if !fields.Has(t.Field) {
 			continue
 		}
 		add := func(start int, token analysis.Token, surface string) {
 			if concepts := m.conceptsOf(surface, token.Kind); concepts != 0 {
-				matches = append(matches, answer.Match{Text: index, Start: start, End: token.End, Pos: token.Pos, Words: concepts})
+				matches = append(matches, record.Match{Text: index, Start: start, End: token.End, Pos: token.Pos, Words: concepts})
 			}
 		}
 		ascii := analysis.IsASCII(t.Body)

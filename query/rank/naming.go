@@ -5,7 +5,7 @@ import (
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/mention"
 )
 
@@ -25,11 +25,11 @@ const (
 )
 
 // field is the field by which the bead is named.
-func (n Naming) field() bead.Field {
+func (n Naming) field() record.Field {
 	if n == SimilarTitle || n == ExactTitle {
-		return bead.FieldTitle
+		return record.FieldTitle
 	}
-	return bead.FieldID
+	return record.FieldID
 }
 
 // namedBeads finds the beads that a question names. It also returns the terms of
@@ -86,12 +86,12 @@ func bySuffix(snap *snapshot.Snapshot, question string) []snapshot.Doc {
 	first, _, _ := strings.Cut(question, ".")
 	term := analysis.Term(first, analysis.Word)
 	var docs []snapshot.Doc
-	for _, p := range snap.Postings(term, bead.FieldID.Set()) {
+	for _, p := range snap.Postings(term, record.FieldID.Set()) {
 		if !p.Shape.Tombstone() && strings.HasSuffix(snap.ID(p.Doc), "-"+question) {
 			docs = append(docs, p.Doc)
 		}
 	}
-	if len(docs) > 0 && !strings.ContainsAny(question, "0123456789") && len(snap.Postings(term, bead.ProseFields)) > 0 {
+	if len(docs) > 0 && !strings.ContainsAny(question, "0123456789") && len(snap.Postings(term, record.ProseFields)) > 0 {
 		return nil
 	}
 	return docs

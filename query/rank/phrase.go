@@ -7,6 +7,7 @@ import (
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // phrase is words in a row, in any case and with any punctuation between them.
@@ -61,7 +62,7 @@ func (p *phrase) possible(docs, beyondProse *snapshot.Set) *snapshot.Set {
 		}
 		for _, posting := range p.postings(analysis.Term(token, t.Kind)) {
 			options.Set(uint(posting.Doc))
-			if posting.Fields&^bead.ProseFields != 0 {
+			if posting.Fields&^record.ProseFields != 0 {
 				beyondProse.Set(uint(posting.Doc))
 			}
 		}

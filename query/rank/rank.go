@@ -13,6 +13,7 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 	"bd-explore/query/syntax"
 )
@@ -25,7 +26,7 @@ type Query struct {
 	// Tied holds the versions that the question names through a commit's hash.
 	Tied []snapshot.Doc
 	// Fields are the fields to match in. A memory is also matched in MemoryFields.
-	Fields, MemoryFields bead.Fields
+	Fields, MemoryFields record.Fields
 	// Allowed holds the versions that pass the filters.
 	Allowed *snapshot.Set
 	// WantedTombstones holds the tombstones that were asked for. Others are hidden.
@@ -78,7 +79,7 @@ type Hit struct {
 	Bead    *bead.Bead
 	Score   float64
 	Naming  Naming
-	Matches []answer.Match
+	Matches []record.Match
 	// Twins are the other beads with the same text, best first.
 	Twins []snapshot.Doc
 	// Why holds the terms of Score, if the Query asks to explain.

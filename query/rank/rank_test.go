@@ -10,6 +10,7 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/syntax"
 )
 
@@ -55,7 +56,7 @@ func indexed(t *testing.T, lines []line, f func(*snapshot.Snapshot)) {
 // asking returns the query for a question that nothing narrows.
 func asking(snap *snapshot.Snapshot, question string) Query {
 	return Query{
-		Question: syntax.Parse(question, nil), Fields: bead.AllFields,
+		Question: syntax.Parse(question, nil), Fields: record.AllFields,
 		Allowed: snap.All(), WantedTombstones: snap.NewSet(), Limit: 10,
 	}
 }
@@ -206,7 +207,7 @@ func TestOptions(t *testing.T) {
 			{"separate twins", "patrol", func(q *Query) { q.SeparateTwins = true }, "s-d4 s-e5"},
 			{"wanted tombstones", "invoices", func(q *Query) { q.WantedTombstones = snap.Tombstones() }, "s-b2 s-g7"},
 			{"filters", "migration", func(q *Query) { q.Allowed = snap.Containing("b2") }, "s-b2 filtered:1"},
-			{"fields", "worktree", func(q *Query) { q.Fields = bead.FieldTitle.Set() }, "s-c3"},
+			{"fields", "worktree", func(q *Query) { q.Fields = record.FieldTitle.Set() }, "s-c3"},
 			{"likeness", "", func(q *Query) {
 				q.Like = &bead.Bead{Card: bead.Card{Title: "The database migration is failing, then stops"}}
 			}, "s-a1"},

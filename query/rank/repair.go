@@ -7,7 +7,7 @@ import (
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // Most short words are one edit from some other word. So none under
@@ -38,7 +38,7 @@ func (v *vocabulary) repair(word string) (best string, ok bool) {
 		}
 		// A made-up word can have a real stem: "browning" is no repair for
 		// "browsing" in a store that only has "brown".
-		postings := v.snap.Postings(term, bead.AllFields)
+		postings := v.snap.Postings(term, record.AllFields)
 		if len(postings) > most && v.attested(edit, postings) {
 			best = edit
 			most = len(postings)
@@ -60,7 +60,7 @@ func (v *vocabulary) attested(word string, postings []snapshot.Posting) bool {
 		}
 		return cmp.Compare(v.snap.Digest(a.Doc), v.snap.Digest(b.Doc))
 	}) {
-		if v.snap.Bead(p.Doc).AnyText(bead.AllFields, has) {
+		if v.snap.Bead(p.Doc).Record().AnyText(record.AllFields, has) {
 			return true
 		}
 		reads++

@@ -7,8 +7,7 @@ import (
 	"slices"
 
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
-	"bd-explore/query/answer"
+	"bd-explore/internal/record"
 )
 
 // scorer computes BM25F from the snapshot's own statistics. Bluge's scoring is
@@ -38,13 +37,13 @@ func rarity(n, beads int) float64 { return math.Log(1 + (float64(beads-n)+0.5)/(
 // gain is what one occurrence list adds to a score, per unit of weight.
 func (s *scorer) gain(p snapshot.Posting) float64 {
 	tf := 0.0
-	if p.Fields&bead.BodyFields != 0 {
+	if p.Fields&record.BodyFields != 0 {
 		tf = float64(p.Count) / (1 - bodyDilution + s.perBodyWord*float64(p.Shape.Words()))
 	}
-	if p.Fields&^bead.BodyFields != 0 {
+	if p.Fields&^record.BodyFields != 0 {
 		tf += titleWeight
 	}
-	if p.Fields&bead.DataFields != 0 {
+	if p.Fields&record.DataFields != 0 {
 		tf += dataWeight
 	}
 	return tf * (saturation + 1) / (tf + saturation)
@@ -126,7 +125,7 @@ func (c *concept) posting(doc snapshot.Doc) (snapshot.Posting, bool) {
 
 // window returns the most weight that lies within windowWords words of one text,
 // not counting the weightiest word there: one word is near nothing.
-func (s *scorer) window(matches []answer.Match) (best float64) {
+func (s *scorer) window(matches []record.Match) (best float64) {
 	from := 0
 	for to, last := range matches {
 		for matches[from].Text != last.Text || last.Pos-matches[from].Pos >= windowWords {
@@ -148,7 +147,7 @@ func (s *scorer) window(matches []answer.Match) (best float64) {
 }
 
 // pairs returns the weight of the question's pairs that also stand together in a text.
-func (s *scorer) pairs(pairs [][2]int, matches []answer.Match) (weight float64) {
+func (s *scorer) pairs(pairs [][2]int, matches []record.Match) (weight float64) {
 	// follows[i] holds the concepts that come shortly after concept i.
 	var follows [maxConcepts]uint64
 	for i, first := range matches {

@@ -151,7 +151,7 @@ func evidenceNote(l answer.Link) string {
 func blameJSON(a *answer.Blame, budget int) (string, error) {
 	blocks := blocksOf(a.Hits)
 	form := func(room int) answer.BlameDocument {
-		records := convert(blocks, func(b *block) answer.Record {
+		records := convert(blocks, func(b *block) answer.FullBead {
 			b.spans = passage.Whole(b.texts)
 			if room != unlimited {
 				b.conclude(room, passage.Layout{})

@@ -5,8 +5,8 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 	"bd-explore/query/passage"
 )
@@ -77,11 +77,11 @@ func newRelative(r answer.Relative, room int, choose func(*block, int, passage.L
 }
 
 // taskPrior is how much a field matters to whoever is to do the bead, character for character.
-func taskPrior(field bead.Field) float64 {
+func taskPrior(field record.Field) float64 {
 	switch field {
-	case bead.FieldDescription, bead.FieldAcceptance:
+	case record.FieldDescription, record.FieldAcceptance:
 		return 1.5
-	case bead.FieldDesign:
+	case record.FieldDesign:
 		return 1
 	}
 	return prior(field)
@@ -90,7 +90,7 @@ func taskPrior(field bead.Field) float64 {
 // introduce selects the opening of a bead's description, within room.
 func (b *block) introduce(room int, layout passage.Layout) {
 	b.spans = make([][]passage.Span, len(b.texts))
-	for _, i := range b.textsOf(bead.FieldDescription) {
+	for _, i := range b.textsOf(record.FieldDescription) {
 		b.take(i, room, layout)
 	}
 }

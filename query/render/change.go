@@ -6,15 +6,15 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 )
 
 func isProse(name string) bool {
-	for field := range bead.NumFields {
+	for field := range record.NumFields {
 		if field.String() == name {
-			return bead.ProseFields.Has(field)
+			return record.ProseFields.Has(field)
 		}
 	}
 	return false

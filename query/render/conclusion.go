@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/passage"
 )
 
@@ -20,14 +20,14 @@ func (b *block) conclude(room int, layout passage.Layout) {
 	}
 	b.spans = make([][]passage.Span, len(b.texts))
 	var conclusions []int
-	for _, i := range b.textsOf(bead.FieldCloseReason, bead.FieldComments, bead.FieldNotes) {
+	for _, i := range b.textsOf(record.FieldCloseReason, record.FieldComments, record.FieldNotes) {
 		repeats := slices.ContainsFunc(conclusions, func(earlier int) bool { return b.texts[earlier].Body == b.texts[i].Body })
 		if !repeats && !isFormality(b.texts[i].Body) {
 			conclusions = append(conclusions, i)
 		}
 	}
 	if b.Bead.Live() || len(conclusions) == 0 {
-		for _, i := range b.textsOf(bead.FieldDescription) {
+		for _, i := range b.textsOf(record.FieldDescription) {
 			room -= b.take(i, room*2/3, layout)
 		}
 	}
@@ -49,7 +49,7 @@ func (b *block) take(i, room int, layout passage.Layout) int {
 		b.spans[i] = spans[0]
 	case room < leastPiece:
 		return 0
-	case b.sources[i].Field == bead.FieldNotes: // which are added to at the end
+	case b.sources[i].Field == record.FieldNotes: // which are added to at the end
 		b.spans[i] = []passage.Span{ending(body, spans[0][0].End)}
 	default:
 		b.spans[i] = []passage.Span{opening(body, spans[0][0].End)}
@@ -58,7 +58,7 @@ func (b *block) take(i, room int, layout passage.Layout) int {
 }
 
 // textsOf returns the places of the texts of some fields, in their order, and the last comment first.
-func (b *block) textsOf(fields ...bead.Field) (places []int) {
+func (b *block) textsOf(fields ...record.Field) (places []int) {
 	for _, field := range fields {
 		for i, source := range slices.Backward(b.sources) {
 			if source.Field == field {

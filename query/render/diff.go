@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 )
 
@@ -81,13 +81,13 @@ func rangeText(r answer.Range) string {
 }
 
 func isPartOfClosing(c answer.Change) bool {
-	return c.Field == "status" || c.Field == bead.FieldCloseReason.String()
+	return c.Field == "status" || c.Field == record.FieldCloseReason.String()
 }
 
 // closeReason writes at most n characters of a reason, as one line.
 func (p *page) closeReason(reason string, n int) {
 	reason = strings.Join(strings.Fields(reason), " ")
 	if reason != "" && n > 0 {
-		p.linef("%s%s%s: %s", indent, indent, bead.FieldCloseReason, clip(reason, n))
+		p.linef("%s%s%s: %s", indent, indent, record.FieldCloseReason, clip(reason, n))
 	}
 }

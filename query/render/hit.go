@@ -9,6 +9,7 @@ import (
 
 	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 	"bd-explore/query/passage"
 )
@@ -19,7 +20,7 @@ type block struct {
 	title passage.Text
 	// texts is its prose, sources says where each is from, and length is their size.
 	texts   []passage.Text
-	sources []bead.Text
+	sources []record.Text
 	length  int
 	// spans is what is shown of each text.
 	spans [][]passage.Span
@@ -43,15 +44,15 @@ const maxTitle = 500
 
 // prior is how much more often a field holds the answer than a description does,
 // character for character.
-func prior(field bead.Field) float64 {
+func prior(field record.Field) float64 {
 	switch field {
-	case bead.FieldCloseReason, bead.FieldExternalRef, bead.FieldSpecID:
+	case record.FieldCloseReason, record.FieldExternalRef, record.FieldSpecID:
 		return 2.5
-	case bead.FieldNotes, bead.FieldComments:
+	case record.FieldNotes, record.FieldComments:
 		return 1.2
-	case bead.FieldDesign, bead.FieldAcceptance:
+	case record.FieldDesign, record.FieldAcceptance:
 		return 0.5
-	case bead.FieldMetadata, bead.FieldPayload:
+	case record.FieldMetadata, record.FieldPayload:
 		return 0.1
 	}
 	return 1
@@ -60,7 +61,7 @@ func prior(field bead.Field) float64 {
 func newBlock(h *answer.Hit) *block {
 	b := &block{Hit: h}
 	matches := h.Matches
-	for index, t := range slices.Collect(h.Bead.Texts()) {
+	for index, t := range h.Bead.Record().Texts {
 		n := 0
 		for n < len(matches) && matches[n].Text == index {
 			n++
@@ -68,9 +69,9 @@ func newBlock(h *answer.Hit) *block {
 		text := passage.Text{Body: t.Body, Matches: matches[:n], Prior: prior(t.Field)}
 		matches = matches[n:]
 		switch t.Field {
-		case bead.FieldTitle:
+		case record.FieldTitle:
 			b.title = text
-		case bead.FieldID, bead.FieldLabels:
+		case record.FieldID, record.FieldLabels:
 		default:
 			if heading := heading(t); heading != "" {
 				text.Heading = len(indent) + size(heading) + 1
@@ -85,16 +86,16 @@ func newBlock(h *answer.Hit) *block {
 }
 
 // heading introduces a text. The description has none: it follows the title.
-func heading(t bead.Text) string {
+func heading(t record.Text) string {
 	switch {
-	case t.Field == bead.FieldDescription:
+	case t.Field == record.FieldDescription:
 		return ""
-	case t.Comment == nil:
+	case t.Field != record.FieldComments:
 		return strings.ToUpper(strings.ReplaceAll(t.Field.String(), "_", " ")) + ":"
-	case t.Comment.Created.IsZero():
-		return "COMMENT (" + cmp.Or(clip(t.Comment.Author, listedTitle), "unknown") + "):"
+	case t.Date.IsZero():
+		return "COMMENT (" + cmp.Or(clip(t.Author, listedTitle), "unknown") + "):"
 	}
-	return "COMMENT (" + strings.TrimSpace(clip(t.Comment.Author, listedTitle)+" "+day(t.Comment.Created)) + "):"
+	return "COMMENT (" + strings.TrimSpace(clip(t.Author, listedTitle)+" "+day(t.Date)) + "):"
 }
 
 // shown returns the size of the prose that is shown.

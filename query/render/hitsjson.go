@@ -6,6 +6,7 @@ import (
 
 	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 	"bd-explore/query/passage"
 )
@@ -68,7 +69,7 @@ func fitHits(a *answer.Hits, budget int) answer.HitsDocument {
 			choose(a, blocks[:hits], room, passage.Layout{}, func(*block) int { return 0 })
 		}
 		form := answer.HitsDocument{
-			Tally: tally(a), Hits: make([]answer.Record, hits), Omitted: len(blocks) - hits,
+			Tally: tally(a), Hits: make([]answer.FullBead, hits), Omitted: len(blocks) - hits,
 			Also: []answer.Ref{}, Since: since(a), Meta: a.Meta, Caveats: caveats(a),
 		}
 		for i := range form.Hits {
@@ -92,9 +93,9 @@ func fitHits(a *answer.Hits, budget int) answer.HitsDocument {
 }
 
 // record returns the block with the prose that it has selected.
-func (b *block) record(withExtra bool) answer.Record {
+func (b *block) record(withExtra bool) answer.FullBead {
 	from := b.Bead
-	h := answer.Record{
+	h := answer.FullBead{
 		ID: from.ID, Title: from.Title, Status: from.Status, Priority: &from.Priority, Type: from.Type, Assignee: from.Assignee,
 		Created: from.Created, Updated: from.Updated, Closed: from.ClosedAt, DeferUntil: from.DeferUntil,
 		Pinned: from.Pinned, Ephemeral: from.Ephemeral,
@@ -102,24 +103,24 @@ func (b *block) record(withExtra bool) answer.Record {
 		Hit: b.Hit, Omitted: b.length - b.shown(),
 	}
 	h.Dependencies = convert(from.Edges, func(e bead.Edge) answer.Dependency { return answer.Dependency{From: from.ID, To: e.To, Type: e.Type} })
-	fields := [bead.NumFields]*string{
-		bead.FieldDescription: &h.Description, bead.FieldDesign: &h.Design, bead.FieldAcceptance: &h.Acceptance,
-		bead.FieldNotes: &h.Notes, bead.FieldCloseReason: &h.CloseReason,
+	fields := [record.NumFields]*string{
+		record.FieldDescription: &h.Description, record.FieldDesign: &h.Design, record.FieldAcceptance: &h.Acceptance,
+		record.FieldNotes: &h.Notes, record.FieldCloseReason: &h.CloseReason,
 	}
 	for i, source := range b.sources {
 		text := excerpt(source.Body, b.spans[i])
 		switch {
-		case bead.ExtraFields.Has(source.Field):
+		case record.ExtraFields.Has(source.Field):
 			// It keeps the export's form, so it is there whole or not at all.
 			if text == source.Body {
 				h.Extra = append(h.Extra, from.Member(source.Field.String()))
 			} else {
 				h.Omitted += b.shownOf(i)
 			}
-		case source.Comment == nil:
+		case source.Field != record.FieldComments:
 			*fields[source.Field] = text
 		case len(b.spans[i]) > 0:
-			h.Comments = append(h.Comments, answer.Comment{Author: source.Comment.Author, Text: text, Created: source.Comment.Created})
+			h.Comments = append(h.Comments, answer.Comment{Author: source.Author, Text: text, Created: source.Date})
 		}
 	}
 	if from.IsMemory() {

@@ -6,8 +6,8 @@ import (
 	"bd-explore/internal/wire"
 )
 
-// record is a snapshot as it is stored.
-type record struct {
+// manifest is a snapshot as it is stored.
+type manifest struct {
 	docs Docs
 	// These are subsets of docs.
 	tombstones, memories, unexported Docs
@@ -18,11 +18,11 @@ type record struct {
 	unreadable string
 }
 
-func (r *record) sets() [4]*Docs {
+func (r *manifest) sets() [4]*Docs {
 	return [...]*Docs{&r.docs, &r.tombstones, &r.memories, &r.unexported}
 }
 
-func (r *record) encode() []byte {
+func (r *manifest) encode() []byte {
 	var w wire.Writer
 	for _, set := range r.sets() {
 		w.Bytes(set.Encode())
@@ -33,9 +33,9 @@ func (r *record) encode() []byte {
 	return w
 }
 
-func decodeRecord(data []byte) (*record, error) {
+func decodeManifest(data []byte) (*manifest, error) {
 	in := wire.NewReader(data)
-	r := &record{}
+	r := &manifest{}
 	for _, set := range r.sets() {
 		docs, err := decodeDocs(in.Bytes())
 		if err != nil {
@@ -49,27 +49,27 @@ func decodeRecord(data []byte) (*record, error) {
 	return r, in.Err()
 }
 
-// newRecord makes the record of the given versions. If they are nearly those of
-// the record that was last read or made, it looks only at the difference.
-func (ix *Index) newRecord(docs Docs) *record {
-	base := ix.lastRecord
+// newManifest makes the manifest of the given versions. If they are nearly those of
+// the manifest that was last read or made, it looks only at the difference.
+func (ix *Index) newManifest(docs Docs) *manifest {
+	base := ix.lastManifest
 	if base == nil || base.docs.Len() > 2*docs.Len() {
-		base = &record{}
+		base = &manifest{}
 	}
 	added := tally(ix.segments, docs.Without(base.docs))
 	removed := tally(ix.segments, base.docs.Without(docs))
-	ix.lastRecord = &record{
+	ix.lastManifest = &manifest{
 		docs:       docs,
 		tombstones: Union(base.tombstones.Without(removed.docs), added.tombstones),
 		memories:   Union(base.memories.Without(removed.docs), added.memories),
 		unexported: Union(base.unexported.Without(removed.docs), added.unexported),
 		words:      base.words - removed.words + added.words,
 	}
-	return ix.lastRecord
+	return ix.lastManifest
 }
 
-// tally makes the record of the given versions by looking at each.
-func tally(segments []*segment, docs Docs) record {
+// tally makes the manifest of the given versions by looking at each.
+func tally(segments []*segment, docs Docs) manifest {
 	var tombstones, memories, unexported []Doc
 	words := 0
 	rows := cursor{segments: segments}
@@ -88,7 +88,7 @@ func tally(segments []*segment, docs Docs) record {
 			words += shape.Words()
 		}
 	}
-	return record{
+	return manifest{
 		docs:       docs,
 		tombstones: DocsOf(tombstones...),
 		memories:   DocsOf(memories...),
@@ -97,17 +97,17 @@ func tally(segments []*segment, docs Docs) record {
 	}
 }
 
-func recordName(key string) string { return filepath.Join(recordsName, key+recordSuffix) }
+func manifestName(key string) string { return filepath.Join(manifestsName, key+manifestSuffix) }
 
-// readRecord returns the record of key, or nil.
-func (ix *Index) readRecord(key string) *record {
-	r, err := decodeRecord(ix.readNumbered(recordName(key)))
+// readManifest returns the manifest of key, or nil.
+func (ix *Index) readManifest(key string) *manifest {
+	r, err := decodeManifest(ix.readNumbered(manifestName(key)))
 	if err != nil {
 		return nil
 	}
 	return r
 }
 
-func (ix *Index) writeRecord(key string, r *record) error {
-	return ix.writeNumbered(recordName(key), r.docs.span(), r.encode())
+func (ix *Index) writeManifest(key string, r *manifest) error {
+	return ix.writeNumbered(manifestName(key), r.docs.span(), r.encode())
 }
