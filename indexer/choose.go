@@ -58,9 +58,6 @@ func (x *Indexer) chooseDatabase(ctx context.Context, db *store.Database) *choic
 	case err == nil:
 		c.present = d
 		c.dolt = d
-	case errors.Is(err, errRewrittenHistory):
-		x.mustPurge = true
-		c.present = unusable{err}
 	default:
 		c.whyNoDolt = fmt.Errorf("its files cannot be read: %w", err)
 		c.present = &bdExport{Indexer: x, db: db, why: c.whyNoDolt}
@@ -94,9 +91,6 @@ func (x *Indexer) chooseCopy(ctx context.Context) *choice {
 		return c
 	}
 	switch fetched, err := d.present(ctx); {
-	case errors.Is(err, errRewrittenHistory):
-		x.mustPurge = true
-		c.present = unusable{err}
 	case err != nil:
 		c.whyNoDolt = fmt.Errorf("%s cannot be read: %w", doltRef, err)
 		c.warnings = []string{c.errNoDolt().Error()}
@@ -119,6 +113,9 @@ func (x *Indexer) orCopy(ctx context.Context, c *choice) *choice {
 		return c
 	}
 	other := x.chooseCopy(ctx)
+	if empty, err = c.present.present(ctx); err != nil { // again, for the index may have been purged
+		return c
+	}
 	copied, err := x.presentOf(ctx, other)
 	if err != nil || countBeads(copied.Snapshot) == 0 {
 		return c

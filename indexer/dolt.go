@@ -72,10 +72,6 @@ func (l localFiles) describe(head timeline.Point) answer.Snapshot {
 	return answer.Snapshot{Source: answer.FromDatabase, DoltCommit: &head.ID}
 }
 
-// errRewrittenHistory means that the index may hold text that the database has
-// dropped on purpose. Pool then empties the index and starts the request again.
-var errRewrittenHistory = errors.New("the database's history was rewritten")
-
 func (d *doltStore) open(ctx context.Context) (err error) {
 	if d.db != nil {
 		return nil
@@ -102,14 +98,14 @@ func (d *doltStore) root(key string) dolt.Hash {
 func (d *doltStore) present(ctx context.Context) (*State, error) {
 	// A garbage collection may take a file away between any two reads.
 	const attempts = 3
-	for attempt := 1; d.current == nil; attempt++ {
+	for attempt := 1; d.current == nil || d.Index.Snapshot(d.current.About.Digest) == nil; attempt++ {
 		m, err := d.readPresent(ctx, attempt == 1)
 		if err == nil {
 			head := timeline.Point{Origin: timeline.Dolt, ID: m.commit, Time: m.time.In(d.Now.Location())}
 			d.current = d.newState(d.Index.MustSnapshot(m.key), d.files.describe(head))
 			break
 		}
-		if attempt == attempts || errors.Is(err, dolt.ErrUnsupported) || errors.Is(err, errRewrittenHistory) {
+		if attempt == attempts || errors.Is(err, dolt.ErrUnsupported) {
 			return nil, err
 		}
 		d.db = nil
@@ -130,8 +126,10 @@ func (d *doltStore) readPresent(ctx context.Context, incrementally bool) (memo, 
 		return memo{}, err
 	}
 	rewritten := last.commit != "" && !d.descends(head, last.commit)
-	if rewritten && d.mayPurge {
-		return memo{}, errRewrittenHistory
+	if rewritten && d.mode != snapshot.Unsaved {
+		startOver(d.Index, func() { rewritten = !d.Index.Purge() })
+		clear(d.notes)
+		d.file.key = ""
 	}
 	var base *snapshot.Snapshot
 	if incrementally {

@@ -24,6 +24,8 @@ type History struct {
 	Pending *timeline.Pending
 	// Names knows the renames up to there.
 	Names timeline.Names
+
+	store *Store
 }
 
 // strand is the ancestry of one commit of an archive.

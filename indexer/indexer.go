@@ -53,10 +53,7 @@ type Indexer struct {
 	code   *Code
 	// closers are closed when the request ends.
 	closers []io.Closer
-
-	// mayPurge is set if the request can start again on an empty index, and
-	// mustPurge once it has found that it should.
-	mayPurge, mustPurge bool
+	session *Session
 }
 
 func newIndexer(st *store.Store, ix *snapshot.Index, config Config) *Indexer {

@@ -19,7 +19,7 @@ func (p *Pool) Index(ctx context.Context, target Target, all bool) (a *answer.In
 		return p.With(target, func(x *Indexer) error {
 			x.mode = snapshot.Wait
 			defer func() { analysed += x.analysed }()
-			if a, err = x.update(ctx, all); err != nil || x.mustPurge {
+			if a, err = x.update(ctx, all); err != nil {
 				return err
 			}
 			if err := x.Index.Unsaved(); err != nil {

@@ -73,7 +73,7 @@ func (x *Indexer) names(h *History) timeline.Names {
 	case h.Latest != nil:
 		return timeline.NewNames(renames, h.Latest.Snapshot, h.All.Snapshot)
 	}
-	return timeline.NewNames(renames, x.Index.Compose(h.DocsAt(len(h.Commits)-1), nil), h.All.Snapshot)
+	return timeline.NewNames(renames, x.Index.Compose(h.DocsAt(len(h.Timeline.Commits)-1), nil), h.All.Snapshot)
 }
 
 func (x *Indexer) storedPast() *timeline.Past {

@@ -1,7 +1,9 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -61,38 +63,31 @@ func NewPool(config Config) *Pool {
 	return &Pool{Config: config, working: make(chan struct{}, maxWorking)}
 }
 
-// With finds the target's store and calls f with its indexer. f is called again
-// if the index turns out to be damaged.
+// With finds the target's store and calls f with its indexer.
 func (p *Pool) With(target Target, f func(*Indexer) error) error {
-	st, err := store.Find(store.Options{Dir: p.Dir, Path: target.Store, Env: p.Env})
-	if err != nil {
-		return err
-	}
-	defer st.Close()
-	return p.withStore(st, target, f)
+	return p.Serve(context.Background(), Options{target.Rebuild, target.Progress}, func(s *Session) error {
+		st, err := s.Find(target.Store)
+		if err != nil {
+			return err
+		}
+		return f(st.x)
+	})
 }
 
 // withStore serves the beads that bd lists for project.
-func (p *Pool) withStore(project *store.Store, target Target, f func(*Indexer) error) error {
-	st, err := p.listed(project)
-	if err != nil {
-		return err
-	}
-	_, done := p.startWork(0)
-	defer done()
-	return p.serveOne(job{members: []member{{Store: st}}, rebuild: target.Rebuild, progress: target.Progress}, f)
+func (p *Pool) withStore(project *store.Store, _ Target, f func(*Indexer) error) error {
+	return p.Serve(context.Background(), Options{}, func(s *Session) error {
+		st, err := s.listed(project)
+		if err != nil {
+			return err
+		}
+		return f(st.x)
+	})
 }
 
-// listed returns the store whose beads bd lists for project, which in a fork is another.
-func (p *Pool) listed(project *store.Store) (*store.Store, error) {
-	return project.Listed(context.Background(), snapshot.New(cacheDir(p.Env, project)).Path(doltCache))
-}
-
-// startWork waits for room for one request. It also takes room for as many of the
-// wanted helpers as it can at once. No request waits while it holds room, so none
-// can wait for ever.
-func (p *Pool) startWork(wanted int) (helpers int, done func()) {
-	p.working <- struct{}{}
+// takeHelpers takes room for as many of the wanted helpers as it can at once. No
+// request waits while it holds room, so none can wait for ever.
+func (p *Pool) takeHelpers(wanted int) (helpers int, done func()) {
 	// Some room is always left, so that a wide question holds no other up.
 	for range min(wanted, maxWorking-2) {
 		select {
@@ -102,7 +97,7 @@ func (p *Pool) startWork(wanted int) (helpers int, done func()) {
 		}
 	}
 	return helpers, func() {
-		for range 1 + helpers {
+		for range helpers {
 			<-p.working
 		}
 	}
@@ -139,3 +134,23 @@ func (p *Pool) giveBack(ix openIndex) {
 func (p *Pool) find(key string) int {
 	return slices.IndexFunc(p.idle, func(ix openIndex) bool { return ix.key == key })
 }
+
+// nameOf returns the value of --store that names a store: its path from the
+// working directory, or its absolute path if that is shorter.
+func (c Config) nameOf(st *store.Store) string {
+	path := cmp.Or(st.File, st.Dir)
+	if st.File == "" && filepath.Base(path) == ".beads" {
+		path = st.Root()
+	}
+	relative, err := filepath.Rel(c.Dir, path)
+	switch {
+	case err != nil || len(relative) > len(path):
+		return path
+	case relative[0] == '-' || relative[0] == '~': // which would not be taken for a path
+		return "." + string(filepath.Separator) + relative
+	}
+	return relative
+}
+
+// Name returns the value of --store that names x's store.
+func (x *Indexer) Name() string { return x.pool.nameOf(x.Store) }

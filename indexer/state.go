@@ -14,6 +14,8 @@ import (
 
 // State is the beads of a store at one point.
 type State struct {
+	// At is what was asked for.
+	At       At
 	Snapshot *snapshot.Snapshot
 	// About names the point.
 	About    answer.Snapshot
@@ -26,6 +28,8 @@ type State struct {
 	Uncommitted []snapshot.Difference
 	// Present is set for the default state if there are such differences.
 	Present *State
+	// Past is set for All, whose snapshot has one version for each state of each bead.
+	Past *Past
 
 	// unimported holds, for the present, the versions that HEAD has and bd's
 	// database has yet to import.

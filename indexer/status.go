@@ -13,7 +13,6 @@ import (
 // Status reports on the store and its index, but for the hooks. It saves nothing and runs no bd.
 func (x *Indexer) Status(ctx context.Context) (*answer.Status, error) {
 	x.mode = snapshot.Unsaved
-	x.mayPurge = false
 	cache := cacheDir(x.env, x.Store)
 	a := &answer.Status{
 		Store: cmp.Or(x.Store.File, x.Store.Dir), Reads: answer.FromFile, Cache: cache, CacheBytes: diskUsage(cache),

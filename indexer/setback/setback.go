@@ -29,6 +29,8 @@ type Setback struct {
 	IsMerge bool
 	// Source is a commit that has Lost.
 	Source timeline.Point
+	// SourceAt is the value of --at that shows Source, or "" if none does. The caller of Find sets it.
+	SourceAt string
 
 	// Lost is the version that was replaced, and Left the one that replaced it, or None.
 	Lost, Left snapshot.Doc

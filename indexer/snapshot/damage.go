@@ -37,10 +37,6 @@ func catch(f func()) (c *caught) {
 	return nil
 }
 
-// isDamage reports whether a damaged file explains a panic. If none does, it is
-// a bug. A large segment is read unchecked, so damage to it can look like one.
-func (ix *Index) isDamage(c *caught) bool { return c.isDamage() || catch(ix.checkSegments) != nil }
-
 // isDamage reports whether nothing but a damaged file can have caused the panic.
 func (c *caught) isDamage() bool {
 	type memoryFault interface{ Addr() uintptr }

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 )
@@ -40,46 +39,14 @@ func New(dir string) *Index { return &Index{dir: dir} }
 // maxOpenSnapshots bounds the memory of a long-lived process.
 const maxOpenSnapshots = 64
 
-// Use calls f with the index as it now is on disk. Snapshots are valid until f
-// returns. If f meets a file that is gone or damaged it is called again: on the
-// newer index if there is one, and otherwise on an empty one. Any other panic
-// is passed on, as an error that tells the stack where it began.
-func (ix *Index) Use(f func() error) error { return ix.useFrom(1, f) }
-
-// attempts is how often work on an index is tried. The last time is without the disk.
-const attempts = 5
-
-// useFrom is Use for work that has failed before, unless first is 1.
-func (ix *Index) useFrom(first int, f func() error) (err error) {
+// open takes the index as it now is on disk.
+func (ix *Index) open() {
 	if errors.Is(ix.unsaved, ErrBusy) {
 		ix.Close() // the other writer may be done
 	}
-	for attempt := first; ; attempt++ {
-		onDisk := ix.readPublished()
-		c := catch(func() {
-			if attempt == attempts {
-				// The disk keeps failing us, or changing under us: do without it.
-				ix.reopen(published{})
-				ix.unsaved = errors.New("the cache cannot be read")
-			} else if ix.snapshots == nil || len(ix.snapshots) > maxOpenSnapshots || onDisk != ix.published {
-				ix.reopen(onDisk)
-			}
-			err = f()
-		})
-		if c == nil {
-			return err
-		}
-		_, isOutdated := c.cause.(outdated)
-		isDamage := !isOutdated && ix.isDamage(c)
-		ix.Close()
-		switch {
-		case !isOutdated && !isDamage:
-			panic(c)
-		case attempt == attempts:
-			return fmt.Errorf("internal error, even with a new index: %w", c)
-		case isDamage && ix.readPublished() == onDisk:
-			ix.discard(onDisk)
-		}
+	onDisk := ix.readPublished()
+	if ix.snapshots == nil || len(ix.snapshots) > maxOpenSnapshots || onDisk != ix.published {
+		ix.reopen(onDisk)
 	}
 }
 
@@ -106,6 +73,7 @@ func (ix *Index) read(names ...string) []byte {
 
 func (ix *Index) reopen(p published) {
 	ix.Close()
+	ix.published = p // which is to blame if its segments cannot be opened
 	ix.adopt(p)
 	ix.snapshots = map[string]*Snapshot{}
 	ix.docNotes = map[string][]byte{}

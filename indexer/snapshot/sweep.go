@@ -62,8 +62,8 @@ func removeIn(dir string, chosen func(fs.DirEntry) bool) (left []string) {
 }
 
 // Clear throws the whole index away, with the caller's own files, waiting for
-// any writer. It is called outside Use. An index that cannot be removed is
-// ignored from then on.
+// any writer. Docs and snapshots obtained before are void afterwards. An index
+// that cannot be removed is ignored from then on.
 func (ix *Index) Clear() { ix.clear(true) }
 
 // Purge is Clear, except that it does nothing and returns false if another
@@ -87,5 +87,6 @@ func (ix *Index) clear(wait bool) bool {
 	if ix.read(currentName) != nil {
 		ix.dir = ""
 	}
+	ix.reopen(published{})
 	return true
 }

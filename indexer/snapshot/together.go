@@ -1,52 +1,106 @@
 package snapshot
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"sync"
 )
 
-// UseAll is Use for work on several indexes. First it calls open for each, on
-// this goroutine and at most helpers others, as Use would. Then it calls f with
-// the errors of those calls. If f meets a damaged file, the index that has it is
-// given up and all of this happens again.
-func UseAll(indexes []*Index, helpers int, open func(i int) error, f func(errs []error) error) (err error) {
-	if len(indexes) == 1 {
-		return indexes[0].Use(func() error { return f([]error{open(0)}) })
-	}
-	errs := make([]error, len(indexes))
+// Group is the indexes that one piece of work has opened so far.
+type Group struct {
+	// withoutDisk is set when the disk keeps failing the work, or changing under it.
+	withoutDisk bool
+
+	mu      sync.Mutex
+	indexes []*Index
+}
+
+// attempts is how often work on an index is tried. The last time is without the disk.
+const attempts = 5
+
+// Use calls f with an empty group. The snapshots of the indexes that f opens in it
+// are valid until f returns. If f meets a file that is gone or damaged it is called
+// again, and then finds the newer index if there is one, and otherwise an empty
+// one. Any other panic is passed on, as an error that tells the stack where it began.
+func Use(f func(*Group) error) (err error) {
 	for attempt := 1; ; attempt++ {
-		share(len(indexes), helpers, func(int) func(int) {
-			return func(i int) {
-				errs[i] = indexes[i].useFrom(attempt, func() error { return open(i) })
-			}
-		})
-		c := catch(func() { err = f(errs) })
+		g := &Group{withoutDisk: attempt == attempts}
+		c := catch(func() { err = f(g) })
 		if c == nil {
 			return err
 		}
-		_, isOutdated := c.cause.(outdated)
-		var damaged []*Index
-		if !isOutdated {
-			damaged = blame(indexes, c)
-		}
-		for _, ix := range indexes {
-			used := ix.published
-			ix.Close()
-			if slices.Contains(damaged, ix) && ix.readPublished() == used {
-				ix.discard(used)
-			}
-		}
-		switch {
-		case !isOutdated && damaged == nil:
+		if !repair(g.indexes, c) {
 			panic(c)
-		case attempt == attempts:
-			return fmt.Errorf("internal error, even with new indexes: %w", c)
+		}
+		if attempt == attempts {
+			return fmt.Errorf("internal error, even with a new index: %w", c)
 		}
 	}
 }
 
+// Use is the function Use for work on this index alone.
+func (ix *Index) Use(f func() error) error {
+	return Use(func(g *Group) error {
+		g.Open(ix)
+		return f()
+	})
+}
+
+// Open makes ix the index as it now is on disk, and adds it to the group. Several
+// goroutines may call it at once.
+func (g *Group) Open(ix *Index) {
+	if g.withoutDisk || !ix.openRepairing() {
+		ix.reopen(published{})
+		ix.unsaved = errors.New("the cache cannot be read")
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.indexes = append(g.indexes, ix)
+}
+
+// Each calls f for each number below n, on this goroutine and at most helpers
+// others. A panic in one of those reaches Use.
+func (g *Group) Each(n, helpers int, f func(i int)) {
+	share(n, helpers, func(int) func(int) { return f })
+}
+
+// openRepairing opens the index, and reports whether that could be done. Nothing
+// has been read from it yet, so no work has to start again for its sake.
+func (ix *Index) openRepairing() bool {
+	for range attempts {
+		c := catch(ix.open)
+		if c == nil {
+			return true
+		}
+		if !repair([]*Index{ix}, c) {
+			panic(c)
+		}
+	}
+	return false
+}
+
+// repair closes the indexes after a panic, and gives up those that are to blame.
+// It returns false if no file explains the panic, which is then a bug.
+func repair(indexes []*Index, c *caught) bool {
+	_, isOutdated := c.cause.(outdated)
+	var damaged []*Index
+	if !isOutdated {
+		damaged = blame(indexes, c)
+	}
+	for _, ix := range indexes {
+		used := ix.published
+		ix.Close()
+		if slices.Contains(damaged, ix) && ix.readPublished() == used {
+			ix.discard(used)
+		}
+	}
+	return isOutdated || damaged != nil
+}
+
 // blame returns the indexes whose damage may explain a panic: those that fail
-// their checksums or, if it is damage and none does, all.
+// their checksums or, if it is damage and none does, all. A large segment is read
+// unchecked, so damage to it can look like a bug.
 func blame(indexes []*Index, c *caught) (damaged []*Index) {
 	for _, ix := range indexes {
 		if catch(ix.checkSegments) != nil {

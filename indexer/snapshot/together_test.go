@@ -17,12 +17,13 @@ func askAll(t *testing.T, dirs []string, also func(*Joint)) (got []string, analy
 	}
 	parts := make([]*Snapshot, len(dirs))
 	analysed = make([]int, len(dirs))
-	check(t, UseAll(indexes, 2, func(i int) error {
-		snap, n := ensure(t, indexes[i], "key", lines(words[i]))
-		parts[i] = snap
-		analysed[i] += n
-		return nil
-	}, func([]error) error {
+	check(t, Use(func(g *Group) error {
+		g.Each(len(indexes), 2, func(i int) {
+			g.Open(indexes[i])
+			snap, n := ensure(t, indexes[i], "key", lines(words[i]))
+			parts[i] = snap
+			analysed[i] += n
+		})
 		joint := Join(parts...)
 		also(joint)
 		got = titles(joint.Snapshot)

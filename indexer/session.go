@@ -1,0 +1,180 @@
+package indexer
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/store"
+)
+
+// Options are what a request asks of indexing.
+type Options struct {
+	// Rebuild throws away the index of each store before it is first read.
+	Rebuild bool
+	// Progress, if set, is told how far a long indexing has come.
+	Progress func(done, total int64)
+}
+
+// Session is the stores of one request. It opens each on need, and holds it until
+// the request ends. It is safe for concurrent use, but a Store is not.
+type Session struct {
+	pool     *Pool
+	ctx      context.Context
+	group    *snapshot.Group
+	progress progress
+	// rebuilt, if the request asks for that, holds the keys of the indexes that have
+	// been thrown away. It outlasts the session, so that each is rebuilt once.
+	rebuilt map[string]bool
+
+	mu sync.Mutex
+	// stores holds each store under its CacheKey.
+	stores map[string]*Store
+	// found and borrowed are closed and given back at the end.
+	found    []*store.Store
+	borrowed map[string]openIndex
+}
+
+// Serve calls f with a session. Nothing that comes of its stores is valid once f has
+// returned. f is called again only if an index turns out to be damaged or replaced.
+func (p *Pool) Serve(ctx context.Context, o Options, f func(*Session) error) error {
+	p.working <- struct{}{}
+	defer func() { <-p.working }()
+
+	borrowed := map[string]openIndex{}
+	defer func() {
+		for _, ix := range borrowed {
+			p.giveBack(ix)
+		}
+	}()
+	var rebuilt map[string]bool
+	if o.Rebuild {
+		rebuilt = map[string]bool{}
+	}
+	return snapshot.Use(func(group *snapshot.Group) error {
+		s := &Session{pool: p, ctx: ctx, group: group, rebuilt: rebuilt, borrowed: borrowed, stores: map[string]*Store{}}
+		s.progress.report = o.Progress
+		defer s.close()
+		return f(s)
+	})
+}
+
+// Find returns the store whose beads bd lists at a path: a repository, a .beads
+// directory or an export. "" looks for one. However a store is reached, it is the same *Store.
+func (s *Session) Find(path string) (*Store, error) {
+	project, err := s.keep(store.Find(store.Options{Dir: s.pool.Dir, Path: path, Env: s.pool.Env}))
+	if err != nil {
+		return nil, err
+	}
+	return s.listed(project)
+}
+
+// listed returns the store whose beads bd lists for project, which in a fork is another.
+func (s *Session) listed(project *store.Store) (*Store, error) {
+	st, err := project.Listed(s.ctx, snapshot.New(cacheDir(s.pool.Env, project)).Path(doltCache))
+	if err != nil {
+		return nil, err
+	}
+	return s.open(st), nil
+}
+
+// Follow returns a store that another names.
+func (s *Session) Follow(link store.Link) (*Store, error) {
+	st, err := s.keep(link.Open())
+	if err != nil {
+		return nil, brokenLink(link, err)
+	}
+	return s.open(st), nil
+}
+
+func brokenLink(link store.Link, err error) error { return fmt.Errorf("%w (%s)", err, link.Why) }
+
+// Project returns, for a store whose beads bd lists in a fork, the project's own
+// store. For any other it returns st.
+func (s *Session) Project(st *Store) (*Store, error) { return s.open(st.Settings()), nil }
+
+// Each calls f for each of the stores, several at a time, and returns the errors in
+// their order. A call may use no other store of the list than its own.
+func (s *Session) Each(stores []*Store, f func(i int) error) []error {
+	helpers, done := s.pool.takeHelpers(len(stores) - 1)
+	defer done()
+	errs := make([]error, len(stores))
+	s.group.Each(len(stores), helpers, func(i int) { errs[i] = f(i) })
+	return errs
+}
+
+// keep has a store that was just found closed with the session.
+func (s *Session) keep(st *store.Store, err error) (*store.Store, error) {
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.found = append(s.found, st)
+	return st, nil
+}
+
+func (s *Session) open(st *store.Store) *Store {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key := st.CacheKey()
+	if s.stores[key] == nil {
+		ix, ok := s.borrowed[key]
+		if !ok {
+			ix = s.pool.borrow(st)
+			s.borrowed[key] = ix
+		}
+		if s.rebuilt != nil && !s.rebuilt[key] {
+			s.rebuilt[key] = true
+			startOver(ix.Index, ix.Clear)
+		}
+		s.group.Open(ix.Index)
+		x := newIndexer(st, ix.Index, s.pool.Config)
+		x.pool = s.pool
+		x.session = s
+		x.progress = s.progress.part()
+		s.stores[key] = &Store{x}
+	}
+	return s.stores[key]
+}
+
+// close ends the session, and has the indexes tidied that it left untidy.
+func (s *Session) close() {
+	for _, st := range s.stores {
+		x := st.x
+		x.close()
+		if x.analysed > 0 && x.mode == snapshot.Hurry && x.Index.Untidy() {
+			_ = s.pool.Detach(x.Store) // untidy is only slower
+		}
+	}
+	for _, st := range s.found {
+		_ = st.Close() // only read
+	}
+}
+
+// progress sums up pieces of work that go on at once.
+type progress struct {
+	// report is nil if no one is watching.
+	report func(done, total int64)
+
+	mu          sync.Mutex
+	done, total int64
+}
+
+// part returns the function by which one more piece of work tells how far it has come.
+func (p *progress) part() func(done, total int64) {
+	if p.report == nil {
+		return func(int64, int64) {}
+	}
+	var lastDone, lastTotal int64
+	return func(done, total int64) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.done += done - lastDone
+		p.total += total - lastTotal
+		lastDone = done
+		lastTotal = total
+		p.report(p.done, p.total)
+	}
+}
