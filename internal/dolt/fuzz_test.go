@@ -27,9 +27,7 @@ func FuzzManifest(f *testing.F) {
 func FuzzChunkFiles(f *testing.F) {
 	chunks := numberedChunks(0, 40)
 	records := slices.Concat(chunkRecord(chunks[0]), rootRecord(hashOf(chunks[0])))
-	offsets := must(openJournal(fileOf(records), "")).tail
 	f.Add(records)
-	f.Add(append(offsets.encodeHead(), offsets.entries...))
 	f.Add(buildTableFile(chunks[:3]...))
 	f.Add(buildArchive(1, chunks...))
 	f.Add(buildArchive(3, chunks...))
@@ -42,9 +40,6 @@ func FuzzChunkFiles(f *testing.F) {
 		expectKnown(t, err)
 		if err == nil {
 			sources = append(sources, j.chunk)
-		}
-		if r, err := openRun(fileOf(data)); err == nil {
-			sources = append(sources, (&journal{file: fileOf(records), runs: []*run{r}, tail: r}).chunk)
 		}
 		for _, find := range sources {
 			for _, chunk := range chunks[:4] {

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"slices"
 )
 
 // journal is the file to which Dolt appends chunks and roots. Its last root is
@@ -65,13 +64,13 @@ func (j *journal) find(address Hash) ([]byte, error) {
 }
 
 func (j *journal) findIn(r *run, address Hash) ([]byte, error) {
-	entries, err := r.withPrefix(address.prefix())
+	places, err := r.withPrefix(address.prefix())
 	if err != nil {
 		return nil, err
 	}
-	for e := range slices.Chunk(entries, entrySize) {
-		found, err := j.recordAt(entry(e))
-		if err != nil && r.file != nil {
+	for _, p := range places {
+		found, err := j.recordAt(p)
+		if err != nil && r != j.tail {
 			return nil, errBadRun // A scan will tell which of the two files is at fault.
 		}
 		if err != nil {
@@ -85,15 +84,15 @@ func (j *journal) findIn(r *run, address Hash) ([]byte, error) {
 }
 
 // recordAt gives a record that is valid until the next call.
-func (j *journal) recordAt(e entry) (record, error) {
-	data, err := readSpanInto(j.buffer, j.file, e.offset(), e.length())
+func (j *journal) recordAt(p place) (record, error) {
+	data, err := readSpanInto(j.buffer, j.file, p.offset, p.length)
 	if err != nil {
 		return record{}, err
 	}
 	j.buffer = data
 	found, err := parseRecord(data)
-	if err == nil && found.address.prefix() != e.prefix() {
-		return record{}, damaged("the journal changed at byte %d", e.offset())
+	if err == nil && found.address.prefix() != p.prefix {
+		return record{}, damaged("the journal changed at byte %d", p.offset)
 	}
 	return found, err
 }
@@ -118,8 +117,8 @@ func (j *journal) scanTail() error {
 		j.last = newest.Last
 	}
 
-	var entries []byte
-	rooted := 0 // How much of entries is before the last root. Nothing refers to the rest yet.
+	var places []place
+	rooted := 0 // How many of them are before the last root. Nothing refers to the rest yet.
 	end := start
 	records := newScanner(j.file, start)
 	for {
@@ -140,15 +139,14 @@ func (j *journal) scanTail() error {
 			return err
 		}
 		if found.kind == kindChunk {
-			entries = appendEntry(entries, found.address.prefix(), offset, len(data))
+			places = append(places, place{found.address.prefix(), offset, int64(len(data))})
 			continue
 		}
 		copy(j.last[:], data)
-		rooted = len(entries)
+		rooted = len(places)
 		end = records.offset
 	}
-	j.tail = newRun(start, end, j.last, entries[:rooted])
-	j.saveTail()
+	j.setTail(stretch{start, end, j.last}, places[:rooted])
 	return nil
 }
 

@@ -1,178 +1,86 @@
 package dolt
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
-	"math/bits"
 	"slices"
+
+	"bd-explore/internal/checked"
+	"bd-explore/internal/wire"
 )
 
-// run says where the chunks of one stretch of the journal are. It is a hash
-// table, so that a look-up in a saved run reads and checks one small bucket:
-//
-//	header     runHeader
-//	directory  for each bucket, where it ends among the entries, and its checksum
-//	checksum   of the header and the directory
-//	entries    by bucket, which the first bits of an address choose
+// run says where the chunks of one stretch of the journal are. Its table has
+// the stretch as its header, and the place of each chunk under the prefix of its address.
 type run struct {
-	runHeader
-	directory []byte
-	entries   []byte // All of them, unless the run is in a file.
-
-	file    File
-	buckets map[int][]byte // Those that were read from file.
+	stretch
+	table *checked.Table
 }
 
-type runHeader struct {
+// stretch is a part of the journal.
+type stretch struct {
 	Start, End int64
 	// Last is the root record that ends the stretch. It holds a hash of the whole
 	// database and a time, so another journal will not have it at the same place.
 	Last [rootRecordSize]byte
-	// Bits is the base 2 logarithm of the number of buckets.
-	Bits uint8
 }
 
-const (
-	runMagic         = "journal offsets 1\n"
-	runHeaderSize    = len(runMagic) + 8 + 8 + rootRecordSize + 1
-	bucketHeaderSize = 8
-	entriesPerBucket = 64
-	maxBucketBits    = 16
-)
+// place is the prefix of a chunk's address, and the offset and length of its record.
+type place struct {
+	prefix         uint64
+	offset, length int64
+}
 
 // errBadRun means that a saved run is damaged, or does not describe this journal.
 var errBadRun = errors.New("the cached offsets do not fit the journal")
 
-// entry is the prefix of a chunk's address, and the offset and length of its record.
-type entry []byte
+func prefixKey(prefix uint64) string { return string(binary.BigEndian.AppendUint64(nil, prefix)) }
 
-const entrySize = prefixSize + 8 + 4
-
-func appendEntry(entries []byte, prefix uint64, offset int64, length int) []byte {
-	entries = binary.BigEndian.AppendUint64(entries, prefix)
-	entries = binary.BigEndian.AppendUint64(entries, uint64(offset))
-	return binary.BigEndian.AppendUint32(entries, uint32(length))
+// newRun gives a run and the content of its file. It sorts places.
+func newRun(s stretch, places []place) (*run, []byte) {
+	slices.SortFunc(places, func(a, b place) int { return cmp.Compare(a.prefix, b.prefix) })
+	var w checked.TableWriter
+	var value wire.Writer
+	for _, p := range places {
+		value = value[:0]
+		value.Uint(uint64(p.offset))
+		value.Uint(uint64(p.length))
+		w.Add(prefixKey(p.prefix), value)
+	}
+	var header wire.Writer
+	header.Uint(uint64(s.Start))
+	header.Uint(uint64(s.End))
+	header.Bytes(s.Last[:])
+	table, content := w.Finish(header)
+	return &run{s, table}, content
 }
 
-func (e entry) prefix() uint64 { return binary.BigEndian.Uint64(e) }
-func (e entry) offset() int64  { return int64(binary.BigEndian.Uint64(e[prefixSize:])) }
-func (e entry) length() int64  { return int64(binary.BigEndian.Uint32(e[prefixSize+8:])) }
-
-func newRun(start, end int64, last [rootRecordSize]byte, entries []byte) *run {
-	r := &run{runHeader: runHeader{Start: start, End: end, Last: last}}
-	r.Bits = uint8(min(bits.Len(uint(len(entries)/entrySize/entriesPerBucket)), maxBucketBits))
-
-	// A counting sort: next[b] is where the next entry of bucket b goes.
-	next := make([]int, 1<<r.Bits+1)
-	for e := range slices.Chunk(entries, entrySize) {
-		next[r.bucketOf(entry(e).prefix())+1] += entrySize
+func openRun(path string) (*run, error) {
+	table, err := checked.OpenTable(path)
+	if err != nil {
+		return nil, err
 	}
-	for b := 1; b < len(next); b++ {
-		next[b] += next[b-1]
-	}
-	r.entries = make([]byte, len(entries))
-	for e := range slices.Chunk(entries, entrySize) {
-		b := r.bucketOf(entry(e).prefix())
-		next[b] += copy(r.entries[next[b]:], e)
-	}
-
-	bucketStart := 0
-	for _, bucketEnd := range next[:1<<r.Bits] {
-		r.directory = binary.BigEndian.AppendUint32(r.directory, uint32(bucketEnd/entrySize))
-		r.directory = binary.BigEndian.AppendUint32(r.directory, checksum(r.entries[bucketStart:bucketEnd]))
-		bucketStart = bucketEnd
-	}
-	return r
+	header := wire.NewReader(table.Header)
+	s := stretch{Start: int64(header.Uint()), End: int64(header.Uint())}
+	copy(s.Last[:], header.Bytes())
+	return &run{s, table}, nil
 }
 
-// encodeHead gives all that comes before the entries in the run's file.
-func (r *run) encodeHead() []byte {
-	head := []byte(runMagic)
-	head = binary.BigEndian.AppendUint64(head, uint64(r.Start))
-	head = binary.BigEndian.AppendUint64(head, uint64(r.End))
-	head = append(head, r.Last[:]...)
-	head = append(head, r.Bits)
-	head = append(head, r.directory...)
-	return binary.BigEndian.AppendUint32(head, checksum(head))
-}
+// withPrefix gives the places of the chunks with this prefix: as a rule, one or none.
+func (r *run) withPrefix(prefix uint64) ([]place, error) { return r.under(prefixKey(prefix)) }
 
-func openRun(file File) (*run, error) {
-	header, err := readSpan(file, 0, int64(runHeaderSize))
-	if err != nil || string(header[:len(runMagic)]) != runMagic {
-		return nil, errBadRun
-	}
-	header = header[len(runMagic):]
-	r := &run{file: file, buckets: map[int][]byte{}}
-	r.Start = int64(binary.BigEndian.Uint64(header))
-	r.End = int64(binary.BigEndian.Uint64(header[8:]))
-	r.Last = [rootRecordSize]byte(header[16:])
-	r.Bits = header[16+rootRecordSize]
-	if r.Bits > maxBucketBits {
-		return nil, errBadRun
-	}
-	head, err := readSpan(file, 0, r.headSize())
+// places gives those of all the run's chunks.
+func (r *run) places() ([]place, error) { return r.under("") }
+
+func (r *run) under(key string) ([]place, error) {
+	entries, err := r.table.Under(key)
 	if err != nil {
 		return nil, errBadRun
 	}
-	head, ok := cutChecksum(head)
-	if !ok {
-		return nil, errBadRun
+	places := make([]place, len(entries))
+	for i, e := range entries {
+		value := wire.NewReader(e.Value)
+		places[i] = place{binary.BigEndian.Uint64([]byte(e.Key)), int64(value.Uint()), int64(value.Uint())}
 	}
-	r.directory = head[runHeaderSize:]
-	return r, nil
-}
-
-func (r *run) headSize() int64 {
-	return int64(runHeaderSize + bucketHeaderSize<<r.Bits + checksumSize)
-}
-
-func (r *run) bucketOf(prefix uint64) int { return int(prefix >> (64 - r.Bits)) }
-
-// bucketStart gives the number of bytes in the buckets before b.
-func (r *run) bucketStart(b int) int64 {
-	if b == 0 {
-		return 0
-	}
-	return int64(binary.BigEndian.Uint32(r.directory[(b-1)*bucketHeaderSize:])) * entrySize
-}
-
-func (r *run) bucket(b int) ([]byte, error) {
-	start := r.bucketStart(b)
-	end := r.bucketStart(b + 1)
-	if r.file == nil {
-		return r.entries[start:end], nil
-	}
-	if entries, ok := r.buckets[b]; ok {
-		return entries, nil
-	}
-	entries, err := readSpan(r.file, r.headSize()+start, end-start)
-	if err != nil || checksum(entries) != binary.BigEndian.Uint32(r.directory[b*bucketHeaderSize+4:]) {
-		return nil, errBadRun
-	}
-	r.buckets[b] = entries
-	return entries, nil
-}
-
-// withPrefix gives the entries with this prefix: as a rule, one or none.
-func (r *run) withPrefix(prefix uint64) ([]byte, error) {
-	entries, err := r.bucket(r.bucketOf(prefix))
-	var found []byte
-	for ; len(entries) >= entrySize; entries = entries[entrySize:] {
-		if entry(entries).prefix() == prefix {
-			found = append(found, entries[:entrySize]...)
-		}
-	}
-	return found, err
-}
-
-// appendEntries appends all the run's entries.
-func (r *run) appendEntries(entries []byte) ([]byte, error) {
-	for b := range 1 << r.Bits {
-		bucket, err := r.bucket(b)
-		if err != nil {
-			return nil, err
-		}
-		entries = append(entries, bucket...)
-	}
-	return entries, nil
+	return places, nil
 }

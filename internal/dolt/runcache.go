@@ -2,11 +2,10 @@ package dolt
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"path/filepath"
 
-	"bd-explore/internal/disk"
+	"bd-explore/internal/checked"
 )
 
 // The cache directory holds up to two runs: a large one from the start of the
@@ -31,13 +30,12 @@ func (j *journal) loadRuns() {
 	}
 	start := int64(0)
 	for _, name := range runNames {
-		file, err := Dir(j.cacheDir).Open(name)
+		r, err := openRun(filepath.Join(j.cacheDir, name))
 		if err != nil {
 			return
 		}
-		r, err := openRun(file)
-		if err != nil || r.Start != start || !j.endsRun(r) {
-			file.Close()
+		if r.Start != start || !j.endsRun(r) {
+			r.table.Close()
 			return
 		}
 		j.runs = append(j.runs, r)
@@ -54,52 +52,34 @@ func (j *journal) endsRun(r *run) bool {
 // dropRuns closes all runs but the first few.
 func (j *journal) dropRuns(keep int) {
 	for _, r := range j.runs[keep:] {
-		r.file.Close()
+		r.table.Close()
 	}
 	j.runs = j.runs[:keep]
 }
 
-// saveTail spares the next reader a long tail. Failing to is no error.
-func (j *journal) saveTail() {
-	if j.cacheDir == "" || j.tail.End-j.tail.Start <= maxUnsavedTail {
+// setTail makes the run of what follows the saved ones. If that is long it saves
+// the run, to spare the next reader the scan. Failing to is no error.
+func (j *journal) setTail(tail stretch, places []place) {
+	if j.cacheDir == "" || tail.End-tail.Start <= maxUnsavedTail {
+		j.tail, _ = newRun(tail, places)
 		return
 	}
 	level := 0
-	if len(j.runs) > 0 && j.tail.End-j.runs[0].End <= maxSmallRun {
+	if len(j.runs) > 0 && tail.End-j.runs[0].End <= maxSmallRun {
 		level = 1
 	}
-	if merged := j.runs[level:]; len(merged) > 0 {
-		entries := bytes.Clone(j.tail.entries)
-		for _, r := range merged {
-			var err error
-			if entries, err = r.appendEntries(entries); err != nil {
-				os.Remove(filepath.Join(j.cacheDir, runNames[0]))
-				return
-			}
+	for i := len(j.runs) - 1; i >= level; i-- {
+		earlier, err := j.runs[i].places()
+		if err != nil {
+			os.Remove(filepath.Join(j.cacheDir, runNames[0]))
+			j.tail, _ = newRun(tail, places)
+			return
 		}
-		j.tail = newRun(merged[0].Start, j.tail.End, j.tail.Last, entries)
-		j.dropRuns(level)
+		places = append(places, earlier...)
+		tail.Start = j.runs[i].Start
+		j.dropRuns(i)
 	}
-	_ = saveRun(j.tail, j.cacheDir, runNames[level])
-}
-
-// saveRun does not wait for the disk: what a crash damages fails its checksum.
-func saveRun(r *run, dir, name string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(dir, name+".*.tmp")
-	if err != nil {
-		return err
-	}
-	_, headErr := file.Write(r.encodeHead())
-	_, entriesErr := file.Write(r.entries)
-	err = errors.Join(headErr, entriesErr, file.Close())
-	if err == nil {
-		err = disk.Rename(file.Name(), filepath.Join(dir, name))
-	}
-	if err != nil {
-		os.Remove(file.Name())
-	}
-	return err
+	var content []byte
+	j.tail, content = newRun(tail, places)
+	_ = checked.Replace(filepath.Join(j.cacheDir, runNames[level]), content, false)
 }
