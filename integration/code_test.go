@@ -335,3 +335,15 @@ func TestBlameAgreesWithGit(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatAMergeKeptIsStillThere(t *testing.T) {
+	t.Parallel()
+	s, _ := oven(t)
+	s.git("switch", "-qc", "side")
+	s.git("rm", "-q", "src/oven.c")
+	s.commit(nil, "Scrap the oven")
+	s.git("switch", "-q", "main")
+	s.git("merge", "-q", "--no-ff", "-s", "ours", "side")
+	wantText(t, s.text("brief", "c-ramp"), "src/oven.c")
+	wantText(t, s.text("blame", "src/oven.c"), "Watch the door · 1 line")
+}

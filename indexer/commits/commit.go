@@ -2,10 +2,19 @@
 // files it changed. It knows no beads. It keeps the words that could be ids, and
 // a question resolves them, so one index serves every source of beads.
 //
-// An index is one immutable file for one tip, a sorted table of which a question
-// reads and checks only the blocks it needs. Its entries follow from the tip
-// alone. The file for a new tip takes the commits that other files have from
-// them, and only the rest from git. A damaged file is made again when it is met.
+// An index follows from its tip alone. Its commits are numbered so that those of
+// the main line, which is the tip and its first parents, each come last in their
+// own ancestry. Two tips therefore have the same rows up to where their main lines
+// part, and an index is kept as a stack of layers, each an immutable file:
+//
+//	file of A   rows 0 to 49,999
+//	file of B   rows 50,000 to 50,002, resting on A's    three commits later
+//	file of C   rows 49,990 to 49,994, resting on A's    a branch from A~10
+//
+// So a commit, an amendment or a switch of branch writes only a small layer, and
+// asks git only for the commits that no file has. [Index.Check] folds a tall stack
+// into one layer. A question reads and checks only the blocks that it needs, and a
+// damaged file is made again when it is met.
 package commits
 
 import (
@@ -25,7 +34,8 @@ type Commit struct {
 	Row     Row
 	ID      string
 	Parents []Row
-	Author  string
+	// Author is the name that the tip's .mailmap gives, or else the commit.
+	Author string
 	// AuthorTime is when it was written, and Time when it was committed.
 	AuthorTime, Time time.Time
 	Subject          string
@@ -41,6 +51,9 @@ type Commit struct {
 	// Cut is set at the edge of a shallow clone, and Unread where the clone lacks
 	// objects. The changes of such a commit are unknown.
 	Cut, Unread bool
+
+	// author is who the commit says wrote it.
+	author gitrepo.Person
 }
 
 // Change is what a commit did to one file.
@@ -59,7 +72,8 @@ func IsCode(path string) bool {
 
 func (c *Commit) encode(w wire.Writer) wire.Writer {
 	w.Text(c.ID)
-	w.Text(c.Author)
+	w.Text(c.author.Name)
+	w.Text(c.author.Email)
 	w.Time(c.AuthorTime)
 	w.Time(c.Time)
 	w.Text(c.Subject)
@@ -84,7 +98,8 @@ func (c *Commit) encode(w wire.Writer) wire.Writer {
 func decodeCommit(row Row, data []byte) *Commit {
 	r := wire.NewReader(data)
 	c := &Commit{
-		Row: row, ID: r.Text(), Author: r.Text(), AuthorTime: r.Time(), Time: r.Time(), Subject: r.Text(),
+		Row: row, ID: r.Text(), author: gitrepo.Person{Name: r.Text(), Email: r.Text()},
+		AuthorTime: r.Time(), Time: r.Time(), Subject: r.Text(),
 		PullRequest: r.Text(), Files: r.Int(), CodeFiles: r.Int(), Merged: r.Int(), MergedBy: Row(r.Int()),
 		Cut: r.Bool(), Unread: r.Bool(),
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +15,10 @@ import (
 	"bd-explore/internal/gitrepo/gittest"
 )
 
-// open returns the index of HEAD, and the path of its file in dir.
+// smallLayer makes a few commits fill a layer.
+const smallLayer = 2 << 10
+
+// open returns the index of HEAD, and the path of its top layer in dir.
 func open(t *testing.T, g gittest.Repo, dir string) (*Index, string) {
 	t.Helper()
 	repo, err := gitrepo.Find(g.Dir, g.Env)
@@ -22,27 +27,35 @@ func open(t *testing.T, g gittest.Repo, dir string) (*Index, string) {
 	head, err := repo.Head(t.Context())
 	g.Check(err)
 	cache := NewCache(repo, dir)
+	cache.fullLayer = smallLayer
 	ix, err := cache.Open(t.Context(), head)
 	g.Check(err)
 	t.Cleanup(func() { _ = ix.Close() })
-	return ix, cache.path(head)
+	return ix, filepath.Join(dir, string(head)+cache.suffix)
 }
 
-func read(g gittest.Repo, path string) []byte {
-	data, err := os.ReadFile(path)
+func contentOf(g gittest.Repo, file string) []byte {
+	data, err := os.ReadFile(file)
 	g.Check(err)
 	return data
 }
 
-// contents lists the entries of an index. The paths that end in a name are in any order.
+// contents lists all that an index holds, whatever its layers.
 func contents(ix *Index) (all []string) {
-	for _, e := range ix.under("") {
-		value := string(e.value)
-		if base, isBase := strings.CutPrefix(string(e.key), byBase); isBase {
-			value = strings.Join(ix.EndingIn(base), " ")
-		}
-		all = append(all, string(e.key), value)
+	for row := range Row(ix.Len()) {
+		all = append(all, fmt.Sprint(ix.Commit(row), ix.Message(row), ix.Changes(row)))
 	}
+	for _, kind := range []string{byDate, byHash, byPath, byRequest, byTerm, unreadKey, byRevert} {
+		for _, l := range ix.under(kind) {
+			for row, data := range l.items() {
+				all = append(all, fmt.Sprint(l.Key, row, data))
+			}
+		}
+	}
+	for _, file := range ix.Paths("") {
+		all = append(all, fmt.Sprint(file, ix.EndingIn(path.Base(file)), ix.Follow(file)))
+	}
+	slices.Sort(all)
 	return all
 }
 
@@ -60,25 +73,33 @@ func TestAnIndexDependsOnlyOnItsTip(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	dir := t.TempDir()
 	g.Commit("first", "f", "x")
+	g.Commit("second", "f", "y")
 	g.Git("branch", "side")
 	other := "side"
-	for i := range 45 {
-		switch random.IntN(7) {
+	tallest := 0
+	for i := range 70 {
+		switch random.IntN(9) {
 		case 0, 1:
 			here := g.Git("branch", "--show-current")
 			g.Git("checkout", "-q", other)
 			other = here
 		case 2:
-			g.Git("merge", "-q", "--no-ff", other)
+			g.Git("merge", "-q", "--no-ff", "-X", "ours", other)
 		case 3:
+			g.Commit("to be amended")
+			open(t, g, dir)
 			g.Git("commit", "-q", "--allow-empty", "--amend", "-m", fmt.Sprint("Amend k-", i))
+		case 4:
+			recent := strings.Fields(g.Git("rev-list", "-3", "HEAD"))
+			g.Git("reset", "-q", "--hard", recent[random.IntN(len(recent))])
 		default:
-			// Paths recur and share their last names, and messages fill several blocks.
-			message := fmt.Sprint("Fix k-", i%5, "\n\n", strings.Repeat("word ", random.IntN(blockSize/4)))
+			// Paths recur and share their last names, and messages fill several layers.
+			message := fmt.Sprint("Fix k-", i%5, "\n\n", strings.Repeat("word ", random.IntN(smallLayer/8)))
 			g.Commit(message, fmt.Sprint("not-", other, "/d", random.IntN(4), "/f"), fmt.Sprint(i))
 		}
 		ix, _ := open(t, g, dir)
-		fresh, _ := open(t, g, t.TempDir())
+		tallest = max(tallest, len(ix.layers))
+		fresh, _ := open(t, g, "")
 		if !slices.Equal(contents(ix), contents(fresh)) {
 			t.Fatalf("step %d: the updated index is not a fresh one", i)
 		}
@@ -92,8 +113,8 @@ func TestAnIndexDependsOnlyOnItsTip(t *testing.T) {
 			t.Fatalf("step %d: Since gives %v, and git %v", i, got, want)
 		}
 	}
-	if files, _ := os.ReadDir(dir); len(files) > keptFiles {
-		t.Errorf("%d files are kept", len(files))
+	if tallest < 3 {
+		t.Errorf("no index had more than %d layers", tallest)
 	}
 }
 
@@ -145,20 +166,20 @@ func TestDamageIsMendedWhereItIsMet(t *testing.T) {
 	g := gittest.New(t)
 	dir := t.TempDir()
 	for i := range 4 {
-		g.Commit(fmt.Sprint("c", i, "\n\n", strings.Repeat("word ", blockSize/4)), "f", fmt.Sprint(i))
+		g.Commit(fmt.Sprint("c", i, "\n\n", strings.Repeat("word ", 1000)), "f", fmt.Sprint(i))
 	}
-	_, path := open(t, g, dir)
-	whole := read(g, path)
+	_, file := open(t, g, dir)
+	whole := contentOf(g, file)
 	for _, at := range []int{0, len(whole) / 2, len(whole) - 9, len(whole) - 1} {
 		flipped := slices.Clone(whole)
 		flipped[at] ^= 1
 		for _, damaged := range [][]byte{flipped, whole[:at]} {
-			g.Check(os.WriteFile(path, damaged, 0o600))
+			g.Check(os.WriteFile(file, damaged, 0o600))
 			ix, _ := open(t, g, dir)
 			if got := subjects(ix, ix.Follow("f")); got != "c0 c1 c2 c3" {
 				t.Errorf("damaged at %d: got %q", at, got)
 			}
-			if err := ix.Check(); err != nil || !bytes.Equal(read(g, path), whole) {
+			if err := ix.Check(); err != nil || !bytes.Equal(contentOf(g, file), whole) {
 				t.Errorf("damaged at %d: not mended (%v)", at, err)
 			}
 		}

@@ -136,3 +136,17 @@ func pullRequestOf(subject string) string {
 	}
 	return "#" + number
 }
+
+// shortestHash is the length of git's abbreviations.
+const shortestHash = 7
+
+// revertedIn returns the hashes, perhaps abbreviated, of which a message says what git revert writes.
+func revertedIn(message string) (hashes []string) {
+	for _, rest := range strings.Split(message, "This reverts commit ")[1:] {
+		digits := len(rest) - len(strings.TrimLeft(rest, "0123456789abcdef"))
+		if digits >= shortestHash {
+			hashes = append(hashes, rest[:digits])
+		}
+	}
+	return hashes
+}

@@ -11,46 +11,91 @@ import (
 )
 
 // touch is a commit's change to one path. A path that was renamed counts as deleted.
+//
+// The touches of the main line, merges included, add up to the tip's tree. Those
+// of other branches need not: a merge may keep a file that its branch deleted.
 type touch struct {
 	row  Row
 	kind gitrepo.ChangeKind
 	from string
+	// Only a merge on the main line has touches.
+	onMainLine, isMerge bool
 }
 
-func (ix *Index) touches(file string) (touches []touch) {
-	for r := wire.NewReader(ix.value(byPath + file)); r.More(); {
-		touches = append(touches, touch{row: Row(r.Int()), kind: gitrepo.ChangeKind(r.Uint()), from: r.Text()})
+func (t touch) encode() string {
+	var w wire.Writer
+	w.Uint(uint64(t.kind))
+	w.Text(t.from)
+	w.Bool(t.onMainLine)
+	w.Bool(t.isMerge)
+	return string(w)
+}
+
+// allTouches returns those of a path, oldest first.
+func (ix *Index) allTouches(file string) (touches []touch) {
+	for row, data := range ix.items(byPath + file) {
+		r := wire.NewReader(data)
+		touches = append(touches, touch{row: row, kind: gitrepo.ChangeKind(r.Uint()), from: r.Text(), onMainLine: r.Bool(), isMerge: r.Bool()})
 	}
 	return touches
 }
 
-// Has reports whether a file ever had this path.
-func (ix *Index) Has(file string) bool { return ix.value(byPath+file) != nil }
+// touches leaves out those of merges, which repeat the work of the commits that they merged.
+func (ix *Index) touches(file string) []touch {
+	return slices.DeleteFunc(ix.allTouches(file), func(t touch) bool { return t.isMerge })
+}
 
-// Exists reports whether the last change to a path left a file there.
+// Has reports whether a file ever had this path.
+func (ix *Index) Has(file string) bool { return len(ix.between(byPath+file, byPath+file)) > 0 }
+
+// Exists reports whether the tip has a file at a path that some commit changed.
 func (ix *Index) Exists(file string) bool {
-	touches := ix.touches(file)
-	return len(touches) > 0 && touches[len(touches)-1].kind != gitrepo.Deleted
+	touches := ix.allTouches(file)
+	for _, t := range slices.Backward(touches) {
+		if t.onMainLine {
+			return t.kind != gitrepo.Deleted
+		}
+	}
+	// The main line has left the path as it was at the edge of a shallow clone.
+	return len(touches) > 0 && (touches[0].kind == gitrepo.Modified || touches[0].kind == gitrepo.Deleted)
+}
+
+// LastChange returns the commit with the highest row that changed a file, or nil.
+// It is a merge only if no other commit made the file, or removed it, as the tip has it.
+func (ix *Index) LastChange(file string) *Commit {
+	isGone := !ix.Exists(file)
+	touches := ix.allTouches(file)
+	for _, t := range slices.Backward(touches) {
+		if !t.isMerge && isGone == (t.kind == gitrepo.Deleted) {
+			return ix.Commit(t.row)
+		}
+	}
+	if len(touches) == 0 {
+		return nil
+	}
+	return ix.Commit(touches[len(touches)-1].row)
 }
 
 // Paths returns, in order, every path that a file ever had and that starts with prefix.
 func (ix *Index) Paths(prefix string) (files []string) {
-	for _, e := range ix.under(byPath + prefix) {
-		files = append(files, string(e.key[len(byPath):]))
+	for _, l := range ix.under(byPath + prefix) {
+		files = append(files, l.Key[len(byPath):])
 	}
-	return files
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 // EndingIn returns the paths whose last elements are tail. If some of them
 // exist, it returns only those.
 func (ix *Index) EndingIn(tail string) []string {
 	var files []string
-	for r := wire.NewReader(ix.value(byBase + path.Base(tail))); r.More(); {
-		if file := r.Text(); strings.HasSuffix("/"+file, "/"+tail) {
+	for _, data := range ix.items(byBase + path.Base(tail)) {
+		if file := string(data); strings.HasSuffix("/"+file, "/"+tail) {
 			files = append(files, file)
 		}
 	}
 	slices.Sort(files)
+	files = slices.Compact(files)
 	if len(files) > 1 && slices.ContainsFunc(files, ix.Exists) {
 		return slices.DeleteFunc(files, func(file string) bool { return !ix.Exists(file) })
 	}
@@ -127,24 +172,22 @@ func (f *follower) beside(old string, renamed Row) {
 
 // Latest returns the path at the tip of the file that had a path in a row, or "" if it is gone.
 func (ix *Index) Latest(file string, row Row) string {
-	touches := ix.touches(file)
-	if len(touches) == 0 {
-		return ""
+	if ix.Exists(file) {
+		return file
 	}
-	// Changes on other branches may come after the rename that removed it.
-	for _, t := range slices.Backward(touches) {
-		if t.kind == gitrepo.Modified {
-			continue
-		}
-		if t.kind != gitrepo.Deleted {
+	for _, t := range slices.Backward(ix.touches(file)) {
+		if t.row < row || t.kind == gitrepo.Added || t.kind == gitrepo.Renamed {
 			break
 		}
+		// Other branches may have changed or deleted it beside the one that renamed it.
+		if t.kind != gitrepo.Deleted {
+			continue
+		}
 		for _, change := range ix.Changes(t.row) {
-			if change.From == file && t.row >= row {
+			if change.From == file {
 				return ix.Latest(change.Path, t.row+1)
 			}
 		}
-		return ""
 	}
-	return file
+	return ""
 }

@@ -8,19 +8,22 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
 )
 
 // Commit is a commit as git log sees it: Parents honours grafts, replace refs
 // and the edge of a shallow clone.
 type Commit struct {
-	ID         ID
-	Tree       ID
-	Parents    []ID
-	Author     string    // the name, without the address
-	AuthorTime time.Time // in the author's zone
-	Time       time.Time // when it was committed, in the committer's zone
-	Message    string
-	Cut        bool // it has parents that this shallow clone left out
+	ID          ID
+	Tree        ID
+	Parents     []ID
+	Author      string // the name, without the address
+	AuthorEmail string
+	AuthorTime  time.Time // in the author's zone
+	Time        time.Time // when it was committed, in the committer's zone
+	Message     string
+	Cut         bool // it has parents that this shallow clone left out
 }
 
 // Subject returns the first paragraph of the message on one line, as git does.
@@ -55,14 +58,15 @@ func parseCommit(id ID, text string, l *lineage) (Commit, error) {
 		case "parent":
 			c.Parents = append(c.Parents, ID(value))
 		case "author":
-			c.Author, c.AuthorTime = parseSignature(value)
+			var author Person
+			author, c.AuthorTime = parseSignature(value)
+			c.Author = author.Name
+			c.AuthorEmail = author.Email
 		case "committer":
 			_, c.Time = parseSignature(value)
 		case "encoding":
-			if strings.EqualFold(value, "ISO-8859-1") || strings.EqualFold(value, "latin1") {
-				c.Author = fromLatin1(c.Author)
-				c.Message = fromLatin1(c.Message)
-			}
+			c.Author = toUTF8(c.Author, value)
+			c.Message = toUTF8(c.Message, value)
 		}
 	}
 	if !c.Tree.valid() {
@@ -79,18 +83,23 @@ func parseCommit(id ID, text string, l *lineage) (Commit, error) {
 
 // parseSignature reads "Name <address> 1700000000 +0100". Like git, it takes
 // an unreadable date for the epoch.
-func parseSignature(text string) (name string, when time.Time) {
-	name, _, _ = strings.Cut(text, "<")
+func parseSignature(text string) (Person, time.Time) {
+	who, _, _ := cutPerson(text)
 	stamp, zone, _ := strings.Cut(strings.TrimSpace(text[strings.LastIndexByte(text, '>')+1:]), " ")
 	seconds, _ := strconv.ParseInt(stamp, 10, 64)
 	hhmm, _ := strconv.Atoi(zone)
-	return strings.TrimSpace(name), time.Unix(seconds, 0).In(time.FixedZone("", hhmm/100*3600+hhmm%100*60))
+	return who, time.Unix(seconds, 0).In(time.FixedZone("", hhmm/100*3600+hhmm%100*60))
 }
 
-func fromLatin1(text string) string {
-	runes := make([]rune, len(text))
-	for i := range len(text) {
-		runes[i] = rune(text[i])
+// toUTF8 decodes text. Like git, it leaves it as it is if the encoding is unknown.
+func toUTF8(text, encodingName string) string {
+	known, err := htmlindex.Get(encodingName)
+	if err != nil || known == encoding.Replacement {
+		return text
 	}
-	return string(runes)
+	decoded, err := known.NewDecoder().String(text)
+	if err != nil {
+		return text
+	}
+	return decoded
 }

@@ -281,6 +281,56 @@ func TestCommitText(t *testing.T) {
 	}
 }
 
+func TestCommitsAreDecodedFromTheirEncoding(t *testing.T) {
+	t.Parallel()
+	g := history(t)
+	for _, c := range []struct{ encoding, given, want string }{
+		{"Shift_JIS", "\x95\x5c\x8e\xa6", "表示"},
+		{"windows-1252", "\x93caf\xe9\x94", "“café”"},
+		{"KOI8-R", "\xcd\xc9\xd2", "мир"},
+		{"no-such-encoding", "caf\xe9", "caf\uFFFD"},
+	} {
+		text := fmt.Sprintf("tree %s\nauthor %s <a@example.com> 1 +0000\ncommitter c <c@example.com> 1 +0000\nencoding %s\n\n%[2]s",
+			g.Git("rev-parse", "HEAD^{tree}"), c.given, c.encoding)
+		id := ID(g.Feed(text, "hash-object", "-w", "-t", "commit", "--stdin"))
+		g.Git("update-ref", "refs/heads/encoded", string(id))
+		for _, command := range []string{"status", "gc"} {
+			g.Git(command)
+			for _, r := range []*Repo{find(t, g), find(t, g.With(noGit))} {
+				if got := must(r.Commit(t.Context(), id)); got.Message != c.want || got.Author != c.want {
+					t.Errorf("%s after git %s: %q by %q, want %q", c.encoding, command, got.Message, got.Author, c.want)
+				}
+			}
+		}
+	}
+}
+
+func TestMailmapAgreesWithGit(t *testing.T) {
+	t.Parallel()
+	g := gittest.New(t)
+	tip := g.Commit("map", ".mailmap", `# Nobody <a@example.com>
+Ann Lee <a@example.com>
+<new@example.com> <a@example.com>
+Bo Ek <bo@example.com> <B@example.com> # a remark
+Cy One <cy@example.com> cy <shared@example.com>
+Anyone Else <shared@example.com>
+<di@example.com> Di <shared@example.com>
+First Try <e@example.com>
+Second Try <e@example.com>
+no address
+`)
+	mailmap := ParseMailmap(must(find(t, g).MailmapAt(t.Context(), ID(tip))))
+	for _, p := range []Person{
+		{"ann", "A@example.com"}, {"bo", "b@example.com"}, {"bo", "bo@example.com"}, {"CY", "shared@example.com"},
+		{"zed", "shared@example.com"}, {"Di", "shared@example.com"}, {"e", "e@example.com"}, {"no address", "x@example.com"},
+	} {
+		want, _, _ := cutPerson(g.Git("check-mailmap", p.Name+" <"+p.Email+">"))
+		if got := mailmap.Name(p); got != want.Name {
+			t.Errorf("%v is %q, and to git %q", p, got, want.Name)
+		}
+	}
+}
+
 func TestFilesAgreeWithGit(t *testing.T) {
 	t.Parallel()
 	g := history(t)
