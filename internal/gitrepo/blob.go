@@ -29,21 +29,15 @@ func (r *Repo) ReadBlob(ctx context.Context, id ID) ([]byte, error) {
 // may leave the content unread, and may use the repository.
 type BlobVisitor func(id ID, size int64, content io.Reader) error
 
-func (visit BlobVisitor) object(id ID, o *object) error { return visit(id, o.size, o) }
-
-// Blobs visits the given blobs in order and stops at the first error.
-func (r *Repo) Blobs(ctx context.Context, ids []ID, visit BlobVisitor) error {
-	return r.each(ctx, ids, visitor{plumbing.BlobObject, visit.object, stopAtMissing})
-}
-
-// PresentBlobs is Blobs, except that it goes on past the blobs that this clone
-// lacks, and returns those.
+// PresentBlobs visits the given blobs in order and stops at the first error. It goes
+// on past the blobs that this clone lacks, and returns those.
 func (r *Repo) PresentBlobs(ctx context.Context, ids []ID, visit BlobVisitor) (missing []ID, err error) {
 	skip := func(id ID) error {
 		missing = append(missing, id)
 		return nil
 	}
-	err = r.each(ctx, ids, visitor{plumbing.BlobObject, visit.object, skip})
+	present := func(id ID, o *object) error { return visit(id, o.size, o) }
+	err = r.each(ctx, ids, visitor{plumbing.BlobObject, present, skip})
 	return missing, err
 }
 

@@ -77,19 +77,11 @@ type closed struct{}
 func (closed) Read([]byte) (int, error) { return 0, fs.ErrClosed }
 func (closed) Close() error             { return nil }
 
-// open reads an object in process, and else asks git.
 func (r *Repo) open(ctx context.Context, id ID) (*object, error) {
 	if err := cmp.Or(id.check(), ctx.Err()); err != nil {
 		return nil, err
 	}
-	var o *object
-	err := errDeclined
-	if !r.currentLineage().replaced {
-		o, err = r.native.open(id)
-	}
-	if errors.Is(err, errDeclined) || err != nil && r.program.works() {
-		o, err = r.program.open(ctx, id)
-	}
+	o, err := r.openInBackend(ctx, id)
 	switch {
 	case errors.Is(err, errNoObject):
 		return nil, &MissingError{ID: id}
@@ -97,6 +89,24 @@ func (r *Repo) open(ctx context.Context, id ID) (*object, error) {
 		return nil, fmt.Errorf("read object %s: %w", id.Short(), err)
 	}
 	return o, nil
+}
+
+// openInBackend reads a loose object in process, and leaves any other to git if that works.
+func (r *Repo) openInBackend(ctx context.Context, id ID) (*object, error) {
+	if len(id) != 2*sha1.Size || r.currentLineage().replaced {
+		return r.program.open(ctx, id)
+	}
+	if o, err := openLoose(r.native.objects(), id); err == nil {
+		return o, nil
+	}
+	if r.program.works() {
+		return r.program.open(ctx, id)
+	}
+	o, err := r.native.openAnywhere(id)
+	if errors.Is(err, errDeclined) {
+		return r.program.open(ctx, id) // which says what is wrong with git
+	}
+	return o, err
 }
 
 func (r *Repo) openKind(ctx context.Context, id ID, kind plumbing.ObjectType) (*object, error) {
@@ -141,8 +151,6 @@ type visitor struct {
 	present func(ID, *object) error
 	missing func(ID) error
 }
-
-func stopAtMissing(id ID) error { return &MissingError{ID: id} }
 
 // visit takes the outcome of opening one object.
 func (v visitor) visit(id ID, o *object, err error) error {

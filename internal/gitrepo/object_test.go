@@ -114,7 +114,7 @@ func TestBlobs(t *testing.T) {
 			for range 3 {
 				readers.Go(func() {
 					visited := 0
-					err := r.Blobs(t.Context(), blobs, func(id ID, size int64, content io.Reader) error {
+					_, err := r.PresentBlobs(t.Context(), blobs, func(id ID, size int64, content io.Reader) error {
 						visited++
 						want := version(visited)
 						got := string(must(io.ReadAll(io.LimitReader(content, int64(visited%3)*size))))
@@ -132,22 +132,17 @@ func TestBlobs(t *testing.T) {
 			readers.Wait()
 
 			ctx, cancel := context.WithCancel(t.Context())
-			if err := r.Blobs(ctx, blobs, func(ID, int64, io.Reader) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
+			if _, err := r.PresentBlobs(ctx, blobs, func(ID, int64, io.Reader) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
 				t.Errorf("cancelled: got %v", err)
 			}
 			cancel()
-			if err := r.Blobs(t.Context(), blobs, func(ID, int64, io.Reader) error { return io.ErrShortWrite }); !errors.Is(err, io.ErrShortWrite) {
+			if _, err := r.PresentBlobs(t.Context(), blobs, func(ID, int64, io.Reader) error { return io.ErrShortWrite }); !errors.Is(err, io.ErrShortWrite) {
 				t.Errorf("the visitor's error: got %v", err)
 			}
-			if err := r.Blobs(t.Context(), commits, nil); err == nil || !strings.Contains(err.Error(), "not a blob") {
+			if _, err := r.PresentBlobs(t.Context(), commits, nil); err == nil || !strings.Contains(err.Error(), "not a blob") {
 				t.Errorf("commits as blobs: got %v", err)
 			}
 			blobs[100] = ID(strings.Repeat("1", len(blobs[0])))
-			visited := 0
-			err := r.Blobs(t.Context(), blobs, func(ID, int64, io.Reader) error { visited++; return nil })
-			if missing, ok := errors.AsType[*MissingError](err); !ok || missing.ID != blobs[100] || visited != 100 {
-				t.Errorf("a missing blob: visited %d, then %v", visited, err)
-			}
 			for _, list := range [][]ID{blobs, blobs[99:102]} {
 				var seen []ID
 				missing, err := r.PresentBlobs(t.Context(), list, func(id ID, _ int64, content io.Reader) error {
@@ -259,7 +254,7 @@ func FuzzParsers(f *testing.F) {
 		if c, err := parseCommit("", text, &lineage{}); err == nil && strings.Contains(c.Subject(), "\n") {
 			t.Errorf("%q has a subject of several lines", text)
 		}
-		dir := Dir{[]byte(text), hashSize}
+		dir := Dir{[]byte(text), 20}
 		for _, entry := range dir.Entries() {
 			if !entry.ID.valid() {
 				t.Errorf("%q has an entry with the id %q", text, entry.ID)

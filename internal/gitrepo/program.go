@@ -55,12 +55,6 @@ func newProgram(workTree, gitDir string, env environ.Env) *program {
 	return p
 }
 
-// isFasterFor reports whether git would unpack an object of that size sooner than we.
-func (p *program) isFasterFor(size int64) bool {
-	const large = 256 << 10 // about what we inflate in the time git takes to start
-	return size > large && p.works()
-}
-
 func (p *program) command(ctx context.Context, args ...string) (*exec.Cmd, error) {
 	if p.path() == "" {
 		return nil, ErrNoGit

@@ -1,11 +1,11 @@
 // Package gitrepo reads the refs and objects of a git repository.
 //
-// Two backends do the reading: go-git's decoders in this process, and the git
-// program. The first is tried first, because starting a process costs as much
-// as a whole query. It declines whatever it could get wrong (SHA-256, reftable,
-// replace refs, revision expressions) and the large objects that git reads
-// faster. Its "not found" is only believed when there is no working git to ask.
-// Everything else is written once, above the two.
+// Two backends do the reading. Refs and loose objects, which are all that a warm
+// question needs, are read in this process, because starting another costs as much
+// as the whole question. The git program reads packed objects, and whatever the
+// first could get wrong: SHA-256, reftable, replace refs, revision expressions.
+// Where there is no working git, go-git reads the packs. Everything else is
+// written once, above the two.
 //
 // Reading writes nothing, prompts for nothing and fetches nothing. An object
 // that a shallow or partial clone lacks is a [MissingError], never an absence.
@@ -78,7 +78,7 @@ func open(workTree, gitDir string, env environ.Env) *Repo {
 		r.CommonDir = common
 	}
 	r.program = newProgram(workTree, gitDir, env)
-	r.native = &native{gitDir: gitDir, commonDir: r.CommonDir, leaveToGit: r.program.isFasterFor}
+	r.native = &native{gitDir: gitDir, commonDir: r.CommonDir}
 	r.isSHA256 = sync.OnceValue(func() bool { return strings.Contains(r.setting("objectformat"), "sha256") })
 	return r
 }
@@ -159,5 +159,5 @@ func (r *Repo) Rebasing() bool {
 // Close releases the repository's files and ends its idle processes.
 func (r *Repo) Close() error {
 	r.program.close()
-	return r.native.close()
+	return r.native.packs.close()
 }

@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"context"
+	"crypto/sha1" //nolint:gosec // Git names objects by SHA-1.
 	"errors"
 	"fmt"
 	"io"
@@ -98,7 +99,7 @@ func (r *Repo) resolveSimple(ctx context.Context, rev string) (ID, error) {
 
 	id := ID(name)
 	var err error
-	if !id.valid() || r.isSHA256() != (len(id) > 2*hashSize) {
+	if !id.valid() || r.isSHA256() != (len(id) > 2*sha1.Size) {
 		if id, err = r.ref(ctx, name); err != nil {
 			return "", err
 		}

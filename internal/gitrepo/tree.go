@@ -94,7 +94,8 @@ func (r *Repo) Dirs(ctx context.Context, trees []ID, visit func(tree ID, dir Dir
 		}
 		return visit(id, Dir{data, len(id) / 2})
 	}
-	return r.each(ctx, trees, visitor{plumbing.TreeObject, present, stopAtMissing})
+	stop := func(id ID) error { return &MissingError{ID: id} }
+	return r.each(ctx, trees, visitor{plumbing.TreeObject, present, stop})
 }
 
 // Lookup returns the entry at a slash-separated path below the tree root, and
