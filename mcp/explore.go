@@ -16,7 +16,8 @@ import (
 
 // Every word of a tool's description is paid for in each of the model's turns.
 const exploreHelp = "Ask this project's beads (bd) issue tracker: why something was done, whether it is already filed, " +
-	"what blocks it, what to do next. Returns the best issues verbatim, closed ones too, with their dependencies. Give one of "
+	"what blocks it, what to do next. Returns the best issues verbatim, closed ones too, with their dependencies. " +
+	"A flag in a reply (--at all) is the argument of that name. Give one of "
 
 // explorer is the tool bd_explore, which offers every reading command.
 type explorer struct {

@@ -38,18 +38,29 @@ func (c *call) ask(ctx context.Context, command commands.Command) (string, error
 	about.Hints = append(about.Hints, c.notes...)
 	budget := cmp.Or(command.Output().Budget, render.DefaultBudget)
 	if options.Budget != nil && *options.Budget != 0 {
-		text, err := render.WithNotes(found, render.Options{Budget: budget})
-		return adviceAsArguments(text), err
+		lines, err := render.WithNotes(found, render.Options{Budget: budget})
+		return lines.Spell(asArgument), err
 	}
 	bytes := shown(c.req.ClientInfo())
 	budget = min(budget, bytes)
 	for {
-		text, err := render.WithNotes(found, render.Options{Cap: budget})
+		lines, err := render.WithNotes(found, render.Options{Cap: budget})
+		text := lines.Spell(asArgument)
 		if err != nil || len(text) <= bytes {
-			return adviceAsArguments(text), err
+			return text, err
 		}
 		budget = min(budget*bytes/len(text), budget*19/20)
 	}
+}
+
+// asArgument spells our advice for a model, which has arguments where a shell has
+// flags: "at: all". Warnings and hints keep their flags, since they quote the
+// store and the user; the tool's description says how to read those.
+func asArgument(flag, value string) string {
+	if value == "" {
+		return flag
+	}
+	return flag + ": " + value
 }
 
 // shown returns how many bytes of a reply a client puts before its model. It

@@ -10,16 +10,19 @@ import (
 	"syscall"
 
 	"bd-explore/internal/environ"
+	"bd-explore/internal/styled"
 )
 
-// Overflows reports whether the start of text would scroll off the screen.
-func (s Screen) Overflows(text string) bool {
+// Overflows reports whether the start of lines would scroll off the screen.
+func (s Screen) Overflows(lines styled.Lines) bool {
 	if s.Width == 0 || s.Height == 0 {
 		return false
 	}
 	rows := 1 // the prompt that follows
-	for line := range strings.Lines(text) {
-		rows += 1 + max(0, Width(line)-1)/s.Width
+	for _, line := range lines {
+		for _, row := range wrap(line, s.Width) {
+			rows += 1 + max(0, widthOf(cellsOf(row))-1)/s.Width // the terminal breaks what we do not
+		}
 		if rows > s.Height {
 			return true
 		}

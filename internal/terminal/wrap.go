@@ -1,45 +1,34 @@
 package terminal
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
+
+	"bd-explore/internal/styled"
 )
 
-const (
-	escape   = "\x1b["
-	reset    = escape + "0m"
-	tabWidth = 8
-)
+const tabWidth = 8
 
 // cell is one character as a reader counts them, however many code points it has.
 type cell struct {
 	text  string
 	width int
-	// style is the colour code that is in force, if any.
-	style string
+	role  styled.Role
 }
 
-// cellsOf cuts a line into cells. A tab becomes the spaces that it stands for.
-// The line's colour codes do not nest: each replaces the one before.
-func cellsOf(line string) []cell {
+// cellsOf cuts text into cells. A tab becomes the spaces that it stands for.
+func cellsOf(text styled.Text) []cell {
 	var cells []cell
-	style := ""
 	column := 0
-	for line != "" {
-		switch {
-		case strings.HasPrefix(line, reset):
-			style = ""
-			line = line[len(reset):]
-		case strings.HasPrefix(line, escape) && strings.Contains(line, "m"):
-			end := strings.Index(line, "m") + 1
-			style = line[:end]
-			line = line[end:]
-		case line[0] == '\t':
-			line = strings.Repeat(" ", tabWidth-column%tabWidth) + line[1:]
-		default:
-			c := cell{style: style}
-			c.text, line, c.width, _ = uniseg.FirstGraphemeClusterInString(line, -1)
+	for _, span := range text {
+		for rest := span.String(); rest != ""; {
+			if rest[0] == '\t' {
+				rest = strings.Repeat(" ", tabWidth-column%tabWidth) + rest[1:]
+			}
+			c := cell{role: span.Role}
+			c.text, rest, c.width, _ = uniseg.FirstGraphemeClusterInString(rest, -1)
 			cells = append(cells, c)
 			column += c.width
 		}
@@ -47,17 +36,13 @@ func cellsOf(line string) []cell {
 	return cells
 }
 
-// Plain returns a line without its colour codes, and with spaces for its tabs.
-func Plain(line string) string {
-	var out strings.Builder
-	for _, c := range cellsOf(line) {
-		out.WriteString(c.text)
+func textOf(cells []cell) styled.Text {
+	text := make(styled.Text, len(cells))
+	for i, c := range cells {
+		text[i] = styled.Span{Role: c.role, Text: c.text}
 	}
-	return out.String()
+	return text
 }
-
-// Width returns the number of columns that a line takes.
-func Width(line string) int { return widthOf(cellsOf(line)) }
 
 func widthOf(cells []cell) int {
 	width := 0
@@ -67,34 +52,77 @@ func widthOf(cells []cell) int {
 	return width
 }
 
-// Wrap breaks a line into rows of at most width columns, and starts each but the
-// first with hang. It breaks at spaces and between wide characters, so ids and
-// paths stay whole unless they are longer than a row. Each row has its own colour
-// codes, since a pager forgets them at the end of one.
-func Wrap(line string, width int, hang string) string {
-	cells := cellsOf(line)
-	if widthOf(cells) <= width {
-		return line
+// wrap breaks a line into rows of at most width columns; 0 is any number. It breaks at spaces
+// and between wide characters, so ids and paths stay whole unless they are longer than a row.
+func wrap(line styled.Line, width int) []styled.Text {
+	text := slices.Concat(styled.As(styled.Plain, line.Lead), line.Text)
+	if width == 0 || line.Shape == styled.Unbroken {
+		return []styled.Text{text}
 	}
+	cells := cellsOf(text)
+	if widthOf(cells) <= width {
+		return []styled.Text{text}
+	}
+	hang := hangOf(line, cells)
 	// A deep indent must leave room for text.
-	if Width(hang) > width/2 {
+	if uniseg.StringWidth(hang) > width/2 {
 		hang = strings.Repeat(" ", width/2)
 	}
-	lead := Width(hang)
-	var out strings.Builder
+	lead := uniseg.StringWidth(hang)
 	end := rowEnd(cells, lead, width)
+	rows := []styled.Text{textOf(cells[:end])}
 	for {
-		writeRow(&out, cells[:end])
 		cells = cells[end:]
-		for len(cells) > 0 && cells[0].text == " " {
-			cells = cells[1:]
-		}
+		cells = cells[spaces(cells):]
 		if len(cells) == 0 {
-			return out.String()
+			return rows
 		}
-		out.WriteString("\n" + hang)
 		end = rowEnd(cells, 0, width-lead)
+		rows = append(rows, append(styled.As(styled.Plain, hang), textOf(cells[:end])...))
 	}
+}
+
+// hangOf returns what the rows that continue a line start with. It is never
+// empty, so no text from the store comes to stand at the margin.
+func hangOf(line styled.Line, cells []cell) string {
+	switch {
+	case line.Lead == "":
+		return "    "
+	case line.Shape == styled.Entry:
+		return strings.Map(below, line.Lead) + "  "
+	}
+	// A paragraph's edge is after its own indent and its bullet.
+	lead := strings.Map(below, line.Lead)
+	cells = cells[len([]rune(lead)):]
+	edge := spaces(cells)
+	if word, _, _ := strings.Cut(textOf(cells[edge:]).String(), " "); isBullet(word) {
+		edge += len(word) + 1
+	}
+	return lead + strings.Repeat(" ", edge)
+}
+
+// below returns what stands under a character of a line's lead: a tree's trunks go on.
+func below(r rune) rune {
+	if r == '│' || r == '├' {
+		return '│'
+	}
+	return ' '
+}
+
+// isBullet reports whether word opens an item of a list: "-", "12.".
+func isBullet(word string) bool {
+	if mark := strings.TrimLeft(word, "0123456789"); mark != word {
+		return mark == "." || mark == ")"
+	}
+	return word == "-" || word == "+" || word == "*" || word == ">"
+}
+
+// spaces counts the spaces that cells start with.
+func spaces(cells []cell) (n int) {
+	for n < len(cells) && cells[n].text == " " {
+		n++
+	}
+	return n
 }
 
 // rowEnd returns how many cells go in a row of room columns: at least one. The
@@ -128,21 +156,4 @@ func breaksBetween(before, after cell) bool {
 		return true
 	}
 	return before.width > 1 && after.width > 1 && !strings.Contains(closingMarks, after.text)
-}
-
-func writeRow(out *strings.Builder, cells []cell) {
-	style := ""
-	for _, c := range cells {
-		if c.style != style {
-			if style != "" {
-				out.WriteString(reset)
-			}
-			style = c.style
-			out.WriteString(style)
-		}
-		out.WriteString(c.text)
-	}
-	if style != "" {
-		out.WriteString(reset)
-	}
 }

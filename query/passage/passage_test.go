@@ -10,7 +10,7 @@ import (
 
 // matched returns a text in which every occurrence of word is a match.
 func matched(body, word string) Text {
-	text := Text{Body: body, Prior: 1}
+	text := Text{Text: record.Text{Body: body}}
 	for at := 0; strings.Contains(body[at:], word); at += len(word) {
 		at += strings.Index(body[at:], word)
 		text.Matches = append(text.Matches, record.Match{Start: at, End: at + len(word), Words: 1})
@@ -25,30 +25,32 @@ func quoted(text Text, spans []Span) (out string) {
 	return out
 }
 
-func TestChoose(t *testing.T) {
+func TestOrder(t *testing.T) {
 	t.Parallel()
 	const answer = "The needle was in the last bale of all.\n"
-	hay := strings.Repeat("Here is one more line of ordinary hay.\n", 60)
-	stack := matched(hay+answer+hay, "needle")
-	layout := Layout{Line: 5, Gap: 6}
-	choose := func(room int, docs ...Document) (shown []string) {
-		for d, spans := range Choose(docs, []float64{1}, room, layout) {
-			shown = append(shown, quoted(docs[d].Texts[0], spans[0]))
+	hay := strings.Repeat("Here is one more line of ordinary hay.\n", 600)
+	stack := []Text{matched(hay+answer+hay, "needle")}
+	best, poor := Document{Score: 1, Texts: stack}, Document{Score: 0.1, Texts: []Text{matched(hay+"A needle.\n", "needle")}}
+	for _, c := range []struct {
+		name  string
+		aim   Aim
+		units int
+		docs  []Document
+		want  []string
+	}{
+		{"the match of the likelier document is first", Spend, 1, []Document{poor, best}, []string{"", answer}},
+		{"a marginal document has only its matches", Spend, 1e6, []Document{best, poor}, []string{stack[0].Body, "A needle.\n"}},
+		{"what is named is whole", Thrift, 1e6, []Document{{Named: true, Texts: stack}}, []string{stack[0].Body}},
+	} {
+		for d, spans := range NewOrder(c.docs, []float64{1}, c.aim).First(c.units) {
+			if got := quoted(c.docs[d].Texts[0], spans[0]); got != c.want[d] {
+				t.Errorf("%s: document %d shows %.80q, want %.80q", c.name, d, got, c.want[d])
+			}
 		}
-		return shown
 	}
-	doc := Document{Chance: 1, Texts: []Text{stack}}
-	if got := choose(200, doc)[0]; !strings.Contains(got, answer) {
-		t.Errorf("with little room: got %q, want the match", got)
-	}
-	if got := choose(1e6, doc)[0]; got != stack.Body {
-		t.Errorf("with room for all: got %d of %d bytes", len(got), len(stack.Body))
-	}
-	if got := choose(1e6, Document{Chance: 1, Marginal: true, Texts: doc.Texts})[0]; got != answer {
-		t.Errorf("marginal: got %q, want only the match", got)
-	}
-	if got := choose(60, Document{Chance: 0.01, Texts: doc.Texts}, doc); got[0] != "" || got[1] != answer {
-		t.Errorf("with room for one line: got %q, want that of the likelier document", got)
+	thrifty := NewOrder([]Document{best}, []float64{1}, Thrift)
+	if got := quoted(stack[0], thrifty.First(thrifty.Len())[0][0]); !strings.Contains(got, answer) || len(got) > len(hay) {
+		t.Errorf("with thrift: got %d bytes, want the match and little hay", len(got))
 	}
 }
 
@@ -58,35 +60,28 @@ func addTexts(f *testing.F) {
 	f.Add("\r\n\n", `a\nb`, uint16(0))
 }
 
-func FuzzChoose(f *testing.F) {
+func FuzzOrder(f *testing.F) {
 	addTexts(f)
-	f.Fuzz(func(t *testing.T, first, second string, room uint16) {
-		texts := []Text{matched(first+".", "a"), matched(second+".", "a")} // a bead has no empty texts
-		texts[1].Heading = 9
-		docs := []Document{{Chance: 1, Texts: texts, Opening: 20}, {Chance: 0.5, Texts: texts[1:], Opening: 20}}
-		cost := 0
-		for d, chosen := range Choose(docs, []float64{1}, int(room), Layout{Gap: 3}) {
-			opening := docs[d].Opening
-			for n, spans := range chosen {
-				text := docs[d].Texts[n]
-				end := 0
+	f.Fuzz(func(t *testing.T, first, second string, n uint16) {
+		texts := []Text{matched(first+".", "a"), matched(second+".", "a")} // a record has no empty texts
+		order := NewOrder([]Document{{Texts: texts}}, []float64{1}, Spend)
+		shown := func(units int) (all string) {
+			for at, spans := range order.First(units)[0] {
+				body := texts[at].Body
 				for i, s := range spans {
-					if s.Start >= s.End || i > 0 && s.Start <= end || utf8.ValidString(text.Body) && !utf8.ValidString(text.Body[s.Start:s.End]) {
-						t.Fatalf("the spans %v of %q are not whole, apart and in order", spans, text.Body)
+					if s.Start >= s.End || i > 0 && s.Start <= spans[i-1].End || utf8.ValidString(body) && !utf8.ValidString(body[s.Start:s.End]) {
+						t.Fatalf("the spans %v of %q are not whole, apart and in order", spans, body)
 					}
-					if s.Start > 0 {
-						cost += 3
-					}
-					end = s.End
 				}
-				if len(spans) > 0 {
-					cost = cost + opening + text.Heading + utf8.RuneCountInString(quoted(text, spans))
-					opening = 0
-				}
+				all += quoted(texts[at], spans)
 			}
+			return all
 		}
-		if cost > int(room) {
-			t.Errorf("spent %d of %d", cost, room)
+		if units := int(n) % order.Len(); len(shown(units)) >= len(shown(units+1)) {
+			t.Errorf("unit %d adds nothing", units+1)
+		}
+		if got := shown(order.Len()); got != first+"."+second+"." {
+			t.Errorf("all the units make %q", got)
 		}
 	})
 }
@@ -94,12 +89,12 @@ func FuzzChoose(f *testing.F) {
 func FuzzFrom(f *testing.F) {
 	addTexts(f)
 	f.Fuzz(func(t *testing.T, first, second string, spare uint16) {
-		texts := []Text{{Body: first}, {Body: second, Heading: 9}}
-		layout := Layout{Line: 5}
-		room := 9 + layout.Line + 1 + int(spare)
+		texts := []Text{{Text: record.Text{Body: first}}, {Text: record.Text{Body: second}, Heading: 9}}
+		const perLine = 5
+		room := 9 + perLine + 1 + int(spare)
 		var read string
 		for offset := 0; len(read) < len(first+second); {
-			spans, left := From(texts, offset, room, layout)
+			spans, left := From(texts, offset, room, perLine)
 			size := 0
 			for n, text := range texts {
 				part := quoted(text, spans[n])

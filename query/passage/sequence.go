@@ -6,8 +6,9 @@ import (
 )
 
 // From returns the spans of texts, read as one, that start offset characters in
-// and take at most room. It also returns the room that is left.
-func From(texts []Text, offset, room int, layout Layout) (spans [][]Span, left int) {
+// and take at most room, if a line takes perLine more than its characters. It also
+// returns the room that is left.
+func From(texts []Text, offset, room, perLine int) (spans [][]Span, left int) {
 	spans = make([][]Span, len(texts))
 	for t, text := range texts {
 		span := Span{Start: len(text.Body)}
@@ -22,7 +23,7 @@ func From(texts []Text, offset, room int, layout Layout) (spans [][]Span, left i
 			}
 			cost++
 			if opensLine {
-				cost += layout.Line
+				cost += perLine
 			}
 			if cost > room {
 				if span.End > 0 {

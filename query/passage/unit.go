@@ -9,15 +9,15 @@ import (
 type unit struct {
 	doc, text int
 	Span
-	// size is what it costs when it continues the unit before it.
-	size int
-	// midLine is set if it starts inside a line.
-	midLine bool
+	// size is in characters.
+	size      int
+	opensLine bool
 	// scrap is set for a short line, such as a heading or a code fence, that has no
 	// word of the question and is not a whole text. It says nothing alone.
-	scrap  bool
-	worth  float64
-	chosen bool
+	scrap bool
+	worth float64
+	// place is its place in an Order, from 1, or 0 if it has none.
+	place int
 }
 
 // A sentence shorter than shortUnit stays with the next, and a longer one than
@@ -28,15 +28,13 @@ const (
 )
 
 // cut appends the units of a text. They tile it.
-func cut(units []unit, doc, text int, body string, layout Layout) []unit {
+func cut(units []unit, doc, text int, body string) []unit {
 	for start := 0; start < len(body); {
 		end := start + unitLength(body[start:])
-		u := unit{doc: doc, text: text, Span: Span{start, end}, midLine: start > 0 && body[start-1] != '\n'}
-		u.size = utf8.RuneCountInString(body[start:end])
-		if !u.midLine {
-			u.size += layout.Line
-		}
-		units = append(units, u)
+		units = append(units, unit{
+			doc: doc, text: text, Span: Span{start, end},
+			size: utf8.RuneCountInString(body[start:end]), opensLine: start == 0 || body[start-1] == '\n',
+		})
 		start = end
 	}
 	return units

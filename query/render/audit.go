@@ -5,36 +5,38 @@ import (
 	"strings"
 
 	"bd-explore/internal/plain"
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
 )
 
 // auditText gives the counts, then each finding with its evidence and its command.
-func auditText(a *answer.Audit, budget int) string {
+func auditText(a *answer.Audit, budget int) styled.Lines {
 	const under = indent + indent
-	return fitDetail(budget, max(len(a.Undone), len(a.ProbablyDone), len(a.Duplicates)), func(n, detail int) string {
-		var p page
-		p.linef("%d undone · %d probably done · %s", len(a.Undone), len(a.ProbablyDone),
+	state := reflectsAll(&a.Meta, budget)
+	var n, level int
+	return fitText(budget, func(p *page) {
+		detail := detailAt(level, budget)
+		p.headingf("%d undone · %d probably done · %s", len(a.Undone), len(a.ProbablyDone),
 			plain.Count(len(a.Duplicates), "pair of duplicates", "pairs of duplicates"))
-		listSection(&p, "undone, and still missing", a.Undone, len(a.Undone), n, func(_ int, u answer.Undone) {
-			p.linef("%s%s%s", indent, refLine(u.Ref), summary(u.Changes, detail))
-			p.linef("%s%s", under, lossLine(u))
+		listSection(p, "undone, and still missing", a.Undone, len(a.Undone), n, func(_ int, u answer.Undone) {
+			p.entry(indent, u.Ref, summary(u.Changes, detail)...)
+			p.linef(under, "%s", lossLine(u))
 			p.changes(under, u.Changes, detail)
 			p.command(under, u.Command, detail)
 		})
-		listSection(&p, "probably done", a.ProbablyDone, len(a.ProbablyDone), n, func(_ int, d answer.Done) {
-			p.entry(d.Ref)
-			p.linef("%s%s", under, clip(d.Reason, 2*listedTitle))
+		listSection(p, "probably done", a.ProbablyDone, len(a.ProbablyDone), n, func(_ int, d answer.Done) {
+			p.entry(indent, d.Ref)
+			p.linef(under, "%s", clip(d.Reason, 2*listedTitle))
 			p.command(under, d.Command, detail)
 		})
-		listSection(&p, "likely duplicates", a.Duplicates, len(a.Duplicates), n, func(_ int, d answer.Duplicate) {
-			p.entry(d.Beads[0])
-			p.entry(d.Beads[1], fmt.Sprintf("similarity %.2f", d.Similarity))
+		listSection(p, "likely duplicates", a.Duplicates, len(a.Duplicates), n, func(_ int, d answer.Duplicate) {
+			p.entry(indent, d.Beads[0])
+			p.entry(indent, d.Beads[1], fmt.Sprintf("similarity %.2f", d.Similarity))
 			p.command(under, d.Command, detail)
 		})
-		p.linef("")
-		p.linef("%s", reflectsAll(&a.Meta, budget))
-		return p.String()
-	})
+		p.blank()
+		p.faintf("", "%s", state)
+	}, upTo(&n, max(len(a.Undone), len(a.ProbablyDone), len(a.Duplicates))), thenUpTo(&level, fullDetail))
 }
 
 // lossLine says where work was lost.
@@ -52,12 +54,12 @@ func lossLine(u answer.Undone) string {
 	return fmt.Sprintf("lost to a %s on %s, in %s: %s", u.Cause, day(u.Date), strings.Join(commits, " and "), clip(u.Subject, listedTitle))
 }
 
-// command writes a command whole or not at all, since a part of one does something else.
-func (p *page) command(prefix, command string, detail int) {
+// command draws a command whole or not at all, since a part of one does something else.
+func (p *page) command(lead, command string, detail int) {
 	const alwaysShown = 200
 	if size(command) > max(detail, alwaysShown) {
-		p.linef("%s… its command needs a larger budget: it has %d characters", prefix, size(command))
+		p.faintf(lead, "… its command needs a larger budget: it has %d characters", size(command))
 		return
 	}
-	p.linef("%s$ %s", prefix, command)
+	p.unbrokenf(lead, "%s %s", styled.As(styled.Faint, "$"), styled.As(styled.Command, command))
 }

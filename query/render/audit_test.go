@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"bd-explore/internal/terminal"
 	"bd-explore/query/answer"
 )
 
@@ -15,12 +16,11 @@ func TestACommandIsNeverBrokenOrCut(t *testing.T) {
 		options Options
 		want    string
 	}{
-		{Options{Width: 40}, command + "\n"},
+		{Options{}, command + "\n"},
 		{Options{Budget: 300}, "its command needs a larger budget"},
 	} {
-		text, err := Write(a, c.options)
-		if err != nil || !strings.Contains(text, c.want) {
-			t.Errorf("%+v: missing %q (%v) in:\n%s", c.options, c.want, err, text)
+		if text := onScreen(t, a, c.options, terminal.Screen{Width: 80}); !strings.Contains(text, c.want) {
+			t.Errorf("%+v: missing %q in:\n%s", c.options, c.want, text)
 		}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"bd-explore/internal/plain"
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
-	"bd-explore/query/passage"
 )
 
 // A blame grows in steps, each of which gives every hit more prose and every list another entry or so.
@@ -17,64 +17,62 @@ const (
 	usualSteps = 8
 )
 
-// blameText writes a blame. With too little room it loses prose and entries, and then hits.
-func blameText(a *answer.Blame, o Options) string {
-	blocks := blocksOf(a.Hits)
-	steps := usualSteps
+// blameText draws a blame. With too little room it loses prose and entries, and then hits.
+func blameText(a *answer.Blame, o Options) styled.Lines {
+	blocks := convert(a.Hits, newBlock)
+	most := usualSteps
 	if o.Budget > 0 {
-		steps = o.Budget / stepProse
+		most = o.Budget / stepProse
 	}
-	return fitText(o.limit(), len(blocks)+steps, func(n int) string {
-		return drawBlame(a, first(blocks, max(n, 1)), max(0, n-len(blocks)), palette(o.Color))
-	})
+	hits, steps := min(1, len(blocks)), 0
+	draw := func(p *page) { p.blame(a, blocks[:hits], steps) }
+	return fitText(o.limit(), draw, upTo(&hits, len(blocks)), thenUpTo(&steps, most))
 }
 
-func blocksOf(hits []answer.Hit) []*block {
-	blocks := make([]*block, len(hits))
-	for i := range hits {
-		blocks[i] = newBlock(&hits[i])
-	}
-	return blocks
-}
-
-func drawBlame(a *answer.Blame, blocks []*block, steps int, colors palette) string {
-	var p page
+func (p *page) blame(a *answer.Blame, blocks []*block, steps int) {
 	switch {
 	case a.Unchanged != "":
-		p.linef("no tracked code has changed since %s", a.Unchanged)
+		p.linef("", "no tracked code has changed since %s", a.Unchanged)
 	case a.Total == 0:
-		p.linef("no bead is tied to this code")
+		p.linef("", "no bead is tied to this code")
 	}
 	if a.Total == 0 {
-		p.WriteByte('\n')
+		p.blank()
 	}
 	for _, b := range blocks {
-		b.head(&p, colors)
-		b.conclude(steps*stepProse, layout())
-		if b.shown() > 0 || b.length > 0 && steps > 0 {
-			b.prose(&p, colors, b.omitted(b.length-b.shown(), 0))
+		p.head(b)
+		if steps > 0 {
+			b.conclude(steps*stepProse, perLine(1))
+			p.pieces(indent, b.pieces(), b.omitted(b.length-b.shown(), 0))
 		}
 		p.links(b.Links, 1+steps/6)
-		p.WriteByte('\n')
+		p.blank()
 	}
 	if steps > 0 {
-		p.blameList("also", len(a.Also), convert(first(a.Also, steps), blamedLine))
-		p.blameList("commits with no bead", len(a.Unlinked), convert(first(a.Unlinked, max((steps+1)/2, steps-len(blocks))), unlinkedLine))
+		blameList(p, "also", a.Also, steps, func(r answer.BlamedRef) {
+			if r.Inferred {
+				p.entry(listIndent, r.Ref, "inferred")
+			} else {
+				p.entry(listIndent, r.Ref)
+			}
+		})
+		blameList(p, "commits with no bead", a.Unlinked, max((steps+1)/2, steps-len(blocks)), func(c answer.Unlinked) {
+			p.entryf(listIndent, "%s %s%s", dated(c.Date, c.Commit), clip(c.Subject, subjectLength), linesNote(c.Lines))
+		})
 	}
-	p.linef("%s%s", blameTally(a, len(blocks)), reflects(a.Snapshot))
-	return p.String()
+	p.faintf("", "%s%s", blameTally(a, len(blocks)), reflects(a.Snapshot))
 }
 
-func (p *page) blameList(title string, total int, lines []string) {
-	if total == 0 {
+func blameList[T any](p *page, title string, items []T, n int, draw func(T)) {
+	if len(items) == 0 {
 		return
 	}
-	p.linef("%s:", title)
-	p.WriteString(strings.Join(lines, ""))
-	if total > len(lines) {
-		p.linef("  … %d more", total-len(lines))
+	p.headingf("%s:", title)
+	for _, item := range first(items, n) {
+		draw(item)
 	}
-	p.WriteByte('\n')
+	p.rest(listIndent, len(items)-n)
+	p.blank()
 }
 
 func blameTally(a *answer.Blame, shown int) (text string) {
@@ -93,17 +91,6 @@ func blameTally(a *answer.Blame, shown int) (text string) {
 // subjectLength is where a commit's subject is cut.
 const subjectLength = 90
 
-func blamedLine(r answer.BlamedRef) string {
-	if r.Inferred {
-		return strings.TrimSuffix(listLine(r.Ref), "\n") + " (inferred)\n"
-	}
-	return listLine(r.Ref)
-}
-
-func unlinkedLine(c answer.Unlinked) string {
-	return plain.Line("  "+day(c.Date)+" "+short(c.Commit)+" "+clip(c.Subject, subjectLength)+linesNote(c.Lines)) + "\n"
-}
-
 func linesNote(n int) string {
 	if n == 0 {
 		return ""
@@ -111,13 +98,13 @@ func linesNote(n int) string {
 	return " · " + plain.Count(n, "line", "lines")
 }
 
-// links writes why a bead is a hit: at most n of its commits, and the paths that it names.
+// links draws why a bead is a hit: at most n of its commits, and the paths that it names.
 func (p *page) links(links []answer.Link, n int) {
 	commits := slices.DeleteFunc(slices.Clone(links), func(l answer.Link) bool { return l.Commit == nil })
 	if len(commits) == 0 {
 		const listedPaths = 3
 		paths := links[0].Files
-		p.linef("%s── names %s%s ──", indent, strings.Join(first(paths, listedPaths), ", "), more(len(paths), min(len(paths), listedPaths)))
+		p.faintf(indent, "── names %s%s ──", strings.Join(first(paths, listedPaths), ", "), more(len(paths), min(len(paths), listedPaths)))
 		return
 	}
 	lines := 0
@@ -126,10 +113,14 @@ func (p *page) links(links []answer.Link, n int) {
 			lines += l.Lines
 		}
 	}
-	p.linef("%s── %s%s ──", indent, plain.Count(len(commits), "commit", "commits"), linesNote(lines))
+	p.faintf(indent, "── %s%s ──", plain.Count(len(commits), "commit", "commits"), linesNote(lines))
 	for _, l := range first(commits, n) {
-		p.linef("%s%s %s %s%s", indent, day(l.Date), short(*l.Commit), clip(l.Subject, subjectLength), evidenceNote(l))
+		p.link(l)
 	}
+}
+
+func (p *page) link(l answer.Link) {
+	p.entryf(indent, "%s %s%s", dated(l.Date, *l.Commit), clip(l.Subject, subjectLength), evidenceNote(l))
 }
 
 // evidenceNote says how a commit is tied to a bead, unless its own message cites it.
@@ -147,25 +138,17 @@ func evidenceNote(l answer.Link) string {
 	return ""
 }
 
-// blameJSON returns the JSON form of a. If it is over a budget, hits keep only what they concluded.
-func blameJSON(a *answer.Blame, budget int) (string, error) {
-	blocks := blocksOf(a.Hits)
-	form := func(room int) answer.BlameDocument {
-		records := convert(blocks, func(b *block) answer.FullBead {
-			b.spans = passage.Whole(b.texts)
-			if room != unlimited {
-				b.conclude(room, passage.Layout{})
-			}
-			return b.record(room == unlimited)
-		})
-		return answer.BlameDocument{
-			Total: a.Total, Hits: records, Unlinked: append([]answer.Unlinked{}, a.Unlinked...), Also: append([]answer.BlamedRef{}, a.Also...),
-			Lines: a.Lines, UncommittedLines: a.UncommittedLines, Meta: a.Meta,
+// blameJSON fits the JSON form of a. If it is over a budget, hits keep only what they concluded.
+func blameJSON(a *answer.Blame, budget int) (styled.Lines, error) {
+	blocks := convert(a.Hits, newBlock)
+	whole := 0
+	return fitJSON(budget, func() any {
+		for _, b := range blocks {
+			b.conclude(min(usualSteps*stepProse, budget/4), 0)
 		}
-	}
-	text, err := plain.JSON(form(unlimited))
-	if err != nil || budget == 0 || size(text) <= budget {
-		return text, err
-	}
-	return jsonText(form(min(usualSteps*stepProse, budget/4)), budget)
+		return answer.BlameDocument{
+			Total: a.Total, Hits: documents(blocks, whole == 1, 0), Unlinked: append([]answer.Unlinked{}, a.Unlinked...),
+			Also: append([]answer.BlamedRef{}, a.Also...), Lines: a.Lines, UncommittedLines: a.UncommittedLines, Meta: a.Meta,
+		}
+	}, upTo(&whole, 1))
 }

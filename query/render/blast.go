@@ -7,6 +7,7 @@ import (
 
 	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
 )
 
@@ -20,41 +21,38 @@ const (
 
 // blastText says whether the bead is blocked, then draws what it comes after
 // and before.
-func blastText(b *answer.Blast, budget int) string {
+func blastText(b *answer.Blast, budget int) styled.Lines {
 	up, down := splitSide(b.Upstream), splitSide(b.Downstream)
-	return fitText(budget, blastEntries(b), func(n int) string {
-		var p page
+	n := 0
+	return fitText(budget, func(p *page) {
 		if b.Present != nil {
-			p.linef("%s", verdictNow(b, n))
-			p.linef("as committed, %s", verdict(b.Root.ID, b.Readiness, n))
+			p.linef("", "%s", verdictNow(b, n))
+			p.linef("", "as committed, %s", verdict(b.Root.ID, b.Readiness, n))
 		} else {
-			p.linef("%s", verdict(b.Root.ID, b.Readiness, n))
+			p.linef("", "%s", verdict(b.Root.ID, b.Readiness, n))
 		}
-		p.linef("%s%s", indent, epicLine(b.Root))
+		p.epic(0, b.Root)
 		if b.FormerID != "" {
-			p.linef("%srenamed from %s", indent, b.FormerID)
+			p.linef(indent, "renamed from %s", b.FormerID)
 		}
 		past := pastEntries(n, up, down)
 		p.tree("upstream", b.Root.ID, up.live, n)
-		listSection(&p, "blockers outside the store, which bd does not count", b.Outside, len(b.Outside), n, func(_ int, o answer.Outside) {
+		listSection(p, "blockers outside the store, which bd does not count", b.Outside, len(b.Outside), n, func(_ int, o answer.Outside) {
 			relation, _ := bead.Edge{Type: o.Edge}.Relations()
-			p.linef("%s%s %s %s%s", indent, o.Via, relation, o.ID, outsideNote(o))
+			p.linef(indent, "%s %s %s%s", o.Via, relation, o.ID, outsideNote(o))
 		})
 		p.tree("downstream", b.Root.ID, down.live, n)
 		p.cycles(b.Cycles, n)
-		listSection(&p, "ancestors", b.Ancestors, len(b.Ancestors), n, func(_ int, e answer.Epic) {
-			p.linef("%s%s", indent, epicLine(e))
-		})
+		listSection(p, "ancestors", b.Ancestors, len(b.Ancestors), n, p.epic)
 		p.tree("upstream, closed or behind closed beads", b.Root.ID, up.past, past)
 		p.tree("downstream, closed or behind closed beads", b.Root.ID, down.past, past)
-		p.linef("")
+		p.blank()
 		if n == 0 { // the least budget has room for the snapshot alone
-			p.linef("%s", reflects(b.Snapshot))
+			p.faintf("", "%s", reflects(b.Snapshot))
 		} else {
-			p.linef("%d upstream · %d downstream · %s", len(b.Upstream), len(b.Downstream), reflects(b.Snapshot))
+			p.faintf("", "%d upstream · %d downstream · %s", len(b.Upstream), len(b.Downstream), reflects(b.Snapshot))
 		}
-		return p.String()
-	})
+	}, upTo(&n, blastEntries(b)))
 }
 
 // side is one of a blast's trees.
@@ -86,68 +84,35 @@ func blastEntries(b *answer.Blast) int {
 	return len(b.Upstream) + len(b.Downstream) + len(b.Outside) + len(b.Ancestors) + len(b.Breaks) + namedIDs
 }
 
-func verdict(id string, b answer.Readiness, n int) string {
+func verdict(id string, b answer.Readiness, n int) styled.Text {
 	switch {
 	case b.Ready:
-		return fmt.Sprintf("ready: %s is not blocked", id)
+		return styled.Format("%s %s is not blocked", styled.As(styled.Good, "ready:"), asID(id))
 	case !b.Blocked:
-		return fmt.Sprintf("not blocked: %s is not ready either, as %s", id, b.NotReady)
+		return styled.Format("%s %s is not ready either, as %s", styled.As(styled.Pending, "not blocked:"), asID(id), b.NotReady)
 	}
-	return fmt.Sprintf("blocked: %s waits for %s", id, enumerate(b.BlockedBy, ", ", n, func(s answer.Step) string {
-		return s.ID + aside(stepNotes(s)...)
-	}))
+	blockers := enumerate(b.BlockedBy, ", ", n, func(s answer.Step) string { return s.ID + aside(stepNotes(s)...) })
+	return styled.Format("%s %s waits for %s", styled.As(styled.Bad, "blocked:"), asID(id), blockers)
 }
 
 // verdictNow is verdict for a bead that has changed since the commit.
-func verdictNow(b *answer.Blast, n int) string {
+func verdictNow(b *answer.Blast, n int) styled.Text {
 	switch now := b.Root.Now; {
 	case now == "":
-		return "now " + verdict(b.Root.ID, *b.Present, n)
+		return styled.Format("now %s", verdict(b.Root.ID, *b.Present, n))
 	case b.Present.Ready || b.Present.Blocked:
-		return fmt.Sprintf("now %s and %s", now, verdict(b.Root.ID, *b.Present, n))
+		return styled.Format("now %s and %s", now, verdict(b.Root.ID, *b.Present, n))
 	default:
-		return fmt.Sprintf("now %s: %s cannot be picked up", now, b.Root.ID)
+		return styled.Format("now %s: %s cannot be picked up", now, b.Root.ID)
 	}
 }
 
-// enumerate names up to n items on a line, but at least one, and counts the rest.
-func enumerate[T any](items []T, separator string, n int, name func(T) string) string {
-	names := convert(first(items, min(max(n, 1), namedIDs)), name)
-	if rest := len(items) - len(names); rest > 0 {
-		names = append(names, fmt.Sprintf("… %d more", rest))
-	}
-	return strings.Join(names, separator)
-}
-
-func enumerateIDs(ids []string, separator string, n int) string {
-	return enumerate(ids, separator, n, func(id string) string { return id })
-}
-
-// aside puts notes in brackets, to follow other text.
-func aside(notes ...string) string {
-	if len(notes) == 0 {
-		return ""
-	}
-	return " (" + strings.Join(notes, "; ") + ")"
-}
-
-// refLine names a bead, or a memory, in a list.
-func refLine(r answer.Ref) string {
-	if r.Type == bead.Memory && strings.HasPrefix(r.ID, bead.MemoryPrefix) {
-		return r.ID + " [" + statusThen(bead.Memory, r.Now) + inStore(r.Store) + "]"
-	}
-	state := fmt.Sprintf("%s · P%d", statusThen(r.Status, r.Now), r.Priority)
-	if r.Type != "" {
-		state += " · " + r.Type
-	}
-	return r.ID + " [" + state + inStore(r.Store) + "] " + clip(r.Title, listedTitle)
-}
-
-func epicLine(e answer.Epic) string {
+func (p *page) epic(_ int, e answer.Epic) {
 	if e.Total == 0 {
-		return refLine(e.Ref)
+		p.entry(indent, e.Ref)
+	} else {
+		p.entry(indent, e.Ref, progress(e.Closed, e.Total))
 	}
-	return refLine(e.Ref) + aside(progress(e.Closed, e.Total))
 }
 
 func progress(closed, total int) string { return fmt.Sprintf("%d of %d closed", closed, total) }
@@ -174,23 +139,6 @@ func stepNotes(s answer.Step) []string {
 	return notes
 }
 
-// listSection writes a heading and the first n items, of total in all. An empty
-// list gets no section.
-func listSection[T any](p *page, heading string, items []T, total, n int, write func(int, T)) {
-	if total == 0 {
-		return
-	}
-	items = first(items, n)
-	p.linef("")
-	p.linef("%s (%d):", heading, total)
-	for i, item := range items {
-		write(i, item)
-	}
-	if rest := total - len(items); rest > 0 {
-		p.linef("%s… %d more", indent, rest)
-	}
-}
-
 // tree draws the n nearest steps, each under the one it is reached via and after
 // its depth.
 func (p *page) tree(heading, root string, steps []answer.Step, n int) {
@@ -204,7 +152,7 @@ func (p *page) tree(heading, root string, steps []answer.Step, n int) {
 		if r.adrift {
 			notes = append(notes, "via "+r.Via)
 		}
-		p.linef("%s%*d %s%s%s", indent, width, r.Depth, r.branch, refLine(r.Ref), aside(notes...))
+		p.entry(fmt.Sprintf("%s%*d %s", indent, width, r.Depth, r.branch), r.Ref, notes...)
 	})
 }
 
@@ -261,8 +209,9 @@ func (p *page) cycles(c answer.Cycles, n int) {
 		if cut.Tangle > len(ring) {
 			notes = append(notes, fmt.Sprintf("%d beads are tangled, so others may remain", cut.Tangle))
 		}
-		p.linef("%s%s → %s", indent, enumerateIDs(ring, " → ", n), ring[0])
-		p.linef("%s  to break it%s: %s", indent, aside(notes...), plain.ShellIn(cut.Dir, bdCommand("dep remove", cut.From, cut.To)))
+		p.linef(indent, "%s → %s", enumerateIDs(ring, " → ", n), ring[0])
+		command := plain.ShellIn(cut.Dir, bdCommand("dep remove", cut.From, cut.To))
+		p.unbrokenf(indent+"  ", "to break it%s: %s", aside(notes...), styled.As(styled.Command, command))
 	})
 }
 

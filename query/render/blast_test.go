@@ -105,7 +105,7 @@ func checkBudgets(t *testing.T, draw func(budget int) string, check func(budget 
 
 func TestBlastText(t *testing.T) {
 	t.Parallel()
-	sameText(t, blastText(shopDeck().blast("s-api"), 24000), `blocked: s-api waits for s-db, s-law (through parent s-epic)
+	sameText(t, blastText(shopDeck().blast("s-api"), 24000).String(), `blocked: s-api waits for s-db, s-law (through parent s-epic)
     s-api [open · P2 · task] Orders API
 
 upstream (3):
@@ -141,7 +141,7 @@ func TestBlastVerdicts(t *testing.T) {
 		"s-docs": "ready: s-docs is not blocked",
 		"s-rfc":  "not blocked: s-rfc is not ready either, as its status is closed",
 	} {
-		first, _, _ := strings.Cut(blastText(shopDeck().blast(id), 24000), "\n")
+		first, _, _ := strings.Cut(blastText(shopDeck().blast(id), 24000).String(), "\n")
 		sameText(t, first, want)
 	}
 }
@@ -149,7 +149,7 @@ func TestBlastVerdicts(t *testing.T) {
 func TestBlastTextUnderABudget(t *testing.T) {
 	t.Parallel()
 	b := shopDeck().blast("s-api")
-	checkBudgets(t, func(budget int) string { return blastText(b, budget) }, func(budget int, text string) {
+	checkBudgets(t, func(budget int) string { return blastText(b, budget).String() }, func(budget int, text string) {
 		if !strings.HasPrefix(text, "blocked: s-api waits for s-db") || !strings.HasSuffix(text, "now (the export file)\n") {
 			t.Fatalf("a budget of %d lost the verdict or the snapshot:\n%s", budget, text)
 		}
@@ -161,7 +161,7 @@ func TestBlastTextUnderABudget(t *testing.T) {
 
 func TestDeepTreesStayNarrow(t *testing.T) {
 	t.Parallel()
-	text := blastText(chainDeck(300).blast("c-0000"), 1<<20)
+	text := blastText(chainDeck(300).blast("c-0000"), 1<<20).String()
 	want := "    299 " + strings.Repeat("  ", treeLevels) + "┊ c-0299 [open · P2 · task] Link (via c-0298)\n"
 	if !strings.Contains(text, want) {
 		t.Errorf("missing %q in:\n%s", want, text)

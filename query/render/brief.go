@@ -3,10 +3,8 @@ package render
 import (
 	"strings"
 
-	"github.com/tailscale/hujson"
-
-	"bd-explore/internal/plain"
 	"bd-explore/internal/record"
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
 	"bd-explore/query/passage"
 )
@@ -36,6 +34,9 @@ type briefing struct {
 	own                          *block
 	ancestors, blockers, related []relative
 	budget                       int
+	ownProse                     selection
+	// The dials: the passages of the bead itself, and the degree of the rest.
+	passages, degree int
 }
 
 // relative is a bead that a brief quotes from.
@@ -44,66 +45,58 @@ type relative struct {
 	relation, through string
 	// room is the prose that it is worth, and choose selects that.
 	room   int
-	choose func(b *block, room int, layout passage.Layout)
+	choose func(b *block, room, lineCost int)
 }
 
 func newBriefing(a *answer.Brief, budget int) *briefing {
-	b := &briefing{Brief: a, own: newBlock(&a.Bead), budget: budget}
-	for i, source := range b.own.sources {
-		b.own.texts[i].Prior = taskPrior(source.Field)
+	b := &briefing{Brief: a, own: newBlock(a.Bead), budget: budget}
+	b.ownProse = byWorth([]*block{b.own}, nil, passage.Task)
+	b.ancestors = convert(a.Ancestors, newRelative)
+	for i := range b.ancestors {
+		b.ancestors[i].room = goalRoom / (i + 1)
+		b.ancestors[i].choose = (*block).introduce
 	}
-	for i, r := range a.Ancestors {
-		b.ancestors = append(b.ancestors, newRelative(r, goalRoom/(i+1), (*block).introduce))
-	}
-	for _, r := range a.Blockers {
-		room := outcomeRoom
-		if r.Bead.Live() {
-			room = 0 // it has concluded nothing yet
+	b.blockers = convert(a.Blockers, newRelative)
+	for i, r := range b.blockers {
+		if r.isLive {
+			b.blockers[i].room = 0 // it has concluded nothing yet
 		}
-		b.blockers = append(b.blockers, newRelative(r, room, (*block).conclude))
 	}
-	for _, r := range a.Related {
-		if r.Bead.IsMemory() {
-			b.related = append(b.related, newRelative(r, outcomeRoom, (*block).introduce))
-		} else {
-			b.related = append(b.related, newRelative(r, relatedRoom, (*block).conclude))
+	b.related = convert(a.Related, newRelative)
+	for i, r := range b.related {
+		if r.isWork {
+			b.related[i].room = relatedRoom
 		}
 	}
 	return b
 }
 
-func newRelative(r answer.Relative, room int, choose func(*block, int, passage.Layout)) relative {
-	return relative{block: newBlock(&r.Hit), relation: r.Relation, through: r.Through, room: room, choose: choose}
-}
-
-// taskPrior is how much a field matters to whoever is to do the bead, character for character.
-func taskPrior(field record.Field) float64 {
-	switch field {
-	case record.FieldDescription, record.FieldAcceptance:
-		return 1.5
-	case record.FieldDesign:
-		return 1
+// newRelative quotes what work came to, and the opening of any other record.
+func newRelative(from answer.Relative) relative {
+	r := relative{block: newBlock(from.Hit), relation: from.Relation, through: from.Through, room: outcomeRoom, choose: (*block).introduce}
+	if r.isWork {
+		r.choose = (*block).conclude
 	}
-	return prior(field)
+	return r
 }
 
-// introduce selects the opening of a bead's description, within room.
-func (b *block) introduce(room int, layout passage.Layout) {
+// introduce selects the opening of a record's description, within room.
+func (b *block) introduce(room, lineCost int) {
 	b.spans = make([][]passage.Span, len(b.texts))
 	for _, i := range b.textsOf(record.FieldDescription) {
-		b.take(i, room, layout)
+		b.take(i, room, lineCost)
 	}
 }
 
-// fillOwn selects the worthiest of the bead's own prose, within room.
-func (b *briefing) fillOwn(room int, layout passage.Layout) {
-	b.own.spans = passage.Choose([]passage.Document{{Chance: 1, Texts: b.own.texts}}, nil, room, layout)[0]
+// fillOwn selects the worthiest of the bead's own prose.
+func (b *briefing) fillOwn() {
+	b.ownProse.take(b.passages)
 	b.own.dropDanglingHeadings()
 }
 
 // fill selects as much of a relative's prose as a degree allows.
-func (r relative) fill(degree int, layout passage.Layout) {
-	r.choose(r.block, portion(r.room, degree), layout)
+func (r relative) fill(degree, lineCost int) {
+	r.choose(r.block, portion(r.room, degree), lineCost)
 	r.dropDanglingHeadings()
 }
 
@@ -136,56 +129,45 @@ func portion(most, degree int) int {
 	return (most*min(degree, fullDegree) + fullDegree - 1) / fullDegree
 }
 
-// fit returns the room for the bead's own prose and the degree of the rest, at
-// which draw is largest within the budget. The bead has its share first, then the
-// rest grows, and what is left goes back to the bead.
-func (b *briefing) fit(draw func(room, degree int) string) (room, degree int) {
-	degree = fullDegree + max(
+// dials gives the bead its share first. Then the rest grows, and what is left goes back to the bead.
+func (b *briefing) dials() []dial {
+	longestList := max(
 		len(b.Ancestors), len(b.Blockers), len(b.Children), len(b.Commits), len(b.Files), 2*len(b.Related),
-		len(b.own.texts), len(b.own.Neighbors), len(b.own.Bead.Edges), len(b.own.Bead.Labels),
+		len(b.own.texts), len(b.own.Neighbors), len(b.own.ref.Edges), len(b.own.labels),
 	)
-	if b.own.length < b.budget && size(draw(b.budget, degree)) <= b.budget {
-		return b.budget, degree
+	return []dial{
+		{value: &b.passages, most: b.ownProse.steps, share: int(ownShare * float64(b.budget))},
+		upTo(&b.degree, fullDegree+longestList),
+		upTo(&b.passages, b.ownProse.steps),
 	}
-	share := int(ownShare * float64(b.budget))
-	degree = max(0, largest(b.budget, degree, func(degree int) string { return draw(share, degree) }))
-	steps := largest(b.budget, b.budget/stepProse, func(steps int) string { return draw(steps*stepProse, degree) })
-	return max(0, steps) * stepProse, degree
 }
 
-// briefJSON returns the JSON form of a. With no budget, each part has all that it
+// briefJSON fits the JSON form of a. With no budget, each part has all that it
 // is worth. With one, a list has as many entries as there are degrees.
-func briefJSON(a *answer.Brief, budget int) (string, error) {
+func briefJSON(a *answer.Brief, budget int) (styled.Lines, error) {
 	b := newBriefing(a, budget)
-	if budget == 0 {
-		return plain.JSON(b.document(unlimited, fullDegree))
-	}
-	draw := func(room, degree int) string {
-		text, _ := plain.JSON(b.document(room, degree)) // an error will come again, below
-		tree, _ := hujson.Parse([]byte(text))
-		var out strings.Builder
-		writeCapped(&out, tree.Value, degree)
-		return out.String() + "\n"
-	}
-	if text := draw(b.fit(draw)); text != "\n" && size(text) <= budget {
-		return text, nil
-	}
-	return jsonText(b.document(0, 0), budget)
+	b.own.unabridged = budget == unlimited
+	return fitJSON(budget, func() any {
+		if budget == unlimited {
+			return b.document()
+		}
+		return shortened{b.document(), b.degree}
+	}, b.dials()...)
 }
 
-func (b *briefing) document(room, degree int) answer.BriefDocument {
-	b.fillOwn(room, passage.Layout{})
+func (b *briefing) document() answer.BriefDocument {
+	b.fillOwn()
 	excerptOf := func(r relative) answer.Excerpt {
-		r.fill(degree, passage.Layout{})
-		record := r.quoted().record(false)
+		r.fill(b.degree, 0)
+		record := r.document(r.quoted())
 		return answer.Excerpt{
-			Ref: answer.RefOf(&r.Bead.Card), Relation: r.relation, Through: r.through, Progress: r.Progress,
+			Ref: r.ref, Relation: r.relation, Through: r.through, Progress: r.Progress,
 			Description: record.Description, Design: record.Design, Acceptance: record.Acceptance, Notes: record.Notes,
 			CloseReason: record.CloseReason, Comments: record.Comments, Value: record.Value, Omitted: record.Omitted,
 		}
 	}
 	return answer.BriefDocument{
-		Bead:      b.own.record(room == unlimited),
+		Bead:      b.own.document(b.own),
 		Readiness: b.Readiness,
 		Ancestors: convert(b.ancestors, excerptOf),
 		Blockers:  convert(b.blockers, excerptOf),
@@ -196,18 +178,4 @@ func (b *briefing) document(room, degree int) answer.BriefDocument {
 		Related:   convert(b.related, excerptOf),
 		Meta:      b.Meta,
 	}
-}
-
-// quoted returns the block with only those texts of which something is selected.
-// The others then need no mark each, and count among what is omitted.
-func (b *block) quoted() *block {
-	q := &block{Hit: b.Hit, title: b.title, length: b.length}
-	for i, spans := range b.spans {
-		if len(spans) > 0 {
-			q.texts = append(q.texts, b.texts[i])
-			q.sources = append(q.sources, b.sources[i])
-			q.spans = append(q.spans, spans)
-		}
-	}
-	return q
 }

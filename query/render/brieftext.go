@@ -7,8 +7,8 @@ import (
 
 	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
-	"bd-explore/query/passage"
 )
 
 const (
@@ -22,56 +22,47 @@ const (
 )
 
 // briefText says whether the bead can be started, gives it, and then what surrounds it.
-func briefText(a *answer.Brief, budget int) string {
+func briefText(a *answer.Brief, budget int) styled.Lines {
 	b := newBriefing(a, budget)
-	room, degree := b.fit(b.text)
-	return fitText(budget, 0, func(int) string { return b.text(room, degree) })
+	return fitText(budget, b.draw, b.dials()...)
 }
 
-func (b *briefing) text(room, degree int) string {
-	var p page
-	b.verdict(&p, degree)
-	b.own.head(&p, false)
-	b.fillOwn(room, layout())
-	p.quotation(b.own, "")
-	if degree == 0 {
-		b.tally(&p)
+func (b *briefing) draw(p *page) {
+	b.verdict(p)
+	p.head(b.own)
+	b.fillOwn()
+	p.quotation(indent, b.own)
+	if b.degree == 0 {
+		b.tally(p)
 	} else {
-		p.WriteString(b.own.surroundings(withTitles, portion(searchNeighbors, degree)))
-		b.sections(&p, degree)
+		p.surroundings(b.own, portion(searchNeighbors, b.degree), true)
+		b.sections(p, b.degree)
 	}
-	p.linef("")
-	p.linef("%s", reflects(b.Snapshot))
-	return p.String()
+	p.blank()
+	p.faintf("", "%s", reflects(b.Snapshot))
 }
 
 // verdict says whether a live bead can be worked on.
-func (b *briefing) verdict(p *page, degree int) {
-	subject := b.own.Bead
+func (b *briefing) verdict(p *page) {
+	subject := b.own.ref
 	deleted := b.own.LastSeen != nil && b.own.Fate == answer.Deleted
 	switch {
-	case deleted || !subject.Live():
+	case deleted || !b.own.isLive:
 	case subject.Status == bead.InProgress && !b.Blocked:
-		p.linef("not blocked: %s is in progress", subject.ID)
+		p.linef("", "%s %s is in progress", styled.As(styled.Pending, "not blocked:"), asID(subject.ID))
 	default:
-		p.linef("%s", verdict(subject.ID, b.Readiness, degree))
+		p.linef("", "%s", verdict(subject.ID, b.Readiness, b.degree))
 	}
 }
 
-// quotation writes the selected prose of a block after prefix, and then how to see the rest.
-func (p *page) quotation(b *block, prefix string) {
-	var prose page
-	b.quoted().prose(&prose, false, gap)
-	text := prose.String()
-	if rest := b.length - b.shown(); rest > 0 {
-		text = strings.TrimSuffix(text, gap) + b.omitted(rest, 0)
+// quotation draws the selected prose of a block after lead, and then how to see the rest.
+func (p *page) quotation(lead string, b *block) {
+	mark := b.markRest()
+	pieces := b.quoted().pieces()
+	if mark != nil {
+		pieces = withCut(pieces)
 	}
-	for line := range strings.Lines(text) {
-		if line != "\n" {
-			p.WriteString(prefix)
-		}
-		p.WriteString(line)
-	}
+	p.pieces(lead, pieces, mark)
 }
 
 // tally counts what there is no room for.
@@ -84,17 +75,17 @@ func (b *briefing) tally(p *page) {
 		plain.Count(len(b.Files), "file", "files"),
 		fmt.Sprintf("%d related", len(b.Related)),
 		plain.Count(len(b.own.Neighbors), "neighbor", "neighbors"),
-		plain.Count(len(b.own.Bead.Labels), "label", "labels"),
+		plain.Count(len(b.own.labels), "label", "labels"),
 	}
 	counts = slices.DeleteFunc(counts, func(text string) bool { return strings.HasPrefix(text, "0 ") })
 	if len(counts) > 0 {
-		p.linef("… not shown: %s (raise --budget)", strings.Join(counts, ", "))
+		p.faintf("", "… not shown: %s (%s)", strings.Join(counts, ", "), raiseBudget())
 	}
 }
 
 func (b *briefing) sections(p *page, degree int) {
-	live := slices.DeleteFunc(slices.Clone(b.blockers), func(r relative) bool { return !r.Bead.Live() })
-	closed := slices.DeleteFunc(slices.Clone(b.blockers), func(r relative) bool { return r.Bead.Live() })
+	live := slices.DeleteFunc(slices.Clone(b.blockers), func(r relative) bool { return !r.isLive })
+	closed := slices.DeleteFunc(slices.Clone(b.blockers), func(r relative) bool { return r.isLive })
 	p.relatives("part of", b.ancestors, degree, degree)
 	p.relatives("waits for", live, degree, degree)
 	p.relatives("closed blockers", closed, degree, degree)
@@ -104,28 +95,21 @@ func (b *briefing) sections(p *page, degree int) {
 		whose = fmt.Sprintf(" of it and the %d children last worked on", b.Traced)
 	}
 	commits := portion(1+b.budget/budgetPerCommit, degree)
-	listSection(p, "commits"+whose+", latest first", b.Commits, len(b.Commits), commits, func(_ int, l answer.Link) {
-		p.linef("%s%s %s %s%s", indent, day(l.Date), short(*l.Commit), clip(l.Subject, subjectLength), evidenceNote(l))
-	})
+	listSection(p, "commits"+whose+", latest first", b.Commits, len(b.Commits), commits, func(_ int, l answer.Link) { p.link(l) })
 	files := portion(1+b.budget/budgetPerFile, degree)
 	listSection(p, "files"+whose, b.Files, len(b.Files), files, func(_ int, file string) {
-		p.linef("%s%s", indent, file)
+		p.linef(indent, "%s", file)
 	})
 	p.relatives("may help", b.related, (degree+1)/2, degree)
 }
 
-// relatives writes a section of the first n of list, each with as much prose as the degree allows.
+// relatives draws a section of the first n of list, each with as much prose as the degree allows.
 func (p *page) relatives(heading string, list []relative, n, degree int) {
-	deeper := passage.Layout{Line: layout().Line + len(indent), Gap: layout().Gap + len(indent)}
 	listSection(p, heading, list, len(list), n, func(_ int, r relative) {
-		if r.Bead.IsMemory() {
-			p.linef("%s%s [memory]", indent, r.Bead.ID)
-		} else {
-			p.entry(answer.RefOf(&r.Bead.Card), r.notes()...)
-		}
-		r.fill(degree, deeper)
+		p.entry(indent, r.ref, r.notes()...)
+		r.fill(degree, perLine(2))
 		if r.shown() > 0 {
-			p.quotation(r.block, indent)
+			p.quotation(indent+indent, r.block)
 		}
 	})
 }
@@ -151,26 +135,23 @@ func (b *briefing) children(p *page, degree int) {
 		byID[child.ID] = child
 	}
 	steps := convert(shown, func(c answer.Child) answer.Step { return answer.Step{Ref: c.Ref, Depth: c.Depth, Via: c.Parent} })
-	rows := treeRows(b.own.Bead.ID, steps)
+	rows := treeRows(b.own.Record.ID, steps)
 	reasons := childrenPerDegree*degree - len(b.Children)
 	if len(rows) > 0 {
-		p.linef("")
-		p.linef("children (%d):", len(b.Children))
+		p.blank()
+		p.headingf("children (%d):", len(b.Children))
 	}
 	for _, row := range rows {
 		child := byID[row.ID]
-		p.linef("%s%s%s%s", indent, row.branch, refLine(child.Ref), aside(childNotes(child, row)...))
+		p.entry(indent+row.branch, child.Ref, childNotes(child, row)...)
 		if reasons > 0 && !isFormality(child.CloseReason) {
 			reasons--
-			p.linef("%s%s%s%s", indent, row.trunk, indent, firstWords(child.CloseReason, childReason))
+			p.linef(indent+row.trunk+indent, "%s", firstWords(child.CloseReason, childReason))
 		}
 	}
 	if rest := len(b.Children) - len(rows); rest > 0 {
-		command := plain.ShellWord("epic:" + b.own.Bead.ID)
-		if b.own.At != "" {
-			command += " --at " + b.own.At
-		}
-		p.linef("%s… %d more (%s)", indent, rest, command)
+		question := styled.Format("%s", plain.ShellWord("epic:"+b.own.Record.ID))
+		p.faintf(indent, "… %d more (%s)", rest, withFlag(question, "at", b.own.At))
 	}
 }
 

@@ -8,8 +8,17 @@ import (
 
 	"bd-explore/internal/plain"
 	"bd-explore/internal/record"
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
 )
+
+// fullDetail is the last of the levels at which changes are told. Detail goes before any entry does.
+const fullDetail = 4
+
+// detailAt returns the most characters that a level shows of one change.
+func detailAt(level, budget int) int {
+	return [fullDetail + 1]int{0, 120, 400, 1200, max(1200, budget)}[level]
+}
 
 func isProse(name string) bool {
 	for field := range record.NumFields {
@@ -20,8 +29,8 @@ func isProse(name string) bool {
 	return false
 }
 
-// changes writes each change after prefix, with at most detail characters of text.
-func (p *page) changes(prefix string, changes []answer.Change, detail int) {
+// changes draws each change after lead, with at most detail characters of text.
+func (p *page) changes(lead string, changes []answer.Change, detail int) {
 	for _, c := range changes {
 		entry := cmp.Or(c.New, c.Old)
 		if c.Edge != nil {
@@ -29,54 +38,56 @@ func (p *page) changes(prefix string, changes []answer.Change, detail int) {
 			relation, _ := c.Edge.Relations()
 			entry = strings.TrimSpace(relation + " " + c.Edge.Target())
 		}
+		field := asHeading(c.Field + ":")
 		listed := c.Listed && !isProse(c.Field)
 		switch {
 		case detail == 0:
 		case listed && c.New != "":
-			p.linef("%s%s: + %s", prefix, c.Field, clip(entry, detail))
+			p.entryf(lead, "%s %s", field, styled.As(styled.Good, "+ "+clip(entry, detail)))
 		case listed:
-			p.linef("%s%s: - %s", prefix, c.Field, clip(entry, detail))
+			p.entryf(lead, "%s %s", field, styled.As(styled.Bad, "- "+clip(entry, detail)))
 		case !isProse(c.Field):
-			p.linef("%s%s: %s → %s", prefix, c.Field, clip(cmp.Or(c.Old, "none"), detail), clip(cmp.Or(c.New, "none"), detail))
+			p.entryf(lead, "%s %s → %s", field, clip(cmp.Or(c.Old, "none"), detail), clip(cmp.Or(c.New, "none"), detail))
 		default:
-			p.textChange(prefix, c, detail)
+			p.textChange(lead, c, detail)
 		}
 	}
 }
 
-// textChange writes the lines that went and came, and no others.
-func (p *page) textChange(prefix string, c answer.Change, detail int) {
+// textChange draws the lines that went and came, and no others.
+func (p *page) textChange(lead string, c answer.Change, detail int) {
 	before, after := ended(c.Old), ended(c.New)
-	var lines []string
-	add := func(sign, text string) {
+	var lines []styled.Span
+	add := func(role styled.Role, sign, text string) {
 		for line := range strings.Lines(text) {
 			line = strings.TrimRight(line, "\r\n")
 			if strings.TrimSpace(line) != "" {
-				lines = append(lines, sign+line)
+				lines = append(lines, styled.Span{Role: role, Text: sign + line})
 			}
 		}
 	}
 	for _, edit := range udiff.Lines(before, after) {
 		went, came := narrow(before[edit.Start:edit.End], edit.New)
-		add("- ", went)
-		add("+ ", came)
+		add(styled.Bad, "- ", went)
+		add(styled.Good, "+ ", came)
 	}
+	field := asHeading(c.Field + ":")
 	switch len(lines) {
 	case 0:
-		p.linef("%s%s: white space only", prefix, c.Field)
+		p.entryf(lead, "%s white space only", field)
 	case 1:
-		p.linef("%s%s: %s", prefix, c.Field, clip(lines[0], detail))
+		p.entryf(lead, "%s %s", field, styled.As(lines[0].Role, clip(lines[0].Text, detail)))
 	default:
-		p.linef("%s%s:", prefix, c.Field)
+		p.entryf(lead, "%s", field)
 		for i, line := range lines {
 			if detail <= 0 {
-				p.linef("%s  … %s omitted", prefix, plain.Count(len(lines)-i, "line", "lines"))
+				p.faintf(lead+"  ", "… %s omitted", plain.Count(len(lines)-i, "line", "lines"))
 				break
 			}
 			// A long old line must leave room for the new one.
-			line = clip(line, max(detail/min(2, len(lines)-i), 40))
-			p.linef("%s  %s", prefix, line)
-			detail -= size(line)
+			text := clip(line.Text, max(detail/min(2, len(lines)-i), 40))
+			p.linef(lead+"  ", "%s", styled.As(line.Role, text))
+			detail -= size(text)
 		}
 	}
 }

@@ -4,7 +4,10 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
+	"bd-explore/internal/bead"
+	"bd-explore/internal/terminal"
 	"bd-explore/query/answer"
 )
 
@@ -14,29 +17,46 @@ func marked(text string) string {
 	return regexp.MustCompile("\x1b\\[([0-9;]+)m").ReplaceAllString(text, "<$1>")
 }
 
-func TestLinesAreColouredByTheirShape(t *testing.T) {
+func onScreen(t *testing.T, a answer.Answer, o Options, screen terminal.Screen) string {
+	t.Helper()
+	lines, err := Draw(a, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return screen.Show(lines)
+}
+
+func TestLinesAreColouredByTheirRoles(t *testing.T) {
 	t.Parallel()
-	for _, c := range []struct {
-		in   answer.Answer
-		want string
-	}{
-		{&answer.Blast{}, "<31>blocked:</> <1;36>s-api</> waits for s-db"},
-		{&answer.Blast{}, "<1>upstream (3):</>"},
-		{&answer.Blast{}, "    2 │ └ <1;36>s-db</> <33>[in_progress · P2 · task]</> Schema [draft]"},
-		{&answer.Blast{}, "    <1;36>s-db</> <32>[open, now closed · P0 · bug]</> Schema"},
-		{&answer.Blast{}, "    <2>… 12 more</>"},
-		{&answer.Hits{}, "  <1;36>mem:kiln</> <35>[memory]</>"},
-		{&answer.Hits{}, "    child of: <1;36>s-epic</> — Checkout <2>[closed]</>"},
-		{&answer.Hits{}, "    - a bullet is no deletion"},
-		{&answer.Diff{}, "<1>0 added · 7 closed</>"},
-		{&answer.Audit{}, "        <2>$</> <1>bd close s-db</>"},
-		{&answer.Diff{}, "        <1>labels:</> <31>- urgent</>"},
-		{&answer.Diff{}, "          <32>+ a new line</>"},
-		{&answer.History{}, "<2>2026-01-02 03:04</> <33>abc1234</> Ann Lee: <1>closed</>"},
-		{&answer.History{}, "    <2>2026-01-02</> <33>abc1234</> Ann Lee: Fix it"},
+	commit := "abc1234def"
+	date := time.Date(2026, 1, 2, 3, 4, 0, 0, time.UTC)
+	history := &answer.History{
+		Meta: fromFile(),
+		Events: []answer.Event{{Commit: &commit, Date: date, Author: "Ann: Lee", Kind: answer.KindClosed, Changes: []answer.Change{
+			{Field: "labels", Old: "urgent", Listed: true}, {Field: "notes", Old: "old", New: "new"},
+		}}},
+		Commits: []answer.Citation{{Commit: commit, Date: date, Author: "Ann", Subject: "Fix it"}},
+	}
+	hits := hitsOf(answer.Ranked, "a-1 [open · P2] is no entry\nNOR A HEADING:\n- nor a deletion")
+	hits.Hits[0].Neighbors = []answer.Neighbor{{ID: "s-epic", Relation: "child of", Title: "Checkout", Status: bead.Closed}}
+	hits.Next = []answer.Ref{{ID: bead.MemoryPrefix + "kiln", Type: bead.Memory}}
+	for a, want := range map[answer.Answer][]string{
+		shopDeck().blast("s-api"): {"<31>blocked:</> <1;36>s-api</> waits for s-db", "<1>upstream (3):</>"},
+		hits: {
+			"═══ <1;36>k-0</> <32>[OPEN · P0]</>\n", "\n    a-1 [open · P2] is no entry\n    NOR A HEADING:\n    - nor a deletion\n",
+			"    child of: <1;36>s-epic</> — Checkout <2>[closed]</>\n", "kiln</> <35>[memory]</>\n", "<2>1 of 1 match · now (the export file)</>\n",
+		},
+		history: {
+			"<2>2026-01-02 03:04</> <33>abc1234</> Ann: Lee: <1>closed</>\n", "    <1>labels:</> <31>- urgent</>\n", "      <32>+ new</>\n",
+			"    <2>2026-01-02</> <33>abc1234</> Ann: Fix it\n",
+		},
 	} {
-		line := regexp.MustCompile("<.*?>").ReplaceAllString(c.want, "")
-		sameText(t, marked(colored(c.in, line)), c.want)
+		text := marked(onScreen(t, a, Options{}, terminal.Screen{Color: true}))
+		for _, part := range want {
+			if !strings.Contains(text, part) {
+				t.Errorf("missing %q in:\n%s", part, text)
+			}
+		}
 	}
 }
 
@@ -45,8 +65,8 @@ func TestTheBudgetDoesNotCountColour(t *testing.T) {
 	codes := regexp.MustCompile("\x1b\\[[0-9;]*m")
 	for _, a := range []answer.Answer{shopDeck().blast("s-api"), shopDeck().triage(nil)} {
 		for budget := MinBudget; budget < 2000; budget += 97 {
-			bare, _ := Write(a, Options{Budget: budget})
-			text, _ := Write(a, Options{Budget: budget, Color: true})
+			bare := onScreen(t, a, Options{Budget: budget}, terminal.Screen{})
+			text := onScreen(t, a, Options{Budget: budget}, terminal.Screen{Color: true})
 			if text == bare {
 				t.Errorf("no colour in:\n%s", text)
 			}
@@ -59,10 +79,6 @@ func TestOnlyProseIsColouredOrWrapped(t *testing.T) {
 	t.Parallel()
 	a := shopDeck().blast("s-api")
 	for _, o := range []Options{{JSON: true}, {Diagram: "mermaid"}, {Diagram: "dot"}} {
-		want, _ := Write(a, o)
-		o.Color = true
-		o.Width = 30
-		got, _ := Write(a, o)
-		sameText(t, got, want)
+		sameText(t, onScreen(t, a, o, terminal.Screen{Color: true, Width: 30}), onScreen(t, a, o, terminal.Screen{}))
 	}
 }

@@ -10,11 +10,14 @@ import (
 	"bd-explore/query/passage"
 )
 
+// perLine is what a quoted line takes beyond its characters, after some indents. In JSON it is 0.
+func perLine(indents int) int { return indents*len(indent) + 1 }
+
 // conclude selects what a bead came to, within room: its close reason, its last
 // comments and the end of its notes. The description stands in where those say
 // nothing. A live bead has concluded nothing yet, so its description comes first.
-func (b *block) conclude(room int, layout passage.Layout) {
-	if spans, left := passage.From(b.texts, 0, room-usualSteps*stepProse, layout); left > 0 {
+func (b *block) conclude(room, lineCost int) {
+	if spans, left := passage.From(b.texts, 0, room-usualSteps*stepProse, lineCost); left > 0 {
 		b.spans = spans // all of it fits, with the usual room to spare
 		return
 	}
@@ -26,21 +29,21 @@ func (b *block) conclude(room int, layout passage.Layout) {
 			conclusions = append(conclusions, i)
 		}
 	}
-	if b.Bead.Live() || len(conclusions) == 0 {
+	if b.isLive || len(conclusions) == 0 {
 		for _, i := range b.textsOf(record.FieldDescription) {
-			room -= b.take(i, room*2/3, layout)
+			room -= b.take(i, room*2/3, lineCost)
 		}
 	}
 	for _, i := range conclusions {
-		room -= b.take(i, room, layout)
+		room -= b.take(i, room, lineCost)
 	}
 }
 
 // take selects as much of a text as room allows, and returns what that costs.
-func (b *block) take(i, room int, layout passage.Layout) int {
+func (b *block) take(i, room, lineCost int) int {
 	// leastPiece is the room below which a piece of a text says too little.
 	const leastPiece = 150
-	spans, left := passage.From(b.texts[i:i+1], 0, room, layout)
+	spans, left := passage.From(b.texts[i:i+1], 0, room, lineCost)
 	body := b.texts[i].Body
 	switch {
 	case len(spans[0]) == 0:
@@ -49,7 +52,7 @@ func (b *block) take(i, room int, layout passage.Layout) int {
 		b.spans[i] = spans[0]
 	case room < leastPiece:
 		return 0
-	case b.sources[i].Field == record.FieldNotes: // which are added to at the end
+	case b.texts[i].Field == record.FieldNotes: // which are added to at the end
 		b.spans[i] = []passage.Span{ending(body, spans[0][0].End)}
 	default:
 		b.spans[i] = []passage.Span{opening(body, spans[0][0].End)}
@@ -60,7 +63,7 @@ func (b *block) take(i, room int, layout passage.Layout) int {
 // textsOf returns the places of the texts of some fields, in their order, and the last comment first.
 func (b *block) textsOf(fields ...record.Field) (places []int) {
 	for _, field := range fields {
-		for i, source := range slices.Backward(b.sources) {
+		for i, source := range slices.Backward(b.texts) {
 			if source.Field == field {
 				places = append(places, i)
 			}

@@ -8,6 +8,7 @@ import (
 
 	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
 )
 
@@ -42,9 +43,9 @@ type arrow struct {
 
 // blastDiagram draws a blast in mermaid or dot. Arrows lead from a blocker to
 // what it blocks, and from a parent to its child.
-func blastDiagram(b *answer.Blast, format string, budget int) (string, error) {
+func blastDiagram(b *answer.Blast, format string, budget int) (styled.Lines, error) {
 	most := blastEntries(b)
-	var write func(*diagram) string
+	var write func(*diagram, *page)
 	var comment string
 	switch format {
 	case "dot":
@@ -54,17 +55,25 @@ func blastDiagram(b *answer.Blast, format string, budget int) (string, error) {
 		budget = min(budget, mermaidSize)
 		most = sort.Search(min(most, mermaidEdges), func(n int) bool { return len(newDiagram(b, n+1).arrows) > mermaidEdges })
 	default:
-		return "", fmt.Errorf("no diagram format is called %q; use mermaid or dot", format)
+		return nil, fmt.Errorf("no diagram format is called %q; use mermaid or dot", format)
 	}
-	footer := comment + reflects(b.Snapshot) + "\n"
-	if text, ok := fit(budget, most, func(n int) string { return write(newDiagram(b, n)) + footer }); ok {
-		return text, nil
+	footer := func(p *page) { p.unbrokenf("", "%s%s", comment, reflects(b.Snapshot)) }
+	n := 0
+	lines, fits := fit(budget, func(p *page) {
+		write(newDiagram(b, n), p)
+		footer(p)
+	}, upTo(&n, most))
+	if fits {
+		return lines, nil
 	}
-	text := write(&diagram{boxes: []box{{lines: []string{"… cut; raise --budget"}}}})
-	if size(text+footer) <= budget {
-		text += footer
-	}
-	return text, nil
+	withFooter := 0
+	lines, _ = fit(budget, func(p *page) {
+		write(&diagram{boxes: []box{{lines: []string{"… cut; raise --budget"}}}}, p)
+		if withFooter == 1 {
+			footer(p)
+		}
+	}, upTo(&withFooter, 1))
+	return lines, nil
 }
 
 // newDiagram lays out the root and up to n beads of each list, with every edge
@@ -179,20 +188,19 @@ func label(escape func(string) string, newline string, lines ...string) string {
 	return `"` + strings.Join(escaped, newline) + `"`
 }
 
-func (d *diagram) dot() string {
+func (d *diagram) dot(p *page) {
 	// Graphviz reads HTML entities even in a quoted string.
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace
-	var p page
-	p.linef("digraph {")
+	p.unbrokenf("", "digraph {")
 	if len(d.boxes) > 1 || d.boxes[0].look.name != "" {
-		p.linef(`  rankdir=LR; node [shape=box style="rounded,filled" fillcolor=white fontname=Helvetica]; edge [fontname=Helvetica fontsize=11]`)
+		p.unbrokenf("  ", `rankdir=LR; node [shape=box style="rounded,filled" fillcolor=white fontname=Helvetica]; edge [fontname=Helvetica fontsize=11]`)
 	}
 	for i, b := range d.boxes {
 		colours := ""
 		if b.look.name != "" {
 			colours = fmt.Sprintf(" fillcolor=%q color=%q", b.look.fill, b.look.stroke)
 		}
-		p.linef("  n%d [label=%s%s]", i, label(escape, `\n`, b.lines...), colours)
+		p.unbrokenf("  ", "n%d [label=%s%s]", i, label(escape, `\n`, b.lines...), colours)
 	}
 	for _, a := range d.arrows {
 		attributes := ""
@@ -202,15 +210,13 @@ func (d *diagram) dot() string {
 		if a.label != "" {
 			attributes += " [label=" + label(escape, "", a.label) + "]"
 		}
-		p.linef("  n%d -> n%d%s", a.from, a.to, attributes)
+		p.unbrokenf("  ", "n%d -> n%d%s", a.from, a.to, attributes)
 	}
-	p.linef("}")
-	return p.String()
+	p.unbrokenf("", "}")
 }
 
-func (d *diagram) mermaid() string {
-	var p page
-	p.linef("flowchart LR")
+func (d *diagram) mermaid(p *page) {
+	p.unbrokenf("", "flowchart LR")
 	defined := map[look]bool{}
 	for i, b := range d.boxes {
 		class := ""
@@ -218,10 +224,10 @@ func (d *diagram) mermaid() string {
 			class = ":::" + l.name
 			if !defined[l] {
 				defined[l] = true
-				p.linef("  classDef %s fill:%s,stroke:%s,color:#000", l.name, l.fill, l.stroke)
+				p.unbrokenf("  ", "classDef %s fill:%s,stroke:%s,color:#000", l.name, l.fill, l.stroke)
 			}
 		}
-		p.linef("  n%d(%s)%s", i, label(escapeMermaid, "<br>", b.lines...), class)
+		p.unbrokenf("  ", "n%d(%s)%s", i, label(escapeMermaid, "<br>", b.lines...), class)
 	}
 	for _, a := range d.arrows {
 		shaft := "-->"
@@ -231,9 +237,8 @@ func (d *diagram) mermaid() string {
 		if a.label != "" {
 			shaft += "|" + label(escapeMermaid, "", a.label) + "|"
 		}
-		p.linef("  n%d %s n%d", a.from, shaft, a.to)
+		p.unbrokenf("  ", "n%d %s n%d", a.from, shaft, a.to)
 	}
-	return p.String()
 }
 
 // escapeMermaid writes as an entity all but what is known to be inert: mermaid

@@ -13,11 +13,11 @@ import (
 
 func mustDiagram(t *testing.T, b *answer.Blast, format string, budget int) string {
 	t.Helper()
-	text, err := blastDiagram(b, format, budget)
+	lines, err := blastDiagram(b, format, budget)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return text
+	return lines.String()
 }
 
 func TestDiagrams(t *testing.T) {

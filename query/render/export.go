@@ -2,24 +2,24 @@ package render
 
 import (
 	"fmt"
-	"strings"
 
 	"bd-explore/internal/plain"
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
 )
 
 // exportText writes a line for each bead. It cuts nothing, since bd would import the cut.
-func exportText(a *answer.Export, budget int) (string, error) {
-	var out strings.Builder
+func exportText(a *answer.Export, budget int) (styled.Lines, error) {
+	p := page{room: budget}
 	for _, line := range a.Lines {
 		text, err := plain.JSON(line)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		out.WriteString(text)
+		p.json(text)
 	}
-	if needed := size(out.String()); budget > 0 && needed > budget {
-		return "", fmt.Errorf("the lines of an export cannot be cut, and these have %d characters; leave --budget out", needed)
+	if p.isOver() {
+		return nil, fmt.Errorf("the lines of an export cannot be cut, and these have %d characters; leave --budget out", p.size)
 	}
-	return out.String(), nil
+	return p.lines, nil
 }

@@ -1,276 +1,189 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
-	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
-	"bd-explore/internal/record"
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
 	"bd-explore/query/passage"
-)
-
-// block is one hit on its way to the page.
-type block struct {
-	*answer.Hit
-	title passage.Text
-	// texts is its prose, sources says where each is from, and length is their size.
-	texts   []passage.Text
-	sources []record.Text
-	length  int
-	// spans is what is shown of each text.
-	spans [][]passage.Span
-	// neighborhood is how much is shown of its neighbours.
-	neighborhood detail
-	// marginal is set if it matches too poorly to be worth more than the lines that do.
-	marginal bool
-}
-
-// detail is a way of showing a neighbourhood.
-type detail int
-
-const (
-	countOnly detail = iota
-	idsOnly
-	withTitles
 )
 
 // maxTitle is where a title is cut, should someone have put a report in it.
 const maxTitle = 500
 
-// prior is how much more often a field holds the answer than a description does,
-// character for character.
-func prior(field record.Field) float64 {
-	switch field {
-	case record.FieldCloseReason, record.FieldExternalRef, record.FieldSpecID:
-		return 2.5
-	case record.FieldNotes, record.FieldComments:
-		return 1.2
-	case record.FieldDesign, record.FieldAcceptance:
-		return 0.5
-	case record.FieldMetadata, record.FieldPayload:
-		return 0.1
-	}
-	return 1
-}
-
-func newBlock(h *answer.Hit) *block {
-	b := &block{Hit: h}
-	matches := h.Matches
-	for index, t := range h.Bead.Record().Texts {
-		n := 0
-		for n < len(matches) && matches[n].Text == index {
-			n++
-		}
-		text := passage.Text{Body: t.Body, Matches: matches[:n], Prior: prior(t.Field)}
-		matches = matches[n:]
-		switch t.Field {
-		case record.FieldTitle:
-			b.title = text
-		case record.FieldID, record.FieldLabels:
-		default:
-			if heading := heading(t); heading != "" {
-				text.Heading = len(indent) + size(heading) + 1
-			}
-			b.texts = append(b.texts, text)
-			b.length += size(t.Body)
-			b.sources = append(b.sources, t)
-		}
-	}
-	b.spans = make([][]passage.Span, len(b.texts))
-	return b
-}
-
-// heading introduces a text. The description has none: it follows the title.
-func heading(t record.Text) string {
-	switch {
-	case t.Field == record.FieldDescription:
-		return ""
-	case t.Field != record.FieldComments:
-		return strings.ToUpper(strings.ReplaceAll(t.Field.String(), "_", " ")) + ":"
-	case t.Date.IsZero():
-		return "COMMENT (" + cmp.Or(clip(t.Author, listedTitle), "unknown") + "):"
-	}
-	return "COMMENT (" + strings.TrimSpace(clip(t.Author, listedTitle)+" "+day(t.Date)) + "):"
-}
-
-// shown returns the size of the prose that is shown.
-func (b *block) shown() (n int) {
-	for i := range b.texts {
-		n += b.shownOf(i)
-	}
-	return n
-}
-
-// shownOf returns the size of what is shown of one text.
-func (b *block) shownOf(text int) (n int) {
-	for _, s := range b.spans[text] {
-		n += size(b.texts[text].Body[s.Start:s.End])
-	}
-	return n
-}
-
-// bare reports whether the block has prose and shows none of it.
-func (b *block) bare() bool { return b.length > 0 && b.shown() == 0 }
-
-// head writes the stamp and what else is shown of every hit.
-func (b *block) head(p *page, colors palette) {
-	p.WriteString("═══ " + colors.paint(idStyle, plain.Line(b.Bead.ID)) + " " + colors.paint(statusStyle(b.Bead.Status), plain.Line(stamp(&b.Bead.Card, b.Store))))
-	for _, remark := range b.remarks() {
-		p.WriteString(" · " + plain.Line(remark))
-	}
-	p.WriteByte('\n')
-	if !b.Bead.IsMemory() {
+// head draws the stamp and what else is shown of every hit.
+func (p *page) head(b *block) {
+	p.linef("", "═══ %s %s%s", asID(b.Record.ID), bracketed(b.state, b.stamp, b.Store), b.remarks())
+	if b.titled {
 		title := b.title
 		title.Body = clip(title.Body, maxTitle)
-		p.quote(title, passage.Span{End: len(title.Body)}, colors)
+		p.quote(indent, title, passage.Span{End: len(title.Body)})
 	}
 	if b.TwinCount > 0 {
 		twins := convert(b.Twins, func(twin answer.Neighbor) string {
 			return twin.ID + " [" + statusThen(twin.Status, twin.Now) + inStore(twin.Store) + "]"
 		})
-		p.linef("%ssame text: %s%s", indent, strings.Join(twins, ", "), more(b.TwinCount, len(twins)))
+		p.entryf(indent, "same text: %s%s", strings.Join(twins, ", "), more(b.TwinCount, len(twins)))
 	}
 	if b.Why != nil {
-		p.linef("%s── score %.2f ──", indent, b.Score)
+		p.faintf(indent, "── score %.2f ──", b.Score)
 		for _, reason := range b.Why {
-			p.linef("%s%+7.2f %s", indent, reason.Score, reason.What)
+			p.linef(indent, "%+7.2f %s", reason.Score, reason.What)
 		}
-		p.linef("%s── text ──", indent)
+		p.faintf(indent, "── text ──")
 	}
 }
 
-func stamp(c *bead.Card, store string) string {
-	if c.IsMemory() {
-		return "[MEMORY" + inStore(store) + "]"
-	}
-	text := "[" + strings.ToUpper(c.Status) + " · P" + strconv.Itoa(c.Priority)
-	if c.Type != "" {
-		text += " · " + c.Type
-	}
-	if touched := c.Touched(); !touched.IsZero() {
-		text += " · updated " + day(touched)
-	}
-	return text + inStore(store) + "]"
-}
-
-func (b *block) remarks() (remarks []string) {
+// remarks follow the stamp.
+func (b *block) remarks() (text string) {
 	if b.Similarity != nil {
-		remarks = append(remarks, fmt.Sprintf("similarity %.2f", *b.Similarity))
+		text += fmt.Sprintf(" · similarity %.2f", *b.Similarity)
 	}
 	if b.Now != "" {
-		remarks = append(remarks, "now "+b.Now)
+		text += " · now " + b.Now
 	}
 	if b.Progress != nil {
-		remarks = append(remarks, progress(b.Progress.Closed, b.Progress.Total))
+		text += " · " + progress(b.Progress.Closed, b.Progress.Total)
 	}
 	if b.Uncommitted && b.Now != answer.Gone {
-		remarks = append(remarks, "has uncommitted changes")
+		text += " · has uncommitted changes"
 	}
 	if b.LastSeen != nil && b.Fate != answer.Current && (b.Commit != nil || b.DoltCommit != nil) {
-		remarks = append(remarks, fmt.Sprintf("%s, last in %s (%s)", b.Fate, commitName(b.Commit, b.DoltCommit), day(b.Date)))
+		text += fmt.Sprintf(" · %s, last in %s (%s)", b.Fate, commitName(b.Commit, b.DoltCommit), day(b.Date))
 	}
 	if b.FormerID != "" {
-		remarks = append(remarks, "renamed from "+b.FormerID)
+		text += " · renamed from " + b.FormerID
 	}
-	return remarks
-}
-
-// more ends a list of which shown entries are shown.
-func more(total, shown int) string {
-	if total == shown {
-		return ""
-	}
-	return fmt.Sprintf(" … %d in all", total)
+	return text
 }
 
 // gap marks a cut, and is all that marks the cuts of a hit that shows only its title.
-const gap = indent + "…\n"
+const gap = "…"
 
-// layout is what prose adds to the characters that it quotes.
-func layout() passage.Layout { return passage.Layout{Line: len(indent) + 1, Gap: size(gap)} }
+// omitted is the mark that counts n characters cut from a hit. If offset is not
+// 0, show continues there.
+func (b *block) omitted(n, offset int) styled.Text {
+	command := styled.Format("show %s", plain.ShellWord(b.Record.ID))
+	if offset > 0 {
+		command = withFlag(command, "offset", strconv.Itoa(offset))
+	}
+	command = withFlag(command, "at", b.At)
+	if b.Store != "" {
+		command = withFlag(command, "store", plain.ShellWord(b.Store))
+	}
+	return omission(n, command)
+}
 
-// prose writes the selected spans. Each cut is marked, and the last by lastMark.
-func (b *block) prose(p *page, colors palette, lastMark string) {
-	type piece struct {
-		text int
-		span passage.Span
+func omission(n int, advice styled.Text) styled.Text {
+	return styled.Format("… %s omitted (%s)", plain.Count(n, "character", "characters"), advice)
+}
+
+// pays reports whether a mark hides more characters than it takes.
+func pays(mark styled.Text, hidden int) bool {
+	return hidden > styled.Line{Lead: indent, Text: mark}.Size()
+}
+
+// markRest returns the mark that counts what is not selected. If that is too
+// little to pay for a mark, it is selected after all, and there is none.
+func (b *block) markRest() styled.Text {
+	rest := b.length - b.shown()
+	if mark := b.omitted(rest, 0); pays(mark, rest) {
+		return mark
 	}
-	var pieces []piece // with text -1 for a cut
-	cut := func() {
-		if n := len(pieces); n == 0 || pieces[n-1].text >= 0 {
-			pieces = append(pieces, piece{text: -1})
-		}
+	b.spans = passage.Whole(b.texts)
+	return nil
+}
+
+// prose draws what is selected of a block. Each cut is marked, and the last mark counts them all.
+func (p *page) prose(b *block) {
+	mark := b.markRest()
+	p.pieces(indent, b.pieces(), mark)
+}
+
+// piece is a span of a text, the heading of one or, if it is zero, a cut.
+type piece struct {
+	heading string
+	text    *passage.Text
+	span    passage.Span
+}
+
+func (p piece) isCut() bool { return p == piece{} }
+
+// withCut ends pieces with a cut, unless they end with one.
+func withCut(pieces []piece) []piece {
+	if n := len(pieces); n > 0 && pieces[n-1].isCut() {
+		return pieces
 	}
-	for i, t := range b.texts {
+	return append(pieces, piece{})
+}
+
+func (b *block) pieces() (pieces []piece) {
+	for i := range b.texts {
+		t := &b.texts[i]
 		at := 0
 		for _, s := range b.spans[i] {
 			if at == 0 && t.Heading > 0 {
-				pieces = append(pieces, piece{text: i})
+				pieces = append(pieces, piece{heading: heading(t.Text)})
 			}
 			if s.Start > at {
-				cut()
+				pieces = withCut(pieces)
 			}
-			pieces = append(pieces, piece{i, s})
+			pieces = append(pieces, piece{text: t, span: s})
 			at = s.End
 		}
 		if at < len(t.Body) {
-			cut()
+			pieces = withCut(pieces)
+		}
+	}
+	return pieces
+}
+
+// pieces draws pieces after lead. The last cut is marked by lastMark, unless that is nil.
+func (p *page) pieces(lead string, pieces []piece, lastMark styled.Text) {
+	lastCut := -1
+	for i, each := range pieces {
+		if each.isCut() && lastMark != nil {
+			lastCut = i
 		}
 	}
 	for i, each := range pieces {
 		switch {
-		case each.text >= 0 && each.span.End == 0:
-			p.WriteString(indent + colors.paint(bold, plain.Line(heading(b.sources[each.text]))) + "\n")
-		case each.text >= 0:
-			p.quote(b.texts[each.text], each.span, colors)
-		case slices.ContainsFunc(pieces[i+1:], func(later piece) bool { return later.text < 0 }):
-			p.WriteString(gap)
+		case i == lastCut:
+			p.faintf(lead, "%s", lastMark)
+		case each.isCut():
+			p.faintf(lead, gap)
+		case each.heading != "":
+			p.linef(lead, "%s", asHeading(each.heading))
 		default:
-			p.WriteString(colors.paint(faint, lastMark))
+			p.quote(lead, *each.text, each.span)
 		}
 	}
 }
 
-// omitted is the mark that counts all that was cut from a hit. If offset is not
-// 0, show continues there.
-func (b *block) omitted(n, offset int) string {
-	command := "show " + plain.ShellWord(b.Bead.ID)
-	if offset > 0 {
-		command += " --offset " + strconv.Itoa(offset)
-	}
-	if b.At != "" {
-		command += " --at " + b.At
-	}
-	if b.Store != "" {
-		command += " --store " + plain.ShellWord(b.Store)
-	}
-	return indent + plain.Line("… "+plain.Count(n, "character", "characters")+" omitted ("+command+")") + "\n"
-}
-
-// quote writes a span of a text, indented, with its matches highlighted.
-func (p *page) quote(t passage.Text, s passage.Span, colors palette) {
+// quote draws a span of a text after lead, with its matches.
+func (p *page) quote(lead string, t passage.Text, s passage.Span) {
 	at := s.Start
 	matches := t.Matches
 	for line := range strings.Lines(t.Body[s.Start:s.End]) {
 		next := at + len(line)
 		end := at + len(strings.TrimRight(line, "\r\n"))
-		if at < end {
-			p.WriteString(indent)
+		if at == end {
+			p.blank()
+			at = next
+			continue
 		}
-		for ; colors && len(matches) > 0 && matches[0].End <= end; matches = matches[1:] {
+		var text styled.Text
+		for ; len(matches) > 0 && matches[0].End <= end; matches = matches[1:] {
 			if m := matches[0]; m.End > at {
 				start := max(at, m.Start)
-				p.WriteString(plain.Line(t.Body[at:start]) + colors.paint(highlight, plain.Line(t.Body[start:m.End])))
+				text = append(text, styled.Span{Text: t.Body[at:start]}, styled.Span{Role: styled.Match, Text: t.Body[start:m.End]})
 				at = m.End
 			}
 		}
-		p.WriteString(plain.Line(t.Body[at:end]))
-		p.WriteByte('\n')
+		p.add(styled.Line{Lead: lead, Text: append(text, styled.Span{Text: t.Body[at:end]})})
 		at = next
 	}
 }

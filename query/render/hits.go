@@ -2,186 +2,214 @@ package render
 
 import (
 	"fmt"
-	"strings"
 
 	"bd-explore/internal/plain"
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
+	"bd-explore/query/passage"
+)
+
+const (
+	// leadRoom is the most that is kept from further hits' titles for the first hit's prose.
+	leadRoom = 1000
+	// Neighbours' ids may take this share of the budget before any prose.
+	neighborShare = 0.06
+	// listIndent precedes a match that has only a line.
+	listIndent = "  "
 )
 
 // sheet is the hits of an answer, being fitted to a budget.
 type sheet struct {
 	*answer.Hits
-	blocks []*block
+	blocks    []*block
+	selection selection
+	aim       passage.Aim
+	// uncommitted and state are drawn once, each within its own share of the budget.
+	uncommitted styled.Lines
+	state       styled.Text
+
+	// The dials. framed is 1 if there is room for more than the first hit's head.
+	framed, hits, passages int
+	// withIDs and withTitles count the hits whose neighbours may have them.
+	withIDs, withTitles int
 	// listed is how many of Next are shown.
 	listed int
-	budget int
 }
 
-// matchesText writes an answer in its form.
-func matchesText(a *answer.Hits, o Options) string {
-	colors := palette(o.Color)
-	switch {
-	case a.Form == answer.AsCount:
-		return fmt.Sprintln(a.Total)
-	case a.Form == answer.AsLines:
-		return listText(a, o.limit(), colors)
-	case o.Budget == 0 && a.Purpose == answer.Ranked:
-		if text, over := thrifty(a, o.limit()).within(o.limit(), colors); over <= 0 {
-			return text
-		}
+// hitsText draws hits. If they do not fit whole, the next matches go, and neighbours
+// lose their titles. Then prose is cut to its best passages, which leaves the low hits
+// only their stamps and titles, and at last hits are dropped from the end.
+func hitsText(a *answer.Hits, o Options) styled.Lines {
+	if a.Form == answer.AsCount {
+		return styled.Lines{{Text: styled.Format("%d", a.Total)}}
 	}
-	return hitsText(a, o.limit(), colors)
-}
-
-// hitsText spends a budget on hits. If they do not fit whole, neighbours lose their titles,
-// then prose is cut to its best passages, which leaves the low hits only their
-// stamps and titles, and at last hits are dropped from the end.
-func hitsText(a *answer.Hits, budget int, colors palette) string {
-	if s := whole(a, budget); s != nil {
-		s.listNext(budget - size(s.text(false)))
-		if text, over := s.within(budget, colors); over <= 0 {
-			return text
-		}
+	budget := o.limit()
+	s := &sheet{Hits: a, blocks: convert(first(a.Hits, o.Lines()), newBlock), hits: min(1, len(a.Hits))}
+	if o.Budget == 0 && a.Purpose == answer.Ranked {
+		s.aim = passage.Thrift
 	}
-	// A layout rests on estimates, so it may have to be done again with less.
-	for slack := 0; ; {
-		s := layOut(a, budget-slack)
-		text, over := s.within(budget, colors)
-		if over <= 0 {
-			return text
-		}
-		slack += max(1, slack)
-		if slack > budget/4 {
-			return s.squeeze(budget)
-		}
-		slack += over
+	s.selection = selectionFor(a, s.blocks, s.aim)
+	s.uncommitted = uncommitted(a, budget/3)
+	s.state = reflectsAll(&a.Meta, budget)
+
+	kept := 0
+	if len(s.blocks) > 0 && !a.Weak {
+		lead := s.blocks[0]
+		kept = min(leadRoom, budget/2, lead.length+lead.length/4+lead.omitted(lead.length, lead.length).Size())
 	}
+	all := len(s.blocks)
+	return fitText(budget, s.draw,
+		upTo(&s.framed, 1),
+		dial{value: &s.hits, most: all, spare: kept},
+		dial{value: &s.withIDs, most: all, spare: kept / 2, share: int(neighborShare * float64(budget))},
+		upTo(&s.passages, s.selection.steps),
+		upTo(&s.withIDs, all),
+		thenUpTo(&s.withTitles, all),
+		upTo(&s.listed, len(a.Next)),
+	)
 }
 
-// within writes the sheet. over is positive if it exceeds budget, by that much.
-func (s *sheet) within(budget int, colors palette) (text string, over int) {
-	text = s.text(false)
-	over = size(text) - budget
-	if over <= 0 && colors {
-		text = s.text(colors)
+func (s *sheet) draw(p *page) {
+	if s.framed == 0 {
+		s.drawLeast(p)
+		return
 	}
-	return text, over
-}
-
-func (s *sheet) neighbors() int {
-	if s.Purpose == answer.Shown {
-		return showNeighbors
-	}
-	return searchNeighbors
-}
-
-// bodySize measures what follows a block's head.
-func (s *sheet) bodySize(b *block) int {
-	var p page
-	s.body(&p, b, false)
-	return p.size()
-}
-
-// body writes what follows a block's head.
-func (s *sheet) body(p *page, b *block, colors palette) {
-	shown := b.shown()
-	next := s.Offset + shown
-	switch {
-	case s.Purpose != answer.Shown && b.bare():
-		p.WriteString(gap)
-	case s.Purpose != answer.Shown:
-		b.prose(p, colors, b.omitted(b.length-shown, 0))
-	case next < b.length && shown == 0 && b == s.blocks[0]:
-		p.linef("%s… %s omitted (raise --budget)", indent, plain.Count(b.length-next, "character", "characters"))
-	case next < b.length:
-		b.prose(p, colors, b.omitted(b.length-next, next))
-	case b.bare():
-		p.linef("%s… the text ends at offset %d", indent, b.length)
-	default:
-		b.prose(p, colors, gap)
-	}
-	p.WriteString(s.surroundings(b))
-}
-
-// surroundings writes a block's neighbourhood. One mark serves for all that a bare block lacks.
-func (s *sheet) surroundings(b *block) string {
-	if b.neighborhood == countOnly && b.bare() {
-		return ""
-	}
-	return b.surroundings(b.neighborhood, s.neighbors())
-}
-
-func (s *sheet) text(colors palette) string {
-	var p page
-	p.WriteString(s.header())
-	for _, b := range s.blocks {
-		b.head(&p, colors)
+	s.header(p)
+	s.selection.take(s.passages)
+	for i, b := range s.blocks[:s.hits] {
+		p.head(b)
 		if !s.Weak {
-			s.body(&p, b, colors)
+			s.body(p, i, b)
 		}
-		p.WriteByte('\n')
+		p.blank()
+	}
+	if s.Form == answer.AsLines {
+		p.refs(s.Next[:s.listed])
+		p.add(s.uncommitted...)
+		s.footer(p, s.listed)
+		return
 	}
 	// What is uncommitted may be the best match, so it comes before the lesser ones.
-	shown := len(s.blocks)
-	if s.Form == answer.AsLines {
-		shown = s.listed
-		p.WriteString(s.next() + s.uncommitted())
-	} else {
-		p.WriteString(s.uncommitted() + s.next())
+	p.add(s.uncommitted...)
+	// None of those may pass a hit that was dropped.
+	if s.listed > 0 && s.hits == len(s.Hits.Hits) {
+		p.headingf("also:")
+		p.refs(s.Next[:s.listed])
 	}
-	p.WriteString(colors.paint(faint, s.footer(shown)))
-	return p.String()
+	s.footer(p, s.hits)
 }
 
-// squeeze writes what it can of an answer whose first hit does not fit even bare.
-func (s *sheet) squeeze(budget int) string {
-	var p page
-	if s.Weak || len(s.blocks) == 0 {
-		p.WriteString(s.header())
-	}
-	if len(s.blocks) == 0 || s.Weak {
-		p.WriteString(s.uncommitted())
+// drawLeast draws what comes first in an answer that has no room for its first hit, even bare.
+func (s *sheet) drawLeast(p *page) {
+	isFound := len(s.blocks) > 0 && !s.Weak
+	if !isFound {
+		s.header(p)
+		p.add(s.uncommitted...)
 	}
 	for _, b := range first(s.blocks, 1) {
-		b.head(&p, false)
+		p.head(b)
 	}
-	body := strings.TrimRight(p.String(), "\n")
-	last := "\n" + s.tally(min(1, len(s.blocks))) + brieflyAll(&s.Meta) + "\n"
-	if len(s.blocks) > 0 && !s.Weak {
-		cut := "\n" + strings.TrimSuffix(gap, "\n")
-		if size(body+cut+last) > budget {
-			cut = "…"
+	if isFound {
+		p.faintf(indent, gap)
+	}
+	p.faintf("", "%s%s", s.tally(min(1, len(s.blocks))), brieflyAll(&s.Meta))
+}
+
+// body draws what follows the head of the hit at place i.
+func (s *sheet) body(p *page, i int, b *block) {
+	limit := searchNeighbors
+	switch {
+	case s.Purpose == answer.Shown:
+		s.readOn(p, i, b)
+		limit = showNeighbors
+	case b.bare():
+		p.faintf(indent, gap)
+	default:
+		p.prose(b)
+	}
+	// Thrift spends titles on the first hit and on whole ones, and nothing on bare ones.
+	isLesser := s.aim == passage.Thrift && i > 0 && b.shown() < b.length
+	switch {
+	case i < s.withIDs && !(isLesser && b.bare()):
+		p.surroundings(b, limit, i < s.withTitles && !isLesser)
+	case !b.bare(): // one mark serves for all that a bare hit lacks
+		p.surroundingsOmitted(b)
+	}
+}
+
+// readOn draws a hit's prose from the offset on, and says where to continue.
+func (s *sheet) readOn(p *page, i int, b *block) {
+	next := s.Offset + b.shown()
+	mark := b.omitted(b.length-next, next)
+	if b.bare() && i == 0 {
+		mark = omission(b.length-next, raiseBudget())
+	}
+	if !pays(mark, b.length-next) {
+		b.spans, _ = passage.From(b.texts, s.Offset, unlimited, 0)
+		mark = nil
+	}
+	if b.bare() && mark == nil {
+		mark = styled.Format("… the text ends at offset %d", b.length)
+	}
+	p.pieces(indent, b.pieces(), mark)
+}
+
+// refs draws a line for each of some matches, and an empty one after them.
+func (p *page) refs(refs []answer.Ref) {
+	for _, r := range refs {
+		p.entry(listIndent, r)
+	}
+	if len(refs) > 0 {
+		p.blank()
+	}
+}
+
+// entry draws a record in a list.
+func (p *page) entry(lead string, r answer.Ref, notes ...string) {
+	p.entryf(lead, "%s%s", refLine(r), aside(notes...))
+}
+
+// uncommitted draws the beads that match only in the present, within room, but always the first.
+func uncommitted(a *answer.Hits, room int) styled.Lines {
+	if len(a.Uncommitted) == 0 {
+		return nil
+	}
+	n := 1
+	lines, _ := fit(room, func(p *page) {
+		p.headingf("not yet committed:")
+		for _, r := range a.Uncommitted[:n] {
+			p.entry(listIndent, r)
 		}
-		body += cut
-	}
-	return clip(body, budget-size(last)) + last
+		p.rest(listIndent, a.UncommittedTotal-n)
+		p.blank()
+	}, upTo(&n, len(a.Uncommitted)))
+	return lines
 }
 
 // header says how to take the hits, if there is anything to say.
-func (s *sheet) header() string {
-	var p page
+func (s *sheet) header(p *page) {
+	before := p.size
 	unknown := ""
 	if len(s.Unknown) > 0 {
 		unknown = "; found nowhere: " + clip(enumerateIDs(s.Unknown, ", ", len(s.Unknown)), 200)
 	}
 	switch {
 	case len(s.Uncommitted) > 0 && (s.Total == 0 || s.Weak):
-		p.linef("the best matches are not yet committed%s", unknown)
+		p.linef("", "the best matches are not yet committed%s", unknown)
 	case s.Total == 0:
-		p.linef("no matches%s", unknown)
+		p.linef("", "no matches%s", unknown)
 	case s.Weak:
-		p.linef("weak matches: the store does not seem to cover this%s", unknown)
+		p.linef("", "weak matches: the store does not seem to cover this%s", unknown)
 	}
 	for _, phrase := range s.Unmatched {
-		p.linef("nothing has the phrase %q; searched for its words", clip(phrase, listedTitle))
+		p.linef("", "nothing has the phrase %q; searched for its words", clip(phrase, listedTitle))
 	}
 	for _, repair := range s.Repairs {
-		p.linef("%q is not in the store; searched for %q", repair.From, repair.To)
+		p.linef("", "%q is not in the store; searched for %q", repair.From, repair.To)
 	}
-	if p.Len() > 0 {
-		p.WriteByte('\n')
+	if p.size > before {
+		p.blank()
 	}
-	return p.String()
 }
 
 // tally counts the matches, of which shown are shown.
@@ -197,7 +225,7 @@ func (s *sheet) tally(shown int) string {
 	return fmt.Sprintf("%d of %s · ", shown, plain.Count(s.Total, "match", "matches"))
 }
 
-func (s *sheet) footer(shown int) string {
+func (s *sheet) footer(p *page, shown int) {
 	text := s.tally(shown)
 	if s.TotalNow != nil {
 		text += fmt.Sprintf("%d now · ", *s.TotalNow)
@@ -208,5 +236,5 @@ func (s *sheet) footer(shown int) string {
 	if s.Tombstones > 0 {
 		text += plain.Count(s.Tombstones, "tombstone", "tombstones") + " hidden · "
 	}
-	return text + reflectsAll(&s.Meta, s.budget) + "\n"
+	p.faintf("", "%s%s", text, s.state)
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,37 +9,76 @@ import (
 	"github.com/tailscale/hujson"
 
 	"bd-explore/internal/plain"
+	"bd-explore/internal/styled"
 )
 
-// jsonText returns value as one line of JSON. With a budget, every list loses its end.
-func jsonText(value any, budget int) (string, error) {
-	text, err := plain.JSON(value)
-	if err != nil || budget == 0 || size(text) <= budget {
-		return text, err
+// fitJSON is fit for an answer in JSON, which is one line. If not even the least
+// document fits, every list in that loses its end.
+func fitJSON(budget int, document func() any, dials ...dial) (styled.Lines, error) {
+	lines, fits, err := fitValue(budget, document, dials...)
+	if fits || err != nil {
+		return lines, err
 	}
-	tree, err := hujson.Parse([]byte(text))
+	tree, err := treeOf(document())
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	text, fits := fit(budget, len(text), func(n int) string {
-		var out strings.Builder
-		writeCapped(&out, tree.Value, n)
-		return out.String() + "\n"
-	})
+	n := 0
+	lines, fits = fit(budget, func(p *page) { p.json(capped(tree, n)) }, upTo(&n, budget))
 	if fits {
-		return text, nil
+		return lines, nil
 	}
 	// Not even the keys fit. Those that do are kept, and they are declared in order of importance.
-	text = `{"truncated":true`
-	for _, member := range tree.Value.(*hujson.Object).Members {
-		var out strings.Builder
-		fmt.Fprintf(&out, ",%s:", []byte(member.Name.Value.(hujson.Literal)))
-		writeCapped(&out, member.Value.Value, 0)
-		if size(text)+size(out.String())+len("}\n") <= budget {
-			text += out.String()
+	text := `{"truncated":true`
+	for _, member := range tree.(*hujson.Object).Members {
+		next := fmt.Sprintf(",%s:%s", []byte(member.Name.Value.(hujson.Literal)), capped(member.Value.Value, 0))
+		if size(text)+size(next)+len("}\n") <= budget {
+			text += next
 		}
 	}
-	return text + "}\n", nil
+	var p page
+	p.json(text + "}")
+	return p.lines, nil
+}
+
+// fitValue is fit for what value returns, as JSON.
+func fitValue(budget int, value func() any, dials ...dial) (lines styled.Lines, fits bool, err error) {
+	lines, fits = fit(budget, func(p *page) {
+		text, failure := plain.JSON(value())
+		err = cmp.Or(err, failure)
+		p.json(text)
+	}, dials...)
+	return lines, fits, err
+}
+
+func (p *page) json(text string) {
+	p.add(styled.Line{Shape: styled.Unbroken, Text: styled.As(styled.Plain, strings.TrimSuffix(text, "\n"))})
+}
+
+func treeOf(value any) (hujson.ValueTrimmed, error) {
+	text, err := plain.JSON(value)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := hujson.Parse([]byte(text))
+	return tree.Value, err
+}
+
+// shortened is a value whose JSON has at most some entries in each list.
+type shortened struct {
+	value   any
+	entries int
+}
+
+func (s shortened) MarshalJSON() ([]byte, error) {
+	tree, err := treeOf(s.value)
+	return []byte(capped(tree, s.entries)), err
+}
+
+func capped(value hujson.ValueTrimmed, n int) string {
+	var out strings.Builder
+	writeCapped(&out, value, n)
+	return out.String()
 }
 
 // writeCapped writes a value with at most n entries in each list. Beside a list

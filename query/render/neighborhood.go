@@ -13,57 +13,56 @@ const (
 	showNeighbors   = 100
 )
 
-// surroundings returns a hit's labels, assignee and neighbours in some detail,
-// with at most limit of each relation.
-func (b *block) surroundings(d detail, limit int) string {
-	var p page
-	if d == countOnly {
-		if len(b.Neighbors) > 0 {
-			p.linef("%s… %s omitted", indent, plain.Count(len(b.Neighbors), "neighbor", "neighbors"))
-		} else if len(b.Bead.Labels) > 0 {
-			p.linef("%s… labels omitted", indent)
-		} else if b.Bead.Assignee != "" {
-			p.linef("%s… assignee omitted", indent)
-		}
-		return p.String()
+// surroundingsOmitted marks that a hit's surroundings are left out, if it has any.
+func (p *page) surroundingsOmitted(b *block) {
+	switch {
+	case len(b.Neighbors) > 0:
+		p.faintf(indent, "… %s omitted", plain.Count(len(b.Neighbors), "neighbor", "neighbors"))
+	case len(b.labels) > 0:
+		p.faintf(indent, "… labels omitted")
+	case b.assignee != "":
+		p.faintf(indent, "… assignee omitted")
 	}
-	if labels := b.Bead.Labels; len(labels) > 0 {
-		shown := first(labels, 2*limit)
-		p.linef("%sLABELS: %s%s", indent, strings.Join(shown, ", "), more(len(labels), len(shown)))
+}
+
+// surroundings draws a hit's labels, assignee and neighbours, at most limit of each relation.
+func (p *page) surroundings(b *block, limit int, withTitles bool) {
+	if shown := first(b.labels, 2*limit); len(shown) > 0 {
+		p.entryf(indent, "%s %s%s", asHeading("LABELS:"), strings.Join(shown, ", "), more(len(b.labels), len(shown)))
 	}
-	if b.Bead.Assignee != "" {
-		p.linef("%sASSIGNEE: %s", indent, b.Bead.Assignee)
+	if b.assignee != "" {
+		p.entryf(indent, "%s %s", asHeading("ASSIGNEE:"), b.assignee)
 	}
 	if len(b.Neighbors) > 0 {
-		p.WriteString(indent + "── neighborhood ──\n")
+		p.faintf(indent, "── neighborhood ──")
 	}
 	for rest := b.Neighbors; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].Relation == rest[0].Relation {
 			n++
 		}
-		p.relation(rest[:min(n, limit)], n, d)
+		p.relation(rest[:min(n, limit)], n, withTitles)
 		rest = rest[n:]
 	}
-	return p.String()
 }
 
-// relation writes the first of a relation's total neighbours.
-func (p *page) relation(shown []answer.Neighbor, total int, d detail) {
+// relation draws the first of a relation's total neighbours.
+func (p *page) relation(shown []answer.Neighbor, total int, withTitles bool) {
 	relation := shown[0].Relation
-	if d == idsOnly || relation == answer.Mentions || relation == answer.MentionedBy || relation == answer.GitHubRefs {
+	if !withTitles || relation == answer.Mentions || relation == answer.MentionedBy || relation == answer.GitHubRefs {
 		ids := convert(shown, func(n answer.Neighbor) string { return n.ID })
-		p.linef("%s%s: %s%s", indent, relation, strings.Join(ids, ", "), more(total, len(shown)))
+		p.entryf(indent, "%s: %s%s", relation, strings.Join(ids, ", "), more(total, len(shown)))
 		return
 	}
 	for _, n := range shown {
 		if n.Status == "" {
-			p.linef("%s%s: %s [not in the store]", indent, relation, n.ID)
+			p.entryf(indent, "%s: %s [not in the store]", relation, n.ID)
 		} else {
-			p.linef("%s%s: %s — %s [%s]", indent, relation, n.ID, clip(n.Title, listedTitle), statusThen(n.Status, n.Now)+inStore(n.Store))
+			stamp := bracketed(stateRole(n.Status), statusThen(n.Status, n.Now), n.Store)
+			p.entryf(indent, "%s: %s — %s %s", relation, asID(n.ID), clip(n.Title, listedTitle), stamp)
 		}
 	}
 	if total > len(shown) {
-		p.linef("%s%s:%s", indent, relation, more(total, len(shown)))
+		p.entryf(indent, "%s:%s", relation, more(total, len(shown)))
 	}
 }

@@ -1,75 +1,129 @@
 package render
 
 import (
-	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"bd-explore/internal/plain"
-	"bd-explore/query/answer"
+	"bd-explore/internal/styled"
 )
 
 // indent precedes all text from the store, so that it cannot pass for ours.
 const indent = "    "
 
-// page is text being written, one line at a time.
-type page struct{ bytes.Buffer }
-
-func (p *page) size() int { return utf8.RuneCount(p.Bytes()) }
-
-// linef writes one line. Whatever the arguments hold, it stays one harmless line.
-func (p *page) linef(format string, args ...any) {
-	p.WriteString(plain.Line(fmt.Sprintf(format, args...)))
-	p.WriteByte('\n')
+// page is lines being drawn. Its formats are those of [styled.Format].
+type page struct {
+	lines styled.Lines
+	// size is that of the lines, and room what they may take.
+	size, room int
 }
+
+// isOver reports whether the page will not fit, so that a long list need not be finished.
+func (p *page) isOver() bool { return p.size > p.room }
+
+func (p *page) add(lines ...styled.Line) {
+	p.lines = append(p.lines, lines...)
+	p.size += styled.Lines(lines).Size()
+}
+
+func (p *page) blank() { p.add(styled.Line{}) }
+
+// linef draws a paragraph after lead.
+func (p *page) linef(lead, format string, args ...any) {
+	p.add(styled.Line{Lead: lead, Text: styled.Format(format, args...)})
+}
+
+// entryf draws a bead, a commit or a named value in a list.
+func (p *page) entryf(lead, format string, args ...any) {
+	p.add(styled.Line{Shape: styled.Entry, Lead: lead, Text: styled.Format(format, args...)})
+}
+
+// unbrokenf draws a line for a program to read.
+func (p *page) unbrokenf(lead, format string, args ...any) {
+	p.add(styled.Line{Shape: styled.Unbroken, Lead: lead, Text: styled.Format(format, args...)})
+}
+
+// faintf draws the mark of a cut, a rule or a footer.
+func (p *page) faintf(lead, format string, args ...any) {
+	p.add(styled.Line{Lead: lead, Text: styled.Format(format, args...).In(styled.Faint)})
+}
+
+func (p *page) headingf(format string, args ...any) {
+	p.add(styled.Line{Text: styled.Format(format, args...).In(styled.Heading)})
+}
+
+// listSection draws a heading and the first n items, of total in all. An empty
+// list gets no section.
+func listSection[T any](p *page, heading string, items []T, total, n int, draw func(int, T)) {
+	if total == 0 {
+		return
+	}
+	items = first(items, n)
+	p.blank()
+	p.headingf("%s (%d):", heading, total)
+	for i, item := range items {
+		if p.isOver() {
+			break
+		}
+		draw(i, item)
+	}
+	p.rest(indent, total-len(items))
+}
+
+// rest counts the entries that a list has lost, if any.
+func (p *page) rest(lead string, n int) {
+	if n > 0 {
+		p.faintf(lead, "… %d more", n)
+	}
+}
+
+// more ends a line that has shown entries of a list.
+func more(total, shown int) string {
+	if total == shown {
+		return ""
+	}
+	return fmt.Sprintf(" … %d in all", total)
+}
+
+// enumerate names up to n items on a line, but at least one, and counts the rest.
+func enumerate[T any](items []T, separator string, n int, name func(T) string) string {
+	names := convert(first(items, min(max(n, 1), namedIDs)), name)
+	if rest := len(items) - len(names); rest > 0 {
+		names = append(names, fmt.Sprintf("… %d more", rest))
+	}
+	return strings.Join(names, separator)
+}
+
+func enumerateIDs(ids []string, separator string, n int) string {
+	return enumerate(ids, separator, n, func(id string) string { return id })
+}
+
+// aside puts notes in brackets, to follow other text.
+func aside(notes ...string) string {
+	if len(notes) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(notes, "; ") + ")"
+}
+
+// withFlag adds a flag to a command that we advise, unless value is "".
+func withFlag(command styled.Text, flag, value string) styled.Text {
+	if value == "" {
+		return command
+	}
+	return slices.Concat(command, styled.Format(" %s", styled.Advice(flag, value)))
+}
+
+func raiseBudget() styled.Text { return styled.Format("raise %s", styled.Advice("budget", "")) }
+
+func asID(id string) styled.Text { return styled.As(styled.ID, id) }
+
+func asHeading(text string) styled.Text { return styled.As(styled.Heading, text) }
 
 // size measures text as the budget does.
 func size(text string) int { return utf8.RuneCountInString(text) }
-
-// largest returns the largest n in [0, most] for which draw(n) is within budget,
-// or -1. draw must grow with n, which as a rule is how many entries of each list
-// it may show. The search doubles n before it bisects, so its cost follows the
-// budget and not the length of the lists.
-func largest(budget, most int, draw func(n int) string) int {
-	low, high := -1, most+1 // draw(low) fits and draw(high) does not
-	for n := min(most, 64); high-low > 1; {
-		if size(draw(n)) <= budget {
-			low = n
-		} else {
-			high = n
-		}
-		n = (low + high) / 2
-		if high > most {
-			n = min(2*low+1, most)
-		}
-	}
-	return low
-}
-
-// fit returns the largest drawing that is within budget, and whether there is one.
-func fit(budget, most int, draw func(n int) string) (string, bool) {
-	n := largest(budget, most, draw)
-	return draw(max(n, 0)), n >= 0
-}
-
-// fitText is fit for an answer in text. If not even draw(0) fits, that is cut to
-// budget, but for its last line, which says what the answer reflects, if that
-// takes no more than half.
-func fitText(budget, most int, draw func(n int) string) string {
-	text, fits := fit(budget, most, draw)
-	if fits {
-		return text
-	}
-	text = strings.TrimSuffix(text, "\n")
-	last := ""
-	if i := strings.LastIndexByte(text, '\n'); i >= 0 && size(text[i:]) <= budget/2 {
-		last = text[i:]
-		text = strings.TrimRight(text[:i], "\n")
-	}
-	return clip(text, budget-size(last)-1) + last + "\n"
-}
 
 // clip cuts text to at most n characters, the last of which marks the cut.
 func clip(text string, n int) string {
@@ -95,64 +149,7 @@ func day(t time.Time) string { return t.Format(time.DateOnly) }
 
 func short(commit string) string { return commit[:min(len(commit), 7)] }
 
-// reflects says which state of the store an answer is about. It ends the last
-// line of every answer.
-func reflects(s *answer.Snapshot) string {
-	if s.Store != "" {
-		return plain.Line(s.Store) + ": " + stateOf(s)
-	}
-	return stateOf(s)
-}
-
-func stateOf(s *answer.Snapshot) string {
-	var text string
-	switch {
-	case s.History && s.WithPresent:
-		return fmt.Sprintf("all history up to %s (%s), and now", briefly(s), day(s.Date))
-	case s.History:
-		return fmt.Sprintf("all history up to %s (%s)", briefly(s), day(s.Date))
-	case s.Source == answer.FromDatabase:
-		return "now (bd's database)"
-	case s.Source == answer.FromFile && s.Written.IsZero():
-		return "now (the export file)"
-	case s.Source == answer.FromFile:
-		return "the export file, last written " + day(s.Written)
-	case s.Fetched:
-		return fmt.Sprintf("%s (%s), as last fetched", briefly(s), day(s.Date))
-	case s.Written.IsZero():
-		text = fmt.Sprintf("%s (%s)", briefly(s), day(s.Date))
-	default:
-		text = fmt.Sprintf("%s (export last written %s)", briefly(s), day(s.Written))
-	}
-	if s.Uncommitted > 0 {
-		text += " · " + plain.Count(s.Uncommitted, "bead", "beads") + " uncommitted (see --at now)"
-	}
-	return text
-}
-
-// briefly is reflects in as few words as name the snapshot.
-func briefly(s *answer.Snapshot) string {
-	switch s.Source {
-	case answer.FromCommit:
-		return "commit " + short(*s.Commit)
-	case answer.FromDolt:
-		return commitName(nil, s.DoltCommit)
-	}
-	return "now"
-}
-
-// commitName abbreviates a commit of git's or, if that is nil, of Dolt's, as --at takes it.
-func commitName(git, dolt *string) string {
-	if git != nil {
-		return short(*git)
-	}
-	return "dolt:" + short(*dolt)
-}
-
-// statusThen writes a status, and what it has become if that is not "".
-func statusThen(status, now string) string {
-	if now == "" {
-		return status
-	}
-	return status + ", now " + now
+// dated names a commit in a list.
+func dated(date time.Time, commit string) styled.Text {
+	return styled.Format("%s %s", styled.As(styled.Faint, day(date)), styled.As(styled.Commit, short(commit)))
 }

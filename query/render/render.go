@@ -1,16 +1,17 @@
-// Package render writes answers as text or JSON, within a budget.
+// Package render draws answers as lines of text or as JSON, within a budget.
 //
 // A budget is a number of Unicode code points, and it caps the whole output.
-// What has to go is removed in whole lines, passages and list entries, and every
-// cut is marked. Text from a store is indented and made harmless, so it can pass
-// neither for ours nor for a command to the terminal.
+// Each form of each answer is a function that draws on a page, and a few dials
+// that say how much it draws. One routine, fit, turns them as far as the budget
+// allows. So what has to go is removed in whole lines, passages and list entries,
+// and every cut is marked. Text from a store is indented, so it cannot pass for ours.
 package render
 
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
 )
 
@@ -28,15 +29,9 @@ type Options struct {
 	JSON        bool
 	// Diagram is "mermaid" or "dot" to draw a blast.
 	Diagram string
-	// Color adds terminal colours, which the budget does not count.
-	Color bool
-	// Width, unless it is 0, is the column at which lines are broken. The budget
-	// does not count the breaks either.
-	Width int
 }
 
-// IsProse reports whether the form is for a person to read, and so may be
-// coloured and wrapped. The others have a grammar that either would break.
+// IsProse reports whether the form is for a person to read.
 func (o Options) IsProse() bool { return !o.JSON && o.Diagram == "" }
 
 // limit is the most characters that text may have.
@@ -59,44 +54,18 @@ func CheckBudget(budget int) error {
 	return nil
 }
 
-// Write returns the output for an answer.
-func Write(a answer.Answer, o Options) (string, error) {
-	text, err := write(a, o)
-	if err != nil || !o.IsProse() {
-		return text, err
-	}
-	if o.Color {
-		text = colored(a, text)
-	}
-	if o.Width > 0 {
-		text = Wrap(text, o.Width)
-	}
-	return text, nil
-}
-
-func write(a answer.Answer, o Options) (string, error) {
+// Draw returns the output for an answer.
+func Draw(a answer.Answer, o Options) (styled.Lines, error) {
 	budget := o.limit()
 	if err := CheckBudget(budget); err != nil {
-		return "", err
-	}
-	if export, ok := a.(*answer.Export); ok {
-		return exportText(export, o.Budget)
+		return nil, err
 	}
 	if o.JSON {
-		if hits, ok := a.(*answer.Hits); ok {
-			return jsonText(hitsDocument(hits, o.Budget), o.Budget)
-		}
-		if blame, ok := a.(*answer.Blame); ok {
-			return blameJSON(blame, o.Budget)
-		}
-		if brief, ok := a.(*answer.Brief); ok {
-			return briefJSON(brief, o.Budget)
-		}
-		return jsonText(a, o.Budget)
+		return drawJSON(a, cmp.Or(o.Budget, unlimited))
 	}
 	switch a := a.(type) {
 	case *answer.Hits:
-		return matchesText(a, o), nil
+		return hitsText(a, o), nil
 	case *answer.Blast:
 		if o.Diagram != "" {
 			return blastDiagram(a, o.Diagram, budget)
@@ -119,33 +88,45 @@ func write(a answer.Answer, o Options) (string, error) {
 	case *answer.Indexed:
 		return indexedText(a), nil
 	}
-	return "", fmt.Errorf("a %T has no text form", a)
+	return nil, fmt.Errorf("a %T has no text form", a)
+}
+
+func drawJSON(a answer.Answer, budget int) (styled.Lines, error) {
+	switch a := a.(type) {
+	case *answer.Export:
+		return exportText(a, budget)
+	case *answer.Hits:
+		return hitsJSON(a, budget)
+	case *answer.Blame:
+		return blameJSON(a, budget)
+	case *answer.Brief:
+		return briefJSON(a, budget)
+	}
+	return fitJSON(budget, func() any { return a })
 }
 
 // Notes returns an answer's warnings and hints, a line each.
-func Notes(a answer.Answer) string {
+func Notes(a answer.Answer) styled.Lines {
 	var p page
 	for _, warning := range a.About().Warnings {
-		p.linef("warning: %s", warning)
+		p.linef("", "warning: %s", warning)
 	}
 	for _, hint := range a.About().Hints {
-		p.linef("hint: %s", hint)
+		p.linef("", "hint: %s", hint)
 	}
-	return p.String()
+	return p.lines
 }
 
 // WithNotes returns an answer in text with its Notes, for a reader who has no
 // stderr. They share the budget, of which the notes get a third at most.
-func WithNotes(a answer.Answer, o Options) (string, error) {
+func WithNotes(a answer.Answer, o Options) (styled.Lines, error) {
 	budget := o.limit()
-	notes := Notes(a)
-	if room := min(budget/3, budget-MinBudget); notes != "" && room > len("warning") {
-		notes = clip(strings.TrimSuffix(notes, "\n"), room-1) + "\n"
-	} else {
-		notes = ""
+	var notes styled.Lines
+	if room := min(budget/3, budget-MinBudget); room > len("warning") {
+		notes = Notes(a).Clip(room)
 	}
-	o.Cap = budget - size(notes)
+	o.Cap = budget - notes.Size()
 	o.Budget = min(o.Budget, o.Cap)
-	text, err := Write(a, o)
-	return text + notes, err
+	lines, err := Draw(a, o)
+	return append(lines, notes...), err
 }

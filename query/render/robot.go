@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -32,10 +33,11 @@ func Robot(t *answer.Triage, kind string, now time.Time, budget int) (string, er
 	default:
 		return "", fmt.Errorf("no robot report is called %q; use triage, next or insights", kind)
 	}
-	line, err := jsonText(document, budget)
+	lines, err := fitJSON(cmp.Or(budget, unlimited), func() any { return document })
 	if err != nil {
 		return "", err
 	}
+	line := lines.String()
 	var indented bytes.Buffer
 	err = json.Indent(&indented, []byte(line), "", "  ")
 	if budget != 0 && size(indented.String()) > budget {
@@ -68,7 +70,7 @@ func robotNext(head robotHead, t *answer.Plan) any {
 		return struct {
 			robotHead
 			Message string `json:"message"`
-		}{head, nextPick(t)}
+		}{head, nextPick(t).String()}
 	}
 	p := t.Recommendations[0]
 	return struct {

@@ -5,27 +5,29 @@ import (
 	"strings"
 
 	"bd-explore/internal/plain"
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
 )
 
-func indexedText(a *answer.Indexed) string {
-	var p page
+func indexedText(a *answer.Indexed) styled.Lines {
 	text := fmt.Sprintf("%s · %d newly analysed", plain.Count(a.Beads, "bead", "beads"), a.Analysed)
 	if a.Commits > 0 {
 		text += " · history of " + plain.Count(a.Commits, "commit", "commits")
 	}
+	line := styled.Format("indexed %s", text)
 	if a.Snapshot != nil {
-		text += " · " + reflects(a.Snapshot)
+		line = styled.Format("%s · %s", line, reflects(a.Snapshot))
 	}
-	p.linef("indexed %s", text)
-	return p.String()
+	return styled.Lines{{Text: line}}
 }
 
-func statusText(a *answer.Status) string {
+func statusText(a *answer.Status) styled.Lines {
 	var p page
-	row := func(name, format string, args ...any) {
-		p.linef("%-12s "+format, append([]any{name + ":"}, args...)...)
+	named := func(role styled.Role, name, value string) {
+		const nameWidth = 12
+		p.linef("", "%s%s%s", styled.As(role, name+":"), strings.Repeat(" ", nameWidth-len(name)), value)
 	}
+	row := func(name, format string, args ...any) { named(styled.Heading, name, fmt.Sprintf(format, args...)) }
 	row("store", "%s", a.Store)
 	if a.Project != "" {
 		row("project", "%s; %s", a.Project, strings.Replace(a.Via, " there", " to the store above", 1))
@@ -77,7 +79,7 @@ func statusText(a *answer.Status) string {
 		}
 	}
 	for _, problem := range a.Problems {
-		row("to fix", "%s", problem)
+		named(styled.Bad, "to fix", problem)
 	}
-	return p.String()
+	return p.lines
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bd-explore/internal/plain"
+	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
 )
 
@@ -20,73 +21,69 @@ const (
 )
 
 // triageText says what to resume and what to pick, then surveys the rest.
-func triageText(a *answer.Triage, budget int) string {
+func triageText(a *answer.Triage, budget int) styled.Lines {
 	t := &a.Triage
 	most := max(len(t.Recommendations), len(t.Blockers), len(t.Stale), len(t.Breaks), namedIDs) + pickLead
-	return fitText(budget, most, func(n int) string {
-		var p page
-		p.linef("%s · %d ready · %d blocked · %d in progress · %d not closed",
+	state := reflectsAll(&a.Meta, budget)
+	n := 0
+	return fitText(budget, func(p *page) {
+		p.linef("", "%s · %d ready · %d blocked · %d in progress · %d not closed",
 			nextPick(t), t.Counts.Ready, t.Counts.Blocked, t.Counts.InProgress, t.Counts.Open)
 		if len(t.Undone) > 0 {
-			p.linef("undone by a stale export or a merge, so see audit first: %s", enumerateIDs(t.Undone, ", ", min(n, resumed)))
+			p.linef("", "undone by a stale export or a merge, so see audit first: %s", enumerateIDs(t.Undone, ", ", min(n, resumed)))
 		}
-		listSection(&p, "in progress, to resume", t.InProgress, len(t.InProgress),
+		listSection(p, "in progress, to resume", t.InProgress, len(t.InProgress),
 			min(n, max(resumed, len(t.Recommendations))), p.work)
-		listSection(&p, "ready, best first", t.Recommendations, t.Totals.Recommendations, n, func(_ int, pick answer.Pick) {
-			p.entry(pick.Ref)
-			p.linef("%s  score %.2f: %s", indent, pick.Score, strings.Join(pick.Reasons, "; "))
+		listSection(p, "ready, best first", t.Recommendations, t.Totals.Recommendations, n, func(_ int, pick answer.Pick) {
+			p.entry(indent, pick.Ref)
+			p.entryf(indent+"  ", "%s %s", styled.As(styled.Faint, fmt.Sprintf("score %.2f:", pick.Score)), strings.Join(pick.Reasons, "; "))
 			if a.Explain {
 				b := pick.Breakdown
-				p.linef("%s  %.4f = priority %.4f + unblocks %.4f + downstream %.4f + pagerank %.4f + critical path %.4f",
-					indent, pick.Score, b.Priority, b.Unblocks, b.Downstream, b.PageRank, b.CriticalPath)
+				p.linef(indent+"  ", "%.4f = priority %.4f + unblocks %.4f + downstream %.4f + pagerank %.4f + critical path %.4f",
+					pick.Score, b.Priority, b.Unblocks, b.Downstream, b.PageRank, b.CriticalPath)
 			}
 		})
 		if n > pickLead {
 			p.survey(t, n-pickLead)
 		} else if t.Totals.Blockers+len(t.Breaks)+t.Totals.Stale > 0 {
-			p.linef("")
-			p.linef("… not shown: %s, %s, %d stale",
+			p.blank()
+			p.faintf("", "… not shown: %s, %s, %d stale",
 				plain.Count(t.Totals.Blockers, "blocker", "blockers"), plain.Count(len(t.Breaks), "cycle", "cycles"), t.Totals.Stale)
 		}
-		p.linef("")
-		p.linef("%s · %s", statusLine(t.ByStatus, n), reflectsAll(&a.Meta, budget))
-		return p.String()
-	})
+		p.blank()
+		p.faintf("", "%s · %s", statusLine(t.ByStatus, n), state)
+	}, upTo(&n, most))
 }
 
-// survey writes the sections after the picks, with n entries to a list.
+// survey draws the sections after the picks, with n entries to a list.
 func (p *page) survey(t *answer.Plan, n int) {
 	listSection(p, "quick wins", t.QuickWins, t.Totals.QuickWins, n, func(_ int, w answer.QuickWin) {
-		p.entry(w.Ref, effectNote(w.Effect))
+		p.entry(indent, w.Ref, effectNote(w.Effect))
 	})
 	listSection(p, "blockers to clear", t.Blockers, t.Totals.Blockers, n, func(_ int, b answer.Blocker) {
-		p.entry(b.Ref, append([]string{effectNote(b.Effect)}, blockedNote(b.Work)...)...)
+		p.entry(indent, b.Ref, append([]string{effectNote(b.Effect)}, blockedNote(b.Work)...)...)
 	})
 	if len(t.CriticalPath) > 0 {
-		p.linef("")
-		p.linef("critical path, first to last (%d%s):", len(t.CriticalPath), inStore(t.CriticalPathStore))
-		p.linef("%s%s", indent, enumerateIDs(t.CriticalPath, " → ", n))
+		p.blank()
+		p.headingf("critical path, first to last (%d%s):", len(t.CriticalPath), inStore(t.CriticalPathStore))
+		p.linef(indent, "%s", enumerateIDs(t.CriticalPath, " → ", n))
 	}
 	p.cycles(t.Cycles, n)
 	listSection(p, fmt.Sprintf("stale, untouched for %d days", answer.StaleDays), t.Stale, t.Totals.Stale, n, p.work)
 }
 
-func (p *page) entry(r answer.Ref, notes ...string) {
-	p.linef("%s%s%s", indent, refLine(r), aside(notes...))
-}
-
 func (p *page) work(_ int, w answer.Work) {
-	p.entry(w.Ref, append([]string{"idle " + plain.Count(w.IdleDays, "day", "days")}, blockedNote(w)...)...)
+	p.entry(indent, w.Ref, append([]string{"idle " + plain.Count(w.IdleDays, "day", "days")}, blockedNote(w)...)...)
 }
 
-func nextPick(t *answer.Plan) string {
+func nextPick(t *answer.Plan) styled.Text {
 	switch {
 	case len(t.Recommendations) > 0:
-		return "next: " + t.Recommendations[0].ID + inStore(t.Recommendations[0].Store)
+		return styled.Format("%s %s%s", asHeading("next:"), asID(t.Recommendations[0].ID), inStore(t.Recommendations[0].Store))
 	case t.Counts.Ready > 0:
-		return "no ready bead matches"
+		return styled.Format("no ready bead matches")
 	}
-	return "nothing is ready"
+	return styled.Format("nothing is ready")
 }
 
 func effectNote(e answer.Effect) string {

@@ -23,7 +23,7 @@ func TestTriageText(t *testing.T) {
 	d[3].Updated = graphToday.AddDate(0, 0, -40)
 	a := d.triage(nil)
 	a.Explain = true
-	sameText(t, triageText(a, 24000), `next: s-host · 3 ready · 6 blocked · 1 in progress · 9 not closed
+	sameText(t, triageText(a, 24000).String(), `next: s-host · 3 ready · 6 blocked · 1 in progress · 9 not closed
 
 in progress, to resume (1):
     s-db [in_progress · P2 · task] Schema (idle 0 days; blocked by s-host)
@@ -67,16 +67,16 @@ stale, untouched for 30 days (1):
 
 func TestTriageTextWithoutPicks(t *testing.T) {
 	t.Parallel()
-	sameText(t, triageText(deck{}.triage(nil), 24000),
+	sameText(t, triageText(deck{}.triage(nil), 24000).String(),
 		"nothing is ready · 0 ready · 0 blocked · 0 in progress · 0 not closed\n\n0 beads · now (the export file)\n")
-	sameText(t, triageText(chainDeck(1).triage(func(string) bool { return false }), 24000),
+	sameText(t, triageText(chainDeck(1).triage(func(string) bool { return false }), 24000).String(),
 		"no ready bead matches · 1 ready · 0 blocked · 0 in progress · 1 not closed\n\n1 bead (1 open) · now (the export file)\n")
 }
 
 func TestTriageTextUnderABudget(t *testing.T) {
 	t.Parallel()
 	a := shopDeck().triage(nil)
-	checkBudgets(t, func(budget int) string { return triageText(a, budget) }, func(budget int, text string) {
+	checkBudgets(t, func(budget int) string { return triageText(a, budget).String() }, func(budget int, text string) {
 		if !strings.HasPrefix(text, "next: s-") || !strings.HasSuffix(text, "now (the export file)\n") {
 			t.Fatalf("a budget of %d lost the pick or the snapshot:\n%s", budget, text)
 		}

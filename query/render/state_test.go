@@ -21,7 +21,7 @@ func TestTheFooterOfSeveralStores(t *testing.T) {
 		{mixed, 100, "3 stores"},
 		{alike, 100, "3 stores, each now (the export file)"},
 	} {
-		if got := reflectsAll(&answer.Meta{Stores: c.stores}, c.budget); got != c.want {
+		if got := reflectsAll(&answer.Meta{Stores: c.stores}, c.budget).String(); got != c.want {
 			t.Errorf("within %d: got %q, want %q", c.budget, got, c.want)
 		}
 	}
@@ -29,10 +29,12 @@ func TestTheFooterOfSeveralStores(t *testing.T) {
 
 func TestAListThatIsCutTwiceHasOneCount(t *testing.T) {
 	t.Parallel()
-	got, err := jsonText(struct {
+	list := struct {
 		List    []string `json:"list"`
 		Omitted int      `json:"list_omitted"`
-	}{[]string{"first", "second", "third"}, 4}, 40)
+	}{[]string{"first", "second", "third"}, 4}
+	lines, err := fitJSON(40, func() any { return list })
+	got := lines.String()
 	if want := `{"list":["first"],"list_omitted":6}` + "\n"; got != want || err != nil {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
