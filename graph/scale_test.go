@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"bd-explore/internal/bdtest"
 	"bd-explore/internal/bead"
 )
 
@@ -46,11 +47,11 @@ func shapes(n int) []shape {
 	}
 }
 
-// At this size, time that is quadratic outlasts the test's deadline, and a
-// recursion overflows the small stack.
+// At either size a recursion overflows the small stack. At the long one, time that
+// is quadratic outlasts the test's deadline.
 func TestHugeGraphs(t *testing.T) {
-	const n = 100_000
-	defer debug.SetMaxStack(debug.SetMaxStack(1 << 20))
+	n := bdtest.Sized(5_000, 100_000)
+	defer debug.SetMaxStack(debug.SetMaxStack(128 << 10))
 	for _, s := range shapes(n) {
 		t.Run(s.name, func(t *testing.T) {
 			src := newStore(generate(n, s.spec))

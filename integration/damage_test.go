@@ -203,14 +203,26 @@ func TestTheCacheIsPrivateAndTheRepositoryUntouched(t *testing.T) {
 	}
 }
 
-// settledSize returns the size of the cache once no detached indexer is changing it.
-func (s *sandbox) settledSize() (size int64) {
-	var files []string
-	for last := []string{""}; !slices.Equal(files, last); time.Sleep(sized(100*time.Millisecond, 500*time.Millisecond)) {
-		last = files
-		files = s.cacheFiles("")
+// awaitIndexers waits until at most so many detached indexers of the sandbox's store
+// are running, and returns how many are.
+func (s *sandbox) awaitIndexers(most int) int {
+	s.t.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
+		running := strings.Count(s.must("ps", "-ww", "-eo", "args"), "--detached --store="+s.dir)
+		if running <= most {
+			return running
+		}
+		if time.Now().After(deadline) {
+			s.t.Fatalf("%d indexers are running, want at most %d", running, most)
+		}
 	}
-	for _, path := range files {
+}
+
+// settledSize returns the size of the cache once every detached indexer has ended.
+func (s *sandbox) settledSize() (size int64) {
+	s.t.Helper()
+	s.awaitIndexers(0)
+	for _, path := range s.cacheFiles("") {
 		size += fileSize(path)
 	}
 	return size
@@ -302,14 +314,11 @@ func TestDetachedIndexersDoNotPileUp(t *testing.T) {
 		head = s.commit(jsonl(m.file(3, 5)...), "Work")
 	}
 	// One is at work, and one waits to see the commits that came since.
-	indexers := func() int { return strings.Count(s.must("ps", "-ww", "-eo", "args"), "--store="+s.dir) }
-	for deadline := time.Now().Add(10 * time.Second); indexers() > 2; time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("%d indexers are waiting", indexers())
-		}
+	if s.awaitIndexers(2) == 0 {
+		t.Fatal("no indexer is waiting for the lock")
 	}
 	check(t, lock.Unlock())
-	s.settledSize()
+	s.awaitIndexers(0)
 	s.awaitIndexed(head)
 }
 
