@@ -80,19 +80,29 @@ func Advice(flag, value string) Text { return Text{{Flag: flag, Text: value}} }
 
 // Format is fmt.Sprintf, but an argument that is a Text keeps its spans. Each verb takes one argument.
 func Format(format string, args ...any) Text {
-	text := make(Text, 0, 2*len(args)+1)
+	// An answer is drawn many times, so the spans are gathered on the stack.
+	text := make(Text, 0, 16)
+	add := func(part string) {
+		if part != "" {
+			text = append(text, Span{Text: part})
+		}
+	}
 	for _, arg := range args {
 		start := strings.IndexByte(format, '%')
 		end := start + strings.IndexFunc(format[start:], unicode.IsLetter) + 1
-		text = append(text, Span{Text: format[:start]})
+		add(format[:start])
+		verb := format[start:end]
+		format = format[end:]
 		if spans, ok := arg.(Text); ok {
 			text = append(text, spans...)
+		} else if part, ok := arg.(string); ok && verb == "%s" {
+			add(part)
 		} else {
-			text = append(text, Span{Text: fmt.Sprintf(format[start:end], arg)})
+			add(fmt.Sprintf(verb, arg))
 		}
-		format = format[end:]
 	}
-	return append(text, Span{Text: format})
+	add(format)
+	return append(Text{}, text...)
 }
 
 // In returns a copy of t that is all in one role.

@@ -168,6 +168,9 @@ func (p *page) quote(lead string, t passage.Text, s passage.Span) {
 	at := s.Start
 	matches := t.Matches
 	for line := range strings.Lines(t.Body[s.Start:s.End]) {
+		if p.isOver() {
+			break
+		}
 		next := at + len(line)
 		end := at + len(strings.TrimRight(line, "\r\n"))
 		if at == end {

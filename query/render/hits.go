@@ -129,8 +129,9 @@ func (s *sheet) body(p *page, i int, b *block) {
 	}
 	// Thrift spends titles on the first hit and on whole ones, and nothing on bare ones.
 	isLesser := s.aim == passage.Thrift && i > 0 && b.shown() < b.length
+	isWorthIDs := !isLesser || !b.bare()
 	switch {
-	case i < s.withIDs && !(isLesser && b.bare()):
+	case i < s.withIDs && isWorthIDs:
 		p.surroundings(b, limit, i < s.withTitles && !isLesser)
 	case !b.bare(): // one mark serves for all that a bare hit lacks
 		p.surroundingsOmitted(b)
@@ -157,6 +158,9 @@ func (s *sheet) readOn(p *page, i int, b *block) {
 // refs draws a line for each of some matches, and an empty one after them.
 func (p *page) refs(refs []answer.Ref) {
 	for _, r := range refs {
+		if p.isOver() {
+			break
+		}
 		p.entry(listIndent, r)
 	}
 	if len(refs) > 0 {
