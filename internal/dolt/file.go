@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"bd-explore/internal/disk"
 )
@@ -50,15 +49,10 @@ func (f diskFile) Size() int64 { return f.size }
 
 // readSpan reads bytes whose place was itself read from a file, and so may be anywhere.
 func readSpan(file File, offset, length int64) ([]byte, error) {
-	return readSpanInto(nil, file, offset, length)
-}
-
-// readSpanInto is readSpan with a buffer to use if it is large enough.
-func readSpanInto(buffer []byte, file File, offset, length int64) ([]byte, error) {
 	if offset < 0 || length < 0 || length > maxChunkSize || offset > file.Size()-length {
 		return nil, damaged("%d bytes at %d, in a file of %d", length, offset, file.Size())
 	}
-	data := slices.Grow(buffer[:0], int(length))[:length]
+	data := make([]byte, length)
 	return data, readFull(file, data, offset)
 }
 

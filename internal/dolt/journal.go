@@ -15,7 +15,6 @@ import (
 type journal struct {
 	file     File
 	cacheDir string
-	buffer   []byte
 
 	runs []*run               // Cover the journal from its start, without gaps.
 	tail *run                 // Covers the rest, up to the last root.
@@ -83,13 +82,11 @@ func (j *journal) findIn(r *run, address Hash) ([]byte, error) {
 	return nil, ErrNotFound
 }
 
-// recordAt gives a record that is valid until the next call.
 func (j *journal) recordAt(p place) (record, error) {
-	data, err := readSpanInto(j.buffer, j.file, p.offset, p.length)
+	data, err := readSpan(j.file, p.offset, p.length)
 	if err != nil {
 		return record{}, err
 	}
-	j.buffer = data
 	found, err := parseRecord(data)
 	if err == nil && found.address.prefix() != p.prefix {
 		return record{}, damaged("the journal changed at byte %d", p.offset)

@@ -39,7 +39,6 @@ func (p *program) startCatFile(options ...string) (*catFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	growPipe(stdout)
 	c := &catFile{cmd: cmd, pipe: pipe, replies: bufio.NewReaderSize(pipe, 64<<10)}
 	cmd.Stdout = stdout
 	cmd.Stderr = &c.stderr
