@@ -3,80 +3,68 @@ package query
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"bd-explore/indexer"
-	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/order"
 	"bd-explore/query/answer"
+	"bd-explore/query/code"
+	"bd-explore/query/corpus"
 )
 
 // BriefRequest asks what someone needs to start on a bead.
 type BriefRequest struct {
-	Scope
-	ID string
+	BeadRequest
 	// Related is the most related beads to give; 0 is the default.
 	Related int
 }
 
 // Brief gathers a bead, the goals above it, the work before and under it, and what else may help.
 func (s *Service) Brief(ctx context.Context, req BriefRequest) (*answer.Brief, error) {
-	if req.Related < 0 {
-		return nil, Usagef("the limit must be at least 1")
-	}
-	if err := req.OneStore("brief"); err != nil {
+	if err := cmp.Or(checkLimit(req.Related), req.OneStore("brief")); err != nil {
 		return nil, err
 	}
-	return askAbout(ctx, s, req.Scope, req.ID, latest, func(v *view, id string) (*answer.Brief, error) {
-		doc, _ := v.find(id)
-		around, err := v.around(ctx, doc)
+	return askAbout(ctx, s, req.BeadRequest, indexer.Latest, func(subject corpus.Named) (*answer.Brief, error) {
+		b := subject.Beads
+		around, err := b.Around(subject.Doc())
 		if err != nil {
 			return nil, err
 		}
-		brief, ok := around.briefFromGraph(id, v.atFor(around))
+		brief, ok := briefFromGraph(around, subject.ID, b.ShowAt(around))
 		if !ok {
-			return nil, fmt.Errorf("%s is deleted or a memory; `show` prints it, and --at all briefs on a deleted bead", id)
+			return nil, fmt.Errorf("%s is deleted or a memory; `show` prints it, and --at all briefs on a deleted bead", subject.ID)
 		}
-		brief.Bead, err = v.hit(ctx, doc, v.snap.Bead(doc))
+		brief.Bead, err = b.Hit(subject.Doc())
 		if err != nil {
 			return nil, err
 		}
-		if err := v.addRelated(ctx, brief, cmp.Or(req.Related, defaultLimit)); err != nil {
+		if err := addRelated(brief, b, cmp.Or(req.Related, defaultLimit)); err != nil {
 			return nil, err
 		}
 		listed := listedIn(brief)
 		brief.Bead.Neighbors = slices.DeleteFunc(brief.Bead.Neighbors, func(n answer.Neighbor) bool { return listed[n.ID] })
-		return brief, v.addCode(ctx, brief)
+		if err := addCode(brief, b); err != nil && !errors.Is(err, indexer.ErrNoCode) {
+			return nil, err
+		}
+		brief.Meta = corpus.About(b)
+		return brief, nil
 	})
 }
 
-// atFor returns the --at with which show gives the beads of one, which is v or a part of it.
-func (v *view) atFor(one *view) string {
-	switch {
-	case one.past != nil:
-		return indexer.AtAll
-	case v.past == nil && !v.named, v.past != nil && one == v.latest():
-		return ""
-	}
-	return atOf(one.state.About)
-}
-
 // briefFromGraph returns the parts of a brief that edges give, if the bead is in the graph.
-func (v *view) briefFromGraph(id, at string) (*answer.Brief, bool) {
-	blast, ok := v.blast(id)
+func briefFromGraph(b *corpus.Beads, id, at string) (*answer.Brief, bool) {
+	blast, ok := b.Blast(id)
 	if !ok {
 		return nil, false
 	}
-	relative := func(id string) answer.Relative {
-		doc, _ := v.find(id)
-		return v.relative(doc, at)
-	}
-	brief := &answer.Brief{Readiness: blast.Readiness, Children: v.graph().Outline(id)}
+	brief := &answer.Brief{Readiness: blast.Readiness, Children: b.Graph.Outline(id)}
 	for _, epic := range blast.Ancestors {
-		ancestor := relative(epic.ID)
+		ancestor := relative(b, epic.ID, at)
 		if epic.Total > 0 {
 			ancestor.Progress = &answer.Progress{Closed: epic.Closed, Total: epic.Total}
 		}
@@ -84,22 +72,23 @@ func (v *view) briefFromGraph(id, at string) (*answer.Brief, bool) {
 	}
 	for _, step := range blast.Upstream {
 		if step.Depth == 1 {
-			blocker := relative(step.ID)
+			blocker := relative(b, step.ID, at)
 			blocker.Through = step.Through
 			brief.Blockers = append(brief.Blockers, blocker)
 		}
 	}
 	for i := range min(len(brief.Children), readChildren) {
 		if child := &brief.Children[i]; child.Status == bead.Closed {
-			child.CloseReason = relative(child.ID).Bead.CloseReason
+			child.CloseReason = b.Bead(child.ID).CloseReason
 		}
 	}
 	return brief, true
 }
 
-func (v *view) relative(doc snapshot.Doc, at string) answer.Relative {
-	b := v.snap.Bead(doc)
-	return answer.Relative{Hit: answer.Hit{Record: b.Record(), Bead: b, At: at, Store: v.x.Label}}
+// relative returns a bead of b to quote from. at is the --at with which show gives it.
+func relative(b *corpus.Beads, id, at string) answer.Relative {
+	whole := b.Bead(id)
+	return answer.Relative{Hit: answer.Hit{Record: whole.Record(), Bead: whole, At: at, Store: b.Store.Label}}
 }
 
 // listedIn returns the ids of the beads that a brief has.
@@ -123,46 +112,43 @@ const (
 )
 
 // traced returns the children that were worked on last. Those that are still open come after all others.
-func (v *view) traced(children []answer.Child) []answer.Child {
+func traced(b *corpus.Beads, children []answer.Child) []answer.Child {
 	updated := map[string]time.Time{}
 	for _, child := range children {
-		doc, _ := v.find(child.ID)
-		updated[child.ID] = v.snap.Updated(doc)
+		doc, _ := b.Find(child.ID)
+		updated[child.ID] = b.Snapshot.Updated(doc)
 	}
 	latest := slices.SortedStableFunc(slices.Values(children), func(a, b answer.Child) int {
-		return cmp.Or(compareBools(a.Status == bead.Open, b.Status == bead.Open), updated[b.ID].Compare(updated[a.ID]))
+		return cmp.Or(order.Bools(a.Status == bead.Open, b.Status == bead.Open), updated[b.ID].Compare(updated[a.ID]))
 	})
 	return latest[:min(len(latest), tracedChildren)]
 }
 
 // addCode gives a brief the commits and files of its bead, and of the children that are traced.
-func (v *view) addCode(ctx context.Context, brief *answer.Brief) error {
+func addCode(brief *answer.Brief, b *corpus.Beads) error {
 	ids := []string{brief.Bead.Bead.ID}
-	for _, child := range v.traced(brief.Children) {
+	for _, child := range traced(b, brief.Children) {
 		ids = append(ids, child.ID)
 		brief.Traced++
 	}
 	brief.Commits = []answer.Link{}
+	brief.Files = []string{}
+	repo, err := code.Open(b)
+	if err != nil {
+		return err
+	}
 	// A file tells the more, the more beads have it and the earlier they list it.
 	weights := map[string]float64{}
 	for _, id := range ids {
-		links, err := v.linksOf(ctx, id)
-		if err != nil {
-			return err
-		}
-		brief.Commits = addLinks(brief.Commits, links)
-		files, err := v.filesOf(ctx, id)
-		if err != nil {
-			return err
-		}
-		for i, file := range files {
+		brief.Commits = addLinks(brief.Commits, repo.Work(id))
+		for i, file := range repo.Files(id) {
 			weights[file] += 1 / float64(i+1)
 		}
 	}
 	slices.SortStableFunc(brief.Commits, func(a, b answer.Link) int { return b.Date.Compare(a.Date) })
-	brief.Files = slices.AppendSeq([]string{}, maps.Keys(weights))
+	brief.Files = slices.AppendSeq(brief.Files, maps.Keys(weights))
 	slices.SortFunc(brief.Files, func(a, b string) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b)) })
-	return nil
+	return repo.Err()
 }
 
 // addLinks joins links to list, which keeps one for each commit: a guess only if it has no other.

@@ -11,6 +11,8 @@ import (
 
 	"bd-explore/indexer"
 	"bd-explore/internal/environ"
+	"bd-explore/query/filter"
+	"bd-explore/query/usage"
 )
 
 const filtered = `{"id":"z-1","title":"Stripes","issue_type":"epic","status":"open","priority":0,"notes":"zebra","created_at":"2026-01-10T00:00:00Z","updated_at":"2026-02-28T00:00:00Z"}
@@ -104,13 +106,13 @@ func TestFiltersSelect(t *testing.T) {
 		if got, err := ask(question); err != nil || got != want {
 			t.Errorf("%s: got %q, %v; want %q", question, got, err, want)
 		}
-		for _, f := range Parse(question).Filters {
+		for _, f := range filter.Parse(question).Filters {
 			tested[f.Name] = true
 		}
 	}
-	for _, filter := range Filters() {
-		if !tested[filter.Name] && filter.tied == nil { // those need a repository, and are tested in integration
-			t.Errorf("%s: has no case", filter.Name)
+	for _, declared := range filter.All() {
+		if !tested[declared.Name] && !needsRepository(declared) {
+			t.Errorf("%s: has no case", declared.Name)
 		}
 	}
 }
@@ -120,7 +122,7 @@ func TestFiltersRefuseUnknownValues(t *testing.T) {
 	ask := askFiltered(t)
 	for _, filter := range []string{"status:opne", "type:bgu", "priority:9", "priority:<>1", "is:done", "in:body", "closed:soon", "created:=>7d", "sort:size", "sort:id-up"} {
 		_, err := ask(filter)
-		if _, ok := errors.AsType[*UsageError](err); !ok || !strings.HasPrefix(err.Error(), filter+" is not known") {
+		if _, ok := errors.AsType[*usage.Error](err); !ok || !strings.HasPrefix(err.Error(), filter+" is not known") {
 			t.Errorf("%s: got %v", filter, err)
 		}
 	}
@@ -129,14 +131,17 @@ func TestFiltersRefuseUnknownValues(t *testing.T) {
 func TestFilterExamplesWork(t *testing.T) {
 	t.Parallel()
 	ask := askFiltered(t)
-	for _, filter := range Filters() {
-		if filter.tied != nil {
+	for _, declared := range filter.All() {
+		if needsRepository(declared) {
 			continue
 		}
-		for value := range strings.SplitSeq(strings.ReplaceAll(filter.Example, "ID", "z-1"), "|") {
-			if _, err := ask(filter.Name + ":" + value); err != nil {
-				t.Errorf("%s:%s: %v", filter.Name, value, err)
+		for value := range strings.SplitSeq(strings.ReplaceAll(declared.Example, "ID", "z-1"), "|") {
+			if _, err := ask(declared.Name + ":" + value); err != nil {
+				t.Errorf("%s:%s: %v", declared.Name, value, err)
 			}
 		}
 	}
 }
+
+// needsRepository is true of the filters that are tested in integration.
+func needsRepository(f filter.Filter) bool { return f.Name == "file" || f.Name == "commit" }

@@ -1,13 +1,16 @@
 package query
 
 import (
-	"context"
+	"maps"
 	"math"
 	"slices"
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
+	"bd-explore/query/corpus"
+	"bd-explore/query/filter"
 	"bd-explore/query/rank"
 	"bd-explore/query/syntax"
 )
@@ -33,49 +36,49 @@ const (
 
 // addRelated gives a brief at most limit of the closed beads and memories that it
 // lacks. What someone has tied to the bead comes before what resembles it.
-func (v *view) addRelated(ctx context.Context, brief *answer.Brief, limit int) error {
+func addRelated(brief *answer.Brief, b *corpus.Beads, limit int) error {
 	subject := brief.Bead.Bead
-	closed, err := v.filter(ctx, []syntax.Filter{{Name: statusFilter.Name, Values: []string{bead.Closed}}})
+	c := corpus.Join(b)
+	closed, err := filter.Select(c, filter.Parse("status:closed").Filters...)
 	if err != nil {
 		return err
 	}
 	listed := listedIn(brief)
-	add := func(r answer.Relative) {
-		if !listed[r.Bead.ID] && len(brief.Related) < limit {
-			listed[r.Bead.ID] = true
-			brief.Related = append(brief.Related, r)
+	add := func(id, relation string) {
+		if !listed[id] && len(brief.Related) < limit {
+			listed[id] = true
+			related := relative(b, id, b.ShowAt(b))
+			related.Relation = relation
+			brief.Related = append(brief.Related, related)
 		}
 	}
-	at := v.atFor(v)
-	for _, hit := range v.memoriesFor(subject) {
-		add(v.relative(hit.Doc, at))
+	memories, err := memoriesFor(c, subject)
+	if err != nil {
+		return err
 	}
+	for _, hit := range memories {
+		add(hit.Record.ID, "")
+	}
+	isClosed := keeping(b, closed.Passing())
 	for _, n := range brief.Bead.Neighbors {
-		doc, found := v.find(n.ID)
-		if found && closed.allowed.Test(uint(doc)) && informs(n.Relation) {
-			tied := v.relative(doc, at)
-			tied.Relation = n.Relation
-			add(tied)
+		if isClosed(n.ID) && informs(n.Relation) {
+			add(n.ID, n.Relation)
 		}
 	}
-	for id := range listed {
-		for _, doc := range v.snap.Versions(id) {
-			closed.allowed.Clear(uint(doc))
-		}
-	}
-	for _, hit := range v.resembling(subject, closed, limit) {
-		doc, _ := v.find(hit.Bead.ID)
-		add(v.relative(doc, at))
+	closed.Drop(b.SetOf(slices.Collect(maps.Keys(listed))...))
+	for _, hit := range resembling(b.Snapshot, brief.Bead.Record, closed, limit) {
+		add(b.IDOf(hit.Doc), "")
 	}
 	return nil
 }
 
-// resembling returns those of the selected beads that are about much the same as b, the best first.
-func (v *view) resembling(b *bead.Bead, among *selection, limit int) []rank.Hit {
-	like := pool(v).query(SearchRequest{Limit: limit}, syntax.Question{}, among)
-	like.Like = b
-	result := rank.Search(v.snap, like)
-	asked := max(sumOf(result.Weights, math.MaxUint64), leastWords*rank.Rarest(v.snap))
+// resembling returns those of the selected beads that are about much the same as r, the best first.
+func resembling(snap *snapshot.Snapshot, r *record.Record, among *filter.Selection, limit int) []rank.Hit {
+	like := among.Query(syntax.Question{})
+	like.Limit = limit
+	like.Like = r
+	result := rank.Search(snap, like)
+	asked := max(sumOf(result.Weights, math.MaxUint64), leastWords*rank.Rarest(snap))
 	least := leastResemblance * asked
 	for _, hit := range result.Hits {
 		least = max(least, leastOfBest*hit.Score)
@@ -91,20 +94,21 @@ func informs(relation string) bool {
 }
 
 // memoriesFor returns the memories that bear on a bead, the best first.
-func (v *view) memoriesFor(b *bead.Bead) []rank.Hit {
-	memories := &selection{allowed: v.snap.Having(snapshot.Type, bead.Memory), wantedTombstones: v.snap.NewSet()}
-	if memories.allowed.None() {
-		return nil
+func memoriesFor(c *corpus.Corpus, b *bead.Bead) ([]rank.Hit, error) {
+	memories, err := filter.Select(c, filter.Parse("in:memories").Filters...)
+	if err != nil {
+		return nil, err
 	}
-	question := Parse("").WithProse(b.Title + "\n" + b.Description[:min(len(b.Description), memoryText)])
-	result := rank.Search(v.snap, pool(v).query(SearchRequest{Limit: mostMemories}, question, memories))
+	query := memories.Query(syntax.Question{}.WithProse(b.Title + "\n" + b.Description[:min(len(b.Description), memoryText)]))
+	query.Limit = mostMemories
+	result := rank.Search(c.Snapshot, query)
 	return slices.DeleteFunc(result.Hits, func(hit rank.Hit) bool {
 		var shared uint64
 		for _, m := range hit.Matches {
 			shared |= m.Words
 		}
-		return sumOf(result.Weights, shared) < memoryWords*rank.Rarest(v.snap)
-	})
+		return sumOf(result.Weights, shared) < memoryWords*rank.Rarest(c.Snapshot)
+	}), nil
 }
 
 // sumOf adds up the weights of the words whose bits are set.

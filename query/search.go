@@ -5,13 +5,17 @@ import (
 	"fmt"
 	"slices"
 
+	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/query/answer"
+	"bd-explore/query/code"
+	"bd-explore/query/corpus"
+	"bd-explore/query/filter"
 	"bd-explore/query/rank"
 	"bd-explore/query/syntax"
 )
 
-// Search answers a question with the best beads. Filters alone list theirs.
+// Search answers a question with the best records. Filters alone list theirs.
 func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, error) {
 	q, err := req.parse()
 	if err != nil {
@@ -20,74 +24,123 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 	if req.Form == answer.AsHits && !q.HasWords() && req.Limit == 0 && !req.ForProgram {
 		req.Form = answer.AsLines
 	}
-	// What is ready or blocked is asked in order to act on it.
-	state := committed
-	if slices.ContainsFunc(q.Filters, func(f syntax.Filter) bool { return f.Name == isFilter.Name }) {
-		state = latest
+	state := indexer.Committed
+	if filter.AsksWhatToDo(q.Filters) {
+		state = indexer.Latest
 	}
-	a, err := askAll(ctx, s, req.Scope, state, func(g *group) (*answer.Hits, error) {
-		if err := g.followFilters(q.Filters); err != nil {
-			return nil, err
-		}
-		return pool(g.views...).search(ctx, req, q)
-	})
-	if err == nil && req.Form == answer.AsCount {
-		a.Warnings = append(a.Warnings, besideCount(a)...)
-	}
-	return a, err
-}
-
-// search answers a question.
-func (p *pooled) search(ctx context.Context, req SearchRequest, q syntax.Question) (*answer.Hits, error) {
-	q = p.withCurrentID(ctx, q)
-	selected, err := p.filter(ctx, q.Filters)
-	if err != nil {
-		return nil, err
-	}
-	if !q.HasWords() {
-		a, err := p.list(ctx, req, q, selected)
+	return ask(ctx, s, req.Scope, state, filter.IDs(q.Filters), func(c *corpus.Corpus) (*answer.Hits, error) {
+		a, err := search{c, req, q}.answer()
 		if err != nil {
 			return nil, err
 		}
-		return a, p.countPresent(ctx, a, q)
+		a.Meta = c.About()
+		if req.Form == answer.AsCount {
+			a.Warnings = append(a.Warnings, besideCount(a)...)
+		}
+		return a, nil
+	})
+}
+
+// search is a question put to a corpus.
+type search struct {
+	corpus *corpus.Corpus
+	req    SearchRequest
+	q      syntax.Question
+}
+
+func (s search) answer() (*answer.Hits, error) {
+	if id := s.corpus.FollowRename(s.q.Plain); id != s.q.Plain {
+		s.q.Plain = id
+		s.q.Text = id
+	}
+	selected, err := filter.Select(s.corpus, s.q.Filters...)
+	if err != nil {
+		return nil, err
+	}
+	if !s.q.HasWords() {
+		return s.list(selected)
 	}
 
-	query := p.query(req, q, selected)
-	query.Tied = p.tiedToHashes(ctx, q.Plain)
-	result := rank.Search(p.Snapshot, query)
+	result := s.rank(selected)
 	// A count has nowhere to say that it is of something else.
-	if result.Total+result.Filtered+result.Tombstones == 0 && req.Form != answer.AsCount {
-		unmatched := p.unmatched(q, selected)
-		if len(unmatched) > 0 {
-			query.Phrases = slices.DeleteFunc(slices.Clone(q.Phrases), func(phrase string) bool { return slices.Contains(unmatched, phrase) })
-			result = rank.Search(p.Snapshot, query)
+	if result.Total+result.Filtered+result.Tombstones == 0 && s.req.Form != answer.AsCount {
+		if unmatched := s.unmatched(selected); len(unmatched) > 0 {
+			loosened := s
+			loosened.q.Phrases = slices.DeleteFunc(slices.Clone(s.q.Phrases), func(phrase string) bool { return slices.Contains(unmatched, phrase) })
+			result = loosened.rank(selected)
 			result.Unmatched = unmatched
+			return loosened.complete(result, s.q)
 		}
 	}
-	a, err := p.answerWith(ctx, req, result)
+	return s.complete(result, s.q)
+}
+
+func (s search) rank(selected *filter.Selection) *rank.Result {
+	query := s.req.query(selected, s.q)
+	for _, b := range s.corpus.Parts {
+		tied := b.SetOf(code.TiedToHashes(b, s.q.Plain)...)
+		snapshot.Each(tied, func(own snapshot.Doc) { query.Tied = append(query.Tied, s.corpus.Doc(b.Store, own)) })
+	}
+	return rank.Search(s.corpus.Snapshot, query)
+}
+
+// complete turns a ranking into an answer, and adds what the present and the past
+// have to say. asked is the question with all of its phrases.
+func (s search) complete(result *rank.Result, asked syntax.Question) (*answer.Hits, error) {
+	a, err := hitsOf(s.corpus, result, s.req.Form)
 	if err != nil {
 		return nil, err
 	}
-	p.rankUncommitted(ctx, a, req, query.Question)
-	p.hintAtPast(ctx, a, func(all *pooled) (*rank.Result, error) {
-		selected, err := all.filter(ctx, q.Filters)
+	s.rankUncommitted(a)
+	hintAtHistory(s.corpus, a, func(all *corpus.Corpus) (*rank.Result, error) {
+		selected, err := filter.Select(all, asked.Filters...)
 		if err != nil {
 			return nil, err
 		}
-		return rank.Search(all.Snapshot, all.query(SearchRequest{}, q, selected)), nil
+		return rank.Search(all.Snapshot, new(SearchRequest).query(selected, asked)), nil
 	})
-	return a, p.countPresent(ctx, a, query.Question)
+	return a, s.countPresent(a)
 }
 
-// unmatched returns the phrases of a question without matches that no bead has,
-// committed or not.
-func (p *pooled) unmatched(q syntax.Question, s *selection) (phrases []string) {
-	for _, phrase := range q.Phrases {
-		alone := s.query(syntax.Question{Phrases: []string{phrase}})
-		// With nothing else to fail, the search has shown that the views lack it.
-		has := len(q.Phrases)+len(q.Excluded) > 1 && rank.Restrict(p.Snapshot, p.All(), alone).Any()
-		if present := p.present(); present != nil && !has {
-			changed := p.uncommitted(present, func(int, snapshot.Difference) bool { return true })
+// list answers a question that has no words to rank by.
+func (s search) list(selected *filter.Selection) (*answer.Hits, error) {
+	docs := selected.Matching(s.q)
+	shown := selected.Shown(docs)
+	versions := s.corpus.Versions()
+	a := &answer.Hits{Purpose: answer.Listed, Form: s.req.Form, Total: rank.Count(shown, versions)}
+	a.Tombstones = rank.Count(docs, versions) - a.Total
+	if s.req.Form == answer.AsCount {
+		return a, s.countPresent(a)
+	}
+	hits, lines := s.req.room()
+	for doc := range selected.InOrder(shown) {
+		part, own := s.corpus.Locate(doc)
+		if len(a.Hits) < hits {
+			hit, err := part.Hit(own)
+			if err != nil {
+				return nil, err
+			}
+			a.Hits = append(a.Hits, hit)
+		} else if len(a.Next) < lines {
+			a.Next = append(a.Next, part.Ref(own))
+		} else {
+			break
+		}
+	}
+	s.listUncommitted(a, shown)
+	return a, s.countPresent(a)
+}
+
+// unmatched returns the phrases of a question without matches that nothing has, committed or not.
+func (s search) unmatched(selected *filter.Selection) (phrases []string) {
+	snap := s.corpus.Snapshot
+	present := s.corpus.Present()
+	for _, phrase := range s.q.Phrases {
+		alone := selected.Query(syntax.Question{Phrases: []string{phrase}})
+		// With nothing else to fail, the search has shown that the corpus lacks it.
+		has := len(s.q.Phrases)+len(s.q.Excluded) > 1 && rank.Restrict(snap, snap.All(), alone).Any()
+		if present != nil && !has {
+			changed := s.uncommitted(present, func(*corpus.Store, snapshot.Difference) bool { return true })
 			has = rank.Restrict(present.Snapshot, changed, alone).Any()
 		}
 		if !has {
@@ -109,86 +162,4 @@ func besideCount(a *answer.Hits) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("%q is not in the store; counted %q", repair.From, repair.To))
 	}
 	return warnings
-}
-
-// answerWith turns a ranking into an answer of the form that was asked for.
-func (p *pooled) answerWith(ctx context.Context, req SearchRequest, result *rank.Result) (*answer.Hits, error) {
-	const namedTwins = 5
-	a := &answer.Hits{
-		Purpose: answer.Ranked, Form: req.Form, Total: result.Total, AtLeast: result.AtLeast, Weights: result.Weights, Caveats: result.Caveats,
-	}
-	for _, found := range result.Hits {
-		v, doc := p.locate(found.Doc)
-		hit, err := v.hit(ctx, doc, found.Bead)
-		if err != nil {
-			return nil, err
-		}
-		hit.Named = found.Naming != rank.Unnamed
-		hit.Score = found.Score
-		hit.Matches = found.Matches
-		hit.Why = found.Why
-		hit.TwinCount = len(found.Twins)
-		for _, twin := range found.Twins[:min(len(found.Twins), namedTwins)] {
-			hit.Twins = append(hit.Twins, p.twin(twin, v))
-		}
-		a.Hits = append(a.Hits, hit)
-	}
-	for _, doc := range result.Next {
-		a.Next = append(a.Next, p.ref(doc))
-	}
-	return a, nil
-}
-
-// twin describes a bead with the same text as one of the view of.
-func (p *pooled) twin(doc snapshot.Doc, of *view) answer.Neighbor {
-	v, own := p.locate(doc)
-	c := v.snap.Card(own)
-	twin := answer.Neighbor{ID: c.ID, Status: c.Status, Now: v.statusNow(c.ID, c.Status)}
-	if v != of {
-		twin.Store = v.x.Name()
-	}
-	return twin
-}
-
-// query returns what to rank by.
-func (p *pooled) query(req SearchRequest, q syntax.Question, s *selection) rank.Query {
-	query := s.query(q)
-	query.Limit, query.Next = req.places()
-	query.Explain = req.Explain
-	query.SeparateTwins = req.ForProgram || req.Form == answer.AsLines
-	query.LeastTotal = !req.ForProgram && req.Form == answer.AsHits
-	query.HasChatter = slices.ContainsFunc(p.views, (*view).hasChatter)
-	if s.sort != nil {
-		query.Order = func(docs *snapshot.Set) func(a, b snapshot.Doc) int { return p.sorted(docs, s, s.sort...) }
-	}
-	if p.isPast() {
-		query.Versions = pooledPast{p}
-		query.Prefer = p.compareVersions
-	}
-	return query
-}
-
-// hintAtPast tells of a good match in the histories that are indexed, if the
-// answer has none. search asks the question again of those.
-func (p *pooled) hintAtPast(ctx context.Context, a *answer.Hits, search func(*pooled) (*rank.Result, error)) {
-	answered := a.Total > 0 && !a.Weak && len(a.Unmatched) == 0 || len(a.Uncommitted) > 0
-	first := p.views[0]
-	if answered || a.Form == answer.AsCount || p.isPast() || first.named && atOf(first.state.About) != "" {
-		return
-	}
-	var pasts []*view
-	for _, v := range p.views {
-		if known := v.x.KnownPast(ctx); known != nil {
-			pasts = append(pasts, newPastView(v.ctx, v.x, known))
-		}
-	}
-	if pasts == nil {
-		return
-	}
-	// A hint that cannot be had is no reason to withhold an answer.
-	result, err := search(pool(asPeers(pasts)...))
-	if err == nil && !result.Weak && len(result.Hits) > 0 {
-		best := result.Hits[0].Bead
-		first.hints = append(first.hints, fmt.Sprintf("the history has a better match, %s (%.80s); ask again with --at all", best.ID, best.Title))
-	}
 }

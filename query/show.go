@@ -4,51 +4,87 @@ import (
 	"context"
 	"slices"
 
+	"bd-explore/indexer"
+	"bd-explore/indexer/export"
 	"bd-explore/query/answer"
+	"bd-explore/query/corpus"
+	"bd-explore/query/usage"
 )
+
+// ShowRequest asks for whole beads.
+type ShowRequest struct {
+	Scope
+	IDs []string
+	// Offset skips that many characters of each bead's prose.
+	Offset int
+}
 
 // Show returns whole beads.
 func (s *Service) Show(ctx context.Context, req ShowRequest) (*answer.Hits, error) {
 	if len(req.IDs) == 0 || req.Offset < 0 {
-		return nil, Usagef("show needs an id, and an offset that is not negative")
+		return nil, usage.Errorf("show needs an id, and an offset that is not negative")
 	}
-	return askAll(ctx, s, req.Scope, latest, func(g *group) (*answer.Hits, error) {
-		beads, err := g.resolveEach(req.IDs)
+	return ask(ctx, s, req.Scope, indexer.Latest, corpus.IDs{Wanted: req.IDs}, func(c *corpus.Corpus) (*answer.Hits, error) {
+		beads, err := resolveEach(c, req.IDs)
 		if err != nil {
 			return nil, err
 		}
 		a := &answer.Hits{Purpose: answer.Shown, Offset: req.Offset, Total: len(beads)}
 		for _, one := range beads {
-			doc, _ := one.find(one.id)
-			b := one.snap.Bead(doc)
-			if one.mayHaveFormerMentions(b) {
-				one.ever(ctx) // so that its neighbours include them
-			}
-			hit, err := one.hit(ctx, doc, b)
+			hit, err := one.WholeHit(one.Doc())
 			if err != nil {
 				return nil, err
 			}
 			a.Hits = append(a.Hits, hit)
 		}
+		a.Meta = aboutThoseOf(c, beads)
 		return a, nil
 	})
 }
 
-// resolveEach returns the beads that texts name, each once, and keeps only their views.
-func (g *group) resolveEach(texts []string) (beads []named, err error) {
-	var views []*view
+// Export returns beads as bd import takes them.
+func (s *Service) Export(ctx context.Context, req ShowRequest) (*answer.Export, error) {
+	if len(req.IDs) == 0 || req.Offset != 0 {
+		return nil, usage.Errorf("show --format jsonl needs an id, and takes no offset")
+	}
+	return ask(ctx, s, req.Scope, indexer.Latest, corpus.IDs{Wanted: req.IDs}, func(c *corpus.Corpus) (*answer.Export, error) {
+		beads, err := resolveEach(c, req.IDs)
+		if err != nil {
+			return nil, err
+		}
+		a := &answer.Export{Meta: aboutThoseOf(c, beads)}
+		seen := map[string]bool{}
+		for _, one := range beads {
+			if seen[one.ID] {
+				return nil, usage.Errorf("several of the stores have %q, and an export has an id once; give --store once", one.ID)
+			}
+			seen[one.ID] = true
+			a.Lines = append(a.Lines, export.Importable(one.Snapshot.Line(one.Doc()), one.Bead(one.ID)))
+		}
+		return a, nil
+	})
+}
+
+// resolveEach returns the beads that texts name, each once.
+func resolveEach(c *corpus.Corpus, texts []string) (beads []corpus.Named, err error) {
 	for _, text := range texts {
-		found, err := g.resolve(text)
+		found, err := c.Resolve(text)
 		if err != nil {
 			return nil, err
 		}
 		for _, one := range found {
-			if !slices.Contains(beads, one) {
+			if !slices.ContainsFunc(beads, func(other corpus.Named) bool { return other.Beads == one.Beads && other.ID == one.ID }) {
 				beads = append(beads, one)
-				views = append(views, one.view)
 			}
 		}
 	}
-	g.keepOnly(views...)
 	return beads, nil
+}
+
+// aboutThoseOf is c.About for only the stores that have one of beads.
+func aboutThoseOf(c *corpus.Corpus, beads []corpus.Named) answer.Meta {
+	unused := func(part *corpus.Beads) bool {
+		return !slices.ContainsFunc(beads, func(one corpus.Named) bool { return one.Beads == part })
+	}
+	return corpus.About(slices.DeleteFunc(slices.Clone(c.Parts), unused)...)
 }

@@ -2,14 +2,17 @@ package query
 
 import (
 	"context"
-	"slices"
 	"strings"
 
+	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
+	"bd-explore/query/corpus"
+	"bd-explore/query/filter"
 	"bd-explore/query/rank"
 	"bd-explore/query/syntax"
+	"bd-explore/query/usage"
 )
 
 // Similar finds the likely duplicates of a bead, or of a text about to become one.
@@ -19,44 +22,45 @@ func (s *Service) Similar(ctx context.Context, req SearchRequest) (*answer.Hits,
 		return nil, err
 	}
 	if q.Plain == "" {
-		return nil, Usagef("similar needs an id or the text of a bead")
+		return nil, usage.Errorf("similar needs an id or the text of a bead")
 	}
-	return askAll(ctx, s, req.Scope, latest, func(g *group) (*answer.Hits, error) {
-		if err := g.followFilters(q.Filters); err != nil {
-			return nil, err
-		}
-		subject, home, err := g.subject(q.Plain)
+	ids := filter.IDs(q.Filters)
+	if strings.Contains(q.Plain, "-") && isOneWord(q.Plain) {
+		ids.Wanted = append(ids.Wanted, q.Plain)
+	}
+	return ask(ctx, s, req.Scope, indexer.Latest, ids, func(c *corpus.Corpus) (*answer.Hits, error) {
+		subject, home, err := subjectOf(c, q.Plain)
 		if err != nil {
 			return nil, err
 		}
 		// A bead with its id in another store is another bead.
-		itself := func(v *view) *snapshot.Set {
-			if home == nil || v.x != home.x {
-				return v.snap.NewSet()
+		itself := func(b *corpus.Beads) *snapshot.Set {
+			if b.Store.Index != home {
+				return b.SetOf()
 			}
-			return v.setOf([]string{subject.ID})
+			return b.SetOf(subject.ID)
 		}
-		resembling := func(p *pooled) (*rank.Result, error) {
-			selected, err := p.filter(ctx, q.Filters)
+		resembling := func(c *corpus.Corpus) (*rank.Result, error) {
+			selected, err := filter.Select(c, q.Filters...)
 			if err != nil {
 				return nil, err
 			}
-			selected.keep(p.setOfEach(itself), true)
-			like := p.query(req, syntax.Question{}, selected)
-			like.Like = subject
-			return rank.Search(p.Snapshot, like), nil
+			selected.Drop(c.Collect(itself))
+			like := req.query(selected, syntax.Question{})
+			like.Like = subject.Record()
+			return rank.Search(c.Snapshot, like), nil
 		}
-		p := pool(g.views...)
-		result, err := resembling(p)
+		result, err := resembling(c)
 		if err != nil {
 			return nil, err
 		}
-		a, err := p.answerWith(ctx, req, result)
+		a, err := hitsOf(c, result, req.Form)
 		if err != nil {
 			return nil, err
 		}
 		markSimilarity(a.Hits, subject)
-		p.hintAtPast(ctx, a, resembling)
+		hintAtHistory(c, a, resembling)
+		a.Meta = c.About()
 		return a, nil
 	})
 }
@@ -70,24 +74,15 @@ func markSimilarity(hits []answer.Hit, subject *bead.Bead) {
 	}
 }
 
-// subject returns the bead that text names and its view, or else the bead that text would
+// subjectOf returns the bead that text names and its store, or else the bead that text would
 // become. A single word is an id if it is all or the end of one, or looks like one.
-func (g *group) subject(text string) (*bead.Bead, *view, error) {
-	exact := slices.ContainsFunc(g.views, func(v *view) bool {
-		_, found := v.find(text)
-		return found
-	})
-	if exact || !strings.ContainsAny(text, " \t\n") {
-		if strings.Contains(text, "-") {
-			if err := g.follow(text); err != nil {
-				return nil, nil, err
-			}
-		}
+func subjectOf(c *corpus.Corpus, text string) (*bead.Bead, *indexer.Store, error) {
+	exact := len(c.Snapshot.Versions(text)) > 0
+	if exact || isOneWord(text) {
 		hasDigit := strings.ContainsAny(text, "0123456789")
-		found, err := resolveAmong(g.views, text)
-		if err == nil && (exact || hasDigit || strings.HasSuffix(found[0].id, "-"+text)) {
-			doc, _ := found[0].find(found[0].id)
-			return found[0].snap.Bead(doc), found[0].view, nil
+		found, err := c.Resolve(text)
+		if err == nil && (exact || hasDigit || strings.HasSuffix(found[0].ID, "-"+text)) {
+			return found[0].Bead(found[0].ID), found[0].Store.Index, nil
 		}
 		if err != nil && hasDigit && strings.Contains(text, "-") {
 			return nil, nil, err
@@ -96,3 +91,5 @@ func (g *group) subject(text string) (*bead.Bead, *view, error) {
 	title, description, _ := strings.Cut(text, "\n")
 	return &bead.Bead{Card: bead.Card{Title: title}, Description: description}, nil, nil
 }
+
+func isOneWord(text string) bool { return !strings.ContainsAny(text, " \t\n") }

@@ -7,88 +7,104 @@ import (
 	"strings"
 
 	"bd-explore/graph"
+	"bd-explore/indexer"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
+	"bd-explore/query/corpus"
+	"bd-explore/query/filter"
 	"bd-explore/query/syntax"
 )
 
+// TriageRequest asks what to work on.
+type TriageRequest struct {
+	Scope
+	// Label and Epic narrow the picks but not the graph, and so do the filters in Filters.
+	Label, Epic, Filters string
+	// Limit is the number of picks; 0 is the default.
+	Limit   int
+	Explain bool
+}
+
 // Triage says what to resume, what to pick next and why.
 func (s *Service) Triage(ctx context.Context, req TriageRequest) (*answer.Triage, error) {
-	if req.Limit < 0 {
-		return nil, Usagef("the limit must be at least 1")
-	}
 	filters, err := req.filters()
-	if err != nil {
+	if err := cmp.Or(checkLimit(req.Limit), err); err != nil {
 		return nil, err
 	}
 	limit := cmp.Or(req.Limit, defaultLimit)
-	return askAll(ctx, s, req.Scope, latest, func(g *group) (*answer.Triage, error) {
-		if err := g.narrowToLatest(filters); err != nil {
+	return ask(ctx, s, req.Scope, indexer.Latest, filter.IDs(filters), func(c *corpus.Corpus) (*answer.Triage, error) {
+		c = c.Latest()
+		passes, err := passing(c, filters)
+		if err != nil {
 			return nil, err
 		}
 		var plans []*answer.Plan
-		for _, v := range g.views {
-			plan, err := v.plan(ctx, s.at(req.Scope), filters, limit)
-			if err != nil {
-				return nil, err
+		for _, b := range c.Parts {
+			options := graph.TriageOptions{Limit: limit}
+			if len(filters) > 0 {
+				options.Keep = keeping(b, c.Own(b.Store, passes))
 			}
-			plans = append(plans, plan)
+			plans = append(plans, plan(b, options))
 		}
-		return &answer.Triage{Triage: *mergePlans(plans, limit), Explain: req.Explain}, nil
+		return &answer.Triage{Triage: *mergePlans(plans, limit), Explain: req.Explain, Meta: c.About()}, nil
 	})
+}
+
+// keeping returns the test of whether the bead with an id is among docs.
+func keeping(b *corpus.Beads, docs *snapshot.Set) func(id string) bool {
+	return func(id string) bool {
+		doc, found := b.Find(id)
+		return found && docs.Test(uint(doc))
+	}
 }
 
 // filters returns those that narrow the picks.
 func (req *TriageRequest) filters() ([]syntax.Filter, error) {
-	q := Parse(req.Filters)
-	if q.Plain != "" {
-		return nil, Usagef("triage is narrowed by filters such as label: and epic:, not by words (%q)", q.Plain)
-	}
-	if slices.ContainsFunc(q.Filters, func(f syntax.Filter) bool { return f.Name == sortFilter.Name }) {
-		return nil, Usagef("triage has an order of its own, so leave out sort:, or search for is:ready with it")
-	}
+	text := req.Filters
 	if req.Label != "" {
-		q.Filters = append(q.Filters, syntax.Filter{Name: labelFilter.Name, Values: []string{req.Label}})
+		text += " " + syntax.FilterText("label", req.Label)
 	}
 	if req.Epic != "" {
-		q.Filters = append(q.Filters, syntax.Filter{Name: epicFilter.Name, Values: []string{req.Epic}})
+		text += " " + syntax.FilterText("epic", req.Epic)
 	}
-	return q.Filters, nil
+	return filter.ParseOnly("triage", text)
 }
 
-// plan returns the triage of one store, whose state at names.
-func (v *view) plan(ctx context.Context, at string, filters []syntax.Filter, limit int) (*answer.Plan, error) {
-	options := graph.TriageOptions{Limit: limit}
-	if len(filters) > 0 {
-		passes, err := v.passing(ctx, filters)
-		if err != nil {
-			return nil, err
-		}
-		options.Keep = func(id string) bool {
-			doc, found := v.find(id)
-			return found && passes(doc)
-		}
-	}
-	plan := v.graph().Triage(options)
+// plan returns the triage of one store.
+func plan(b *corpus.Beads, options graph.TriageOptions) *answer.Plan {
+	plan := b.Graph.Triage(options)
 	for i := range plan.Recommendations {
 		pick := &plan.Recommendations[i]
-		pick.Labels = append(pick.Labels, v.labels(pick.ID)...)
+		pick.Labels = append(pick.Labels, b.Bead(pick.ID).Labels...)
 	}
-	plan.Undone = v.undonePicks(ctx, at, plan.Recommendations)
-	plan.ByStatus = v.statusCounts()
+	plan.Undone = undonePicks(b, plan.Recommendations)
+	plan.ByStatus = statusCounts(b.Snapshot)
 
-	label(v, plan.InProgress)
-	label(v, plan.Recommendations)
-	label(v, plan.QuickWins)
-	label(v, plan.Blockers)
-	label(v, plan.Stale)
+	corpus.Label(b.Store, plan.InProgress)
+	corpus.Label(b.Store, plan.Recommendations)
+	corpus.Label(b.Store, plan.QuickWins)
+	corpus.Label(b.Store, plan.Blockers)
+	corpus.Label(b.Store, plan.Stale)
 	if len(plan.CriticalPath) > 0 {
-		plan.CriticalPathStore = v.x.Label
+		plan.CriticalPathStore = b.Store.Label
 	}
 	for i := range plan.Breaks {
-		plan.Breaks[i].Store = v.x.Label
-		plan.Breaks[i].Dir = v.commandDir()
+		plan.Breaks[i].Store = b.Store.Label
+		plan.Breaks[i].Dir = b.Store.CommandDir()
 	}
-	return plan, nil
+	return plan
+}
+
+// statusCounts counts the beads of each status, without tombstones.
+func statusCounts(snap *snapshot.Snapshot) map[string]int {
+	counts := map[string]int{}
+	for _, status := range snap.Values(snapshot.Status) {
+		if status != bead.Tombstone {
+			counts[status] = int(snap.Having(snapshot.Status, status).Count())
+		}
+	}
+	return counts
 }
 
 // mergePlans returns one plan for several stores. bd counts no edge between

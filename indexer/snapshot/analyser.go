@@ -12,7 +12,7 @@ import (
 	"bd-explore/internal/record"
 )
 
-// analyser turns beads into postings.
+// analyser turns records into postings.
 type analyser struct {
 	// byToken spares stemming a word twice, and byText numbers the terms.
 	byToken, byText map[string]int32
@@ -56,27 +56,31 @@ func (a *analyser) reset(size int) {
 	a.ends = a.ends[:0]
 }
 
-// add puts b's terms into the current document.
-func (a *analyser) add(b *bead.Bead) Shape {
-	words := 0
-	for _, t := range b.Record().Texts {
+// add puts a record's terms into the current document, and returns how many words its body has.
+func (a *analyser) add(r *record.Record) (words int) {
+	for _, t := range r.Texts {
 		analysis.Scan(t.Body, func(token analysis.Token) {
 			switch {
 			case !token.IsWord():
 			case countedFields.Has(t.Field):
 				words++
-			case t.Field == record.FieldID && (token.Pos == 0 || b.IsMemory()):
-				return // the prefix of an id would match every bead
+			case t.Field == record.FieldID && (token.Pos == 0 || r.Kind != record.Bead):
+				return // the prefix of an id would match every bead, and only a bead's has a part of its own
 			}
 			a.note(a.ofToken(t.Body[token.Start:token.End], token.Kind), t.Field.Set())
 		})
 	}
-	a.note(a.ofText(analysis.IDTerm(b.ID)), record.FieldID.Set())
+	a.note(a.ofText(analysis.IDTerm(r.ID)), record.FieldID.Set())
+	a.note(a.ofText(identityTerm(analysis.IDTerm(r.ID))), 0)
+	return words
+}
+
+// addCard puts into the current document what a bead has beyond its record.
+func (a *analyser) addCard(b *bead.Bead) {
 	for _, e := range b.Edges {
 		a.note(a.ofText(analysis.IDTerm(e.To)), edgeTarget)
 	}
 	facets(b, func(term string) { a.note(a.ofText(term), 0) })
-	return newShape(b, words)
 }
 
 func (a *analyser) ofToken(token string, kind analysis.Kind) int32 {

@@ -13,6 +13,7 @@ import (
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/export"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // batch is the lines of one future segment.
@@ -117,27 +118,31 @@ func (u *builder) writeIce(rows int) error {
 }
 
 // analyse decodes a line and notes its terms. A line that is no bead gives an empty one.
-func (u *builder) analyse(line []byte) (*bead.Bead, Shape) {
+func (u *builder) analyse(line []byte) (*bead.Bead, *record.Record, Shape) {
 	defer u.analyser.endDocument()
 	b, err := u.decoder.Decode(line)
 	switch {
 	case errors.Is(err, export.ErrConflictMarker):
-		return &bead.Bead{}, isBroken | isMarker
+		return &bead.Bead{}, &record.Record{}, isBroken | isMarker
 	case err != nil:
-		return &bead.Bead{}, isBroken
-	case !utf8.Valid(line):
-		return b, u.analyser.add(b) | isMangled
+		return &bead.Bead{}, &record.Record{}, isBroken
 	}
-	return b, u.analyser.add(b)
+	r := b.Record()
+	shape := recordShape(r, u.analyser.add(r)) | beadShape(b)
+	u.analyser.addCard(b)
+	if !utf8.Valid(line) {
+		shape |= isMangled
+	}
+	return b, r, shape
 }
 
 // addVersion fills one row of every column but the line's.
 func (u *builder) addVersion(line []byte) {
-	b, shape := u.analyse(line)
+	b, r, shape := u.analyse(line)
 	for column, n := range [...]uint64{
 		colHash:       xxhash.Sum64(line),
 		colDigest:     b.Digest(),
-		colTextDigest: b.Record().Digest(),
+		colTextDigest: r.Digest(),
 		colCreated:    nanoseconds(b.Created),
 		colUpdated:    nanoseconds(b.Updated),
 		colClosed:     nanoseconds(b.ClosedAt),

@@ -10,18 +10,18 @@ import (
 )
 
 // Shape is what ranking needs to know of every version it meets: the number of
-// words in its body, above that the fields that it has, and then some flags.
+// words in its body, above that the fields that it has, its kind, and then some flags.
 type Shape uint64
 
 const (
 	lengthBits = 16
 	fieldBits  = 16
+	kindBits   = 4
 )
 
 const (
-	isClosed Shape = 1 << (lengthBits + fieldBits + iota)
+	isClosed Shape = 1 << (lengthBits + fieldBits + kindBits + iota)
 	isTombstone
-	isMemory
 	isCompacted
 	isUnexported
 	// isBroken marks a line that is no bead.
@@ -32,18 +32,21 @@ const (
 	isMangled
 )
 
-func newShape(b *bead.Bead, words int) Shape {
-	shape := Shape(min(words, 1<<lengthBits-1))
-	for _, t := range b.Record().Texts {
+func recordShape(r *record.Record, words int) Shape {
+	shape := Shape(min(words, 1<<lengthBits-1)) | Shape(r.Kind)<<(lengthBits+fieldBits)
+	for _, t := range r.Texts {
 		shape |= Shape(t.Field.Set()) << lengthBits
 	}
-	switch {
-	case b.Status == bead.Closed:
+	return shape
+}
+
+// beadShape returns the flags of a bead.
+func beadShape(b *bead.Bead) (shape Shape) {
+	switch b.Status {
+	case bead.Closed:
 		shape |= isClosed
-	case b.Status == bead.Tombstone:
+	case bead.Tombstone:
 		shape |= isTombstone
-	case b.IsMemory():
-		shape |= isMemory
 	}
 	if b.Compacted {
 		shape |= isCompacted
@@ -53,6 +56,12 @@ func newShape(b *bead.Bead, words int) Shape {
 	}
 	return shape
 }
+
+// Kind returns which sort of record the version is.
+func (s Shape) Kind() record.Kind { return record.Kind(s>>(lengthBits+fieldBits)) & (1<<kindBits - 1) }
+
+// IsBead reports whether the version is a bead that exists: no tombstone, and no other kind of record.
+func (s Shape) IsBead() bool { return s.Kind() == record.Bead && !s.Tombstone() }
 
 // Words is the number of words outside the title, the id and the data, up to 65,535.
 func (s Shape) Words() int { return int(s & (1<<lengthBits - 1)) }
@@ -73,7 +82,7 @@ func (s Shape) Compacted() bool { return s&isCompacted != 0 }
 func (s Shape) Unexported() bool { return s&isUnexported != 0 }
 
 // Memory reports whether the version is a memory.
-func (s Shape) Memory() bool { return s&isMemory != 0 }
+func (s Shape) Memory() bool { return s.Kind() == record.Memory }
 
 // appendCard encodes the parts of a card that have no column of their own.
 func appendCard(w wire.Writer, c *bead.Card) wire.Writer {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 func aBugOfOurs() { _ = strings.Fields("")[0] }
@@ -28,7 +28,7 @@ func TestABugSurfacesWithItsStackAndCostsNoRebuild(t *testing.T) {
 			share(2, 1, func(int) func(int) { return func(int) { aBugOfOurs() } })
 		},
 		"in a visitor": func(s *Snapshot) {
-			s.Where(s.All(), func(*bead.Bead) bool {
+			s.Where(s.All(), func(*record.Record) bool {
 				aBugOfOurs()
 				return true
 			})

@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-func sampleRecord() *manifest {
+func sampleManifest() *manifest {
 	docs := []Doc{1, 5, 1 << 20}
 	for doc := range Doc(9000) {
 		docs = append(docs, 100+doc)
@@ -21,15 +21,15 @@ func sampleRecord() *manifest {
 	}
 }
 
-func sameRecord(a, b *manifest) bool {
+func sameManifest(a, b *manifest) bool {
 	return slices.Equal(slices.Collect(a.docs.All()), slices.Collect(b.docs.All())) &&
 		bytes.Equal(a.encode(), b.encode()) && slices.Equal(a.warnings, b.warnings) && a.unreadable == b.unreadable
 }
 
 func TestOnlyAWholeRecordIsReadBack(t *testing.T) {
 	t.Parallel()
-	data := sampleRecord().encode()
-	if got, err := decodeManifest(data); err != nil || !sameRecord(got, sampleRecord()) {
+	data := sampleManifest().encode()
+	if got, err := decodeManifest(data); err != nil || !sameManifest(got, sampleManifest()) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for n := range data {
@@ -91,7 +91,7 @@ func TestASegmentCutShortWhileMappedIsRebuilt(t *testing.T) {
 }
 
 func FuzzRecord(f *testing.F) {
-	f.Add(sampleRecord().encode())
+	f.Add(sampleManifest().encode())
 	f.Add((&manifest{}).encode())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r, err := decodeManifest(data)
@@ -118,7 +118,7 @@ func FuzzExport(f *testing.F) {
 		ix := open(t, "")
 		check(t, ix.Use(func() error {
 			snap, _ := ensure(t, ix, "key", export)
-			if stored, err := decodeManifest(snap.encode()); err != nil || !sameRecord(stored, snap.manifest) {
+			if stored, err := decodeManifest(snap.encode()); err != nil || !sameManifest(stored, snap.manifest) {
 				t.Fatalf("the manifest came back as %+v, %v", stored, err)
 			}
 			Each(snap.All(), func(doc Doc) {

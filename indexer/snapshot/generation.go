@@ -30,7 +30,6 @@ func countVersions(segments []*segment) Doc {
 func (ix *Index) startGeneration(name string) {
 	ix.generation = generation{name: name, files: newDirectory(ix.path(name))}
 	ix.directories = append(ix.directories, ix.files)
-	ix.lastManifest = nil
 }
 
 func newGenerationName() string { return generationPrefix + randomName() }

@@ -4,11 +4,37 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
+	"slices"
 	"sort"
 	"strings"
 
 	"bd-explore/indexer/analysis"
+	"bd-explore/internal/record"
 )
+
+// Versions returns the versions that have exactly this id.
+func (s *Snapshot) Versions(id string) []Doc {
+	return slices.DeleteFunc(s.Named(analysis.IDTerm(id)), func(doc Doc) bool { return string(s.id(doc)) != id })
+}
+
+// Having returns the versions whose facet has the value, compared as bead.Key.
+func (s *Snapshot) Having(facet Facet, value string) *Set {
+	set := s.NewSet()
+	s.postings(facet.term(value), func(p Posting) bool {
+		set.Set(uint(p.Doc))
+		return true
+	})
+	return set
+}
+
+// OfKinds returns the versions that are records of one of kinds.
+func (s *Snapshot) OfKinds(kinds ...record.Kind) *Set {
+	set := s.NewSet()
+	for doc := range s.docs.All() {
+		set.SetTo(uint(doc), slices.Contains(kinds, s.Shape(doc).Kind()))
+	}
+	return set
+}
 
 // Named returns the versions whose id has this analysis.IDTerm.
 func (s *Snapshot) Named(term string) (docs []Doc) {

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"path/filepath"
 
+	"bd-explore/internal/record"
 	"bd-explore/internal/wire"
 )
 
@@ -49,34 +50,15 @@ func decodeManifest(data []byte) (*manifest, error) {
 	return r, in.Err()
 }
 
-// newManifest makes the manifest of the given versions. If they are nearly those of
-// the manifest that was last read or made, it looks only at the difference.
+// newManifest makes the manifest of the given versions.
 func (ix *Index) newManifest(docs Docs) *manifest {
-	base := ix.lastManifest
-	if base == nil || base.docs.Len() > 2*docs.Len() {
-		base = &manifest{}
-	}
-	added := tally(ix.segments, docs.Without(base.docs))
-	removed := tally(ix.segments, base.docs.Without(docs))
-	ix.lastManifest = &manifest{
-		docs:       docs,
-		tombstones: Union(base.tombstones.Without(removed.docs), added.tombstones),
-		memories:   Union(base.memories.Without(removed.docs), added.memories),
-		unexported: Union(base.unexported.Without(removed.docs), added.unexported),
-		words:      base.words - removed.words + added.words,
-	}
-	return ix.lastManifest
-}
-
-// tally makes the manifest of the given versions by looking at each.
-func tally(segments []*segment, docs Docs) manifest {
 	var tombstones, memories, unexported []Doc
 	words := 0
-	rows := cursor{segments: segments}
+	rows := cursor{segments: ix.segments}
 	for doc := range docs.All() {
 		seg, row := rows.at(doc)
 		shape := seg.shape(row)
-		if shape.Memory() {
+		if shape.Kind() == record.Memory {
 			memories = append(memories, doc)
 		}
 		if shape.Unexported() {
@@ -88,7 +70,7 @@ func tally(segments []*segment, docs Docs) manifest {
 			words += shape.Words()
 		}
 	}
-	return manifest{
+	return &manifest{
 		docs:       docs,
 		tombstones: DocsOf(tombstones...),
 		memories:   DocsOf(memories...),

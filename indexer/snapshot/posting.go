@@ -7,7 +7,6 @@ import (
 	segmentapi "github.com/blugelabs/bluge_segment_api"
 	"github.com/blugelabs/ice"
 
-	"bd-explore/indexer/analysis"
 	"bd-explore/internal/bead"
 	"bd-explore/internal/record"
 )
@@ -71,9 +70,8 @@ func identityTerm(idTerm string) string { return string(rune(identity)) + idTerm
 
 // facets calls visit with the term of each of b's facets.
 func facets(b *bead.Bead, visit func(term string)) {
-	visit(identityTerm(analysis.IDTerm(b.ID)))
 	visit(Type.term(b.Type))
-	if !b.IsMemory() {
+	if b.Kind() == record.Bead {
 		visit(Status.term(b.Status))
 		visit(Priority.term(strconv.Itoa(b.Priority)))
 	}
@@ -128,39 +126,14 @@ func (s *Snapshot) postings(term string, visit func(Posting) bool) {
 
 // Postings lists the versions that have term in one of fields, tombstones
 // included, in the order of their Docs.
-func (s *Snapshot) Postings(term string, fields record.Fields) []Posting {
-	const worthAGoroutine = 4000
-	s.term = append(s.term[:0], term...)
-	starts := make([]int, len(s.ready().segments)+1)
-	for i, seg := range s.segments {
-		starts[i+1] = starts[i] + seg.seek(s.term)
-	}
-	most := starts[len(s.segments)]
-	if most == 0 {
-		return nil
-	}
-	// Each segment fills its own stretch of the list, and then the gaps are closed.
-	list := make([]Posting, most)
-	parts := make([][]Posting, len(s.segments))
-	share(len(s.segments), most/worthAGoroutine, func(int) func(int) {
-		return func(i int) {
-			part := list[starts[i]:starts[i]]
-			if starts[i+1] > starts[i] {
-				s.segments[i].scan(s.present, func(p Posting) bool {
-					p.Fields &= fields
-					if p.Fields != 0 {
-						part = append(part, p)
-					}
-					return true
-				})
-			}
-			parts[i] = part
+func (s *Snapshot) Postings(term string, fields record.Fields) (list []Posting) {
+	s.postings(term, func(p Posting) bool {
+		p.Fields &= fields
+		if p.Fields != 0 {
+			list = append(list, p)
 		}
+		return true
 	})
-	list = list[:0]
-	for _, part := range parts {
-		list = append(list, part...)
-	}
 	return list
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"bd-explore/indexer/export"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // reader decodes stored lines. It serves one goroutine.
@@ -22,13 +23,27 @@ func (r *reader) bead(rows *cursor, doc Doc) *bead.Bead {
 	return must(r.decoder.Decode(r.buffer))
 }
 
+func (r *reader) record(rows *cursor, doc Doc) *record.Record { return r.bead(rows, doc).Record() }
+
 // Bead returns a version whole.
 func (s *Snapshot) Bead(doc Doc) *bead.Bead { return s.reader.bead(&s.rows, doc) }
+
+// Record returns a version as it is searched and quoted.
+func (s *Snapshot) Record(doc Doc) *record.Record { return s.reader.record(&s.rows, doc) }
 
 // Beads calls a visitor with each of the given versions and its index, on all
 // cores if there are enough to repay that. Each goroutine gets its own visitor
 // from newVisitor, and none may use the snapshot.
 func (s *Snapshot) Beads(docs []Doc, newVisitor func() func(i int, b *bead.Bead)) {
+	readEach(s, docs, (*reader).bead, newVisitor)
+}
+
+// Records is Beads for records.
+func (s *Snapshot) Records(docs []Doc, newVisitor func() func(i int, r *record.Record)) {
+	readEach(s, docs, (*reader).record, newVisitor)
+}
+
+func readEach[T any](s *Snapshot, docs []Doc, read func(*reader, *cursor, Doc) T, newVisitor func() func(int, T)) {
 	const worthAGoroutine = 32 << 10 // bytes, as stored
 	size := 0
 	for _, doc := range docs {
@@ -42,7 +57,7 @@ func (s *Snapshot) Beads(docs []Doc, newVisitor func() func(i int, b *bead.Bead)
 		}
 		rows := &cursor{segments: s.rows.segments}
 		visit := newVisitor()
-		return func(i int) { visit(i, r.bead(rows, docs[i])) }
+		return func(i int) { visit(i, read(r, rows, docs[i])) }
 	})
 }
 
@@ -74,14 +89,14 @@ func share(n, helpers int, newWorker func(worker int) func(task int)) {
 	}
 }
 
-// Where returns those of docs whose bead passes test, which several goroutines
+// Where returns those of docs whose record passes test, which several goroutines
 // may call at once.
-func (s *Snapshot) Where(docs *Set, test func(*bead.Bead) bool) *Set {
+func (s *Snapshot) Where(docs *Set, test func(*record.Record) bool) *Set {
 	var list []Doc
 	Each(docs, func(doc Doc) { list = append(list, doc) })
 	passed := make([]bool, len(list))
-	s.Beads(list, func() func(int, *bead.Bead) {
-		return func(i int, b *bead.Bead) { passed[i] = test(b) }
+	s.Records(list, func() func(int, *record.Record) {
+		return func(i int, r *record.Record) { passed[i] = test(r) }
 	})
 	found := s.NewSet()
 	for i, doc := range list {

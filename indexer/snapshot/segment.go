@@ -25,7 +25,7 @@ const (
 	// Eight bytes a row.
 	colHash       section = iota // of the line
 	colDigest                    // bead.Digest
-	colTextDigest                // bead.TextDigest
+	colTextDigest                // record.Record.Digest
 	colCreated                   // Unix nanoseconds, 0 if unknown
 	colUpdated
 	colClosed

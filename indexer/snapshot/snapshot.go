@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/RoaringBitmap/roaring"
 	"github.com/bits-and-blooms/bitset"
 	"github.com/cespare/xxhash/v2"
 
@@ -26,11 +25,6 @@ type Snapshot struct {
 	// by ready. Many snapshots are only compared, and need neither.
 	segments []*segment
 	present  *Set
-	// uncounted belongs to Frequency.
-	uncounted []*roaring.Bitmap
-	// ids and idSeeks belong to Versions.
-	ids     idTable
-	idSeeks int
 	// reader and term are buffers.
 	reader reader
 	term   []byte
@@ -51,7 +45,6 @@ func (ix *Index) Snapshot(key string) *Snapshot {
 		s = ix.newSnapshot(key, r)
 		ix.snapshots[key] = s
 	}
-	ix.lastManifest = s.manifest
 	return s
 }
 
@@ -186,7 +179,7 @@ func (s *Snapshot) Line(doc Doc) []byte {
 // Digest returns the version's bead.Digest.
 func (s *Snapshot) Digest(doc Doc) uint64 { return s.number(colDigest, doc) }
 
-// TextDigest returns the version's bead.TextDigest.
+// TextDigest returns the version's record.Record.Digest.
 func (s *Snapshot) TextDigest(doc Doc) uint64 { return s.number(colTextDigest, doc) }
 
 func (s *Snapshot) number(column section, doc Doc) uint64 {

@@ -166,7 +166,6 @@ func (ix *Index) compact(manifests map[string]*manifest, groups ...Docs) error {
 	if err != nil {
 		ix.removeGenerationsBut(old.name)
 		ix.generation = old
-		ix.lastManifest = nil
 	}
 	return err
 }

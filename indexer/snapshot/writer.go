@@ -12,8 +12,9 @@ import (
 
 // Writer adds snapshots to an index.
 type Writer struct {
-	ix    *Index
-	known knownLines
+	ix *Index
+	// known has the number of each line, by its hash. It is nil until a line is added.
+	known map[uint64]Doc
 	// pool is nil until a line is new.
 	pool *pool
 	// expected is how many bytes of new lines may come, or 0 if that is unknown.
@@ -74,7 +75,7 @@ func (w *Writer) reset() {
 		w.pool.close()
 	}
 	w.pool = nil
-	w.known = knownLines{}
+	w.known = nil
 }
 
 // Expect says how many bytes of new lines may come, so that they can be shared
@@ -85,16 +86,29 @@ func (w *Writer) Expect(bytes int64) { w.expected = bytes }
 // that is new is copied and analysed, and can be read after the next Flush.
 func (w *Writer) Add(line []byte) Doc {
 	hash := xxhash.Sum64(line)
-	if doc, found := w.known.find(w.ix.segments, hash); found {
+	if w.known == nil {
+		w.known = knownLines(w.ix.segments)
+	}
+	if doc, found := w.known[hash]; found {
 		return doc
 	}
 	if w.pool == nil {
 		w.pool = newPool(w.ix.saver(), w.ix.count(), w.expected)
 	}
 	doc := w.pool.add(line)
-	w.known.add(hash, doc)
+	w.known[hash] = doc
 	w.Analysed++
 	return doc
+}
+
+func knownLines(segments []*segment) map[uint64]Doc {
+	known := make(map[uint64]Doc, countVersions(segments))
+	for _, seg := range segments {
+		for row := range seg.checked().count {
+			known[seg.number(colHash, int(row))] = seg.base + row
+		}
+	}
+	return known
 }
 
 // saver returns what saves new segments, or nil if they are to stay in memory.
@@ -108,7 +122,6 @@ func (ix *Index) saver() *appender {
 // Read adds the lines of an export of the given size. expected is for Expect.
 func (w *Writer) Read(r io.Reader, size, expected int64) (*Draft, error) {
 	w.Expect(expected)
-	w.known.load(w.ix.segments)
 	draft := &Draft{}
 	err := export.Lines(r, size, func(number int, line []byte) error {
 		draft.lines = append(draft.lines, draftLine{w.Add(line), uint32(number)})
@@ -125,7 +138,7 @@ func (w *Writer) Keep(key string, draft *Draft) {
 }
 
 // KeepDocs is Keep for versions whose lines are all beads. Several may be of one
-// bead. Its cost follows the difference from the snapshot last fetched or kept.
+// bead.
 func (w *Writer) KeepDocs(key string, docs Docs) {
 	w.pending = append(w.pending, pendingSnapshot{key: key, docs: docs})
 	w.pendingMemory += docs.memory()

@@ -22,7 +22,7 @@ func (*Brief) Describe() (name, summary string) {
 
 // Ask implements [Command].
 func (c *Brief) Ask(ctx context.Context, s *query.Service) (answer.Answer, error) {
-	return s.Brief(ctx, query.BriefRequest{Scope: c.Scope(), ID: c.ID, Related: orZero(c.Limit)})
+	return s.Brief(ctx, query.BriefRequest{BeadRequest: query.BeadRequest{Scope: c.Scope(), ID: c.ID}, Related: orZero(c.Limit)})
 }
 
 // Output implements [Command].

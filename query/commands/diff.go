@@ -7,6 +7,8 @@ import (
 
 	"bd-explore/query"
 	"bd-explore/query/answer"
+	"bd-explore/query/filter"
+	"bd-explore/query/usage"
 )
 
 // Diff compares two snapshots.
@@ -26,7 +28,7 @@ func (*Diff) Describe() (name, summary string) {
 func (c *Diff) Ask(ctx context.Context, s *query.Service) (answer.Answer, error) {
 	req := query.DiffRequest{Scope: c.Scope(), From: c.From}
 	filters := c.Rest
-	if len(filters) > 0 && len(query.Parse(filters[0]).Filters) == 0 {
+	if len(filters) > 0 && len(filter.Parse(filters[0]).Filters) == 0 {
 		req.To = filters[0]
 		filters = filters[1:]
 	}
@@ -38,7 +40,7 @@ func (c *Diff) Ask(ctx context.Context, s *query.Service) (answer.Answer, error)
 func (c *Diff) AfterArguments() error {
 	_, to, _ := strings.Cut(c.From, "..")
 	if to != "" && c.At != "" {
-		return query.Usagef("diff and at both say where the comparison ends; leave at out")
+		return usage.Errorf("diff and at both say where the comparison ends; leave at out")
 	}
 	return nil
 }

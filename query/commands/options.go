@@ -6,6 +6,7 @@ import (
 
 	"bd-explore/query"
 	"bd-explore/query/render"
+	"bd-explore/query/usage"
 )
 
 // Options are what every reading command takes.
@@ -37,7 +38,7 @@ func (o *Options) Output() render.Options {
 // Validate is called by kong. In a request, a zero would stand for the default.
 func (o *Options) Validate() error {
 	if o.Limit != nil && *o.Limit < 1 {
-		return query.Usagef("the limit must be at least 1")
+		return usage.Errorf("the limit must be at least 1")
 	}
 	if o.Budget != nil {
 		return render.CheckBudget(*o.Budget)

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"bd-explore/query"
+	"bd-explore/query/filter"
+	"bd-explore/query/usage"
 )
 
 // searchRequest makes a request of the words of a question. A word of several
@@ -21,13 +23,13 @@ func (o *Options) searchRequest(words []string) (query.SearchRequest, error) {
 			typed = append(typed, word)
 		}
 	}
-	if o.Stdin != nil && slices.Contains(typed, "-") && query.Parse(strings.Join(typed, " ")).Plain == "-" {
+	if o.Stdin != nil && slices.Contains(typed, "-") && filter.Parse(strings.Join(typed, " ")).Plain == "-" {
 		text, err := io.ReadAll(io.LimitReader(o.Stdin, query.MaxQuestion+1))
 		if err != nil {
 			return req, fmt.Errorf("read the question from stdin: %w", err)
 		}
 		if strings.TrimSpace(string(text)) == "" {
-			return req, query.Usagef("- reads the question from stdin, which is empty")
+			return req, usage.Errorf("- reads the question from stdin, which is empty")
 		}
 		typed = slices.DeleteFunc(typed, func(word string) bool { return word == "-" })
 		pasted = append(pasted, string(text))

@@ -7,6 +7,8 @@ import (
 
 	"bd-explore/query"
 	"bd-explore/query/answer"
+	"bd-explore/query/filter"
+	"bd-explore/query/usage"
 )
 
 // Similar finds likely duplicates.
@@ -23,8 +25,8 @@ func (*Similar) Describe() (name, summary string) {
 
 // AfterArguments implements [Tool].
 func (c *Similar) AfterArguments() error {
-	if query.Parse(strings.Join(c.Filters, " ")).Plain != "" {
-		return query.Usagef("query and similar ask different things; beside similar, query takes only filters")
+	if filter.Parse(strings.Join(c.Filters, " ")).Plain != "" {
+		return usage.Errorf("query and similar ask different things; beside similar, query takes only filters")
 	}
 	return nil
 }

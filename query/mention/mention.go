@@ -10,7 +10,6 @@ import (
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
 	"bd-explore/internal/record"
 )
 
@@ -44,8 +43,8 @@ func Citing(snap *snapshot.Snapshot, id string) *snapshot.Set {
 	if !strings.Contains(id, " ") && strings.ContainsAny(id, "-#") {
 		return docs
 	}
-	return snap.Where(docs, func(b *bead.Bead) bool {
-		return b.Record().AnyText(record.ProseFields, func(text string) bool { return Cites(text, id) })
+	return snap.Where(docs, func(r *record.Record) bool {
+		return r.AnyText(record.ProseFields, func(text string) bool { return Cites(text, id) })
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // concept is one thing that a question asks for: as a rule a word, with the
@@ -18,14 +18,12 @@ type concept struct {
 	// halves holds the first halves of the word, where a text may have it split.
 	halves   []string
 	postings []snapshot.Posting
-	// unlisted is set while postings has yet to be filled. beads is then known without it.
-	unlisted bool
-	// beads counts those that have it and are no tombstones.
-	beads int
+	// records counts those that have it and are no tombstones.
+	records int
 	// emphasis is how much the question stresses it, and rarity its idf.
 	emphasis, rarity float64
 	// extra is set for a whole whose parts are concepts too. It adds to a score,
-	// but a bead without it has not missed any of the question.
+	// but a record without it has not missed any of the question.
 	extra bool
 	// typed is set to the question's word if that was taken for a typo of this one.
 	typed string
@@ -35,7 +33,7 @@ func (c *concept) weight() float64 { return c.emphasis * c.rarity }
 
 // vocabulary finds the concepts of a question in a snapshot.
 type vocabulary struct {
-	corpus
+	searched
 	// concepts is in the question's order, each once.
 	concepts []*concept
 	byTerm   map[string]*concept
@@ -44,8 +42,6 @@ type vocabulary struct {
 	last  *concept
 	// choices holds those that the text has not yet come to.
 	choices []placed
-	// sparing is set if most concepts will be dropped for being common. Their postings are then never listed.
-	sparing bool
 	// guesses is how many more unknown words may be split or repaired.
 	guesses int
 }
@@ -119,27 +115,13 @@ func (v *vocabulary) addText(text string, emphasis float64, ids []string) {
 func (v *vocabulary) add(word, term string, emphasis float64) *concept {
 	c := v.byTerm[term]
 	if c == nil {
-		c = &concept{word: word, terms: []string{term}, unlisted: true}
-		if v.sparing {
-			c.beads = v.snap.Frequency(term)
-		}
-		if c.beads <= maxReads {
-			v.list(c)
-		}
+		c = &concept{word: word, terms: []string{term}, postings: v.postings(term)}
 		v.byTerm[term] = c
 		v.concepts = append(v.concepts, c)
 	}
 	c.emphasis = max(c.emphasis, emphasis)
 	c.extra = false
 	return c
-}
-
-// list fills the postings of c, unless that has been done.
-func (v *vocabulary) list(c *concept) {
-	if c.unlisted {
-		c.postings = v.postings(c.terms[0])
-		c.unlisted = false
-	}
 }
 
 func (v *vocabulary) addExtra(word, term string, emphasis float64) {
@@ -214,8 +196,8 @@ func (v *vocabulary) join(first, second string) {
 	}
 }
 
-// verified keeps the postings whose bead passes test.
-func (v *vocabulary) verified(postings []snapshot.Posting, test func(*bead.Bead) bool) []snapshot.Posting {
+// verified keeps the postings whose record passes test.
+func (v *vocabulary) verified(postings []snapshot.Posting, test func(*record.Record) bool) []snapshot.Posting {
 	if len(postings) == 0 {
 		return nil
 	}
@@ -226,7 +208,6 @@ func (v *vocabulary) verified(postings []snapshot.Posting, test func(*bead.Bead)
 // widen lets another term, with the given postings, stand for c.
 func (v *vocabulary) widen(c *concept, term string, postings []snapshot.Posting) {
 	if len(postings) > 0 && !slices.Contains(c.terms, term) {
-		v.list(c)
 		c.terms = append(c.terms, term)
 		c.postings = mergePostings(c.postings, postings)
 	}
@@ -235,23 +216,18 @@ func (v *vocabulary) widen(c *concept, term string, postings []snapshot.Posting)
 // weigh sets each concept's rarity, and keeps the limit that weigh most.
 func (v *vocabulary) weigh(limit int) {
 	for _, c := range v.concepts {
-		if !c.unlisted {
-			c.beads = countLive(c.postings)
-		}
-		c.rarity = rarity(c.beads, v.snap.Size())
+		c.records = countLive(c.postings)
+		c.rarity = rarity(c.records, v.snap.Size())
 	}
 	if len(v.concepts) > limit {
 		worth := func(c *concept) float64 {
-			if !c.unlisted && len(c.postings) == 0 {
+			if len(c.postings) == 0 {
 				return 0 // an unknown word is the rarest of all, and finds nothing
 			}
 			return c.weight()
 		}
 		slices.SortStableFunc(v.concepts, func(a, b *concept) int { return cmp.Compare(worth(b), worth(a)) })
 		v.concepts = v.concepts[:limit]
-	}
-	for _, c := range v.concepts {
-		v.list(c)
 	}
 }
 

@@ -16,31 +16,33 @@ const (
 	leastLikeness = 0.25
 )
 
-// interpretLike finds the concepts of r.Like, and returns the beads with its title.
+// interpretLike finds the concepts of r.Like, and the records with its title.
 // What happened later, in notes and comments, does not make beads duplicates.
-func (r *ranker) interpretLike() map[snapshot.Doc]Naming {
+func (r *ranker) interpretLike() {
 	v := r.vocabulary
-	b := r.Like
-	v.sparing = r.beadFields == record.AllFields
-	if b.ID == "" {
+	if r.Like.ID == "" {
 		v.guesses = maxGuesses // it was typed just now
 	}
-	v.addText(b.Title, likeTitleEmphasis, nil)
-	for _, text := range [...]string{b.Description, b.Design, b.Acceptance} {
-		v.addText(text[:min(len(text), likeText)], 1, nil)
+	for _, t := range r.Like.Texts {
+		switch t.Field {
+		case record.FieldTitle:
+			v.addText(t.Body, likeTitleEmphasis, nil)
+		case record.FieldDescription, record.FieldDesign, record.FieldAcceptance:
+			v.addText(t.Body[:min(len(t.Body), likeText)], 1, nil)
+		}
 	}
-	// A word that only the bead itself has can find nothing else.
+	// A word that only the record itself has can find nothing else.
 	for _, c := range v.concepts {
-		if len(c.postings) == 1 && r.snap.ID(c.postings[0].Doc) == b.ID {
+		if len(c.postings) == 1 && r.snap.ID(c.postings[0].Doc) == r.Like.ID {
 			c.postings = nil
 		}
 	}
 	v.weigh(likeConcepts)
-	named := map[snapshot.Doc]Naming{}
-	for _, doc := range r.snap.Titled(b.Title) {
+
+	r.named = map[snapshot.Doc]Naming{}
+	for _, doc := range r.snap.Titled(r.Like.Title) {
 		if !r.snap.Shape(doc).Tombstone() {
-			named[doc] = SimilarTitle
+			r.named[doc] = SimilarTitle
 		}
 	}
-	return named
 }

@@ -32,9 +32,9 @@ func (n Naming) field() record.Field {
 	return record.FieldID
 }
 
-// namedBeads finds the beads that a question names. It also returns the terms of
+// namedIn finds the beads that a question names. It also returns the terms of
 // the ids in it.
-func namedBeads(snap *snapshot.Snapshot, question string) (named map[snapshot.Doc]Naming, ids []string) {
+func namedIn(snap *snapshot.Snapshot, question string) (named map[snapshot.Doc]Naming, ids []string) {
 	named = map[snapshot.Doc]Naming{}
 	name := func(doc snapshot.Doc, n Naming) { named[doc] = max(named[doc], n) }
 	if question == "" {

@@ -6,15 +6,14 @@ import (
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
 	"bd-explore/internal/record"
 )
 
 // phrase is words in a row, in any case and with any punctuation between them.
-// The index has no positions, so only reading a bead tells whether it has one.
+// The index has no positions, so only reading a record tells whether it has one.
 type phrase struct {
-	corpus
-	text string
+	within searched
+	typed  string
 	// readings holds the words as they are written and, if some are joined by
 	// bars, with each such run as a choice.
 	readings []reading
@@ -23,7 +22,7 @@ type phrase struct {
 // reading lists the folded words that may stand in each place of a phrase.
 type reading [][]string
 
-func (c corpus) newPhrase(text string) *phrase {
+func (c searched) newPhrase(text string) *phrase {
 	var written, chosen reading
 	end := 0
 	analysis.Scan(text, func(t analysis.Token) {
@@ -39,7 +38,7 @@ func (c corpus) newPhrase(text string) *phrase {
 		}
 		end = t.End
 	})
-	p := &phrase{corpus: c, text: text, readings: []reading{written}}
+	p := &phrase{within: c, typed: text, readings: []reading{written}}
 	if len(chosen) < len(written) {
 		p.readings = append(p.readings, chosen)
 	}
@@ -53,22 +52,22 @@ func (p *phrase) possible(docs, beyondProse *snapshot.Set) *snapshot.Set {
 	if len(p.readings[0]) == 0 {
 		beyondProse.InPlaceUnion(docs)
 	}
-	options := p.snap.NewSet() // the versions with a word of the present place
-	analysis.Scan(p.text, func(t analysis.Token) {
-		token := p.text[t.Start:t.End]
+	options := p.within.snap.NewSet() // the versions with a word of the present place
+	analysis.Scan(p.typed, func(t analysis.Token) {
+		token := p.typed[t.Start:t.End]
 		narrows := t.IsWord() || t.Kind == analysis.Pair && len(p.readings) == 1
 		if !narrows || t.Pos >= maxConcepts {
 			return
 		}
-		for _, posting := range p.postings(analysis.Term(token, t.Kind)) {
+		for _, posting := range p.within.postings(analysis.Term(token, t.Kind)) {
 			options.Set(uint(posting.Doc))
 			if posting.Fields&^record.ProseFields != 0 {
 				beyondProse.Set(uint(posting.Doc))
 			}
 		}
-		after := p.text[t.End:]
+		after := p.typed[t.End:]
 		if t.Pos == 0 && strings.HasPrefix(after, "-") {
-			prefixed := p.snap.Containing(token + "-") // the prefix of an id is not indexed
+			prefixed := p.within.snap.Containing(token + "-") // the prefix of an id is not indexed
 			options.InPlaceUnion(prefixed)
 			beyondProse.InPlaceUnion(prefixed)
 		}
@@ -80,11 +79,11 @@ func (p *phrase) possible(docs, beyondProse *snapshot.Set) *snapshot.Set {
 	return docs
 }
 
-// in reports whether b has the phrase. One without a word is looked for as it is.
-func (p *phrase) in(b *bead.Bead) bool {
-	return p.anyText(b, func(text string) bool {
+// in reports whether r has the phrase. One without a word is looked for as it is.
+func (p *phrase) in(r *record.Record) bool {
+	return p.within.has(r, func(text string) bool {
 		if len(p.readings[0]) == 0 {
-			return strings.Contains(text, p.text)
+			return strings.Contains(text, p.typed)
 		}
 		return slices.ContainsFunc(p.readings, func(r reading) bool { return r.in(text) })
 	})

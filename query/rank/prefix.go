@@ -6,7 +6,7 @@ import (
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // addPrefix adds one concept for all the words that start with prefix.
@@ -37,7 +37,7 @@ func (v *vocabulary) prefixed(prefix string) *concept {
 	for end := len(prefix) - 1; end >= max(3, len(prefix)-longestEnding); end-- {
 		for _, stem := range [...]string{prefix[:end], prefix[:end] + "i"} {
 			if utf8.ValidString(stem) && (len(stem) == end || prefix[end] == 'y') {
-				v.widen(c, stem, v.verified(v.postings(stem), func(b *bead.Bead) bool { return v.anyText(b, has) }))
+				v.widen(c, stem, v.verified(v.postings(stem), func(r *record.Record) bool { return v.has(r, has) }))
 			}
 		}
 	}

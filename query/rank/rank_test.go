@@ -56,7 +56,7 @@ func indexed(t *testing.T, lines []line, f func(*snapshot.Snapshot)) {
 // asking returns the query for a question that nothing narrows.
 func asking(snap *snapshot.Snapshot, question string) Query {
 	return Query{
-		Question: syntax.Parse(question, nil), Fields: record.AllFields,
+		Question: syntax.Parse(question, nil), Places: In(record.AllFields),
 		Allowed: snap.All(), WantedTombstones: snap.NewSet(), Limit: 10,
 	}
 }
@@ -65,7 +65,7 @@ func asking(snap *snapshot.Snapshot, question string) Query {
 func summary(snap *snapshot.Snapshot, r *Result) string {
 	var words []string
 	for _, h := range r.Hits {
-		word := h.Bead.ID
+		word := h.Record.ID
 		for _, twin := range h.Twins {
 			word += "=" + snap.ID(twin)
 		}
@@ -186,17 +186,16 @@ func TestQuestions(t *testing.T) {
 }
 
 // oneBead takes every version of a snapshot to be of the same bead.
-type oneBead struct{}
+type oneBead struct{ snap *snapshot.Snapshot }
 
-func (oneBead) Bead(snapshot.Doc) int        { return 0 }
-func (oneBead) Count(docs *snapshot.Set) int { return min(1, int(docs.Count())) }
+func (oneBead) Identity(snapshot.Doc) int      { return 0 }
+func (o oneBead) Prefer(a, b snapshot.Doc) int { return o.snap.CompareIDs(a, b) }
 
 func TestOptions(t *testing.T) {
 	t.Parallel()
 	indexed(t, shop(), func(snap *snapshot.Snapshot) {
 		asVersions := func(q *Query) {
-			q.Versions = oneBead{}
-			q.Prefer = snap.CompareIDs
+			q.Versions = oneBead{snap}
 		}
 		for _, c := range []struct {
 			name, question string
@@ -207,9 +206,9 @@ func TestOptions(t *testing.T) {
 			{"separate twins", "patrol", func(q *Query) { q.SeparateTwins = true }, "s-d4 s-e5"},
 			{"wanted tombstones", "invoices", func(q *Query) { q.WantedTombstones = snap.Tombstones() }, "s-b2 s-g7"},
 			{"filters", "migration", func(q *Query) { q.Allowed = snap.Containing("b2") }, "s-b2 filtered:1"},
-			{"fields", "worktree", func(q *Query) { q.Fields = record.FieldTitle.Set() }, "s-c3"},
+			{"fields", "worktree", func(q *Query) { q.Places = In(record.FieldTitle.Set()) }, "s-c3"},
 			{"likeness", "", func(q *Query) {
-				q.Like = &bead.Bead{Card: bead.Card{Title: "The database migration is failing, then stops"}}
+				q.Like = (&bead.Bead{Card: bead.Card{Title: "The database migration is failing, then stops"}}).Record()
 			}, "s-a1"},
 			{"the version with most of the question", "database migration", asVersions, "s-a1"},
 			{"the preferred of equal versions", "patrol", asVersions, "s-e5"},
@@ -236,7 +235,7 @@ func TestReasonsAddUpToFallingScores(t *testing.T) {
 				sum += reason.Score
 			}
 			if math.Abs(sum-h.Score) > 0.01 {
-				t.Errorf("%s scores %v, but its reasons are %v", h.Bead.ID, h.Score, h.Why)
+				t.Errorf("%s scores %v, but its reasons are %v", h.Record.ID, h.Score, h.Why)
 			}
 			scores = append(scores, -h.Score)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/order"
 	"bd-explore/internal/record"
 )
 
@@ -54,13 +55,13 @@ func (v *vocabulary) repair(word string) (best string, ok bool) {
 func (v *vocabulary) attested(word string, postings []snapshot.Posting) bool {
 	has := func(text string) bool { return hasWord(text, func(other string) bool { return other == word }) }
 	reads := 0
-	for p := range Ordered(postings, func(a, b snapshot.Posting) int {
+	for p := range order.Lazily(postings, func(a, b snapshot.Posting) int {
 		if order := cmp.Compare(a.Shape.Words(), b.Shape.Words()); order != 0 {
 			return order // short ones are quick to read
 		}
 		return cmp.Compare(v.snap.Digest(a.Doc), v.snap.Digest(b.Doc))
 	}) {
-		if v.snap.Bead(p.Doc).Record().AnyText(record.AllFields, has) {
+		if v.snap.Record(p.Doc).AnyText(record.AllFields, has) {
 			return true
 		}
 		reads++

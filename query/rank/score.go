@@ -2,168 +2,123 @@ package rank
 
 import (
 	"cmp"
-	"math"
-	"math/bits"
 	"slices"
 
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/record"
+	"bd-explore/internal/order"
 )
 
-// scorer computes BM25F from the snapshot's own statistics. Bluge's scoring is
-// not used: its idf is nearly flat, and its statistics count every version in
-// the index, so that an answer would depend on what else had been indexed.
-type scorer struct {
-	concepts []*concept
-	// perBodyWord is bodyDilution over the average length of a body.
-	perBodyWord float64
-	// asked is the weight of the whole question.
-	asked float64
-}
-
-func newScorer(snap *snapshot.Snapshot, concepts []*concept) *scorer {
-	s := &scorer{concepts: concepts, perBodyWord: bodyDilution * float64(snap.Size()) / float64(max(snap.Words(), 1))}
-	for _, c := range concepts {
-		if !c.extra {
-			s.asked += c.weight()
+// score returns a candidate for each record that docs are versions of.
+func (r *ranker) score(docs *snapshot.Set) []candidate {
+	candidates := r.scorer.candidates(r.snap, docs, r.named)
+	if r.Like != nil {
+		candidates = r.covering(candidates, leastLikeness)
+	}
+	if r.Versions != nil {
+		candidates = r.bestVersions(candidates)
+	}
+	if r.Order != nil {
+		r.order = r.Order(docs)
+		if slices.ContainsFunc(candidates, func(c candidate) bool { return r.covers(c, weakShare) }) {
+			candidates = r.covering(candidates, weakShare)
 		}
 	}
-	return s
+	if r.Chatter != nil {
+		r.setChatterBack(candidates)
+	}
+	return candidates
 }
 
-// rarity is the inverse document frequency of a word that n of the beads have.
-func rarity(n, beads int) float64 { return math.Log(1 + (float64(beads-n)+0.5)/(float64(n)+0.5)) }
-
-// gain is what one occurrence list adds to a score, per unit of weight.
-func (s *scorer) gain(p snapshot.Posting) float64 {
-	tf := 0.0
-	if p.Fields&record.BodyFields != 0 {
-		tf = float64(p.Count) / (1 - bodyDilution + s.perBodyWord*float64(p.Shape.Words()))
-	}
-	if p.Fields&^record.BodyFields != 0 {
-		tf += titleWeight
-	}
-	if p.Fields&record.DataFields != 0 {
-		tf += dataWeight
-	}
-	return tf * (saturation + 1) / (tf + saturation)
+// covers reports whether c is named, or has that share of the question.
+func (r *ranker) covers(c candidate, share float64) bool {
+	return c.naming != Unnamed || r.scorer.share(c) >= share
 }
 
-// candidate is a version that has some of a question's words.
-type candidate struct {
-	doc   snapshot.Doc
-	score float32
-	// covered is the weight of the words that it has.
-	covered     float32
-	occurrences uint16
-	naming      Naming
-	closed      bool
-	// chatter is set for a wisp or a message that has been set back.
-	chatter bool
+// covering keeps the candidates that cover a share of the question.
+func (r *ranker) covering(candidates []candidate, share float64) []candidate {
+	return slices.DeleteFunc(candidates, func(c candidate) bool { return !r.covers(c, share) })
 }
 
-// candidates scores the versions in docs from the postings alone.
-func (s *scorer) candidates(snap *snapshot.Snapshot, docs *snapshot.Set, named map[snapshot.Doc]Naming) []candidate {
-	list := make([]candidate, 0, docs.Count())
-	places := make([]int32, snap.Span())
-	snapshot.Each(docs, func(doc snapshot.Doc) {
-		places[doc] = int32(len(list))
-		list = append(list, candidate{doc: doc})
-	})
-	for doc, naming := range named {
-		if docs.Test(uint(doc)) {
-			list[places[doc]].naming = naming
+// bestVersions keeps one version of each record: the one that has most of the
+// question's words, most often. It ranks as the best of them, since a text that
+// has only grown has not become a worse answer.
+func (r *ranker) bestVersions(candidates []candidate) []candidate {
+	best := candidates[:0]
+	places := slices.Repeat([]int32{-1}, r.snap.Span()) // in best, by identity
+	for _, c := range candidates {
+		place := &places[r.Versions.Identity(c.doc)]
+		if *place < 0 {
+			*place = int32(len(best))
+			best = append(best, c)
+			continue
 		}
-	}
-	for _, c := range s.concepts {
-		weight := c.weight()
-		for _, p := range c.postings {
-			if !docs.Test(uint(p.Doc)) {
-				continue
-			}
-			to := &list[places[p.Doc]]
-			to.score += float32(weight * s.gain(p))
-			to.occurrences += uint16(p.Count)
-			to.closed = p.Shape.Closed()
-			if !c.extra {
-				to.covered += float32(weight)
-			}
+		old := best[*place]
+		order := cmp.Or(cmp.Compare(c.naming, old.naming), cmp.Compare(c.covered, old.covered), cmp.Compare(c.occurrences, old.occurrences))
+		if order > 0 || order == 0 && r.Versions.Prefer(c.doc, old.doc) > 0 {
+			best[*place] = c
 		}
-	}
-	for i := range list {
-		list[i].score *= float32(s.factor(list[i]))
-	}
-	return list
-}
-
-// share is the part of the question that a candidate has.
-func (s *scorer) share(c candidate) float64 {
-	if s.asked == 0 {
-		return 1
-	}
-	return float64(c.covered) / s.asked
-}
-
-func (s *scorer) factor(c candidate) float64 {
-	factor := 1 + coverageWeight*s.share(c)
-	if c.closed {
-		factor *= closedFactor
-	}
-	if c.chatter {
-		factor *= chatterFactor
-	}
-	return factor
-}
-
-func (c *concept) posting(doc snapshot.Doc) (snapshot.Posting, bool) {
-	i, found := slices.BinarySearchFunc(c.postings, doc, func(p snapshot.Posting, doc snapshot.Doc) int { return cmp.Compare(p.Doc, doc) })
-	if !found {
-		return snapshot.Posting{}, false
-	}
-	return c.postings[i], true
-}
-
-// window returns the most weight that lies within windowWords words of one text,
-// not counting the weightiest word there: one word is near nothing.
-func (s *scorer) window(matches []record.Match) (best float64) {
-	from := 0
-	for to, last := range matches {
-		for matches[from].Text != last.Text || last.Pos-matches[from].Pos >= windowWords {
-			from++
-		}
-		var inside uint64
-		for _, m := range matches[from : to+1] {
-			inside |= m.Words
-		}
-		var sum, top float64
-		for ; inside != 0; inside &= inside - 1 {
-			weight := s.concepts[bits.TrailingZeros64(inside)].weight()
-			sum += weight
-			top = max(top, weight)
-		}
-		best = max(best, sum-top)
+		best[*place].score = max(c.score, old.score)
 	}
 	return best
 }
 
-// pairs returns the weight of the question's pairs that also stand together in a text.
-func (s *scorer) pairs(pairs [][2]int, matches []record.Match) (weight float64) {
-	// follows[i] holds the concepts that come shortly after concept i.
-	var follows [maxConcepts]uint64
-	for i, first := range matches {
-		for _, second := range matches[i+1:] {
-			if second.Text != first.Text || second.Pos-first.Pos > pairGap+1 {
-				break
-			}
-			for set := first.Words; set != 0 && second.Start >= first.End; set &= set - 1 {
-				follows[bits.TrailingZeros64(set)] |= second.Words
-			}
+// setChatterBack lowers the score of every wisp and message but the best.
+func (r *ranker) setChatterBack(candidates []candidate) {
+	var best *candidate
+	for i := range candidates {
+		c := &candidates[i]
+		if c.naming != Unnamed || !r.Chatter.Test(uint(c.doc)) {
+			continue
+		}
+		if best == nil || r.compare(*c, *best) < 0 {
+			best, c = c, best
+		}
+		if c != nil {
+			c.chatter = true
+			c.score *= chatterFactor
 		}
 	}
-	for _, pair := range pairs {
-		if follows[pair[0]]&(1<<pair[1]) != 0 {
-			weight += min(s.concepts[pair[0]].weight(), s.concepts[pair[1]].weight())
-		}
-	}
-	return weight
 }
+
+// compare puts the better candidate first.
+func (r *ranker) compare(a, b candidate) int {
+	if r.order != nil {
+		if order := r.order(a.doc, b.doc); order != 0 {
+			return order
+		}
+	}
+	switch {
+	case a.naming != b.naming:
+		return cmp.Compare(b.naming, a.naming)
+	case a.score != b.score:
+		return cmp.Compare(b.score, a.score)
+	case a.closed && !b.closed:
+		return 1
+	case b.closed && !a.closed:
+		return -1
+	}
+	return r.snap.CompareBeads(a.doc, b.doc)
+}
+
+// room is how many candidates are put in order.
+func (r *ranker) room() int { return max(r.Limit+r.Next, rereadCount) }
+
+// best returns the best candidate of each of the best texts.
+func (r *ranker) best(candidates []candidate) (hits []Hit) {
+	chosen := map[uint64]bool{}
+	for c := range order.Lazily(candidates, r.compare) {
+		text := r.snap.TextDigest(c.doc)
+		if !chosen[text] || r.standsAlone(c) {
+			chosen[text] = true
+			hits = append(hits, Hit{Doc: c.doc, Naming: c.naming, candidate: c})
+		}
+		if len(hits) == r.room() {
+			break
+		}
+	}
+	return hits
+}
+
+// standsAlone reports whether c has a place of its own even if it has a twin, as
+// one that was asked for by id has, and each of those that are sorted.
+func (r *ranker) standsAlone(c candidate) bool { return c.naming == CitedID || r.order != nil }

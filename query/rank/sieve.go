@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 // Restrict returns those of docs that have q's phrases and none of its exclusions.
 func Restrict(snap *snapshot.Snapshot, docs *snapshot.Set, q Query) *snapshot.Set {
-	s := newSieve(newCorpus(snap, q), q, docs)
+	s := newSieve(searched{snap, q.Places}, q, docs)
 	s.read(s.unread)
 	return s.passing
 }
@@ -27,7 +27,7 @@ type sieve struct {
 	failed map[uint64]bool
 }
 
-func newSieve(c corpus, q Query, docs *snapshot.Set) *sieve {
+func newSieve(c searched, q Query, docs *snapshot.Set) *sieve {
 	s := &sieve{snap: c.snap, passing: docs.Clone(), unread: c.snap.NewSet(), apart: c.snap.NewSet(), failed: map[uint64]bool{}}
 	for _, text := range q.Phrases {
 		p := c.newPhrase(text)
@@ -67,56 +67,13 @@ func (s *sieve) read(docs *snapshot.Set) {
 	s.unread.InPlaceDifference(docs)
 }
 
-func (s *sieve) fails(b *bead.Bead) bool {
-	return slices.ContainsFunc(s.required, func(p *phrase) bool { return !p.in(b) }) ||
-		slices.ContainsFunc(s.excluded, func(p *phrase) bool { return p.in(b) })
+func (s *sieve) fails(r *record.Record) bool {
+	return slices.ContainsFunc(s.required, func(p *phrase) bool { return !p.in(r) }) ||
+		slices.ContainsFunc(s.excluded, func(p *phrase) bool { return p.in(r) })
 }
 
 // admit lets doc pass unread.
 func (s *sieve) admit(doc snapshot.Doc) {
 	s.passing.Set(uint(doc))
 	s.unread.Clear(uint(doc))
-}
-
-const (
-	// alwaysRead is how many versions are few enough to read for the sake of a true total.
-	alwaysRead = 1000
-	// firstBatch is how many are read at first when there are more. Each batch doubles.
-	firstBatch = 32
-)
-
-// readBest reads candidates from the best down, until as many texts have passed
-// as the Query has room for, and then the twins of those.
-func (r *ranker) readBest(s *sieve, candidates []candidate) {
-	passed := map[uint64]bool{}
-	batch := r.snap.NewSet()
-	size := firstBatch
-	read := 0
-	// The wisps and messages that pass decide each other's places.
-	for doc := range r.snap.Unexported().All() {
-		batch.Set(uint(doc))
-	}
-	for c := range Ordered(candidates, r.compare) {
-		batch.Set(uint(c.doc))
-		read++
-		if read < size {
-			continue
-		}
-		s.read(batch)
-		snapshot.Each(batch.Intersection(s.passing), func(doc snapshot.Doc) {
-			if !r.snap.Shape(doc).Unexported() {
-				passed[r.snap.TextDigest(doc)] = true
-			}
-		})
-		if len(passed) >= r.places() {
-			break
-		}
-		size *= 2
-	}
-	for _, c := range candidates {
-		if passed[r.snap.TextDigest(c.doc)] {
-			batch.Set(uint(c.doc))
-		}
-	}
-	s.read(batch)
 }

@@ -7,7 +7,7 @@ import (
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 )
 
 const (
@@ -60,7 +60,7 @@ func (v *vocabulary) split(word string) (head, tail string, ok bool) {
 // tree". The index has no positions, so the beads with both halves must be read:
 // that is done only while they are few, and the word itself is rare.
 func (v *vocabulary) findSplit(c *concept) {
-	if c.unlisted || len(c.postings) > maxReads {
+	if len(c.postings) > maxReads {
 		return
 	}
 	for cut, both := range v.splits(c.word) {
@@ -84,12 +84,12 @@ func (c *concept) has(p snapshot.Posting) bool {
 
 // standTogether returns a test for two words that follow each other, whether
 // apart or as parts of an identifier.
-func (v *vocabulary) standTogether(head, tail string) func(*bead.Bead) bool {
+func (v *vocabulary) standTogether(head, tail string) func(*record.Record) bool {
 	stem := analysis.Stem(tail)
 	stem = stem[:min(len(stem), max(len(stem)-1, 3))] // see analysis.Stem
 	together := func(text string) bool {
 		text = strings.ToLower(text)
 		return slices.ContainsFunc([]string{" ", "-", "_", ".", "/", ""}, func(gap string) bool { return strings.Contains(text, head+gap+stem) })
 	}
-	return func(b *bead.Bead) bool { return v.anyText(b, together) }
+	return func(r *record.Record) bool { return v.has(r, together) }
 }

@@ -18,7 +18,7 @@ func (r *ranker) weak(hits []Hit) bool {
 	excused := 1 - min(1, 0.5+0.5*float64(r.snap.Words())/fullVocabulary)
 	asked := r.scorer.asked
 	for _, c := range r.scorer.concepts {
-		if c.beads == 0 && !c.extra {
+		if c.records == 0 && !c.extra {
 			asked -= excused * c.weight()
 		}
 	}

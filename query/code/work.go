@@ -1,0 +1,91 @@
+package code
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"bd-explore/indexer/commits"
+	"bd-explore/query/answer"
+	"bd-explore/query/link"
+)
+
+// Work returns the commits that are tied to a bead, oldest first, each with its
+// files outside .beads. Left out are a commit that changed only .beads, one that the bead
+// only refers back to, and a merge that its commits stand for.
+func (c *Code) Work(id string) []answer.Link {
+	var links []answer.Link
+	for _, l := range c.workOn(id) {
+		links = append(links, answerLink(l, codeFiles(c.head.Commits, l.Commit)))
+	}
+	return links
+}
+
+func (c *Code) workOn(id string) (work []link.Link) {
+	for _, l := range c.head.OfBead(id, c.beads.FormerIDs(id)) {
+		firstMerged := l.Commit.Row - commits.Row(l.Commit.Merged)
+		repeats := len(work) > 0 && work[len(work)-1].Commit.Row >= firstMerged
+		if !l.Commit.OnlyBeads() && !l.Later && !repeats {
+			work = append(work, l)
+		}
+	}
+	slices.SortStableFunc(work, func(a, b link.Link) int { return a.Commit.AuthorTime.Compare(b.Commit.AuthorTime) })
+	return work
+}
+
+// Files returns the files that a bead's commits changed or that its prose names, by
+// their present paths and the most telling first. Those that are gone are left out.
+func (c *Code) Files(id string) []string {
+	index := c.head.Commits
+	weights := map[string]float64{}
+	for _, l := range c.workOn(id) {
+		for _, file := range codeFiles(index, l.Commit) {
+			weights[index.Latest(file, l.Commit.Row)] += l.Worth()
+		}
+	}
+	if doc, found := c.beads.Find(id); found {
+		for _, file := range c.head.FilesNamedBy(c.beads.Snapshot.Bead(doc)) {
+			weights[index.Latest(file, 0)]++
+		}
+	}
+	delete(weights, "")
+	byWeight := func(a, b string) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), strings.Compare(a, b)) }
+	return slices.SortedFunc(maps.Keys(weights), byWeight)
+}
+
+// SaidFixed returns, by id, the live beads that a commit says it fixes or closes,
+// each with the last such commit. A bead that a revert has cited since is left out.
+func (c *Code) SaidFixed() map[string]answer.Link {
+	fixed := map[string]answer.Link{}
+	snap := c.beads.Latest().Snapshot
+	for _, doc := range snap.Unclosed() {
+		id := snap.ID(doc)
+		commit := link.Fixing(c.head.Commits, append(c.beads.FormerIDs(id), id))
+		if commit != nil && snap.Card(doc).Live() {
+			l := link.Link{Commit: commit, How: answer.Cited, Fixes: true}
+			fixed[id] = answerLink(l, codeFiles(c.head.Commits, commit))
+		}
+	}
+	return fixed
+}
+
+func codeFiles(index *commits.Index, commit *commits.Commit) (files []string) {
+	for _, change := range index.Changes(commit.Row) {
+		if commits.IsCode(change.Path) {
+			files = append(files, change.Path)
+		}
+	}
+	return files
+}
+
+func answerLink(l link.Link, files []string) answer.Link {
+	a := answer.Link{
+		Commit: &l.Commit.ID, Subject: l.Commit.Subject, Date: l.Commit.AuthorTime,
+		How: l.How, Fixes: l.Fixes, Later: l.Later, Files: append([]string{}, files...),
+	}
+	if l.Via != nil {
+		a.Via = l.Via.ID
+	}
+	return a
+}

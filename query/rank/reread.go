@@ -1,0 +1,89 @@
+package rank
+
+import (
+	"math/bits"
+	"slices"
+
+	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/record"
+)
+
+// reread finds the matches in each hit, and reorders the first by nearness. A
+// bonus only adds, so the order of the rest stands.
+func (r *ranker) reread(hits []Hit) {
+	v := r.vocabulary
+	var pairs [][2]int
+	for _, pair := range v.pairs {
+		indexes := [2]int{slices.Index(v.concepts, pair[0]), slices.Index(v.concepts, pair[1])}
+		if min(indexes[0], indexes[1]) >= 0 && !slices.Contains(pairs, indexes) {
+			pairs = append(pairs, indexes)
+		}
+	}
+	docs := make([]snapshot.Doc, len(hits))
+	for i := range hits {
+		docs[i] = hits[i].Doc
+	}
+	r.snap.Records(docs, func() func(int, *record.Record) {
+		m := newMatcher(v.concepts, r.Places)
+		return func(i int, read *record.Record) {
+			h := &hits[i]
+			h.Record = read
+			h.Matches = m.find(read)
+			if i < rereadCount {
+				h.window = r.scorer.window(h.Matches)
+				h.pairs = r.scorer.pairs(pairs, h.Matches)
+				h.candidate.score += float32(r.nearness(h))
+			}
+		}
+	})
+	slices.SortFunc(hits, func(a, b Hit) int { return r.compare(a.candidate, b.candidate) })
+}
+
+func (r *ranker) nearness(h *Hit) float64 {
+	return (windowWeight*h.window + pairWeight*h.pairs) * r.scorer.factor(h.candidate)
+}
+
+// window returns the most weight that lies within windowWords words of one text,
+// not counting the weightiest word there: one word is near nothing.
+func (s *scorer) window(matches []record.Match) (best float64) {
+	from := 0
+	for to, last := range matches {
+		for matches[from].Text != last.Text || last.Pos-matches[from].Pos >= windowWords {
+			from++
+		}
+		var inside uint64
+		for _, m := range matches[from : to+1] {
+			inside |= m.Words
+		}
+		var sum, top float64
+		for ; inside != 0; inside &= inside - 1 {
+			weight := s.concepts[bits.TrailingZeros64(inside)].weight()
+			sum += weight
+			top = max(top, weight)
+		}
+		best = max(best, sum-top)
+	}
+	return best
+}
+
+// pairs returns the weight of the question's pairs that also stand together in a text.
+func (s *scorer) pairs(pairs [][2]int, matches []record.Match) (weight float64) {
+	// follows[i] holds the concepts that come shortly after concept i.
+	var follows [maxConcepts]uint64
+	for i, first := range matches {
+		for _, second := range matches[i+1:] {
+			if second.Text != first.Text || second.Pos-first.Pos > pairGap+1 {
+				break
+			}
+			for set := first.Words; set != 0 && second.Start >= first.End; set &= set - 1 {
+				follows[bits.TrailingZeros64(set)] |= second.Words
+			}
+		}
+	}
+	for _, pair := range pairs {
+		if follows[pair[0]]&(1<<pair[1]) != 0 {
+			weight += min(s.concepts[pair[0]].weight(), s.concepts[pair[1]].weight())
+		}
+	}
+	return weight
+}
