@@ -10,7 +10,6 @@ import (
 var (
 	adviceCommand = regexp.MustCompile("`((?:git|bd|bd-explore) [^`]+)`")
 	adviceAt      = regexp.MustCompile(`--at ([^\s;,)]+)`)
-	adviceAtInMCP = regexp.MustCompile(`\bat: ([^\s;,)]+)`)
 )
 
 // follow runs the first command that a message advises, which has to succeed.
@@ -79,8 +78,7 @@ func TestAdviceToAskElsewhereWorks(t *testing.T) {
 
 			client := s.mcp(mcpSetup{})
 			refusal := client.refusal("bd_explore", toolArgs{"show": "a-1"})
-			wantNoText(t, refusal, "--at")
-			advisedInMCP := adviceAtInMCP.FindAllStringSubmatch(refusal, -1)
+			advisedInMCP := adviceAt.FindAllStringSubmatch(refusal, -1)
 			for _, at := range advisedInMCP {
 				wantEqual(t, at[0], client.hits("bd_explore", toolArgs{"show": "a-1", "at": at[1]}), "a-1")
 			}

@@ -53,7 +53,7 @@ func edit(s *sandbox, name, text, message string) string {
 
 func ovenBeads() []issue {
 	return []issue{
-		{ID: "c-probe", Title: "Read the probe", Status: "closed", Description: "We may want a sensor.", CloseReason: "Type K drifts; we use platinum."},
+		{ID: "c-probe", Title: "Read the probe", Status: "closed", Description: "We may want a sensor, since the cones tell us nothing until the kiln is cold.", CloseReason: "Type K drifts; we use platinum."},
 		{ID: "c-ramp", Title: "Limit the ramp", Status: "closed"},
 		{ID: "c-log", Title: "Log each firing", Description: "Goes in `oven.c`."},
 		{ID: "c-glaze", Title: "Unrelated glaze", Description: "See attic/oven.c."},

@@ -54,7 +54,7 @@ func (c *call) ask(ctx context.Context, command commands.Command) (string, error
 }
 
 // asArgument spells our advice for a model, which has arguments where a shell has
-// flags: "at: all". Warnings and hints keep their flags, since they quote the
+// flags: "at: all". Warnings, hints and errors keep their flags, since they quote the
 // store and the user; the tool's description says how to read those.
 func asArgument(flag, value string) string {
 	if value == "" {

@@ -82,7 +82,7 @@ func result(text string, err error) *sdk.CallToolResult {
 		return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{rootsKey: &sdk.ListRootsParams{}}} //nolint:staticcheck // see roots
 	}
 	if err != nil {
-		text = asArguments(plain.Text(err.Error()))
+		text = plain.Text(err.Error())
 	}
 	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}
 }

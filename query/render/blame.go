@@ -43,7 +43,7 @@ func (p *page) blame(a *answer.Blame, blocks []*block, steps int) {
 		p.head(b)
 		if steps > 0 {
 			b.conclude(steps*stepProse, perLine(1))
-			p.pieces(indent, b.pieces(), b.omitted(b.length-b.shown(), 0))
+			p.prose(b)
 		}
 		p.links(b.Links, 1+steps/6)
 		p.blank()
