@@ -240,3 +240,25 @@ func TestCommittedSymlinksStayInTheRepository(t *testing.T) {
 		})
 	}
 }
+
+func TestAWarmQuestionStartsNoGitThoughAllIsPacked(t *testing.T) {
+	t.Parallel()
+	s, _ := oven(t)
+	s.git("gc", "-q")
+	questions := [][]string{
+		{"probe"}, {"probe", "--at", "all"}, {"file:src"}, {"commit:HEAD"},
+		{"brief", "c-ramp"}, {"history", "c-ramp"}, {"triage"}, {"audit"},
+	}
+	for _, q := range questions {
+		s.text(q...)
+	}
+	calls := filepath.Join(s.root, "calls")
+	s.write(calls, nil)
+	check(t, os.WriteFile(filepath.Join(s.bin, "git"), []byte("#!/bin/sh\necho \"$@\" >>\"$CALLS\"\nexit 1\n"), 0o755))
+	for _, q := range questions {
+		s.with("CALLS=" + calls).text(q...)
+		if got := s.read(calls); got != "" {
+			t.Fatalf("%q ran git %s", q, got)
+		}
+	}
+}

@@ -28,9 +28,9 @@ func isRefName(name string) bool {
 }
 
 // ref looks a name up in the places, and the order, that gitrevisions(7) gives.
-func (n *native) ref(name string) (ID, error) {
+func (n *native) ref(name string) (namedRef, error) {
 	if n.usesReftable() || strings.HasPrefix(name, "worktrees/") || strings.HasPrefix(name, "main-worktree/") {
-		return "", errDeclined
+		return namedRef{}, errDeclined
 	}
 	candidates := []string{
 		name, "refs/" + name, "refs/tags/" + name, "refs/heads/" + name,
@@ -44,10 +44,10 @@ func (n *native) ref(name string) (ID, error) {
 	}
 	for _, full := range candidates {
 		if id, err := n.fullRef(full); id != "" || err != nil {
-			return id, err
+			return namedRef{full, id}, err
 		}
 	}
-	return "", nil
+	return namedRef{}, nil
 }
 
 func (n *native) usesReftable() bool { return exists(n.commonDir, "reftable") }
@@ -98,8 +98,13 @@ func (n *native) packedRef(name string) (ID, error) {
 }
 
 type namedRef struct {
-	name string
+	name string // in full, or "" if that is not known
 	id   ID
+}
+
+// isBranch reports whether the ref is of a kind that points straight at a commit.
+func (r namedRef) isBranch() bool {
+	return r.name == "HEAD" || strings.HasPrefix(r.name, "refs/heads/") || strings.HasPrefix(r.name, "refs/remotes/")
 }
 
 // packedRefs returns the entries of packed-refs whose name, followed by a

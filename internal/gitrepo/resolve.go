@@ -15,34 +15,34 @@ import (
 // Head returns the commit that is checked out, or [ErrUnborn]. It is read afresh on every call.
 func (r *Repo) Head(ctx context.Context) (ID, error) {
 	r.lineage.Store(nil) // whatever moved HEAD may also have deepened the clone
-	id, err := r.ref(ctx, "HEAD")
-	if err == nil && id == "" {
+	head, err := r.ref(ctx, "HEAD")
+	if err == nil && head.id == "" {
 		return "", ErrUnborn
 	}
-	return id, err
+	return head.id, err
 }
 
 // HasRef reports whether name is a branch, a tag or another ref, as opposed to
 // a hash or an expression.
 func (r *Repo) HasRef(ctx context.Context, name string) bool {
-	id, _ := r.ref(ctx, name)
-	return id != ""
+	ref, _ := r.ref(ctx, name)
+	return ref.id != ""
 }
 
-// ref returns what a ref points to, "" if name is not one.
-func (r *Repo) ref(ctx context.Context, name string) (ID, error) {
+// ref returns the ref that name stands for. Its id is "" if there is none.
+func (r *Repo) ref(ctx context.Context, name string) (namedRef, error) {
 	if !isRefName(name) {
-		return "", nil
+		return namedRef{}, nil
 	}
-	id, err := r.native.ref(name)
+	ref, err := r.native.ref(name)
 	if err == nil {
-		return id, nil
+		return ref, nil
 	}
 	id, gitErr := r.program.ref(ctx, name)
 	if id == "" && !errors.Is(err, errDeclined) {
-		return "", err // git takes a damaged ref for an absent one
+		return namedRef{}, err // git takes a damaged ref for an absent one
 	}
-	return id, gitErr
+	return namedRef{id: id}, gitErr
 }
 
 // Resolve returns the commit that rev names, in any form of gitrevisions(7).
@@ -97,19 +97,7 @@ func (r *Repo) resolveSimple(ctx context.Context, rev string) (ID, error) {
 		return "", errDeclined
 	}
 
-	id := ID(name)
-	var err error
-	if !id.valid() || r.isSHA256() != (len(id) > 2*sha1.Size) {
-		if id, err = r.ref(ctx, name); err != nil {
-			return "", err
-		}
-		// An abbreviated hash, alone or at the end of what git describe prints.
-		last := name[strings.LastIndex(name, "g")+1:]
-		if id == "" && len(last) >= 4 && isHex(strings.ToLower(last)) {
-			return "", errDeclined
-		}
-	}
-	id, err = r.peel(ctx, id)
+	id, err := r.resolveName(ctx, name)
 	if id == "" {
 		return "", err
 	}
@@ -121,6 +109,26 @@ func (r *Repo) resolveSimple(ctx context.Context, rev string) (ID, error) {
 		id = c.Parents[parent]
 	}
 	return id, nil
+}
+
+// resolveName resolves a ref or a full hash. For a branch it reads no object, which might start git.
+func (r *Repo) resolveName(ctx context.Context, name string) (ID, error) {
+	if id := ID(name); id.valid() && r.isSHA256() == (len(id) > 2*sha1.Size) {
+		return r.peel(ctx, id)
+	}
+	ref, err := r.ref(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	if ref.isBranch() {
+		return ref.id, nil
+	}
+	// An abbreviated hash, alone or at the end of what git describe prints.
+	last := name[strings.LastIndex(name, "g")+1:]
+	if ref.id == "" && len(last) >= 4 && isHex(strings.ToLower(last)) {
+		return "", errDeclined
+	}
+	return r.peel(ctx, ref.id)
 }
 
 // parseSteps turns "~2^2" into the index of the parent taken at each step: 0, 0, 1.
