@@ -48,7 +48,7 @@ func contents(ix *Index) (all []string) {
 	for _, kind := range []string{byDate, byHash, byPath, byRequest, byTerm, unreadKey, byRevert} {
 		for _, l := range ix.under(kind) {
 			for row, data := range l.items() {
-				all = append(all, fmt.Sprint(l.Key, row, data))
+				all = append(all, fmt.Sprint(l.Key, row, string(data)))
 			}
 		}
 	}
