@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -15,13 +14,11 @@ import (
 	"bd-explore/query/answer"
 )
 
-// Report returns the status of a store, its index and its hooks.
-func Report(ctx context.Context, pool *indexer.Pool, target indexer.Target) (a *answer.Status, err error) {
-	err = pool.With(target, func(x *indexer.Indexer) error {
-		if a, err = x.Status(ctx); err != nil {
-			return err
-		}
-		a.Hooks = Inspect(ctx, cmp.Or(x.Store.Project, x.Store), pool.Env)
+// Report returns the status of the store at path, its index and its hooks.
+func Report(ctx context.Context, pool *indexer.Pool, path string) (a *answer.Status, err error) {
+	err = pool.ServeOne(ctx, path, indexer.Options{}, func(s *indexer.Store) error {
+		a = s.Status(ctx)
+		a.Hooks = Inspect(ctx, s.Settings(), pool.Env)
 		problems := a.Hooks.Problems
 		if a.Reads == answer.FromFile { // which no commit changes
 			problems = a.Hooks.Leftovers

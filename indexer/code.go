@@ -1,7 +1,6 @@
 package indexer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,46 +24,41 @@ var ErrUnknownRevision = gitrepo.ErrUnknownRevision
 
 // Code is the repository whose work a store's beads are about.
 type Code struct {
-	x     *Indexer
-	repo  *gitrepo.Repo
-	cache *commits.Cache
-	open  map[gitrepo.ID]*commits.Index
+	repo *gitrepo.Repo
+	// workDir is the asking process's, and cacheDir holds the indexes of the commits.
+	workDir, cacheDir string
+	cache             *commits.Cache
+	open              map[gitrepo.ID]*commits.Index
 }
 
 // Code returns the repository of the store's project, or ErrNoCode.
-func (x *Indexer) Code() (*Code, error) {
-	repo := cmp.Or(x.Store.Project, x.Store).Repo
+func (s *Store) Code() (*Code, error) {
+	repo := s.Settings().Repo
 	if repo == nil {
 		return nil, fmt.Errorf("%w, and the store is read outside one", ErrNoCode)
 	}
-	if x.code == nil {
-		x.code = x.newCode(repo)
+	if s.code == nil {
+		dir := s.cache.Index.Path(commitsDir)
+		s.code = &Code{repo: repo, workDir: s.config.Dir, cacheDir: dir, cache: commits.NewCache(repo, dir), open: map[gitrepo.ID]*commits.Index{}}
 	}
-	return x.code, nil
+	return s.code, nil
 }
 
-// CodeOfHistory returns the repository of a History's git commits. It is not the
-// project's where bd keeps a project's beads in another.
-func (x *Indexer) CodeOfHistory() *Code { return x.newCode(x.Store.Repo) }
-
-func (x *Indexer) newCode(repo *gitrepo.Repo) *Code {
-	cache := commits.NewCache(repo, x.Index.Path(commitsDir))
-	return &Code{x: x, repo: repo, cache: cache, open: map[gitrepo.ID]*commits.Index{}}
+func (c *Code) close() {
+	for _, index := range c.open {
+		_ = index.Close() // only read
+	}
 }
 
-// keepsCommits reports whether the commits have been asked about, and so are to be kept current.
-func (x *Indexer) keepsCommits() bool {
-	_, err := os.Stat(x.Index.Path(commitsDir))
+// isKept reports whether the commits have been asked about, and so are to be kept current.
+func (c *Code) isKept() bool {
+	_, err := os.Stat(c.cacheDir)
 	return err == nil
 }
 
-// updateCommits indexes HEAD's ancestry, if there is one.
-func (x *Indexer) updateCommits(ctx context.Context) error {
-	code, err := x.Code()
-	if err != nil {
-		return nil
-	}
-	index, err := code.Head(ctx)
+// update indexes HEAD's ancestry, if there is one.
+func (c *Code) update(ctx context.Context) error {
+	index, err := c.Head(ctx)
 	if errors.Is(err, ErrNoCode) {
 		return nil
 	}
@@ -77,7 +71,7 @@ func (x *Indexer) updateCommits(ctx context.Context) error {
 // MayHave reports whether it is worth looking for some hashes in an index. If there
 // is none yet it asks git, so that a word that only looks like a hash builds none.
 func (c *Code) MayHave(ctx context.Context, hashes []string) bool {
-	return c.x.keepsCommits() || slices.ContainsFunc(hashes, func(hash string) bool {
+	return c.isKept() || slices.ContainsFunc(hashes, func(hash string) bool {
 		_, err := c.repo.Resolve(ctx, hash)
 		return err == nil
 	})
@@ -104,7 +98,6 @@ func (c *Code) Ancestry(ctx context.Context, hash string) (*commits.Index, error
 			return nil, err
 		}
 		c.open[tip] = index
-		c.x.closers = append(c.x.closers, index)
 	}
 	return c.open[tip], nil
 }
@@ -198,7 +191,7 @@ func (c *Code) Locate(path string, fromRoot bool) string {
 		return c.repo.LocalPath(filepath.Clean(path))
 	}
 	if !fromRoot {
-		dir, _ := filepath.EvalSymlinks(c.x.dir)
+		dir, _ := filepath.EvalSymlinks(c.workDir)
 		if local := c.repo.LocalPath(filepath.Join(dir, path)); local != "" {
 			return local
 		}

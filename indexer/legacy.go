@@ -5,8 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
+	"bd-explore/indexer/setback"
+	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/store"
+	"bd-explore/indexer/timeline"
+	"bd-explore/query/answer"
 )
 
 // Targets says which stores a request is about. One that is named twice, or by two paths, counts once.
@@ -57,10 +62,93 @@ func WithAll[T any](p *Pool, t Targets, open func(*Indexer) (T, error), f func(o
 // Visit calls f with the indexer of a store that x's names, unless that is x's own.
 func (x *Indexer) Visit(link store.Link, f func(*Indexer) error) error {
 	st, err := x.session.Follow(link)
-	if err != nil || st.x == x {
+	if err != nil || st == x.s {
 		return err
 	}
-	return f(st.x)
+	return f(newIndexer(x.session, st))
+}
+
+// Indexer is a Store as package query has known it.
+type Indexer struct {
+	s       *Store
+	session *Session
+	Store   *store.Store
+	Index   *snapshot.Index
+	Now     time.Time
+	Label   string
+	Detour  bool
+}
+
+// The values of --at that are neither a revision nor a date.
+const (
+	AtNow = "now"
+	AtAll = "all"
+)
+
+func newIndexer(session *Session, s *Store) *Indexer {
+	return &Indexer{s: s, session: session, Store: s.found, Index: s.cache.Index, Now: s.now}
+}
+
+func (x *Indexer) Name() string                                  { return x.s.Name() }
+func (x *Indexer) Behind() []string                              { return x.s.Behind() }
+func (x *Indexer) Code() (*Code, error)                          { return x.s.Code() }
+func (x *Indexer) CodeOfHistory() *Code                          { code, _ := x.s.Code(); return code }
+func (x *Indexer) Describe(p timeline.Point) answer.Snapshot     { return x.s.Describe(p) }
+func (x *Indexer) Committed(ctx context.Context) (*State, error) { return x.s.Open(ctx, Committed) }
+func (x *Indexer) Latest(ctx context.Context) (*State, error)    { return x.s.Open(ctx, Latest) }
+func (x *Indexer) Present(ctx context.Context) (*State, error)   { return x.s.Open(ctx, Now) }
+func (x *Indexer) Open(ctx context.Context, at string) (*State, error) {
+	return x.s.Open(ctx, ParseAt(at, Now))
+}
+func (x *Indexer) OpenPoint(ctx context.Context, p timeline.Point) (*State, error) {
+	return x.s.Open(ctx, PointAt(p))
+}
+func (x *Indexer) History(ctx context.Context, at string) (*History, error) {
+	return x.s.History(ctx, ParseAt(at, Committed))
+}
+func (x *Indexer) Acts(ctx context.Context, id string) []timeline.Act {
+	return x.s.sources.Acts(ctx, id)
+}
+func (x *Indexer) HasHistory(context.Context) bool { return x.s.sources.HasHistory() }
+func (x *Indexer) Names(_ context.Context, p timeline.Point) bool {
+	return x.s.sources.Revision(p) != ""
+}
+func (x *Indexer) Setbacks(ctx context.Context, _ string, state *State) (*setback.Report, error) {
+	return x.s.Setbacks(ctx, state)
+}
+
+func (x *Indexer) DefaultAt(ctx context.Context) (string, error) {
+	x.s.choose(ctx)
+	head, err := x.s.sources.Committed(ctx)
+	if head == nil {
+		return AtNow, err
+	}
+	return "HEAD", nil
+}
+
+func (x *Indexer) OpenOrEmpty(ctx context.Context, at string) (*State, error) {
+	state, err := x.Open(ctx, at)
+	if !errors.Is(err, ErrBeforeBeads) {
+		return state, err
+	}
+	state = x.s.Empty()
+	state.Warn("every bead counts as added: " + err.Error())
+	return state, nil
+}
+
+func (x *Indexer) Past(ctx context.Context) (*Past, error) {
+	state, err := x.s.Open(ctx, All)
+	if err != nil {
+		return nil, err
+	}
+	return state.Past, nil
+}
+
+func (x *Indexer) KnownPast(ctx context.Context) *Past {
+	if state := x.s.KnownPast(ctx); state != nil {
+		return state.Past
+	}
+	return nil
 }
 
 // gathering collects the stores of a request.
@@ -113,7 +201,7 @@ func (g *gathering) add(st *Store, labelled, detour bool) {
 	if slices.Contains(g.stores, st) {
 		return
 	}
-	x := st.x
+	x := newIndexer(g.session, st)
 	x.Detour = detour
 	if labelled {
 		x.Label = st.Name()

@@ -2,33 +2,35 @@ package indexer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
+	"bd-explore/indexer/cache"
 	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/source"
 	"bd-explore/indexer/store"
 	"bd-explore/query/answer"
 )
 
-// Index brings the index to what a question reads by default and, if all is set
-// or was before, the history too. Then it tidies the cache. Unlike a question,
-// it waits for other writers, and fails if the cache cannot be written.
-func (p *Pool) Index(ctx context.Context, target Target, all bool) (a *answer.Indexed, err error) {
+// Index brings the index of the store at path to what a question reads by default
+// and, if all is set or was before, the history too. Then it tidies the cache. Unlike
+// a question, it waits for other writers, and fails if the cache cannot be written.
+func (p *Pool) Index(ctx context.Context, path string, o Options, all bool) (a *answer.Indexed, err error) {
 	analysed := 0
 	round := func(tidy bool) error {
-		return p.With(target, func(x *Indexer) error {
-			x.mode = snapshot.Wait
-			defer func() { analysed += x.analysed }()
-			if a, err = x.update(ctx, all); err != nil {
+		return p.ServeOne(ctx, path, o, func(s *Store) error {
+			s.cache.Mode = snapshot.Wait
+			defer func() { analysed += s.cache.Analysed }()
+			if a, err = update(ctx, s, all); err != nil {
 				return err
 			}
-			if err := x.Index.Unsaved(); err != nil {
+			if err := s.cache.Index.Unsaved(); err != nil {
 				return fmt.Errorf("save the index: %w", err)
 			}
-			if tidy {
-				return x.tidy()
+			if !tidy {
+				return nil
 			}
-			return nil
+			cache.RemoveAbandoned(cache.Root(p.Env))
+			return s.sources.Tidy()
 		})
 	}
 	if err := round(true); err != nil {
@@ -36,7 +38,7 @@ func (p *Pool) Index(ctx context.Context, target Target, all bool) (a *answer.In
 	}
 	// The second round sees a commit that came while the first waited or worked,
 	// and restores the history if tidying numbered the versions anew.
-	target.Rebuild = false
+	o.Rebuild = false
 	if err := round(false); err != nil {
 		return nil, err
 	}
@@ -46,57 +48,110 @@ func (p *Pool) Index(ctx context.Context, target Target, all bool) (a *answer.In
 
 // IndexInTurn is Index for a detached process. However quickly commits come, a
 // checkout has one of those at work and at most one waiting.
-func (p *Pool) IndexInTurn(ctx context.Context, target Target) error {
+func (p *Pool) IndexInTurn(ctx context.Context, path string) error {
 	var end func()
-	err := p.With(target, func(x *Indexer) error {
-		end = x.Index.Turn(x.own("index"))
+	err := p.ServeOne(ctx, path, Options{}, func(s *Store) error {
+		end = s.cache.Index.Turn(s.cache.Own("index"))
 		return nil
 	})
 	if end == nil {
 		return err
 	}
 	defer end()
-	_, err = p.Index(ctx, target, false)
+	_, err = p.Index(ctx, path, Options{}, false)
 	return err
 }
 
-func (x *Indexer) update(ctx context.Context, all bool) (*answer.Indexed, error) {
+func update(ctx context.Context, s *Store, all bool) (*answer.Indexed, error) {
+	s.choose(ctx)
 	a := &answer.Indexed{Meta: answer.Meta{Warnings: []string{}}}
-	state, failed := x.openCurrentExport(ctx)
-	if state == nil && failed == nil {
-		state, failed = x.Present(ctx)
-	}
+	state, failed := openForUpdate(ctx, s)
 	if failed == nil {
 		a.Commit = state.About.Commit
 		a.Beads = state.Snapshot.Size()
 		a.Snapshot = &state.About
 		a.Warnings = append(a.Warnings, state.Warnings...)
 	}
-	if all || x.keepsCommits() {
-		if err := x.updateCommits(ctx); err != nil {
+	if code, err := s.Code(); err == nil && (all || code.isKept()) {
+		if err := code.update(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if !all && !x.keepsHistory(ctx) {
+	// Dolt's history is always kept current, and git's once it has been asked for.
+	if !all && s.sources.Dolt == nil && !s.cache.KeepsHistory() {
 		return a, failed
 	}
-	strands, err := x.strands(ctx, AtNow)
-	if err != nil {
+	if err := updateHistory(ctx, s, a); err != nil {
 		return nil, err
 	}
-	t, warnings, err := x.weave(ctx, strands)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := x.currentPast(ctx); err != nil {
-		return nil, err
-	}
-	a.Commits = t.Length
-	a.Warnings = append(a.Warnings, warnings...)
 	if failed != nil { // a history is worth having when the present is gone
 		a.Warnings = append(a.Warnings, failed.Error())
 	}
 	return a, nil
+}
+
+// openForUpdate is Open(Committed), without reading the present beside HEAD's export.
+func openForUpdate(ctx context.Context, s *Store) (*State, error) {
+	committed, err := s.sources.Committed(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case committed == nil:
+		return s.openPresent(ctx, Committed)
+	}
+	return newState(Committed, *committed, s.now), nil
+}
+
+// updateHistory indexes the history and what questions read of it, and tells of it in a.
+func updateHistory(ctx context.Context, s *Store, a *answer.Indexed) error {
+	strands, err := s.sources.Strands(ctx, "")
+	if err != nil {
+		return err
+	}
+	t, gaps, err := strands.Timeline(ctx)
+	if err != nil {
+		return err
+	}
+	a.Commits = len(t.Commits)
+	a.Warnings = append(a.Warnings, s.health.OfHistory(gaps)...)
+	if _, err := committedPast(ctx, s, strands); err != nil {
+		return err
+	}
+	_, err = committedSetbacks(ctx, s, strands, true)
+	return err
+}
+
+// CatchUp brings the index of project to HEAD, as a hook does. It reads HEAD's export
+// at once if that is quick, and leaves the rest, with the history, to a detached process.
+func (p *Pool) CatchUp(ctx context.Context, project *store.Store) error {
+	return p.Serve(ctx, Options{}, func(session *Session) error {
+		s, err := session.listed(project)
+		if err != nil {
+			return err
+		}
+		db, _ := s.found.Database()
+		if db != nil && db.Path == "" && !s.found.AutoExport() {
+			return nil // only bd can read it, and nothing tells when it changes
+		}
+		// How much a database has changed is known only once it has been read.
+		if _, isFetched := source.Fetched(ctx, s.found); db == nil && !isFetched {
+			if err := readHeadIfQuick(ctx, s); err != nil {
+				return err
+			}
+		}
+		if hasCommit(ctx, s.found) && !s.cache.KeepsHistory() {
+			s.cache.KeepHistory()
+		}
+		return p.Detach(project)
+	})
+}
+
+func hasCommit(ctx context.Context, st *store.Store) bool {
+	if st.Repo == nil {
+		return false
+	}
+	_, err := st.Repo.Head(ctx)
+	return err == nil
 }
 
 // The largest exports that a hook reads while git waits, in bytes: into an empty
@@ -106,44 +161,22 @@ const (
 	quickUpdate = 16 << 20
 )
 
-// CatchUp brings the index of st to HEAD, as a hook does: at once if that is
-// quick, and otherwise in a detached process.
-func (p *Pool) CatchUp(ctx context.Context, st *store.Store) error {
-	return p.withStore(st, Target{}, func(x *Indexer) error {
-		db, _ := x.Store.Database()
-		if db != nil && db.Path == "" && !x.Store.AutoExport() {
-			return nil // only bd can read it, and nothing tells when it changes
-		}
-		// How much a database has changed is known only once it has been read.
-		if db != nil || x.fetched(ctx) != nil {
-			return p.Detach(st)
-		}
-		head, err := x.currentExport(ctx)
-		if err == nil && head == nil && x.keepsCommits() {
-			return p.Detach(st)
-		}
-		if err != nil || head == nil {
-			return err
-		}
-		if x.Index.Snapshot(head.Key) == nil && !x.fileIsQuick() {
-			return p.Detach(st)
-		}
-		if _, err := x.git.openHead(ctx, *head); err != nil {
-			return err
-		}
-		if errors.Is(x.Index.Unsaved(), snapshot.ErrBusy) || x.keepsHistory(ctx) || x.keepsCommits() {
-			return p.Detach(st)
-		}
-		return nil
-	})
-}
-
-// fileIsQuick reports whether the working file can be read while git waits.
-func (x *Indexer) fileIsQuick() bool {
+// readHeadIfQuick indexes HEAD's export, if it has one that can be read while git waits.
+func readHeadIfQuick(ctx context.Context, s *Store) error {
+	s.choose(ctx)
+	head, err := s.sources.CurrentExport(ctx)
+	if head == nil || err != nil {
+		return err
+	}
 	limit := int64(quickUpdate)
-	if x.Index.Empty() {
+	if s.cache.Index.Empty() {
 		limit = quickBuild
 	}
-	_, file, err := x.Store.WorkingExport()
-	return err == nil && file.Size() <= limit
+	_, file, err := s.found.WorkingExport()
+	isQuick := err == nil && file.Size() <= limit
+	if !isQuick && s.cache.Index.Snapshot(head.Key) == nil {
+		return nil
+	}
+	_, err = s.sources.Open(ctx, *head)
+	return err
 }

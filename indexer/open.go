@@ -3,269 +3,154 @@ package indexer
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
-	"time"
 
 	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/source"
 	"bd-explore/indexer/store"
 	"bd-explore/indexer/timeline"
-	"bd-explore/query/answer"
+	"bd-explore/internal/gitrepo"
 )
 
-// The values of --at that are neither a revision nor a date.
-const (
-	AtNow = "now"
-	AtAll = "all"
-)
+// ErrBeforeBeads is what the error of Open is, for a time before the first bead or commit.
+var ErrBeforeBeads = errors.New("the store had no beads yet")
 
-// Open returns the state that at names: a revision, a date or AtNow.
-func (x *Indexer) Open(ctx context.Context, at string) (*State, error) {
-	if at == AtNow {
-		return x.Present(ctx)
+// beforeBeads makes an error ErrBeforeBeads, and keeps its words.
+type beforeBeads struct{ error }
+
+func (e beforeBeads) Unwrap() []error { return []error{e.error, ErrBeforeBeads} }
+
+// Open returns the state that at means.
+func (s *Store) Open(ctx context.Context, at At) (*State, error) {
+	s.choose(ctx)
+	switch at.kind {
+	case atCommitted:
+		return s.openCommitted(ctx)
+	case atLatest, atNow:
+		return s.openPresent(ctx, at)
+	case atAll:
+		return openPast(ctx, s)
+	case atPoint:
+		return s.openPoint(ctx, at, at.point)
+	default:
+		return s.openRevision(ctx, at)
 	}
-	point, err := x.resolve(ctx, at)
-	if err != nil {
-		return nil, err
-	}
-	return x.openCommit(ctx, point)
 }
 
-// DefaultAt returns the value of --at that names what Committed reads.
-func (x *Indexer) DefaultAt(ctx context.Context) (string, error) {
-	head, err := x.openCurrentExport(ctx)
-	if head == nil {
-		return AtNow, err
-	}
-	return "HEAD", nil
+// Empty returns a state that has no beads and names no point.
+func (s *Store) Empty() *State {
+	return newState(Latest, source.Beads{Snapshot: s.Compose(snapshot.Docs{})}, s.now)
 }
 
-// OpenOrEmpty is Open, except that before the first bead it returns a state
-// that is empty and names no point, with the cause as its only warning.
-func (x *Indexer) OpenOrEmpty(ctx context.Context, at string) (*State, error) {
-	state, err := x.Open(ctx, at)
-	early := errors.Is(err, store.ErrTooEarly) || errors.Is(err, store.ErrNoExport) && at != AtNow
-	if !early || isMissing(err) {
-		return state, err
-	}
-	state = x.emptyState(answer.Snapshot{})
-	state.warnf("every bead counts as added: %v", err)
-	return state, nil
-}
-
-// Present returns the store as it is.
-func (x *Indexer) Present(ctx context.Context) (*State, error) {
-	c := x.choose(ctx)
-	state, err := x.presentOf(ctx, c)
+// openPresent returns the store as it is. at says what it was asked for as.
+func (s *Store) openPresent(ctx context.Context, at At) (*State, error) {
+	present, err := s.sources.Present(ctx)
 	if errors.Is(err, store.ErrNoExport) {
-		return nil, fmt.Errorf("%w, and no database; %s", err, x.whereElse(ctx))
+		err = s.health.ExplainNoBeads(ctx, err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	x.addMemories(state, c.unused)
-	x.markIfBehind(ctx, state)
+	if s.lag == nil {
+		s.lag = s.health.Lag(ctx, present)
+	}
+	if head, ok := s.sources.EditedFrom(ctx, present.About); ok && at == Latest && head.Key == present.About.Digest {
+		present.About = s.Describe(head)
+		present.About.Digest = head.Key
+	}
+	state := newState(at, present, s.now)
+	state.Warn(s.Behind()...)
+	state.About.Written = s.lag.Written
+	state.unimported = s.lag.Unimported
+	if unused := s.sources.Unused; unused != nil {
+		state.Snapshot = withMemories(s, state.Snapshot, unused.Snapshot)
+	}
 	return state, nil
 }
 
-// Latest is Present, except that a working file that is HEAD's export is named
-// by that commit.
-func (x *Indexer) Latest(ctx context.Context) (*State, error) {
-	present, err := x.Present(ctx)
-	if err != nil || x.git == nil || present.About.Source != answer.FromFile {
-		return present, err
-	}
-	if head, err := x.git.head(ctx); err == nil && head.Key == present.About.Digest {
-		x.remember(indexedMemo, memo{commit: head.ID, key: head.Key})
-		named := x.Describe(head)
-		present.About.Source = named.Source
-		present.About.Commit = named.Commit
-		present.About.Date = named.Date
-	}
-	return present, nil
-}
-
-// presentOf reads the present where c says. Where there is no working file, as
-// in a sparse checkout, that is HEAD's export.
-func (x *Indexer) presentOf(ctx context.Context, c *choice) (*State, error) {
-	if c.present != source(x.file) || x.git == nil {
-		return c.present.present(ctx)
-	}
-	head, noHead := x.git.head(ctx)
-	x.file.committedKey = head.Key
-	state, err := x.file.present(ctx)
-	if noHead == nil && errors.Is(err, store.ErrNoExport) {
-		return x.git.openHead(ctx, head)
-	}
-	return state, err
-}
-
-// Committed returns the export at HEAD where that is kept current, with how the
-// store has moved on from it, and otherwise the present.
-func (x *Indexer) Committed(ctx context.Context) (*State, error) {
-	head, err := x.openCurrentExport(ctx)
+func (s *Store) openCommitted(ctx context.Context) (*State, error) {
+	committed, err := s.sources.Committed(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if head == nil {
-		return x.Present(ctx)
+	if committed == nil {
+		return s.openPresent(ctx, Committed)
 	}
-	present := x.compareWithPresent(ctx, head)
+	head := newState(Committed, *committed, s.now)
+	present := s.compareWithPresent(ctx, head)
 	if present == nil {
 		return head, nil
 	}
-	head.Warn(x.Behind()...)
+	head.Warn(s.Behind()...)
 	if len(head.Uncommitted) > 0 {
 		head.Present = present
 	}
-	if !present.isExport() || x.choose(ctx).unused != nil {
-		x.addMemories(head, present)
+	if !present.beads().IsExport() || s.sources.Unused != nil {
+		head.Snapshot = withMemories(s, head.Snapshot, present.Snapshot)
 	}
 	return head, nil
 }
 
-// openCurrentExport returns the state of HEAD's export, or nil if the present is
-// to be read instead: the export is not kept current, a commit emptied it, or
-// only the working file can be read.
-func (x *Indexer) openCurrentExport(ctx context.Context) (*State, error) {
-	point, err := x.currentExport(ctx)
-	if point == nil {
-		return nil, err
-	}
-	head, err := x.git.openHead(ctx, *point)
-	if err != nil && x.git.isFiltered(ctx) && x.file.exists() {
-		return nil, nil
-	}
-	if err != nil || head.Snapshot.Size() == 0 && x.choose(ctx).database {
-		return nil, err
-	}
-	return head, nil
-}
-
-// resolve returns the commit whose state a revision or a date asks for.
-func (x *Indexer) resolve(ctx context.Context, at string) (timeline.Point, error) {
-	c := x.choose(ctx)
-	rev, isDolt := strings.CutPrefix(at, timeline.DoltPrefix)
-	switch {
-	case isDolt && c.dolt == nil:
-		return timeline.Point{}, c.errNoDolt()
-	case isDolt:
-		return c.dolt.resolve(ctx, rev)
-	case c.dolt != nil:
-		return x.resolveInDolt(ctx, c, at)
-	}
-	point, err := x.resolveExport(ctx, at)
-	if c.whyNoDolt != nil && (x.git == nil || errors.Is(err, store.ErrNoExport) || errors.Is(err, store.ErrTooEarly)) {
-		return point, c.errNoDolt()
-	}
+// openRevision returns the state of a commit that was asked for. HEAD is compared with the present.
+func (s *Store) openRevision(ctx context.Context, at At) (*State, error) {
+	point, err := s.sources.Resolve(ctx, at.text)
 	if errors.Is(err, store.ErrNoExport) {
-		err = x.git.explainNoExport(ctx, point.ID, err)
+		err = s.health.ExplainNoExport(ctx, point.ID, err)
 	}
-	return point, err
-}
-
-// resolveExport returns the git commit that at names, also if the error is that it has no export.
-func (x *Indexer) resolveExport(ctx context.Context, at string) (timeline.Point, error) {
-	id, err := x.Store.ResolveCommit(ctx, at, x.Now)
-	if err != nil {
-		return timeline.Point{}, err
-	}
-	return x.git.point(ctx, id)
-}
-
-// resolveInDolt returns the last Dolt commit at the time of a git revision or a
-// date. It prefers an export that is kept current, or is older than Dolt's first bead.
-func (x *Indexer) resolveInDolt(ctx context.Context, c *choice, at string) (timeline.Point, error) {
-	when, err := x.Store.TimeOf(ctx, at, x.Now)
-	if err != nil {
-		return timeline.Point{}, err
-	}
-	if c.exportIsCurrent {
-		if exported, err := x.resolveExport(ctx, at); err == nil {
-			return exported, nil
-		}
-	}
-	point, err := c.dolt.asOf(ctx, when)
-	if err == nil {
-		if had, err := c.dolt.hadBeads(ctx, point); had || err != nil {
-			return point, err
-		}
-	}
-	if exported, err := x.resolveExport(ctx, at); err == nil {
-		return exported, nil
-	}
-	return point, err
-}
-
-// openCommit is OpenPoint for a commit that was asked for. HEAD is compared with the present.
-func (x *Indexer) openCommit(ctx context.Context, point timeline.Point) (state *State, err error) {
-	if point.Origin == timeline.Git && x.git.isHead(ctx, point.ID) {
-		if state, err = x.git.openHead(ctx, point); err == nil {
-			x.compareWithPresent(ctx, state)
-		}
-	} else {
-		state, err = x.OpenPoint(ctx, point)
+	if (errors.Is(err, store.ErrNoExport) || errors.Is(err, source.ErrTooEarly)) && !isMissing(err) {
+		err = beforeBeads{err}
 	}
 	if err != nil {
 		return nil, err
 	}
-	state.Today = point.Time
-	if c := x.choose(ctx); c.whyNoDolt != nil && !c.exportIsCurrent {
-		state.warnf("this is the export that git has, which bd does not keep current; %v", c.errNoDolt())
+	state, err := s.openPoint(ctx, at, point)
+	if err != nil {
+		return nil, err
 	}
+	if s.sources.IsHead(ctx, point) {
+		s.compareWithPresent(ctx, state)
+	}
+	state.Warn(s.health.OfCommit()...)
 	return state, nil
 }
 
-// OpenPoint returns the state that a commit of a history has.
-func (x *Indexer) OpenPoint(ctx context.Context, point timeline.Point) (*State, error) {
-	state := x.emptyState(x.Describe(point))
-	if point.Key != "" {
-		snap, err := x.archiveOf(ctx, point.Origin).snapshot(ctx, point)
-		if err != nil {
-			return nil, err
-		}
-		state = x.newState(snap, x.Describe(point))
-		state.About.Digest = point.Key
+func (s *Store) openPoint(ctx context.Context, at At, point timeline.Point) (*State, error) {
+	beads, err := s.sources.Open(ctx, point)
+	if err != nil {
+		return nil, err
 	}
-	state.Today = point.Time
-	return state, nil
-}
-
-func (x *Indexer) archiveOf(ctx context.Context, origin timeline.Origin) archive {
-	if origin == timeline.Dolt {
-		return x.choose(ctx).dolt
-	}
-	return x.git
+	return newState(at, beads, point.Time.In(s.now.Location())), nil
 }
 
 // compareWithPresent finds how the store has moved on from HEAD's state. It
 // returns the present, or nil if that cannot be had.
-func (x *Indexer) compareWithPresent(ctx context.Context, head *State) *State {
-	present, err := x.Present(ctx)
+func (s *Store) compareWithPresent(ctx context.Context, head *State) *State {
+	present, err := s.openPresent(ctx, Committed)
 	if err != nil {
-		head.warnf("cannot count uncommitted beads: %v", err)
+		head.Warn("cannot count uncommitted beads: " + err.Error())
 		return nil
 	}
 	head.Uncommitted = Compare(head, present)
 	head.About.Uncommitted = len(head.Uncommitted)
 	head.About.Written = present.About.Written
-	head.Warn(x.lag.warnings...)
+	head.Warn(s.lag.Warnings...)
 	return present
 }
 
-// addMemories gives an export's state the memories of a database, which may be nil.
-func (x *Indexer) addMemories(to, database *State) {
-	if database == nil || database.Snapshot.Memories().IsEmpty() {
-		return
+// withMemories returns an export with the memories of a database in place of its own.
+func withMemories(s *Store, export, database *snapshot.Snapshot) *snapshot.Snapshot {
+	memories := database.Memories()
+	if memories.IsEmpty() {
+		return export
 	}
-	memories := database.Snapshot.Memories()
 	var replaced []snapshot.Doc
 	for doc := range memories.All() {
-		replaced = append(replaced, to.Snapshot.Versions(database.Snapshot.ID(doc))...)
+		replaced = append(replaced, export.Versions(database.ID(doc))...)
 	}
-	kept := to.Snapshot.Docs().Without(docsOf(replaced))
-	to.Snapshot = x.Index.Compose(snapshot.Union(kept, memories), nil)
+	return s.Compose(snapshot.Union(export.Docs().Without(snapshot.DocsOf(replaced...)), memories))
 }
 
-// day writes a time as a date.
-func day(t time.Time) string { return t.Format(time.DateOnly) }
+// isMissing reports whether err is about something that this clone has not fetched.
+func isMissing(err error) bool {
+	_, missing := errors.AsType[*gitrepo.MissingError](err)
+	return missing
+}

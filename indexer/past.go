@@ -1,10 +1,11 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
-	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/source"
 	"bd-explore/indexer/timeline"
 	"bd-explore/query/answer"
 )
@@ -14,120 +15,92 @@ const pastName = "past"
 // Past is every state that a store's beads were ever in, the present included.
 type Past struct {
 	*timeline.Past
-	// All has one version for each of them.
+	// All is the state whose Past this is.
 	All *State
 	// Latest is the present or, if that is gone, the last commit.
 	Latest *State
 }
 
-// Past returns all that the store's history and its present hold.
-func (x *Indexer) Past(ctx context.Context) (*Past, error) {
-	p, err := x.currentPast(ctx)
+// KnownPast is Open(All) as far as the history is indexed, which may be some commits
+// ago. It is nil if none is, or if the store's history no longer has those commits.
+func (s *Store) KnownPast(ctx context.Context) *State {
+	s.choose(ctx)
+	strands, err := s.sources.Strands(ctx, "")
 	if err != nil {
-		return nil, err
-	}
-	past, err := x.openPast(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	if c := x.choose(ctx); past.Docs.IsEmpty() && c.dolt == nil {
-		return nil, x.errNoHistory(ctx, p.Warnings)
-	}
-	return past, nil
-}
-
-// KnownPast returns the past as it was last indexed, or nil. It reads no history.
-func (x *Indexer) KnownPast(ctx context.Context) *Past {
-	var timelines []*timeline.Timeline
-	known := func(a archive) {
-		if t := x.knownTimeline(a); len(t.Commits) > 0 {
-			timelines = append(timelines, t)
-		}
-	}
-	p := x.storedPast()
-	if p == nil && x.git != nil {
-		known(x.git)
-	}
-	if d := x.choose(ctx).dolt; p == nil && d != nil {
-		known(d)
-	}
-	if timelines != nil {
-		p = timeline.Join(timelines...).Past(x.Index)
-	}
-	if p == nil {
 		return nil
 	}
-	past, _ := x.openPast(ctx, p) // it only serves a hint
-	return past
-}
-
-// names returns the renames in a history, up to the state in which it ends.
-func (x *Indexer) names(h *History) timeline.Names {
-	renames := h.Renames()
-	if h.Pending != nil {
-		renames = append(renames, timeline.PendingRenames(h.TipDocs(), h.Pending.Snapshot, x.Index)...)
+	p := timeline.DecodePast(s.cache.DocNote(pastName))
+	if p == nil || p.Basis.Ancestry != strands.Basis().Ancestry || !strands.Follow(ctx, p.Tips...) {
+		t := strands.Known(ctx)
+		if t == nil {
+			return nil
+		}
+		p = t.Past(s.cache.Index)
 	}
-	switch {
-	case len(renames) == 0:
-		return timeline.Names{}
-	case h.Latest != nil:
-		return timeline.NewNames(renames, h.Latest.Snapshot, h.All.Snapshot)
-	}
-	return timeline.NewNames(renames, x.Index.Compose(h.DocsAt(len(h.Timeline.Commits)-1), nil), h.All.Snapshot)
+	state, _ := withPresent(ctx, s, p)
+	return state
 }
 
-func (x *Indexer) storedPast() *timeline.Past {
-	return timeline.DecodePast(x.Index.DocNote(x.own(pastName)))
-}
-
-// currentPast brings the stored past up to the heads.
-func (x *Indexer) currentPast(ctx context.Context) (*timeline.Past, error) {
-	strands, err := x.strands(ctx, AtNow)
+// openPast returns all that a store's history and its present hold.
+func openPast(ctx context.Context, s *Store) (*State, error) {
+	strands, err := s.sources.Strands(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	if p := x.storedPast(); p != nil && p.Basis == x.basis(ctx, strands) {
+	p, err := committedPast(ctx, s, strands)
+	if err != nil {
+		return nil, err
+	}
+	state, err := withPresent(ctx, s, p)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.health.CheckHistory(ctx, p.Docs, p.Warnings); err != nil {
+		return nil, err
+	}
+	return state, nil
+}
+
+// committedPast brings the stored past up to the strands of the present.
+func committedPast(ctx context.Context, s *Store, strands source.Strands) (*timeline.Past, error) {
+	if p := timeline.DecodePast(s.cache.DocNote(pastName)); p != nil && p.Basis == strands.Basis() {
 		return p, nil
 	}
-	t, warnings, err := x.weave(ctx, strands)
+	t, gaps, err := strands.Timeline(ctx)
 	if err != nil {
 		return nil, err
 	}
-	p := t.Past(x.Index)
-	p.Basis = x.basis(ctx, strands)
-	p.Warnings = warnings
-	return p, x.write(func(w *snapshot.Writer) error {
-		w.SetDocNote(x.own(pastName), p.Encode())
-		return nil
-	})
+	p := t.Past(s.cache.Index)
+	p.Basis = strands.Basis()
+	p.Warnings = gaps
+	return p, s.cache.SetDocNote(pastName, p.Encode())
 }
 
-// openPast adds the present to p.
-func (x *Indexer) openPast(ctx context.Context, p *timeline.Past) (*Past, error) {
-	about := answer.Snapshot{History: true}
-	for _, tip := range p.Tips {
-		named := x.Describe(tip)
-		about.Source = named.Source
-		about.Date = named.Date
-		if tip.Origin == timeline.Dolt {
-			about.DoltCommit = named.DoltCommit
-		} else {
-			about.Commit = named.Commit
-		}
-	}
-	warnings := slices.Clone(p.Warnings)
-	latest, err := x.Latest(ctx)
+// withPresent adds the present to p, and returns the state of All.
+func withPresent(ctx context.Context, s *Store, p *timeline.Past) (*State, error) {
+	warnings := s.health.OfHistory(slices.Clone(p.Warnings))
+	latest, err := s.openPresent(ctx, Latest)
 	if err != nil {
-		if x.choose(ctx).database {
+		if s.sources.IsDatabase {
 			warnings = append(warnings, "the present is left out: "+err.Error())
 		}
-		if latest, err = x.OpenPoint(ctx, p.Tips[len(p.Tips)-1]); err != nil {
+		if latest, err = s.openPoint(ctx, Latest, p.Tips[len(p.Tips)-1]); err != nil {
 			return nil, err
 		}
+		latest.Today = s.now
 	}
-	about.WithPresent = latest.About.Source == answer.FromFile || latest.About.Source == answer.FromDatabase
-	p.AddPresent(latest.Snapshot, x.Index)
-	all := x.newState(x.Index.Compose(p.Docs, warnings), about)
-	all.Warn(x.Behind()...)
-	return &Past{Past: p, All: all, Latest: latest}, nil
+	p.AddPresent(latest.Snapshot, s.cache.Index)
+
+	about := answer.Snapshot{History: true, WithPresent: latest.beads().IsUncommitted()}
+	for _, tip := range p.Tips {
+		named := s.Describe(tip)
+		about.Source = named.Source
+		about.Date = named.Date
+		about.Commit = cmp.Or(named.Commit, about.Commit)
+		about.DoltCommit = cmp.Or(named.DoltCommit, about.DoltCommit)
+	}
+	all := newState(All, source.Beads{Snapshot: s.cache.Index.Compose(p.Docs, warnings), About: about}, s.now)
+	all.Warn(s.Behind()...)
+	all.Past = &Past{Past: p, All: all, Latest: latest}
+	return all, nil
 }

@@ -1,13 +1,11 @@
 package indexer
 
 import (
-	"cmp"
-	"context"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
+	"bd-explore/indexer/cache"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/store"
 	"bd-explore/internal/environ"
@@ -23,16 +21,6 @@ type Config struct {
 	Detach func(*store.Store) error
 }
 
-// Target says which store a request is about.
-type Target struct {
-	// Store is a repository, a .beads directory or an export; "" looks for one.
-	Store string
-	// Rebuild throws the store's index away first.
-	Rebuild bool
-	// Progress, if set, is told how far a long indexing has come.
-	Progress func(done, total int64)
-}
-
 // Pool lends indexes to requests. It is safe for concurrent use. It keeps them
 // open between requests, and each request checks that its own is current.
 type Pool struct {
@@ -41,14 +29,13 @@ type Pool struct {
 	working chan struct{}
 
 	mu sync.Mutex
-	// idle holds at most one open index for a store, the most recently used last.
+	// idle holds at most one open index for a place, the most recently used last.
 	idle []openIndex
 }
 
 type openIndex struct {
 	*snapshot.Index
-	// key is its store's CacheKey.
-	key string
+	place cache.Place
 }
 
 const (
@@ -61,28 +48,6 @@ const (
 // NewPool returns an empty pool.
 func NewPool(config Config) *Pool {
 	return &Pool{Config: config, working: make(chan struct{}, maxWorking)}
-}
-
-// With finds the target's store and calls f with its indexer.
-func (p *Pool) With(target Target, f func(*Indexer) error) error {
-	return p.Serve(context.Background(), Options{target.Rebuild, target.Progress}, func(s *Session) error {
-		st, err := s.Find(target.Store)
-		if err != nil {
-			return err
-		}
-		return f(st.x)
-	})
-}
-
-// withStore serves the beads that bd lists for project.
-func (p *Pool) withStore(project *store.Store, _ Target, f func(*Indexer) error) error {
-	return p.Serve(context.Background(), Options{}, func(s *Session) error {
-		st, err := s.listed(project)
-		if err != nil {
-			return err
-		}
-		return f(st.x)
-	})
 }
 
 // takeHelpers takes room for as many of the wanted helpers as it can at once. No
@@ -105,12 +70,12 @@ func (p *Pool) takeHelpers(wanted int) (helpers int, done func()) {
 
 // borrow returns an index that no other request is using. Requests that overlap
 // each open their own, as processes do, so a long build holds no other up.
-func (p *Pool) borrow(st *store.Store) openIndex {
+func (p *Pool) borrow(place cache.Place) openIndex {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	i := p.find(st.CacheKey())
+	i := p.find(place)
 	if i < 0 {
-		return openIndex{snapshot.New(cacheDir(p.Env, st)), st.CacheKey()}
+		return openIndex{snapshot.New(place.Dir), place}
 	}
 	ix := p.idle[i]
 	p.idle = slices.Delete(p.idle, i, i+1)
@@ -120,7 +85,7 @@ func (p *Pool) borrow(st *store.Store) openIndex {
 func (p *Pool) giveBack(ix openIndex) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.find(ix.key) >= 0 {
+	if p.find(ix.place) >= 0 {
 		ix.Close()
 		return
 	}
@@ -131,26 +96,6 @@ func (p *Pool) giveBack(ix openIndex) {
 	p.idle = append(p.idle, ix)
 }
 
-func (p *Pool) find(key string) int {
-	return slices.IndexFunc(p.idle, func(ix openIndex) bool { return ix.key == key })
+func (p *Pool) find(place cache.Place) int {
+	return slices.IndexFunc(p.idle, func(ix openIndex) bool { return ix.place == place })
 }
-
-// nameOf returns the value of --store that names a store: its path from the
-// working directory, or its absolute path if that is shorter.
-func (c Config) nameOf(st *store.Store) string {
-	path := cmp.Or(st.File, st.Dir)
-	if st.File == "" && filepath.Base(path) == ".beads" {
-		path = st.Root()
-	}
-	relative, err := filepath.Rel(c.Dir, path)
-	switch {
-	case err != nil || len(relative) > len(path):
-		return path
-	case relative[0] == '-' || relative[0] == '~': // which would not be taken for a path
-		return "." + string(filepath.Separator) + relative
-	}
-	return relative
-}
-
-// Name returns the value of --store that names x's store.
-func (x *Indexer) Name() string { return x.pool.nameOf(x.Store) }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"sync"
 
+	"bd-explore/indexer/cache"
 	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/source"
 	"bd-explore/indexer/store"
 )
 
@@ -24,16 +26,16 @@ type Session struct {
 	ctx      context.Context
 	group    *snapshot.Group
 	progress progress
-	// rebuilt, if the request asks for that, holds the keys of the indexes that have
-	// been thrown away. It outlasts the session, so that each is rebuilt once.
-	rebuilt map[string]bool
+	// borrowed outlasts the session, which is made anew if an index is damaged.
+	borrowed map[cache.Place]openIndex
+	rebuild  bool
 
-	mu sync.Mutex
-	// stores holds each store under its CacheKey.
-	stores map[string]*Store
-	// found and borrowed are closed and given back at the end.
-	found    []*store.Store
-	borrowed map[string]openIndex
+	mu     sync.Mutex
+	stores map[cache.Place]*Store
+	// caches holds each index that is in use, with the store that it belongs to.
+	caches map[*cache.Cache]*store.Store
+	// found holds the stores that are to be closed.
+	found []*store.Store
 }
 
 // Serve calls f with a session. Nothing that comes of its stores is valid once f has
@@ -42,21 +44,31 @@ func (p *Pool) Serve(ctx context.Context, o Options, f func(*Session) error) err
 	p.working <- struct{}{}
 	defer func() { <-p.working }()
 
-	borrowed := map[string]openIndex{}
+	borrowed := map[cache.Place]openIndex{}
 	defer func() {
 		for _, ix := range borrowed {
 			p.giveBack(ix)
 		}
 	}()
-	var rebuilt map[string]bool
-	if o.Rebuild {
-		rebuilt = map[string]bool{}
-	}
 	return snapshot.Use(func(group *snapshot.Group) error {
-		s := &Session{pool: p, ctx: ctx, group: group, rebuilt: rebuilt, borrowed: borrowed, stores: map[string]*Store{}}
+		s := &Session{
+			pool: p, ctx: ctx, group: group, borrowed: borrowed, rebuild: o.Rebuild,
+			stores: map[cache.Place]*Store{}, caches: map[*cache.Cache]*store.Store{},
+		}
 		s.progress.report = o.Progress
 		defer s.close()
 		return f(s)
+	})
+}
+
+// ServeOne is Serve for a request that needs only the store at path.
+func (p *Pool) ServeOne(ctx context.Context, path string, o Options, f func(*Store) error) error {
+	return p.Serve(ctx, o, func(s *Session) error {
+		st, err := s.Find(path)
+		if err != nil {
+			return err
+		}
+		return f(st)
 	})
 }
 
@@ -72,7 +84,7 @@ func (s *Session) Find(path string) (*Store, error) {
 
 // listed returns the store whose beads bd lists for project, which in a fork is another.
 func (s *Session) listed(project *store.Store) (*Store, error) {
-	st, err := project.Listed(s.ctx, snapshot.New(cacheDir(s.pool.Env, project)).Path(doltCache))
+	st, err := project.Listed(s.ctx, cache.PlaceOf(s.pool.Env, project).Within(source.DoltDir).Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -118,34 +130,38 @@ func (s *Session) keep(st *store.Store, err error) (*store.Store, error) {
 func (s *Session) open(st *store.Store) *Store {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	key := st.CacheKey()
-	if s.stores[key] == nil {
-		ix, ok := s.borrowed[key]
-		if !ok {
-			ix = s.pool.borrow(st)
-			s.borrowed[key] = ix
-		}
-		if s.rebuilt != nil && !s.rebuilt[key] {
-			s.rebuilt[key] = true
-			startOver(ix.Index, ix.Clear)
-		}
-		s.group.Open(ix.Index)
-		x := newIndexer(st, ix.Index, s.pool.Config)
-		x.pool = s.pool
-		x.session = s
-		x.progress = s.progress.part()
-		s.stores[key] = &Store{x}
+	place := cache.PlaceOf(s.pool.Env, st)
+	if s.stores[place] == nil {
+		s.stores[place] = &Store{found: st, cache: s.borrow(place, st), config: &s.pool.Config, now: s.pool.Now()}
 	}
-	return s.stores[key]
+	return s.stores[place]
 }
 
-// close ends the session, and has the indexes tidied that it left untidy.
+// borrow opens an index of a store's for the rest of the session. If it is damaged
+// it is repaired, and if it is left untidy it is tidied. The caller holds mu.
+func (s *Session) borrow(place cache.Place, st *store.Store) *cache.Cache {
+	ix, isRetry := s.borrowed[place]
+	if !isRetry {
+		ix = s.pool.borrow(place)
+		s.borrowed[place] = ix
+	}
+	c := cache.New(ix.Index, st)
+	c.Progress = s.progress.part()
+	if s.rebuild && !isRetry {
+		c.Clear()
+	}
+	s.group.Open(ix.Index)
+	s.caches[c] = st
+	return c
+}
+
 func (s *Session) close() {
 	for _, st := range s.stores {
-		x := st.x
-		x.close()
-		if x.analysed > 0 && x.mode == snapshot.Hurry && x.Index.Untidy() {
-			_ = s.pool.Detach(x.Store) // untidy is only slower
+		st.close()
+	}
+	for c, st := range s.caches {
+		if c.Analysed > 0 && c.Mode == snapshot.Hurry && c.Index.Untidy() {
+			_ = s.pool.Detach(st) // untidy is only slower
 		}
 	}
 	for _, st := range s.found {

@@ -1,87 +1,79 @@
 package indexer
 
 import (
-	"cmp"
 	"context"
-	"strings"
 
 	"bd-explore/indexer/setback"
-	"bd-explore/indexer/snapshot"
-	"bd-explore/indexer/timeline"
-	"bd-explore/query/answer"
+	"bd-explore/indexer/source"
 )
 
 // setbacksName ends in the version of the rules that find them.
 const setbacksName = "setbacks2"
 
-// Setbacks returns those of the history that leads to state, which at names.
-// Those of the present are kept until its history grows.
-func (x *Indexer) Setbacks(ctx context.Context, at string, state *State) (*setback.Report, error) {
-	report, err := x.committedSetbacks(ctx, cmp.Or(at, AtNow))
-	if err != nil || state.About.Source != answer.FromFile || x.git == nil {
-		return report, err
+// Setbacks returns those of the history that leads to a state of this store. If
+// the store has no history, the report has none, and a warning that says so.
+func (s *Store) Setbacks(ctx context.Context, state *State) (*setback.Report, error) {
+	s.choose(ctx)
+	revision := state.At.revision()
+	strands, err := s.sources.Strands(ctx, revision)
+	if err != nil && !s.sources.HasHistory() {
+		return &setback.Report{Warnings: []string{"undone work cannot be looked for: " + err.Error()}}, nil
 	}
-	head, err := x.git.head(ctx)
-	if err != nil || head.Key == state.About.Digest {
-		return report, nil //nolint:nilerr // with no export at HEAD, the file has taken nothing back
-	}
-	committed, err := x.OpenPoint(ctx, head)
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range setback.InWorkingFile(committed.Snapshot, x.Index.Compose(state.Snapshot.Docs(), nil)) {
-		s.Source = head
-		report.Setbacks = append(report.Setbacks, s)
+	report, err := committedSetbacks(ctx, s, strands, revision == "")
+	if err != nil {
+		return nil, err
 	}
+	uncommitted, err := uncommittedSetbacks(ctx, s, state)
+	if err != nil {
+		return nil, err
+	}
+	report.Setbacks = append(report.Setbacks, uncommitted...)
+	for i := range report.Setbacks {
+		report.Setbacks[i].SourceAt = s.sources.Revision(report.Setbacks[i].Source)
+	}
+	report.Warnings = s.health.OfHistory(report.Warnings)
 	return report, nil
 }
 
-func (x *Indexer) committedSetbacks(ctx context.Context, at string) (*setback.Report, error) {
-	strands, err := x.strands(ctx, at)
-	if err != nil {
-		return nil, err
-	}
-	stored := setback.Decode(x.Index.DocNote(x.own(setbacksName)))
-	if stored != nil && stored.Basis == x.basis(ctx, strands) {
+// committedSetbacks searches the commits that the stored report does not cover.
+// If keep is set, the result takes that one's place.
+func committedSetbacks(ctx context.Context, s *Store, strands source.Strands, keep bool) (*setback.Report, error) {
+	stored := setback.Decode(s.cache.DocNote(setbacksName))
+	if stored != nil && stored.Basis == strands.Basis() {
 		return stored, nil
 	}
-	t, warnings, err := x.weave(ctx, strands)
+	t, gaps, err := strands.Timeline(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var ancestries []string
-	for _, s := range strands {
-		ancestries = append(ancestries, s.ancestry())
-	}
-	ancestry := strings.Join(ancestries, " ")
-	if stored != nil && stored.Ancestry != ancestry {
+	if stored != nil && stored.Basis.Ancestry != strands.Basis().Ancestry {
 		stored = nil
 	}
-	report := setback.Find(t, x.Index.Compose(t.Docs(), nil), stored)
-	report.Basis = x.basis(ctx, strands)
-	report.Ancestry = ancestry
-	report.Warnings = warnings
-	if at != AtNow {
+	report := setback.Find(t, s.Compose(t.Docs()), stored)
+	report.Basis = strands.Basis()
+	report.Warnings = gaps
+	if !keep {
 		return report, nil
 	}
-	return report, x.write(func(w *snapshot.Writer) error {
-		w.SetDocNote(x.own(setbacksName), report.Encode())
-		return nil
-	})
+	return report, s.cache.SetDocNote(setbacksName, report.Encode())
 }
 
-// basis identifies all that a summary of some strands depends on.
-func (x *Indexer) basis(ctx context.Context, strands []strand) string {
-	parts := []string{x.choose(ctx).errNoDolt().Error()}
-	for _, s := range strands {
-		parts = append(parts, s.tip, s.ancestry())
+// uncommittedSetbacks returns those of a working file against the commit that it was edited from.
+func uncommittedSetbacks(ctx context.Context, s *Store, state *State) ([]setback.Setback, error) {
+	head, isFile := s.sources.EditedFrom(ctx, state.About)
+	if !isFile {
+		return nil, nil
 	}
-	return strings.Join(parts, " ")
-}
-
-// Names reports whether --at reads a commit's own state when given its hash. In a
-// Dolt store, a git revision may stand for Dolt's state at that time instead.
-func (x *Indexer) Names(ctx context.Context, p timeline.Point) bool {
-	c := x.choose(ctx)
-	return p.Origin == timeline.Dolt || c.dolt == nil || c.exportIsCurrent
+	committed, err := s.sources.Open(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	setbacks := setback.InWorkingFile(committed.Snapshot.Docs(), s.Compose(state.Snapshot.Docs()))
+	for i := range setbacks {
+		setbacks[i].Source = head
+	}
+	return setbacks, nil
 }

@@ -5,125 +5,115 @@ import (
 	"context"
 	"errors"
 
+	"bd-explore/indexer/cache"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/indexer/timeline"
+	"bd-explore/indexer/source"
+	"bd-explore/indexer/store"
 	"bd-explore/query/answer"
 )
 
-// Status reports on the store and its index, but for the hooks. It saves nothing and runs no bd.
-func (x *Indexer) Status(ctx context.Context) (*answer.Status, error) {
-	x.mode = snapshot.Unsaved
-	cache := cacheDir(x.env, x.Store)
+// Status reports on the store and its index, but for the hooks. It comes before
+// any other use of the store, saves nothing and runs no bd.
+func (s *Store) Status(ctx context.Context) *answer.Status {
+	s.cache.Mode = snapshot.Unsaved
+	place := cache.PlaceOf(s.config.Env, s.found)
 	a := &answer.Status{
-		Store: cmp.Or(x.Store.File, x.Store.Dir), Reads: answer.FromFile, Cache: cache, CacheBytes: diskUsage(cache),
+		Store: cmp.Or(s.found.File, s.found.Dir), Reads: answer.FromFile, Cache: place.Dir, CacheBytes: place.Size(),
 		Problems: []string{}, Meta: answer.Meta{Warnings: []string{}},
 	}
-	if x.git != nil {
-		if id, err := x.git.repo.Head(ctx); err == nil {
-			a.Head = new(string(id))
-		}
-	}
-	// What the index reflects is noted first, since the rest is worked out in memory.
-	indexed := x.indexedStates()
-	head, err := x.openCurrentExport(ctx)
+	// What the index holds is noted first, since the rest is worked out in memory.
+	indexed := s.cache.KeptSizes()
+	s.choose(ctx)
+	gitHistory, doltHistory := s.sources.IndexedTips()
+
+	committed, err := s.sources.Committed(ctx)
 	if err != nil {
 		a.Problems = append(a.Problems, err.Error())
 	}
-	present, err := x.Present(ctx)
-	if err != nil && !errors.Is(err, errNotAsked) {
+	present, err := s.openPresent(ctx, Now)
+	if errors.Is(err, source.ErrNotAsked) {
+		a.Reads = answer.FromDatabase
+	} else if err != nil {
 		a.Problems = append(a.Problems, err.Error())
 	}
-	a.Problems = append(a.Problems, x.Behind()...)
-	c := x.choose(ctx)
-	if c.whyNoDolt != nil && c.warnings == nil {
-		a.Problems = append(a.Problems, c.errNoDolt().Error())
+	a.Problems = append(a.Problems, s.Behind()...)
+	if s.sources.WhyNoDolt != nil && s.sources.Warnings == nil {
+		a.Problems = append(a.Problems, s.sources.ErrNoDolt().Error())
 	}
-	if head != nil {
-		committedStatus(a, head, present, indexed.byMemo[indexedMemo])
+	if committed != nil {
+		committedStatus(a, newState(Committed, *committed, s.now), present, s.sources, indexed)
 	} else {
-		presentStatus(a, c, present, indexed)
+		presentStatus(a, present, s.sources, indexed)
 	}
-	if c.dolt != nil {
-		a.DoltHead = new(c.dolt.head())
+	if a.Index != nil {
+		a.Index.History = gitHistory
+		a.Index.DoltHistory = doltHistory
 	}
-	if a.Index != nil && x.git != nil {
-		a.Index.History = tipOf(x.knownTimeline(x.git))
-	}
-	if a.Index != nil && c.dolt != nil {
-		a.Index.DoltHistory = indexed.doltHistory
-		if state := indexed.byMemo[c.dolt.memoKind]; state != nil {
-			a.Index.DoltCommit = &state.commit
-		}
-	}
-	x.describeReach(a)
-	return a, nil
+	describeHeads(ctx, a, s.sources, indexed)
+	describeReach(a, s.found)
+	return a
 }
 
-// indexed is what the index on disk has.
-type indexed struct {
-	// byMemo holds the state that each kind of memo names.
-	byMemo map[string]*indexedState
-	// doltHistory is the Dolt commit up to which the history is indexed, if it is.
-	doltHistory *string
-}
-
-type indexedState struct {
-	commit string
-	beads  int
-}
-
-func (x *Indexer) indexedStates() indexed {
-	found := indexed{byMemo: map[string]*indexedState{}}
-	for _, kind := range []string{indexedMemo, fileMemo, doltMemo, fetchedMemo, exportMemo} {
-		m := x.memo(kind)
-		if snap := x.Index.Snapshot(m.key); snap != nil {
-			found.byMemo[kind] = &indexedState{m.commit, snap.Size()}
-		}
-	}
-	if t := timeline.Decode(x.Index.DocNote(x.timelineName(condensedName, timeline.Dolt))); t != nil {
-		found.doltHistory = tipOf(t)
-	}
-	return found
-}
-
-func tipOf(t *timeline.Timeline) *string {
-	if len(t.Commits) == 0 {
-		return nil
-	}
-	return new(t.Tip().ID)
-}
-
-// committedStatus serves a store whose questions read HEAD. present and index may be nil.
-func committedStatus(a *answer.Status, head, present *State, index *indexedState) {
+// committedStatus serves a store whose questions read HEAD. present may be nil.
+// indexed has the sizes of the snapshots on disk.
+func committedStatus(a *answer.Status, head, present *State, sources *source.Sources, indexed map[string]int) {
 	a.Reads = answer.FromCommit
 	a.Warnings = append(a.Warnings, head.Warnings...)
 	if present != nil {
 		a.Uncommitted = new(len(Compare(head, present)))
 	}
-	if index != nil {
-		a.Index = &answer.IndexStatus{Commit: &index.commit, Beads: index.beads}
+	last := sources.File.IndexedHead()
+	if size, ok := indexed[last.Key]; ok {
+		a.Index = &answer.IndexStatus{Commit: &last.ID, Beads: size}
 	}
-	if index == nil || index.commit != *head.About.Commit {
+	if a.Index == nil || last.ID != *head.About.Commit {
 		a.Problems = append(a.Problems, "the index is not at HEAD; the next question catches up, or run `bd-explore index`")
 	}
 }
 
 // presentStatus serves a store whose questions read the present, which may be nil.
-func presentStatus(a *answer.Status, c *choice, present *State, found indexed) {
+func presentStatus(a *answer.Status, present *State, sources *source.Sources, indexed map[string]int) {
 	a.Uncommitted = new(0)
 	if present != nil {
 		a.Reads = present.About.Source
 		a.Warnings = append(a.Warnings, present.Snapshot.Warnings()...)
 	}
-	kind := fileMemo
-	switch from := c.present.(type) {
-	case *doltStore:
-		kind = from.memoKind
-	case *bdExport:
-		kind = exportMemo
-		a.Reads = answer.FromDatabase
+	if size, ok := indexed[sources.LastKey()]; ok {
+		a.Index = &answer.IndexStatus{Beads: size}
 	}
-	if index := found.byMemo[kind]; index != nil {
-		a.Index = &answer.IndexStatus{Beads: index.beads}
+}
+
+// describeHeads adds the last commit of each archive, and the one of Dolt's that the index has seen.
+func describeHeads(ctx context.Context, a *answer.Status, sources *source.Sources, indexed map[string]int) {
+	if tip, err := sources.Git.Tip(ctx); err == nil {
+		a.Head = &tip
+	}
+	if sources.Dolt == nil {
+		return
+	}
+	if tip, err := sources.Dolt.Tip(ctx); err == nil {
+		a.DoltHead = &tip
+	}
+	last := sources.Dolt.IndexedPresent()
+	if _, ok := indexed[last.Key]; ok && a.Index != nil {
+		a.Index.DoltCommit = &last.ID
+	}
+}
+
+// describeReach adds where bd sends the project's beads, and the stores that the project names.
+func describeReach(a *answer.Status, st *store.Store) {
+	project := cmp.Or(st.Project, st)
+	if project != st {
+		a.Project = project.Dir
+		a.Via = st.Via
+	}
+	a.Reach = []answer.Reach{}
+	for _, link := range project.Reach() {
+		entry := answer.Reach{Store: link.Dir, Prefix: link.Prefix, Why: link.Why}
+		if link.Err != nil {
+			entry.Error = link.Err.Error()
+			a.Problems = append(a.Problems, brokenLink(link, link.Err).Error()+"; correct or remove that")
+		}
+		a.Reach = append(a.Reach, entry)
 	}
 }

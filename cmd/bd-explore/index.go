@@ -28,10 +28,10 @@ type indexCmd struct {
 func (c *indexCmd) Run(ctx context.Context, a *app) error {
 	if c.Detached {
 		awaitExit(c.After)
-		return a.pool().IndexInTurn(ctx, indexer.Target{Store: c.Store})
+		return a.pool().IndexInTurn(ctx, c.Store)
 	}
-	target := indexer.Target{Store: c.Store, Rebuild: c.Rebuild, Progress: a.progress()}
-	return a.printer(render.Options{JSON: c.JSON})(a.pool().Index(ctx, target, c.All))
+	options := indexer.Options{Rebuild: c.Rebuild, Progress: a.progress()}
+	return a.printer(render.Options{JSON: c.JSON})(a.pool().Index(ctx, c.Store, options, c.All))
 }
 
 // awaitExit returns when the process has ended, or after a minute. It does not
@@ -53,5 +53,5 @@ func awaitExit(pid int) {
 type statusCmd struct{ storeFlags }
 
 func (c *statusCmd) Run(ctx context.Context, a *app) error {
-	return a.printer(render.Options{JSON: c.JSON})(hooks.Report(ctx, a.pool(), indexer.Target{Store: c.Store}))
+	return a.printer(render.Options{JSON: c.JSON})(hooks.Report(ctx, a.pool(), c.Store))
 }

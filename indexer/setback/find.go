@@ -87,9 +87,11 @@ func (f *finder) search(i int) (suspects []Setback) {
 	case len(c.From) == 1 && !strings.HasPrefix(c.Subject, `Revert "`):
 		suspects = f.inCommit(i)
 	}
-	slices.SortStableFunc(suspects, func(a, b Setback) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(suspects, byID)
 	return suspects
 }
+
+func byID(a, b Setback) int { return strings.Compare(a.ID, b.ID) }
 
 // record notes the changes and the first parent of commit i.
 func (f *finder) record(i int) {

@@ -8,9 +8,9 @@ import (
 
 // Report is the setbacks of a history that its end has not made good.
 type Report struct {
-	// Basis, Ancestry and Warnings are the caller's, and are stored with the rest.
-	Basis, Ancestry string
-	Warnings        []string
+	// Basis and Warnings are the caller's, and are stored with the rest.
+	Basis    timeline.Basis
+	Warnings []string
 	// Setbacks is in the order of their commits.
 	Setbacks []Setback
 
@@ -21,8 +21,8 @@ type Report struct {
 // Encode returns the report as bytes.
 func (r *Report) Encode() []byte {
 	var w wire.Writer
-	w.Text(r.Basis)
-	w.Text(r.Ancestry)
+	w.Text(r.Basis.Tips)
+	w.Text(r.Basis.Ancestry)
 	w.Texts(r.Warnings)
 	w.Texts(r.tips)
 	w.Int(len(r.Setbacks))
@@ -54,7 +54,7 @@ func Decode(data []byte) *Report {
 	point := func() timeline.Point {
 		return timeline.Point{Origin: timeline.Origin(r.Int()), ID: r.Text(), Time: r.Time()}
 	}
-	report := &Report{Basis: r.Text(), Ancestry: r.Text(), Warnings: r.Texts(), tips: r.Texts()}
+	report := &Report{Basis: timeline.Basis{Tips: r.Text(), Ancestry: r.Text()}, Warnings: r.Texts(), tips: r.Texts()}
 	for range r.Len() {
 		s := Setback{
 			ID: r.Text(), Subject: r.Text(), IsMerge: r.Bool(), backwards: r.Bool(),

@@ -95,17 +95,18 @@ func stale(all *snapshot.Snapshot, pairs []replacement) []replacement {
 	})
 }
 
-// InWorkingFile returns the setbacks of a working file against the export of the
-// last commit. Their Source is left to the caller.
-func InWorkingFile(committed, working *snapshot.Snapshot) (setbacks []Setback) {
-	removed := committed.Docs().Without(working.Docs())
-	pairs := pair(committed, removed, func(old snapshot.Doc) snapshot.Doc {
-		return append(working.Versions(committed.ID(old)), snapshot.None)[0]
+// InWorkingFile returns, by id, the setbacks of a working file against the export
+// of the last commit. working must be able to read the versions of both. Their
+// Source is left to the caller.
+func InWorkingFile(committed snapshot.Docs, working *snapshot.Snapshot) (setbacks []Setback) {
+	pairs := pair(working, committed.Without(working.Docs()), func(old snapshot.Doc) snapshot.Doc {
+		return append(working.Versions(working.ID(old)), snapshot.None)[0]
 	})
 	for _, r := range stale(working, pairs) {
 		setbacks = append(setbacks, Setback{
 			ID: working.ID(r.old), Lost: r.old, Left: r.new, base: r.new, backwards: goesBackwards(working, r),
 		})
 	}
+	slices.SortStableFunc(setbacks, byID)
 	return setbacks
 }

@@ -26,8 +26,8 @@ type Export struct {
 // The error is [ErrNoExport] if there is none, and a [*gitrepo.MissingError]
 // if this clone cannot tell.
 func (s *Store) ExportAt(ctx context.Context, commit gitrepo.ID) (Export, error) {
-	if s.Repo == nil {
-		return Export{}, s.errNoHistory()
+	if err := s.RequireRepo(); err != nil {
+		return Export{}, err
 	}
 	c, err := s.Repo.Commit(ctx, commit)
 	if err != nil {
@@ -43,7 +43,11 @@ func (s *Store) ExportAt(ctx context.Context, commit gitrepo.ID) (Export, error)
 	return exports[0], nil
 }
 
-func (s *Store) errNoHistory() error {
+// RequireRepo says that the store has no commits, if it is outside a repository.
+func (s *Store) RequireRepo() error {
+	if s.Repo != nil {
+		return nil
+	}
 	return fmt.Errorf("%s has no history: it is %w", s.CacheKey(), gitrepo.ErrNoRepository)
 }
 
@@ -51,8 +55,8 @@ func (s *Store) errNoHistory() error {
 // none. It descends to the store one level at a time for all commits at once,
 // and reads each distinct tree once.
 func (s *Store) ExportsAt(ctx context.Context, commits []gitrepo.Commit) ([]Export, error) {
-	if s.Repo == nil {
-		return nil, s.errNoHistory()
+	if err := s.RequireRepo(); err != nil {
+		return nil, err
 	}
 	entries := make([]gitrepo.Entry, len(commits))
 	for i, c := range commits {

@@ -6,7 +6,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/gitrepo/gittest"
@@ -15,7 +14,7 @@ import (
 // committed returns the content of the export at a revision, or the error.
 func committed(t *testing.T, s *Store, rev string) (string, error) {
 	t.Helper()
-	id, err := s.ResolveCommit(t.Context(), rev, time.Now())
+	id, err := s.ResolveRevision(t.Context(), rev)
 	if err != nil {
 		return "", err
 	}

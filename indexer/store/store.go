@@ -33,8 +33,6 @@ var (
 	ErrNotFound = errors.New("no beads store")
 	// ErrNoExport means that the work tree or the commit holds no export.
 	ErrNoExport = errors.New("no export")
-	// ErrTooEarly means that a date lies before the first commit.
-	ErrTooEarly = errors.New("no commit as old")
 )
 
 // Store is a .beads directory, or a lone export. It is safe for concurrent use.

@@ -17,11 +17,8 @@ type Differ func(from, to string) (added, removed snapshot.Docs, err error)
 var ErrUnreadable = errors.New("the commit's beads cannot be read")
 
 // Advance returns the timeline of tip. fresh holds, parents first, those of its
-// ancestors that t lacks. t must not be condensed, unless fresh Continues it.
+// ancestors that t lacks.
 func (t *Timeline) Advance(tip string, fresh []Commit, differ Differ) (*Timeline, error) {
-	if t.Continues(fresh) {
-		return t.extend(fresh, differ)
-	}
 	commits := slices.Concat(t.Commits, fresh)
 	index := make(map[string]int, len(commits))
 	for i := range commits {
@@ -37,44 +34,12 @@ func (t *Timeline) Advance(tip string, fresh []Commit, differ Differ) (*Timeline
 		}
 	}
 	next := &Timeline{Ancestry: t.Ancestry, Commits: inOrder(commits, index[tip])}
-	next.Length = len(next.Commits)
 	var docs []snapshot.Doc
 	for i := range next.Commits {
 		docs = slices.AppendSeq(docs, next.Commits[i].added.All())
 	}
-	slices.Sort(docs)
 	next.docs = snapshot.DocsOf(docs...)
-	next.tipDocs = []snapshot.Docs{next.DocsAt(next.Length - 1)}
-	return next, nil
-}
-
-// Continues reports whether fresh is a straight line of commits on top of the tip.
-func (t *Timeline) Continues(fresh []Commit) bool {
-	last := t.Tip().ID
-	for i := range fresh {
-		if len(fresh[i].Parents) != 1 || fresh[i].Parents[0] != last {
-			return false
-		}
-		last = fresh[i].ID
-	}
-	return len(fresh) > 0
-}
-
-// extend is Advance for commits that go on from the tip. Its work follows theirs.
-func (t *Timeline) extend(fresh []Commit, differ Differ) (*Timeline, error) {
-	next := &Timeline{Ancestry: t.Ancestry, Commits: slices.Concat(t.Commits, fresh), Length: t.Length + len(fresh), docs: t.docs}
-	atTip := t.tipDocs[0]
-	for i := len(t.Commits); i < len(next.Commits); i++ {
-		c := &next.Commits[i]
-		c.From = []int{i - 1}
-		if err := c.place(next.Commits, differ); err != nil {
-			return nil, err
-		}
-		added := c.added.Docs()
-		next.docs = snapshot.Union(next.docs, added)
-		atTip = snapshot.Union(atTip.Without(c.removed[0].Docs()), added)
-	}
-	next.tipDocs = []snapshot.Docs{atTip}
+	next.tipDocs = []snapshot.Docs{next.DocsAt(len(next.Commits) - 1)}
 	return next, nil
 }
 

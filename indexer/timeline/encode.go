@@ -12,7 +12,6 @@ func (t *Timeline) Encode() []byte {
 	const usualCommit = 160
 	w := make(wire.Writer, 0, usualCommit*len(t.Commits))
 	w.Text(t.Ancestry)
-	w.Int(t.Length)
 	w.Bytes(t.docs.Encode())
 	w.Bytes(t.tipDocs[0].Encode())
 	w.Int(len(t.Commits))
@@ -39,7 +38,7 @@ func (t *Timeline) Encode() []byte {
 // timeline shares data, which must not change.
 func Decode(data []byte) *Timeline {
 	r := wire.NewSharingReader(data)
-	t := &Timeline{Ancestry: r.Text(), Length: r.Int(), docs: snapshot.DecodeDocs(r.Bytes())}
+	t := &Timeline{Ancestry: r.Text(), docs: snapshot.DecodeDocs(r.Bytes())}
 	t.tipDocs = []snapshot.Docs{snapshot.DecodeDocs(r.Bytes())}
 	t.Commits = make([]Commit, r.Len())
 	// The commits' lists are cut from these two.
@@ -72,7 +71,8 @@ func Decode(data []byte) *Timeline {
 // Encode returns the past as bytes.
 func (p *Past) Encode() []byte {
 	var w wire.Writer
-	w.Text(p.Basis)
+	w.Text(p.Basis.Tips)
+	w.Text(p.Basis.Ancestry)
 	w.Texts(p.Warnings)
 	w.Int(p.Beads)
 	w.Bytes(p.rows)
@@ -94,7 +94,10 @@ func (p *Past) Encode() []byte {
 // DecodePast is the inverse of Past.Encode. It returns nil if data is no past.
 func DecodePast(data []byte) *Past {
 	r := wire.NewSharingReader(data)
-	p := &Past{Basis: r.Text(), Warnings: r.Texts(), Beads: r.Int(), rows: slices.Clone(r.Bytes()), Docs: snapshot.DecodeDocs(r.Bytes())}
+	p := &Past{
+		Basis: Basis{Tips: r.Text(), Ancestry: r.Text()}, Warnings: r.Texts(),
+		Beads: r.Int(), rows: slices.Clone(r.Bytes()), Docs: snapshot.DecodeDocs(r.Bytes()),
+	}
 	for _, points := range []*[]Point{&p.Tips, &p.points} {
 		*points = make([]Point, r.Len())
 		for i := range *points {

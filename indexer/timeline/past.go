@@ -12,7 +12,7 @@ import (
 // of a timeline that a search of the history needs.
 type Past struct {
 	// Basis and Warnings are the caller's, and are stored with the rest.
-	Basis    string
+	Basis    Basis
 	Warnings []string
 	// Tips holds the newest commit of each origin.
 	Tips []Point
@@ -166,7 +166,6 @@ func (t *Timeline) Past(index *snapshot.Index) *Past {
 		isPoint[lastSeen[doc]] = true
 	}
 	recency := make([]int, len(t.Commits))
-	p.points = make([]Point, 0, count(isPoint))
 	for i := range t.Commits {
 		if isPoint[i] {
 			recency[i] = len(p.points)

@@ -112,12 +112,16 @@ type Timeline struct {
 	// Commits is in an order that depends on the commits alone, with parents
 	// before their children.
 	Commits []Commit
-	// Length counts them, with those that Condense left out.
-	Length int
 
 	// docs is the result of Docs, and tipDocs that of TipDocs.
 	docs    snapshot.Docs
 	tipDocs []snapshot.Docs
+}
+
+// Basis identifies the timeline that a stored summary was made of.
+type Basis struct {
+	// Tips names its newest commits, and Ancestry is as in a Timeline.
+	Tips, Ancestry string
 }
 
 // Tip returns the newest commit, or the zero Point if there is none.
@@ -214,7 +218,6 @@ func Join(timelines ...*Timeline) *Timeline {
 	total := 0
 	for _, t := range timelines {
 		total += len(t.Commits)
-		joined.Length += t.Length
 		joined.docs = snapshot.Union(joined.docs, t.docs)
 	}
 	joined.Commits = make([]Commit, 0, total)
@@ -256,3 +259,19 @@ func (t *Timeline) Tips() []int {
 
 // TipDocs returns the versions of each of Tips.
 func (t *Timeline) TipDocs() []snapshot.Docs { return t.tipDocs }
+
+// LastChanges returns the IDs of the commits that change beads and have no
+// descendant that does. A timeline that has them all goes on from this one.
+func (t *Timeline) LastChanges() (ids []string) {
+	followed := make([]bool, len(t.Commits))
+	for i := range slices.Backward(t.Commits) {
+		c := &t.Commits[i]
+		if c.Changes() && !followed[i] {
+			ids = append(ids, c.ID)
+		}
+		for _, parent := range c.From {
+			followed[parent] = followed[parent] || followed[i] || c.Changes()
+		}
+	}
+	return ids
+}

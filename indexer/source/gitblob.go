@@ -1,4 +1,4 @@
-package indexer
+package source
 
 import (
 	"bytes"
@@ -19,7 +19,8 @@ import (
 // .beads/backup. Any other key is the hash of an export's blob.
 const backupPrefix = "backup-"
 
-func isBackup(key string) bool { return strings.HasPrefix(key, backupPrefix) }
+// IsBackup reports whether a key names such a state.
+func IsBackup(key string) bool { return strings.HasPrefix(key, backupPrefix) }
 
 func keyOf(e store.Export) string {
 	if e.Backup != "" {
@@ -29,15 +30,15 @@ func keyOf(e store.Export) string {
 }
 
 // readOne indexes the export of key.
-func (g *gitExports) readOne(ctx context.Context, w *snapshot.Writer, key string) error {
-	if isBackup(key) {
+func (g *Git) readOne(ctx context.Context, w *snapshot.Writer, key string) error {
+	if IsBackup(key) {
 		return g.readBackup(ctx, w, key)
 	}
-	blob, size, err := g.repo.Blob(ctx, gitrepo.ID(key))
+	blob, size, err := g.Repo.Blob(ctx, gitrepo.ID(key))
 	if err != nil {
 		return err
 	}
-	return errors.Join(keep(w, key, g.metered(blob, size), size, size), blob.Close())
+	return errors.Join(keep(w, key, metered(g.cache, blob, size), size, size), blob.Close())
 }
 
 // keep makes an export the snapshot of key. expected is for Writer.Read.
@@ -51,14 +52,14 @@ func keep(w *snapshot.Writer, key string, r io.Reader, size, expected int64) err
 
 // readMany indexes those of the given exports that the index lacks, and returns
 // for each that the clone lacks a blob that it needs. One that is past a limit is left out.
-func (g *gitExports) readMany(ctx context.Context, w *snapshot.Writer, keys ...string) (missing map[string]gitrepo.ID, err error) {
+func (g *Git) readMany(ctx context.Context, w *snapshot.Writer, keys ...string) (missing map[string]gitrepo.ID, err error) {
 	var blobs []gitrepo.ID
 	var backups []string
 	seen := map[string]bool{"": true}
 	for _, key := range keys {
 		switch {
-		case seen[key] || g.Index.Snapshot(key) != nil:
-		case isBackup(key):
+		case seen[key] || g.cache.Index.Snapshot(key) != nil:
+		case IsBackup(key):
 			backups = append(backups, key)
 		default:
 			blobs = append(blobs, gitrepo.ID(key))
@@ -74,10 +75,10 @@ func (g *gitExports) readMany(ctx context.Context, w *snapshot.Writer, keys ...s
 			return err
 		}
 		done++
-		g.report(done, int64(len(blobs)+len(backups)))
+		g.cache.Progress(done, int64(len(blobs)+len(backups)))
 		return errors.Join(ctx.Err(), w.Checkpoint())
 	}
-	absent, err := g.repo.PresentBlobs(ctx, blobs, func(id gitrepo.ID, size int64, r io.Reader) error {
+	absent, err := g.Repo.PresentBlobs(ctx, blobs, func(id gitrepo.ID, size int64, r io.Reader) error {
 		return next(keep(w, string(id), r, size, export.MaxSize))
 	})
 	missing = map[string]gitrepo.ID{}
@@ -95,8 +96,8 @@ func (g *gitExports) readMany(ctx context.Context, w *snapshot.Writer, keys ...s
 	return missing, errors.Join(err, w.Flush())
 }
 
-func (g *gitExports) readBackup(ctx context.Context, w *snapshot.Writer, key string) error {
-	dir, err := g.repo.Dir(ctx, gitrepo.ID(strings.TrimPrefix(key, backupPrefix)))
+func (g *Git) readBackup(ctx context.Context, w *snapshot.Writer, key string) error {
+	dir, err := g.Repo.Dir(ctx, gitrepo.ID(strings.TrimPrefix(key, backupPrefix)))
 	if err != nil {
 		return err
 	}
@@ -106,7 +107,7 @@ func (g *gitExports) readBackup(ctx context.Context, w *snapshot.Writer, key str
 		"dependencies.jsonl": &backup.Dependencies, "config.jsonl": &backup.Config,
 	} {
 		if entry, _ := dir.Entry(name); entry.IsFile() {
-			if *content, err = g.repo.ReadBlob(ctx, entry.ID); err != nil {
+			if *content, err = g.Repo.ReadBlob(ctx, entry.ID); err != nil {
 				return err
 			}
 		}
@@ -117,9 +118,9 @@ func (g *gitExports) readBackup(ctx context.Context, w *snapshot.Writer, key str
 
 // isFiltered reports whether git stores the export through a filter, as
 // git-crypt and Git LFS have it do.
-func (g *gitExports) isFiltered(ctx context.Context) bool {
+func (g *Git) isFiltered(ctx context.Context) bool {
 	if g.filtered == nil {
-		attribute, err := g.repo.Git(ctx, "check-attr", "filter", "--", g.pathAtHead(ctx))
+		attribute, err := g.Repo.Git(ctx, "check-attr", "filter", "--", g.PathAtHead(ctx))
 		g.filtered = new(err == nil && !strings.HasSuffix(attribute, ": unspecified") && !strings.HasSuffix(attribute, ": unset"))
 	}
 	return *g.filtered
@@ -127,15 +128,15 @@ func (g *gitExports) isFiltered(ctx context.Context) bool {
 
 // unfilter indexes again, as a checkout would write them, those of the given
 // exports that cannot be read as git stores them. One that the filter fails on stays unreadable.
-func (g *gitExports) unfilter(ctx context.Context, w *snapshot.Writer, keys ...string) error {
+func (g *Git) unfilter(ctx context.Context, w *snapshot.Writer, keys ...string) error {
 	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
 	for _, key := range keys {
-		snap := g.Index.Snapshot(key)
-		if snap == nil || snap.Unreadable() == "" || isBackup(key) || !g.isFiltered(ctx) {
+		snap := g.cache.Index.Snapshot(key)
+		if snap == nil || snap.Unreadable() == "" || IsBackup(key) || !g.isFiltered(ctx) {
 			continue
 		}
 		// With no server to ask, Git LFS fetches nothing.
-		text, err := g.repo.Git(ctx, "-c", "lfs.url=file://"+os.DevNull, "cat-file", "--filters", "--path="+g.pathAtHead(ctx), key)
+		text, err := g.Repo.Git(ctx, "-c", "lfs.url=file://"+os.DevNull, "cat-file", "--filters", "--path="+g.PathAtHead(ctx), key)
 		if err != nil {
 			continue
 		}
@@ -146,12 +147,12 @@ func (g *gitExports) unfilter(ctx context.Context, w *snapshot.Writer, keys ...s
 	return w.Flush()
 }
 
-// pathAtHead returns the export's path from the root of the work tree, or "".
-func (g *gitExports) pathAtHead(ctx context.Context) string {
-	head, err := g.repo.Head(ctx)
+// PathAtHead returns the export's path from the root of the work tree, or "".
+func (g *Git) PathAtHead(ctx context.Context) string {
+	head, err := g.Repo.Head(ctx)
 	if err != nil {
 		return ""
 	}
-	found, _ := g.Store.ExportAt(ctx, head)
+	found, _ := g.store.ExportAt(ctx, head)
 	return found.Path
 }

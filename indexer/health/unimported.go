@@ -1,4 +1,4 @@
-package indexer
+package health
 
 import (
 	"context"
@@ -6,21 +6,26 @@ import (
 	"strings"
 	"time"
 
+	"bd-explore/indexer/cache"
 	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/source"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
 	"bd-explore/internal/record"
 )
 
+// importedNote holds the key of the last export that the database had caught up with.
+const importedNote cache.Note[string] = "imported"
+
 // checkImported finds what HEAD's export has and bd's database never had, as
 // after a pull that bd did not import. A database only moves on, so an export
 // that it has once caught up with is not checked again.
-func (x *Indexer) checkImported(ctx context.Context, l *lag, head timeline.Point, present *State) {
-	if x.memo(importedMemo).fingerprint == head.Key || isBackup(head.Key) {
+func (c *Checker) checkImported(ctx context.Context, l *Lag, head timeline.Point, present source.Beads) {
+	if importedNote.Get(c.cache) == head.Key || source.IsBackup(head.Key) {
 		return
 	}
-	committed, err := x.git.snapshot(ctx, head)
+	committed, err := c.sources.Git.Snapshot(ctx, head)
 	if err != nil {
 		return
 	}
@@ -31,11 +36,11 @@ func (x *Indexer) checkImported(ctx context.Context, l *lag, head timeline.Point
 	var docs []snapshot.Doc
 	var ids []string
 	if len(differences) > 0 {
-		t, err := x.choose(ctx).dolt.whole(ctx)
+		t, err := c.sources.Dolt.Timeline(ctx)
 		if err != nil {
 			return
 		}
-		db := database{now: present.Snapshot, ever: x.Index.Compose(snapshot.Union(t.Docs(), present.Snapshot.Docs()), nil)}
+		db := database{now: present.Snapshot, ever: c.cache.Index.Compose(snapshot.Union(t.Docs(), present.Snapshot.Docs()), nil)}
 		if cut, ok := t.LastCut(); ok {
 			db.since = cut.Time
 		}
@@ -47,16 +52,16 @@ func (x *Indexer) checkImported(ctx context.Context, l *lag, head timeline.Point
 		}
 	}
 	if len(docs) == 0 {
-		x.remember(importedMemo, memo{fingerprint: head.Key})
+		importedNote.Set(c.cache, head.Key)
 		return
 	}
-	l.unimported = docsOf(docs)
+	l.Unimported = snapshot.DocsOf(docs...)
 	const named = 3
 	if len(ids) > named {
 		ids = append(ids[:named], "…")
 	}
 	l.warnf("bd's database is behind the export committed on %s, in %s (%s); `bd import %s` catches up",
-		day(x.git.writtenAt(ctx, head)), plain.Count(len(docs), "bead", "beads"), plain.Line(strings.Join(ids, ", ")), x.exportPath(ctx))
+		day(c.sources.Git.WrittenAt(ctx, head)), plain.Count(len(docs), "bead", "beads"), plain.Line(strings.Join(ids, ", ")), c.exportPath(ctx))
 }
 
 // database is what a Dolt database has, and all that it is known to have had.

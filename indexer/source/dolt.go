@@ -1,11 +1,13 @@
-package indexer
+package source
 
 import (
 	"context"
 	"errors"
-	"slices"
+	"math"
 	"strings"
+	"time"
 
+	"bd-explore/indexer/cache"
 	"bd-explore/indexer/doltbeads"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/store"
@@ -14,14 +16,15 @@ import (
 	"bd-explore/query/answer"
 )
 
-// doltStore is a Dolt database read from its files: the source that is its
+// Dolt is a Dolt database read from its files: the source that is its
 // working set, and the archive of its commits. The key of a state is the hash of
 // its root value, so one state is made from another by asking Dolt what differs.
-type doltStore struct {
-	*Indexer
+type Dolt struct {
+	cache *cache.Cache
+	// zone is the one that its commits are dated in.
+	zone  *time.Location
 	files doltFiles
-	// memoKind names its memo.
-	memoKind string
+	note  cache.Note[doltReading]
 	// served is set if bd reaches the database through a server.
 	served bool
 
@@ -29,13 +32,26 @@ type doltStore struct {
 	db    *dolt.DB
 	beads *doltbeads.Reader
 	// current is the present, once it has been read.
-	current *State
+	current doltReading
 	// stored is the timeline as it was last stored, once a state has been looked for in it.
 	stored *timeline.Timeline
 }
 
-// doltCache names the directory of an index in which package dolt keeps its own files.
-const doltCache = "dolt"
+// doltReading says which snapshot a working set had, and which commit it rested on.
+type doltReading struct {
+	Fingerprint string
+	Key         string
+	Commit      string
+	Time        time.Time
+}
+
+const (
+	localNote   cache.Note[doltReading] = "dolt"
+	fetchedNote cache.Note[doltReading] = "fetched"
+)
+
+// DoltDir names the directory of an index in which package dolt keeps its own files.
+const DoltDir = "dolt"
 
 // doltFiles is where a database's files are.
 type doltFiles interface {
@@ -72,81 +88,98 @@ func (l localFiles) describe(head timeline.Point) answer.Snapshot {
 	return answer.Snapshot{Source: answer.FromDatabase, DoltCommit: &head.ID}
 }
 
-func (d *doltStore) open(ctx context.Context) (err error) {
+func (d *Dolt) open(ctx context.Context) (err error) {
 	if d.db != nil {
 		return nil
 	}
-	if d.db, err = d.files.open(ctx, d.Index.Path(doltCache)); err != nil {
+	if d.db, err = d.files.open(ctx, d.cache.Index.Path(DoltDir)); err != nil {
 		return err
 	}
-	d.closers = append(d.closers, d.db)
 	d.beads = doltbeads.New(d.db)
 	d.beads.Served = d.served
 	return nil
 }
 
+func (d *Dolt) close() {
+	if d.db != nil {
+		_ = d.db.Close() // only read
+	}
+	d.db = nil
+}
+
 // key names the state of a root value. bd prints a few values in another way
 // through a server, so those states have other keys.
-func (d *doltStore) key(root dolt.Hash) string { return d.ancestry() + "-" + root.String() }
+func (d *Dolt) key(root dolt.Hash) string { return d.ancestry() + "-" + root.String() }
 
 // root is the inverse of key. It is zero for a key that is not this database's.
-func (d *doltStore) root(key string) dolt.Hash {
+func (d *Dolt) root(key string) dolt.Hash {
 	root, _ := dolt.ParseHash(strings.TrimPrefix(key, d.ancestry()+"-"))
 	return root
 }
 
-func (d *doltStore) present(ctx context.Context) (*State, error) {
+func (d *Dolt) lastKey() string { return d.note.Get(d.cache).Key }
+
+// IndexedPresent returns the commit that the present rested on when it was last read, with the key of the present.
+func (d *Dolt) IndexedPresent() timeline.Point {
+	last := d.note.Get(d.cache)
+	return timeline.Point{Origin: timeline.Dolt, ID: last.Commit, Time: last.Time, Key: last.Key}
+}
+
+func (d *Dolt) present(ctx context.Context) (Beads, error) {
 	// A garbage collection may take a file away between any two reads.
 	const attempts = 3
-	for attempt := 1; d.current == nil || d.Index.Snapshot(d.current.About.Digest) == nil; attempt++ {
-		m, err := d.readPresent(ctx, attempt == 1)
+	for attempt := 1; d.cache.Index.Snapshot(d.current.Key) == nil; attempt++ {
+		var err error
+		d.current, err = d.readPresent(ctx, attempt == 1)
 		if err == nil {
-			head := timeline.Point{Origin: timeline.Dolt, ID: m.commit, Time: m.time.In(d.Now.Location())}
-			d.current = d.newState(d.Index.MustSnapshot(m.key), d.files.describe(head))
 			break
 		}
 		if attempt == attempts || errors.Is(err, dolt.ErrUnsupported) {
-			return nil, err
+			return Beads{}, err
 		}
-		d.db = nil
+		d.close()
 	}
-	return d.current.clone(), nil
+	head := timeline.Point{Origin: timeline.Dolt, ID: d.current.Commit, Time: d.current.Time.In(d.zone)}
+	return beadsOf(d.cache.Index.MustSnapshot(d.current.Key), d.files.describe(head)), nil
 }
 
-// readPresent indexes the working set, unless it is known, and returns its
-// memo. If incrementally is set it reads only what changed since the last time.
-func (d *doltStore) readPresent(ctx context.Context, incrementally bool) (memo, error) {
-	last := d.memo(d.memoKind)
+// readPresent indexes the working set, unless it is known. If incrementally is
+// set it reads only what changed since the last time.
+func (d *Dolt) readPresent(ctx context.Context, incrementally bool) (doltReading, error) {
 	fingerprint, err := d.files.fingerprint()
-	if err != nil || d.recall(d.memoKind, fingerprint) != nil {
-		return last, err
+	if err != nil {
+		return doltReading{}, err
+	}
+	last := d.note.Get(d.cache)
+	if last.Fingerprint == fingerprint && d.cache.Index.Snapshot(last.Key) != nil {
+		return last, nil
 	}
 	head, root, err := d.workingSet(ctx)
 	if err != nil {
-		return memo{}, err
+		return doltReading{}, err
 	}
-	rewritten := last.commit != "" && !d.descends(head, last.commit)
-	if rewritten && d.mode != snapshot.Unsaved {
-		startOver(d.Index, func() { rewritten = !d.Index.Purge() })
-		clear(d.notes)
-		d.file.key = ""
+	// After bd flatten, the cache holds text that the database has dropped on purpose.
+	holdsDropped := last.Commit != "" && !descends(ctx, d, head.Hash.String(), last.Commit, math.MaxInt)
+	if holdsDropped && d.cache.Mode != snapshot.Unsaved {
+		d.close() // for it has files of the cache open
+		holdsDropped = !d.cache.Purge()
 	}
 	var base *snapshot.Snapshot
 	if incrementally {
-		base = d.Index.Snapshot(last.key)
+		base = d.cache.Index.Snapshot(last.Key)
 	}
-	if err := d.derive(d.key(root), base); err != nil {
-		return memo{}, err
+	if err := d.derive(ctx, d.key(root), base); err != nil {
+		return doltReading{}, err
 	}
-	m := memo{fingerprint: fingerprint, key: d.key(root), commit: head.Hash.String(), time: head.AuthorTime}
-	if !rewritten { // else the old memo stays, so that a later request purges
-		d.remember(d.memoKind, m)
+	reading := doltReading{Fingerprint: fingerprint, Key: d.key(root), Commit: head.Hash.String(), Time: head.AuthorTime}
+	if !holdsDropped { // else the old note stays, so that a later request purges
+		d.note.Set(d.cache, reading, reading.Key)
 	}
-	return m, nil
+	return reading, nil
 }
 
 // workingSet returns the last commit, and the root value that bd sees.
-func (d *doltStore) workingSet(ctx context.Context) (head dolt.Commit, root dolt.Hash, err error) {
+func (d *Dolt) workingSet(ctx context.Context) (head dolt.Commit, root dolt.Hash, err error) {
 	branch, err := d.files.branch()
 	if err != nil {
 		return head, root, err
@@ -166,12 +199,15 @@ func (d *doltStore) workingSet(ctx context.Context) (head dolt.Commit, root dolt
 }
 
 // derive makes the snapshot of key. With a base, its work follows their difference.
-func (d *doltStore) derive(key string, base *snapshot.Snapshot) error {
+func (d *Dolt) derive(ctx context.Context, key string, base *snapshot.Snapshot) error {
+	if err := d.open(ctx); err != nil {
+		return err
+	}
 	var from dolt.Hash
 	if base != nil && d.db.Has(d.root(base.Key())) {
 		from = d.root(base.Key())
 	}
-	return d.ensure(key, func(w *snapshot.Writer) error {
+	return d.cache.Ensure(key, func(w *snapshot.Writer) error {
 		var replaced, added []snapshot.Doc
 		err := d.beads.Changes(from, d.root(key), func(id string, line []byte) error {
 			if !from.IsZero() {
@@ -187,21 +223,16 @@ func (d *doltStore) derive(key string, base *snapshot.Snapshot) error {
 		}
 		var kept snapshot.Docs
 		if !from.IsZero() {
-			kept = base.Docs().Without(docsOf(replaced))
+			kept = base.Docs().Without(snapshot.DocsOf(replaced...))
 		}
-		w.KeepDocs(key, snapshot.Union(kept, docsOf(added)))
+		w.KeepDocs(key, snapshot.Union(kept, snapshot.DocsOf(added...)))
 		return nil
 	})
 }
 
-func docsOf(docs []snapshot.Doc) snapshot.Docs {
-	slices.Sort(docs)
-	return snapshot.DocsOf(docs...)
-}
-
 // acts returns what bd's log says of who changed a bead. It only adds names to
 // a history, so a log that cannot be read is an empty one.
-func (d *doltStore) acts(ctx context.Context, id string) (acts []timeline.Act) {
+func (d *Dolt) acts(ctx context.Context, id string) (acts []timeline.Act) {
 	_, root, err := d.workingSet(ctx)
 	if err != nil {
 		return nil

@@ -1,4 +1,4 @@
-package indexer
+package source
 
 import (
 	"bytes"
@@ -7,31 +7,29 @@ import (
 	"io/fs"
 
 	"bd-explore/indexer/doltbeads"
+	"bd-explore/indexer/store"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/dolt"
 	"bd-explore/internal/gitrepo"
 	"bd-explore/query/answer"
 )
 
-// doltRef is where bd pushes a database to a git remote. git clone leaves it behind.
-const doltRef = "refs/dolt/data"
+// DoltRef is where bd pushes a database to a git remote. git clone leaves it behind.
+const DoltRef = "refs/dolt/data"
 
-// fetchedFiles is the database in the tree of a fetched doltRef.
+// fetchedFiles is the database in the tree of a fetched DoltRef.
 type fetchedFiles struct {
 	repo   *gitrepo.Repo
 	upload gitrepo.ID
 }
 
-// fetched returns the database that this clone has fetched, or nil.
-func (x *Indexer) fetched(ctx context.Context) *doltStore {
-	if x.git == nil || !x.Store.UsesDolt() || !x.git.repo.HasRef(ctx, doltRef) {
-		return nil
+// Fetched returns the commit of DoltRef, if this clone has fetched the store's database.
+func Fetched(ctx context.Context, st *store.Store) (upload gitrepo.ID, ok bool) {
+	if st.Repo == nil || !st.UsesDolt() || !st.Repo.HasRef(ctx, DoltRef) {
+		return "", false
 	}
-	upload, err := x.git.repo.Resolve(ctx, doltRef)
-	if err != nil {
-		return nil
-	}
-	return &doltStore{Indexer: x, files: fetchedFiles{x.git.repo, upload}, memoKind: fetchedMemo}
+	upload, err := st.Repo.Resolve(ctx, DoltRef)
+	return upload, err == nil
 }
 
 func (f fetchedFiles) fingerprint() (string, error) { return string(f.upload), nil }
@@ -59,7 +57,7 @@ func (f fetchedFiles) open(ctx context.Context, _ string) (*dolt.DB, error) {
 func (f fetchedFiles) read(ctx context.Context, dir gitrepo.Dir, name string) ([]byte, error) {
 	entry, ok := dir.Entry(name)
 	if !ok {
-		return nil, fmt.Errorf("%s in %s: %w", name, doltRef, fs.ErrNotExist)
+		return nil, fmt.Errorf("%s in %s: %w", name, DoltRef, fs.ErrNotExist)
 	}
 	if !entry.IsDir() {
 		return f.repo.ReadBlob(ctx, entry.ID)

@@ -1,0 +1,143 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"bd-explore/indexer/doltbeads"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/timeline"
+	"bd-explore/internal/dolt"
+)
+
+// This file makes Dolt an archive. Its methods are called once the present has been read.
+
+func (d *Dolt) origin() timeline.Origin { return timeline.Dolt }
+
+// ancestry need not tell of parents, since a commit's hash covers those.
+func (d *Dolt) ancestry() string {
+	if d.served {
+		return "served"
+	}
+	return "dolt"
+}
+
+// Tip returns the commit that the present rests on.
+func (d *Dolt) Tip(context.Context) (string, error) { return d.current.Commit, nil }
+
+func (d *Dolt) commit(ctx context.Context, id string) (*timeline.Commit, error) {
+	hash, err := dolt.ParseHash(id)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.open(ctx); err != nil {
+		return nil, err
+	}
+	read, err := d.db.Commit(hash)
+	if err != nil {
+		return nil, err
+	}
+	subject, _, _ := strings.Cut(read.Message, "\n")
+	c := &timeline.Commit{
+		// bd compact gives later commits new committer times, and keeps the author's.
+		Point:  timeline.Point{Origin: timeline.Dolt, ID: hash.String(), Time: read.AuthorTime, Key: d.key(read.Root)},
+		Author: doltbeads.Actor(read.Message), AuthorTime: read.AuthorTime, Subject: subject, Cut: isSquash(subject),
+	}
+	for _, parent := range read.Parents {
+		c.Parents = append(c.Parents, parent.String())
+	}
+	return c, nil
+}
+
+// isSquash reports whether bd flatten or bd compact made a commit out of many.
+func isSquash(subject string) bool {
+	return strings.HasPrefix(subject, "flatten: squash ") || strings.HasPrefix(subject, "compact: squash ")
+}
+
+// differ reads the lines that may differ on both sides, and so needs no state
+// of any commit. Those that a migration left as they were cancel out.
+func (d *Dolt) differ(ctx context.Context, w *snapshot.Writer, fresh []timeline.Commit) (timeline.Differ, error) {
+	linesIn := func(key, against string) (snapshot.Docs, error) {
+		var docs []snapshot.Doc
+		err := d.beads.Changes(d.root(against), d.root(key), func(_ string, line []byte) error {
+			if line != nil {
+				docs = append(docs, w.Add(line))
+			}
+			return nil
+		})
+		if errors.Is(err, dolt.ErrUnsupported) {
+			err = timeline.ErrUnreadable
+		}
+		return snapshot.DocsOf(docs...), err
+	}
+	done := 0
+	return func(from, to string) (added, removed snapshot.Docs, err error) {
+		after, err := linesIn(to, from)
+		if err != nil {
+			return added, removed, err
+		}
+		before, err := linesIn(from, to)
+		if err != nil {
+			return added, removed, err
+		}
+		done = min(done+1, len(fresh))
+		d.cache.Progress(int64(done), int64(len(fresh)))
+		return after.Without(before), before.Without(after), errors.Join(ctx.Err(), w.Checkpoint())
+	}, nil
+}
+
+// Snapshot returns the beads of a commit.
+func (d *Dolt) Snapshot(ctx context.Context, p timeline.Point) (*snapshot.Snapshot, error) {
+	if snap := d.cache.Index.Snapshot(p.Key); snap != nil {
+		return snap, nil
+	}
+	if d.stored == nil {
+		d.stored = storedTimeline(d.cache, d)
+	}
+	// A commit that was passed over has its parent's key.
+	if i := d.stored.Index(p.ID); i >= 0 && d.stored.Commits[i].Key == p.Key {
+		return d.cache.Index.Compose(d.stored.DocsAt(i), nil), nil
+	}
+	if err := d.derive(ctx, p.Key, d.cache.Index.Snapshot(d.current.Key)); err != nil {
+		return nil, fmt.Errorf("read Dolt commit %s: %w", p.Short(), err)
+	}
+	return d.cache.Index.MustSnapshot(p.Key), nil
+}
+
+func (d *Dolt) gaps(t *timeline.Timeline) (warnings []string) {
+	if cut, ok := t.LastCut(); ok {
+		warnings = append(warnings, fmt.Sprintf("bd flatten or bd compact removed the history before Dolt commit %s", cut.Short()))
+	}
+	if last, n := t.WithGap(timeline.Unreadable); n > 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"%d of Dolt's commits cannot be read, and count as changing nothing; --at %s says why", n, last.At()))
+	}
+	return warnings
+}
+
+// errSquashed means that a date lies in a part of the history that is gone. The
+// store had beads then, which sets it apart from ErrTooEarly.
+var errSquashed = errors.New("no Dolt commit is as old")
+
+func (d *Dolt) errCut(t time.Time, cut *timeline.Commit) error {
+	return fmt.Errorf("%w as %s: bd flatten or bd compact removed that history on %s",
+		errSquashed, t.Format(time.DateTime), cut.Time.In(t.Location()).Format(time.DateTime))
+}
+
+// Timeline returns that of the present.
+func (d *Dolt) Timeline(ctx context.Context) (*timeline.Timeline, error) {
+	return strand{d, d.current.Commit}.timeline(ctx, d.cache)
+}
+
+// hadBeads reports whether the database held a bead at p, or at any time before.
+func (d *Dolt) hadBeads(ctx context.Context, p timeline.Point) (bool, error) {
+	snap, err := d.Snapshot(ctx, p)
+	if err != nil || Count(snap) > 0 {
+		return err == nil, err
+	}
+	t, err := strand{d, p.ID}.timeline(ctx, d.cache)
+	return err == nil && hasBeads(d.cache, t), err
+}

@@ -1,0 +1,80 @@
+package source
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bd-explore/indexer/timeline"
+)
+
+// resolve returns the commit that a revision names: HEAD, a branch, a tag or the
+// start of a hash, followed by any number of ~N and ^N.
+func (d *Dolt) resolve(ctx context.Context, rev string) (timeline.Point, error) {
+	name, steps := rev, ""
+	if i := strings.IndexAny(rev, "~^"); i >= 0 {
+		name, steps = rev[:i], rev[i:]
+	}
+	c, err := d.named(ctx, name)
+	for err == nil && steps != "" {
+		c, steps, err = step(ctx, d, c, steps)
+	}
+	if err != nil {
+		return timeline.Point{}, fmt.Errorf("%s%s: %w", timeline.DoltPrefix, rev, err)
+	}
+	return c.Point, nil
+}
+
+// named returns the commit that the start of a revision names.
+func (d *Dolt) named(ctx context.Context, name string) (*timeline.Commit, error) {
+	head, err := d.commit(ctx, d.current.Commit)
+	if err != nil || strings.EqualFold(name, "HEAD") {
+		return head, err
+	}
+	if hash, err := d.db.Branch(name); err == nil {
+		return d.commit(ctx, hash.String())
+	}
+	var tips []string
+	for _, branch := range d.db.Branches() {
+		if hash, err := d.db.Branch(branch); err == nil {
+			tips = append(tips, hash.String())
+		}
+	}
+	all, err := log(ctx, d, map[string]bool{}, tips...)
+	if err != nil {
+		return nil, err
+	}
+	found := slices.DeleteFunc(all, func(c timeline.Commit) bool { return name == "" || !strings.HasPrefix(c.ID, strings.ToLower(name)) })
+	switch len(found) {
+	case 0:
+		return nil, fmt.Errorf("no branch or commit is called %q; the branches are %s", name, strings.Join(d.db.Branches(), ", "))
+	case 1:
+		return &found[0], nil
+	}
+	return nil, fmt.Errorf("%d commits start with %q; type more of the hash", len(found), name)
+}
+
+// step takes the first ~N or ^N of steps from c, and returns the rest.
+func step(ctx context.Context, a archive, c *timeline.Commit, steps string) (_ *timeline.Commit, rest string, err error) {
+	rest = strings.TrimLeft(steps[1:], "0123456789")
+	n := 1
+	if digits := steps[1 : len(steps)-len(rest)]; digits != "" {
+		n, err = strconv.Atoi(digits)
+	}
+	if err != nil || steps[0] != '~' && steps[0] != '^' {
+		return c, "", fmt.Errorf("%q is neither ~N nor ^N", steps)
+	}
+	generations, parent := n, 0
+	if steps[0] == '^' && n > 0 {
+		generations, parent = 1, n-1
+	}
+	for ; generations > 0 && err == nil; generations-- {
+		if parent >= len(c.Parents) {
+			return c, "", fmt.Errorf("commit %s has no such parent", c.Short())
+		}
+		c, err = a.commit(ctx, c.Parents[parent])
+	}
+	return c, rest, err
+}

@@ -1,0 +1,229 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"time"
+
+	"bd-explore/indexer/cache"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/store"
+	"bd-explore/indexer/timeline"
+	"bd-explore/internal/gitrepo"
+)
+
+// Git is the archive of the exports that were committed to git. The key of a
+// state is its export's blob hash. The working file gets the same, which makes a
+// clean work tree a fast copy of HEAD.
+type Git struct {
+	// Repo is nil for a store outside a repository.
+	Repo  *gitrepo.Repo
+	store *store.Store
+	cache *cache.Cache
+	now   time.Time
+
+	// head and headErr are the result of Head, once headKnown is set.
+	head      timeline.Point
+	headErr   error
+	headKnown bool
+	// filtered is the result of isFiltered, and missing the note of that name, once they are known.
+	filtered *bool
+	missing  *missingBlobs
+	// trees holds that of each commit that has been read, by its ID.
+	trees map[string]gitrepo.ID
+}
+
+// seenHead is the commit that was checked out, which has no export if its Key is "".
+type seenHead struct {
+	timeline.Point
+	// Ancestry is the repository's, for a replace ref can give a commit other content.
+	Ancestry string
+}
+
+// missingBlobs lists the exports that the clone lacks.
+type missingBlobs struct {
+	IDs []gitrepo.ID
+	// Arrivals changes whenever one that was lacking has come.
+	Arrivals string
+}
+
+const (
+	headNote    cache.Note[seenHead]     = "head"
+	missingNote cache.Note[missingBlobs] = "missing"
+)
+
+func (g *Git) origin() timeline.Origin { return timeline.Git }
+
+// ancestry also changes when a blob arrives that the timeline had to do without.
+func (g *Git) ancestry() string {
+	if g.missing == nil {
+		g.missing = new(missingNote.Get(g.cache))
+		if anyPresent(g.Repo, g.missing.IDs) {
+			g.missing = &missingBlobs{Arrivals: cache.Hash(fmt.Sprint(*g.missing))}
+			missingNote.Set(g.cache, *g.missing)
+		}
+	}
+	return g.Repo.Ancestry() + g.missing.Arrivals
+}
+
+func anyPresent(repo *gitrepo.Repo, blobs []gitrepo.ID) bool {
+	if len(blobs) == 0 {
+		return false
+	}
+	found := errors.New("a blob is present")
+	_, err := repo.PresentBlobs(context.Background(), blobs, func(gitrepo.ID, int64, io.Reader) error { return found })
+	return errors.Is(err, found)
+}
+
+// Tip returns the commit that is checked out at this moment.
+func (g *Git) Tip(ctx context.Context) (string, error) {
+	if err := g.store.RequireRepo(); err != nil {
+		return "", err
+	}
+	id, err := g.Repo.Head(ctx)
+	return string(id), err
+}
+
+// Head returns the commit that is checked out, as the request first saw it. The error is
+// gitrepo.ErrNoRepository or gitrepo.ErrUnborn if there is none, and store.ErrNoExport if it has no export.
+func (g *Git) Head(ctx context.Context) (timeline.Point, error) {
+	if !g.headKnown {
+		g.head, g.headErr = g.readHead(ctx)
+		g.headKnown = true
+	}
+	return g.head, g.headErr
+}
+
+func (g *Git) readHead(ctx context.Context) (timeline.Point, error) {
+	id, err := g.Tip(ctx)
+	if err != nil {
+		return timeline.Point{}, err
+	}
+	if seen := headNote.Get(g.cache); seen.ID == id && seen.Ancestry == g.Repo.Ancestry() {
+		if seen.Key == "" {
+			return seen.Point, store.ErrNoExport
+		}
+		return seen.Point, nil
+	}
+	head, err := g.Point(ctx, gitrepo.ID(id))
+	if err == nil || errors.Is(err, store.ErrNoExport) {
+		headNote.Set(g.cache, seenHead{head, g.Repo.Ancestry()}, head.Key)
+	}
+	return head, err
+}
+
+// Point finds the export of any commit. The error is store.ErrNoExport if it has none.
+func (g *Git) Point(ctx context.Context, id gitrepo.ID) (timeline.Point, error) {
+	commit, err := g.Repo.Commit(ctx, id)
+	if err != nil {
+		return timeline.Point{}, err
+	}
+	found, err := g.store.ExportAt(ctx, id)
+	return timeline.Point{ID: string(id), Time: commit.Time, Key: keyOf(found)}, err
+}
+
+// Snapshot returns the export of a commit that has one.
+func (g *Git) Snapshot(ctx context.Context, p timeline.Point) (snap *snapshot.Snapshot, err error) {
+	err = g.cache.Ensure(p.Key, func(w *snapshot.Writer) error { return g.readOne(ctx, w, p.Key) })
+	if err == nil && g.cache.Index.MustSnapshot(p.Key).Unreadable() != "" {
+		err = g.cache.Write(func(w *snapshot.Writer) error { return g.unfilter(ctx, w, p.Key) })
+	}
+	if err == nil {
+		snap, err = readable(g.cache, p.Key)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the export of commit %s: %w", p.Short(), err)
+	}
+	return snap, nil
+}
+
+// commit leaves the Key to differ, which finds the exports of many commits at once.
+func (g *Git) commit(ctx context.Context, id string) (*timeline.Commit, error) {
+	read, err := g.Repo.Commit(ctx, gitrepo.ID(id))
+	if err != nil {
+		return nil, err
+	}
+	g.trees[id] = read.Tree
+	c := &timeline.Commit{
+		Point:  timeline.Point{ID: id, Time: read.Time},
+		Author: read.Author, AuthorTime: read.AuthorTime, Subject: read.Subject(), Cut: read.Cut,
+	}
+	for _, parent := range read.Parents {
+		c.Parents = append(c.Parents, string(parent))
+	}
+	return c, nil
+}
+
+func (g *Git) differ(ctx context.Context, w *snapshot.Writer, fresh []timeline.Commit) (timeline.Differ, error) {
+	commits := make([]gitrepo.Commit, len(fresh))
+	for i, c := range fresh {
+		commits[i] = gitrepo.Commit{ID: gitrepo.ID(c.ID), Tree: g.trees[c.ID]}
+	}
+	exports, err := g.store.ExportsAt(ctx, commits)
+	if err != nil {
+		return nil, err
+	}
+	keys := make([]string, len(fresh))
+	for i := range fresh {
+		keys[i] = keyOf(exports[i])
+		fresh[i].Key = keys[i]
+	}
+	missing, err := g.readMany(ctx, w, keys...)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.unfilter(ctx, w, keys...); err != nil {
+		return nil, err
+	}
+	if len(missing) > 0 {
+		g.missing.IDs = slices.AppendSeq(g.missing.IDs, maps.Values(missing))
+		slices.Sort(g.missing.IDs)
+		g.missing.IDs = slices.Compact(g.missing.IDs)
+		missingNote.Set(g.cache, *g.missing)
+	}
+	for i, key := range keys {
+		switch snap := g.cache.Index.Snapshot(key); {
+		case missing[key] != "":
+			fresh[i].Gap = timeline.Missing
+		case key != "" && (snap == nil || snap.Unreadable() != ""):
+			fresh[i].Gap = timeline.Unreadable
+		}
+	}
+	docs := func(key string) snapshot.Docs {
+		if key == "" {
+			return snapshot.Docs{}
+		}
+		return g.cache.Index.MustSnapshot(key).Docs()
+	}
+	return func(from, to string) (added, removed snapshot.Docs, err error) {
+		// The snapshot of an old commit may have been lost since.
+		if _, err := g.readMany(ctx, w, from, to); err != nil {
+			return added, removed, err
+		}
+		return docs(to).Without(docs(from)), docs(from).Without(docs(to)), nil
+	}, nil
+}
+
+func (g *Git) gaps(t *timeline.Timeline) (warnings []string) {
+	if i := slices.IndexFunc(t.Commits, func(c timeline.Commit) bool { return c.Cut }); i >= 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"history is missing before commit %s: this clone is shallow; run `git fetch --unshallow`", t.Commits[i].Short()))
+	}
+	if last, n := t.WithGap(timeline.Missing); n > 0 {
+		warnings = append(warnings, fmt.Sprintf("history is missing in %d of the commits, up to %s, which count as changing nothing: "+
+			"this clone lacks their exports; in a partial clone run `git fetch --refetch --no-filter`, else `git fsck`", n, last.Short()))
+	}
+	if last, n := t.WithGap(timeline.Unreadable); n > 0 {
+		warnings = append(warnings, fmt.Sprintf(
+			"the export cannot be read in %d of the commits, which count as changing nothing; --at %s says why", n, last.Short()))
+	}
+	return warnings
+}
+
+func (g *Git) errCut(t time.Time, _ *timeline.Commit) error {
+	return fmt.Errorf("no commit as old as %s: %w", t.Format(time.DateTime), &gitrepo.MissingError{Shallow: true})
+}

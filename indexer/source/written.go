@@ -1,0 +1,87 @@
+package source
+
+import (
+	"context"
+	"time"
+
+	"bd-explore/indexer/cache"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/timeline"
+	"bd-explore/internal/gitrepo"
+)
+
+// writing says when the export that a HEAD has was committed.
+type writing struct {
+	Head, Ancestry string
+	Time           time.Time
+}
+
+const writtenNote cache.Note[writing] = "written"
+
+// Written returns when the export was last written, or the zero time if there is none.
+func (f *File) Written(ctx context.Context) time.Time {
+	var committed time.Time
+	head, err := f.git.Head(ctx)
+	if err == nil {
+		committed = f.git.WrittenAt(ctx, head)
+	}
+	file, err := f.present(ctx)
+	if err != nil || head.Key != "" && f.git.Holds(ctx, head, file) {
+		return committed
+	}
+	_, info, err := f.store.WorkingExport()
+	if err != nil {
+		return committed
+	}
+	return info.ModTime()
+}
+
+// Holds reports whether a commit's export has the beads that another export has.
+func (g *Git) Holds(ctx context.Context, p timeline.Point, export Beads) bool {
+	if export.About.Digest == p.Key {
+		return true
+	}
+	committed, err := g.Snapshot(ctx, p)
+	return err == nil && len(snapshot.Compare(committed, export.Snapshot)) == 0
+}
+
+// LastWriter returns the last commit on HEAD's first-parent line that changed the export.
+func (g *Git) LastWriter(ctx context.Context, head timeline.Point) (gitrepo.Commit, bool) {
+	id, err := g.Repo.Git(ctx, "--literal-pathspecs", "rev-list", "--max-count=1", "--first-parent", head.ID, "--", g.PathAtHead(ctx))
+	if err != nil || id == "" {
+		return gitrepo.Commit{}, false
+	}
+	commit, err := g.Repo.Commit(ctx, gitrepo.ID(id))
+	return commit, err == nil
+}
+
+// WrittenAt returns when HEAD's export was committed, or the zero time if that
+// cannot be told. A shallow clone may lack that commit, and then the beads tell.
+func (g *Git) WrittenAt(ctx context.Context, head timeline.Point) time.Time {
+	if last := writtenNote.Get(g.cache); last.Head == head.ID && last.Ancestry == g.Repo.Ancestry() {
+		return last.Time
+	}
+	writer, ok := g.LastWriter(ctx, head)
+	if !ok {
+		return time.Time{}
+	}
+	written := writer.Time
+	if writer.Cut {
+		snap, err := g.Snapshot(ctx, head)
+		if err != nil {
+			return time.Time{}
+		}
+		written = lastUpdate(snap)
+	}
+	writtenNote.Set(g.cache, writing{Head: head.ID, Ancestry: g.Repo.Ancestry(), Time: written})
+	return written
+}
+
+func lastUpdate(snap *snapshot.Snapshot) (last time.Time) {
+	for doc := range snap.Docs().All() {
+		if updated := snap.Updated(doc); updated.After(last) {
+			last = updated
+		}
+	}
+	return last
+}
