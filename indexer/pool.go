@@ -50,6 +50,16 @@ func NewPool(config Config) *Pool {
 	return &Pool{Config: config, working: make(chan struct{}, maxWorking)}
 }
 
+// Close releases the indexes that are open between requests.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, ix := range p.idle {
+		ix.Close()
+	}
+	p.idle = nil
+}
+
 // takeHelpers takes room for as many of the wanted helpers as it can at once. No
 // request waits while it holds room, so none can wait for ever.
 func (p *Pool) takeHelpers(wanted int) (helpers int, done func()) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
 type hooksStatus struct {
@@ -61,7 +62,7 @@ func TestHooksFollowHead(t *testing.T) {
 	linked.awaitIndexed(linked.quietly("commit", "-qam", "third"))
 }
 
-func TestHooksIndexARebaseOnce(t *testing.T) {
+func TestHooksIndexTheHistoryInTheBackground(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	s.commit(titled("ant"), "base")
@@ -75,10 +76,12 @@ func TestHooksIndexARebaseOnce(t *testing.T) {
 	s.text("hooks", "install")
 	s.awaitIndexed(s.git("rev-parse", "HEAD"))
 
-	s.awaitIndexed(s.quietly("rebase", "-q", "main"))
-	s.git("reset", "-q", "--hard", "HEAD~1") // fires no hook
-	if got := decode[struct{ Indexed int }](s, "index").Indexed; got != 1 {
-		t.Errorf("the commit on the way had %d beads left to index, want its new one", got)
+	head := s.quietly("rebase", "-q", "main")
+	type status struct{ Index struct{ History string } }
+	for deadline := time.Now().Add(20 * time.Second); decode[status](s, "status").Index.History != head; time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("the history never reached %s:\n%s", head, s.text("status"))
+		}
 	}
 }
 
@@ -105,6 +108,7 @@ func TestHooksDetachALargeBuildOfTheRightCheckout(t *testing.T) {
 	s.commit(nil, "small")
 	s.git("worktree", "add", "-q", "../linked")
 	s.in("app").text("hooks", "install")
+	s.settledSize()
 	check(t, os.RemoveAll(s.cache)) // a first build is detached at a far smaller size than an update
 	app := s.in("../linked/app")
 	issues := make([]issue, 2_000)

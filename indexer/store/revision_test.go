@@ -65,3 +65,15 @@ func TestNearestExport(t *testing.T) {
 		t.Errorf("found %s in a history without exports", got.ID)
 	}
 }
+
+func TestAnEmptyExportIsNeverTheNearest(t *testing.T) {
+	t.Parallel()
+	g := gittest.New(t)
+	full := g.Commit("full", issues, "x")
+	g.Commit("emptied", issues, "")
+	g.Git("rm", "-q", issues)
+	removed := g.Commit("removed", ".beads/config.yaml", "")
+	if got, _ := find(t, g, "").NearestExport(t.Context(), gitrepo.ID(removed)); string(got.ID) != full {
+		t.Errorf("got %s, want %s", got.ID, full)
+	}
+}
