@@ -91,9 +91,7 @@ func TestADamagedCacheIsRepaired(t *testing.T) {
 					if n := c.analysed(); n != 0 {
 						t.Errorf("%s: the questions left %d lines to index", what, n)
 					}
-					// The whole timeline is next written when HEAD takes a turn, as at a merge.
-					waits := strings.Contains(filepath.Base(path), "-ancestry")
-					if now, err := os.ReadFile(path); harm != "deleted" && !waits && err == nil && bytes.Equal(now, data) {
+					if now, err := os.ReadFile(path); harm != "deleted" && err == nil && bytes.Equal(now, data) {
 						t.Errorf("%s: the damaged file is still there", what)
 					}
 					_ = os.RemoveAll(c.cache)
@@ -238,9 +236,8 @@ func TestTheCacheStaysBounded(t *testing.T) {
 			s.git("config", "gc.auto", "0")
 			issues := m.file(sized(60, 1000), 100)
 			s.commit(jsonl(issues...), "Start")
-			s.text("hooks", "install")
 			if past {
-				s.text("index", "--all")
+				s.text("hooks", "install") // which keep the history
 			}
 			commits := sized(40, 2000)
 			for n := 1; n <= commits; n++ {
@@ -250,6 +247,9 @@ func TestTheCacheStaysBounded(t *testing.T) {
 				}
 				s.write(exportPath, jsonl(issues...))
 				s.git("commit", "-qam", "Work", "--allow-empty")
+				if !past {
+					s.text("daemon")
+				}
 			}
 			size := s.settledSize()
 
