@@ -112,7 +112,7 @@ func updateHistory(ctx context.Context, s *Store, a *answer.Indexed) error {
 	if err != nil {
 		return err
 	}
-	a.Commits = len(t.Commits)
+	a.Commits = t.Length
 	a.Warnings = append(a.Warnings, s.health.OfHistory(gaps)...)
 	if _, err := committedPast(ctx, s, strands); err != nil {
 		return err

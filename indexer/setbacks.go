@@ -71,7 +71,7 @@ func uncommittedSetbacks(ctx context.Context, s *Store, state *State) ([]setback
 	if err != nil {
 		return nil, err
 	}
-	setbacks := setback.InWorkingFile(committed.Snapshot.Docs(), s.Compose(state.Snapshot.Docs()))
+	setbacks := setback.InWorkingFile(committed.Snapshot, s.Compose(state.Snapshot.Docs()))
 	for i := range setbacks {
 		setbacks[i].Source = head
 	}

@@ -91,7 +91,9 @@ func TestADamagedCacheIsRepaired(t *testing.T) {
 					if n := c.analysed(); n != 0 {
 						t.Errorf("%s: the questions left %d lines to index", what, n)
 					}
-					if now, err := os.ReadFile(path); harm != "deleted" && err == nil && bytes.Equal(now, data) {
+					// The whole timeline is next written when HEAD moves.
+					waits := strings.Contains(filepath.Base(path), "-whole")
+					if now, err := os.ReadFile(path); harm != "deleted" && !waits && err == nil && bytes.Equal(now, data) {
 						t.Errorf("%s: the damaged file is still there", what)
 					}
 					_ = os.RemoveAll(c.cache)

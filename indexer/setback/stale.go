@@ -98,8 +98,8 @@ func stale(all *snapshot.Snapshot, pairs []replacement) []replacement {
 // InWorkingFile returns, by id, the setbacks of a working file against the export
 // of the last commit. working must be able to read the versions of both. Their
 // Source is left to the caller.
-func InWorkingFile(committed snapshot.Docs, working *snapshot.Snapshot) (setbacks []Setback) {
-	pairs := pair(working, committed.Without(working.Docs()), func(old snapshot.Doc) snapshot.Doc {
+func InWorkingFile(committed, working *snapshot.Snapshot) (setbacks []Setback) {
+	pairs := pair(working, committed.Docs().Without(working.Docs()), func(old snapshot.Doc) snapshot.Doc {
 		return append(working.Versions(working.ID(old)), snapshot.None)[0]
 	})
 	for _, r := range stale(working, pairs) {

@@ -95,7 +95,7 @@ func (d *Dolt) Snapshot(ctx context.Context, p timeline.Point) (*snapshot.Snapsh
 		return snap, nil
 	}
 	if d.stored == nil {
-		d.stored = storedTimeline(d.cache, d)
+		d.stored = storedTimeline(d.cache, d, condensed)
 	}
 	// A commit that was passed over has its parent's key.
 	if i := d.stored.Index(p.ID); i >= 0 && d.stored.Commits[i].Key == p.Key {

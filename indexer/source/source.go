@@ -142,7 +142,7 @@ func (s *Sources) Tidy() error {
 		return s.cache.Tidy()
 	}
 	// Dolt's commits have no snapshots, so one stands for them all.
-	t := storedTimeline(s.cache, s.Dolt)
+	t := storedTimeline(s.cache, s.Dolt, condensed)
 	key := "history-" + t.Tip().ID
 	err := s.cache.Write(func(w *snapshot.Writer) error {
 		w.KeepDocs(key, t.Docs())

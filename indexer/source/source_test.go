@@ -107,8 +107,8 @@ func TestATimelineFollowsHeadThroughMergesAndResets(t *testing.T) {
 			p.Check(err)
 			line, _, err := strands.Timeline(t.Context())
 			p.Check(err)
-			if len(line.Commits) != commits || line.Tip().ID != p.Git("rev-parse", "HEAD") {
-				t.Errorf("%s: %d commits up to %s, want %d", step, len(line.Commits), line.Tip().ID, commits)
+			if line.Length != commits || line.Tip().ID != p.Git("rev-parse", "HEAD") {
+				t.Errorf("%s: %d commits up to %s, want %d", step, line.Length, line.Tip().ID, commits)
 			}
 		})
 		if got != analysed {

@@ -17,7 +17,7 @@ type Differ func(from, to string) (added, removed snapshot.Docs, err error)
 var ErrUnreadable = errors.New("the commit's beads cannot be read")
 
 // Advance returns the timeline of tip. fresh holds, parents first, those of its
-// ancestors that t lacks.
+// ancestors that t lacks. t must not be condensed.
 func (t *Timeline) Advance(tip string, fresh []Commit, differ Differ) (*Timeline, error) {
 	commits := slices.Concat(t.Commits, fresh)
 	index := make(map[string]int, len(commits))
@@ -34,6 +34,7 @@ func (t *Timeline) Advance(tip string, fresh []Commit, differ Differ) (*Timeline
 		}
 	}
 	next := &Timeline{Ancestry: t.Ancestry, Commits: inOrder(commits, index[tip])}
+	next.Length = len(next.Commits)
 	var docs []snapshot.Doc
 	for i := range next.Commits {
 		docs = slices.AppendSeq(docs, next.Commits[i].added.All())

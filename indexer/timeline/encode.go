@@ -12,6 +12,7 @@ func (t *Timeline) Encode() []byte {
 	const usualCommit = 160
 	w := make(wire.Writer, 0, usualCommit*len(t.Commits))
 	w.Text(t.Ancestry)
+	w.Int(t.Length)
 	w.Bytes(t.docs.Encode())
 	w.Bytes(t.tipDocs[0].Encode())
 	w.Int(len(t.Commits))
@@ -38,7 +39,7 @@ func (t *Timeline) Encode() []byte {
 // timeline shares data, which must not change.
 func Decode(data []byte) *Timeline {
 	r := wire.NewSharingReader(data)
-	t := &Timeline{Ancestry: r.Text(), docs: snapshot.DecodeDocs(r.Bytes())}
+	t := &Timeline{Ancestry: r.Text(), Length: r.Int(), docs: snapshot.DecodeDocs(r.Bytes())}
 	t.tipDocs = []snapshot.Docs{snapshot.DecodeDocs(r.Bytes())}
 	t.Commits = make([]Commit, r.Len())
 	// The commits' lists are cut from these two.

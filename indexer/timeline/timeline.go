@@ -112,6 +112,8 @@ type Timeline struct {
 	// Commits is in an order that depends on the commits alone, with parents
 	// before their children.
 	Commits []Commit
+	// Length counts them, with those that Condense left out.
+	Length int
 
 	// docs is the result of Docs, and tipDocs that of TipDocs.
 	docs    snapshot.Docs
@@ -218,6 +220,7 @@ func Join(timelines ...*Timeline) *Timeline {
 	total := 0
 	for _, t := range timelines {
 		total += len(t.Commits)
+		joined.Length += t.Length
 		joined.docs = snapshot.Union(joined.docs, t.docs)
 	}
 	joined.Commits = make([]Commit, 0, total)

@@ -74,25 +74,35 @@ func changing(t *Timeline) (ids []string) {
 
 func list(docs snapshot.Docs) []snapshot.Doc { return slices.Collect(docs.All()) }
 
-func TestAStoredTimelineGoesOnAsAFreshOneWould(t *testing.T) {
+func TestACondensedTimelineTellsWhatTheWholeOneDoes(t *testing.T) {
 	const length, split = 60, 45
+	left := 0
 	for seed := range uint64(200) {
 		commits := randomCommits(rand.New(rand.NewPCG(seed, 0)), length, split)
 		whole := advanced(t, &Timeline{}, commits)
 		stored := Decode(advanced(t, &Timeline{}, commits[:split]).Encode())
-		got := advanced(t, stored, commits[split:])
+		extended := advanced(t, stored, commits[split:]).Condense()
 
-		if !slices.Equal(changing(got), changing(whole)) || !slices.Equal(got.LastChanges(), whole.LastChanges()) {
-			t.Fatalf("seed %d: beads change in %v, want %v", seed, changing(got), changing(whole))
-		}
-		if !slices.Equal(list(got.Docs()), list(whole.Docs())) || !slices.Equal(list(got.TipDocs()[0]), list(docsOf(commits[length-1].Key))) {
-			t.Fatalf("seed %d: the versions differ", seed)
-		}
-		for i := range got.Commits {
-			if c := &got.Commits[i]; !slices.Equal(list(got.DocsAt(i)), list(docsOf(c.Key))) {
-				t.Fatalf("seed %d: %s holds %v, want %v", seed, c.ID, list(got.DocsAt(i)), list(docsOf(c.Key)))
+		for name, got := range map[string]*Timeline{"condensed": whole.Condense(), "extended": extended} {
+			left += got.Length - len(got.Commits)
+			if got.Length != whole.Length || !slices.Equal(changing(got), changing(whole)) {
+				t.Fatalf("seed %d, %s: %d commits change beads in %v, want %d in %v", seed, name, got.Length, changing(got), whole.Length, changing(whole))
+			}
+			if !slices.Equal(list(got.Docs()), list(whole.Docs())) || !slices.Equal(list(got.TipDocs()[0]), list(docsOf(commits[length-1].Key))) {
+				t.Fatalf("seed %d, %s: the versions differ", seed, name)
+			}
+			if !slices.Equal(got.LastChanges(), whole.LastChanges()) {
+				t.Fatalf("seed %d, %s: last changes %v, want %v", seed, name, got.LastChanges(), whole.LastChanges())
+			}
+			for i := range got.Commits {
+				if c := &got.Commits[i]; !slices.Equal(list(got.DocsAt(i)), list(docsOf(c.Key))) {
+					t.Fatalf("seed %d, %s: %s holds %v, want %v", seed, name, c.ID, list(got.DocsAt(i)), list(docsOf(c.Key)))
+				}
 			}
 		}
+	}
+	if left == 0 {
+		t.Error("no commit was left out")
 	}
 }
 
