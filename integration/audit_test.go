@@ -241,7 +241,7 @@ func TestAuditTellsDuplicatesFromSiblings(t *testing.T) {
 		issue{ID: "t-13", Title: "Review and merge pull request 17"}, issue{ID: "t-14", Title: "Pull request 21: review and merge"},
 	), "beads")
 	pairs := decode[auditReport](s, "audit").Duplicates
-	if len(pairs) != 1 || pairs[0].Command != "bd duplicate t-2 --of=t-1" {
+	if len(pairs) != 1 || pairs[0].Command != "bd-explore show t-2 t-1" {
 		t.Fatalf("duplicates: %+v", pairs)
 	}
 	similar := decode[struct {
@@ -275,7 +275,7 @@ func TestAuditsCommandsSettleItsFindings(t *testing.T) {
 		t.Fatalf("audit: %+v", found)
 	}
 	s.runCommands(s.text("audit"))
-	wantText(t, s.text("audit"), "0 undone · 0 probably done · 0 pairs")
+	wantText(t, s.text("audit"), "0 undone · 0 probably done · 1 pair")
 	var restored issue
 	check(t, json.Unmarshal([]byte(s.text("show", glazeTask.ID, "--format", "jsonl")), &restored))
 	if restored.Notes != hostile || restored.Priority != 1 || restored.CloseReason != "Done" {

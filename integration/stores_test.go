@@ -209,7 +209,7 @@ func TestCommandsOverSeveralStores(t *testing.T) {
 	wantEqual(t, "picks", placesOf(plan.Recommendations), "glz-9@../glaze", "hq-1@.")
 	wantEqual(t, "ready", []int{plan.Counts.Ready}, 7)
 
-	wantText(t, s.text("audit", "--everywhere"), "1 pair of duplicates", "/glaze && bd close glz-5 --reason='Duplicate of both-1')")
+	wantText(t, s.text("audit", "--everywhere"), "1 pair of duplicates", "$ bd-explore show glz-5 both-1 --store=/")
 	wantEqual(t, "similar", s.places("similar", "glz-5", "--everywhere"), "both-1@.")
 
 	diff := decode[struct{ Added, Ranges []placed }](s, "diff", "2000-01-01", "id:both", "--everywhere")

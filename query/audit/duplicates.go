@@ -7,7 +7,6 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
-	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 	"bd-explore/query/rank"
 )
@@ -202,6 +201,7 @@ func read(snap *snapshot.Snapshot, beads []titled, pairs [][2]int) ([]rank.Wordi
 }
 
 // describeDuplicate keeps the bead that is closed, else one that is being worked on, else the older.
+// Being alike is a guess, so the command only shows the two.
 func describeDuplicate(drop, keep titled, similarity float64, homeOf func(snapshot.Doc) Home) answer.Duplicate {
 	if ratherKeep(drop.card, keep.card) {
 		drop, keep = keep, drop
@@ -213,11 +213,13 @@ func describeDuplicate(drop, keep titled, similarity float64, homeOf func(snapsh
 	home := homeOf(drop.doc)
 	d.Beads[0].Store = home.Store
 	d.Beads[1].Store = homeOf(keep.doc).Store
-	settle := bd("duplicate", drop.card.ID).with("of", keep.card.ID)
-	if d.Beads[0].Store != d.Beads[1].Store { // bd links duplicates only within a store
-		settle = bd("close", drop.card.ID).with("reason", "Duplicate of "+keep.card.ID)
+	show := command{name: "bd-explore show", operands: d.IDs[:]}
+	for _, dir := range slices.Compact([]string{home.Dir, homeOf(keep.doc).Dir}) {
+		if dir != "" {
+			show = show.with("store", dir)
+		}
 	}
-	d.Command = plain.ShellIn(home.Dir, settle.String())
+	d.Command = show.String()
 	return d
 }
 
