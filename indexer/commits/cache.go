@@ -8,7 +8,7 @@ import (
 )
 
 // format is the version of the files, and of how messages are read.
-const format = 3
+const format = 4
 
 // Cache makes the indexes of a repository, and keeps them in a directory.
 type Cache struct {

@@ -155,6 +155,9 @@ func (ix *Index) Find(prefix string) *Commit {
 // Mentioning returns the commits with a mention that has the same analysis.IDTerm as id.
 func (ix *Index) Mentioning(id string) []Row { return ix.rows(byTerm + analysis.IDTerm(id)) }
 
+// Titled returns the commits that have a title among their Titles, but for case and spacing.
+func (ix *Index) Titled(title string) []Row { return ix.rows(bySubject + titleKey(title)) }
+
 // OfPullRequest returns the commits whose PullRequest is number.
 func (ix *Index) OfPullRequest(number string) []Row { return ix.rows(byRequest + number) }
 

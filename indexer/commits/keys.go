@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"bd-explore/indexer/analysis"
 	"bd-explore/internal/checked"
 	"bd-explore/internal/gitrepo"
@@ -23,6 +25,7 @@ const (
 	byMessage = "m" // a row: its message
 	byPath    = "p" // a path: its touches
 	byRequest = "r" // a pull request: its rows
+	bySubject = "s" // the hash of a title: the rows that have it among their Titles
 	byTerm    = "t" // the term of a mention: the rows that have it
 	unreadKey = "u" // nothing: the rows that are Unread
 	byRevert  = "v" // the shortest form of a hash: the rows that revert it, each with the hash as it gives it
@@ -36,6 +39,10 @@ func numberKey(kind string, n int64) string {
 }
 
 func rowKey(kind string, row Row) string { return numberKey(kind, int64(row)) }
+
+func titleKey(title string) string {
+	return string(binary.BigEndian.AppendUint64(nil, xxhash.Sum64String(analysis.TitleKey(title))))
+}
 
 // lists holds the lists under one kind of key while they grow.
 type lists map[string]wire.Writer
@@ -59,6 +66,7 @@ func tableOf(records []*record) *checked.TableWriter {
 	hashes := lists{}
 	requests := lists{}
 	reverts := lists{}
+	subjects := lists{}
 	terms := lists{}
 	unread := lists{}
 	for _, r := range records {
@@ -67,6 +75,9 @@ func tableOf(records []*record) *checked.TableWriter {
 		dates.add(numberKey("", r.Time.Unix()), r.Row, "")
 		for _, m := range r.Mentions {
 			terms.add(analysis.IDTerm(m.Word), r.Row, "")
+		}
+		for _, title := range r.Titles() {
+			subjects.add(titleKey(title), r.Row, "")
 		}
 		for _, hash := range revertedIn(r.message) {
 			reverts.add(hash[:shortestHash], r.Row, hash)
@@ -96,6 +107,7 @@ func tableOf(records []*record) *checked.TableWriter {
 	eachRow(byMessage, func(w wire.Writer, r *record) wire.Writer { return append(w, r.message...) })
 	paths.writeTo(w, byPath)
 	requests.writeTo(w, byRequest)
+	subjects.writeTo(w, bySubject)
 	terms.writeTo(w, byTerm)
 	unread.writeTo(w, unreadKey)
 	reverts.writeTo(w, byRevert)

@@ -20,9 +20,11 @@ type Role int
 const (
 	// Target is the branch that a merge was made on, which says nothing of what was merged.
 	Target Role = iota
+	// InProse is in a sentence of the body, which may only mention the bead in passing.
+	InProse
 	// InBranch is a part of the merged branch's name: bd-12 in bd-12-fix-login.
 	InBranch
-	// Cited is any other whole word.
+	// Cited is in the subject, in a trailer or on a line of nothing but ids.
 	Cited
 	// Fixed follows a word such as "fixes" or "closes".
 	Fixed
@@ -43,7 +45,8 @@ func mentionsIn(message string, isMerge bool) (mentions []Mention) {
 	namesBranches := isMerge && strings.HasPrefix(subject, "Merge ")
 	target := strings.LastIndex(subject, " into ")
 	isRevert := strings.HasPrefix(subject, "Revert ")
-	listEnd := -1 // of the last word that was fixed
+	listEnd := -1  // of the last word that was fixed
+	citedEnd := -1 // of the last word that a line of the body cited
 	analysis.Scan(message, func(t analysis.Token) {
 		word := message[t.Start:t.End]
 		if t.Kind != analysis.Compound || !strings.Contains(word, "-") {
@@ -61,8 +64,13 @@ func mentionsIn(message string, isMerge bool) (mentions []Mention) {
 		case !isRevert && (endsInFixing(message[:t.Start]) || listEnd >= 0 && continuesList(message[listEnd:t.Start])):
 			add(word, Fixed)
 			listEnd = t.End
-		default:
+		case t.End <= len(subject):
 			add(word, Cited)
+		case opensCitation(message, t.Start, t.End) || citedEnd >= 0 && continuesList(message[citedEnd:t.Start]):
+			add(word, Cited)
+			citedEnd = t.End
+		default:
+			add(word, InProse)
 		}
 	})
 	return mentions
@@ -116,6 +124,39 @@ func isHedge(word string) bool {
 	return strings.HasSuffix(word, "n't")
 }
 
+// citationReach is how long the start of a line can be, and still be a trailer's key.
+const citationReach = 24
+
+// opensCitation reports whether the word from start to end of a message is the first
+// value of a trailer, such as "Bead: k-1" or "Part of k-1", or of a line of nothing but ids.
+func opensCitation(message string, start, end int) bool {
+	before := message[max(0, start-citationReach):start]
+	newline := strings.LastIndexByte(before, '\n')
+	if newline < 0 {
+		return false
+	}
+	key := strings.ToLower(strings.Trim(before[newline+1:], " \t#`[(*"))
+	key, hasColon := strings.CutSuffix(key, ":")
+	switch key {
+	case "", "-":
+		rest, _, _ := strings.Cut(message[end:], "\n")
+		return !hasColon && isOnlyIDs(rest)
+	case "bead", "beads", "issue", "issues", "ref", "refs", "part of", "implements", "addresses":
+		return true
+	}
+	return hasColon && !strings.Contains(key, " ")
+}
+
+func isOnlyIDs(text string) bool {
+	for word := range strings.FieldsSeq(text) {
+		word = strings.Trim(word, ",&#`])")
+		if word != "" && word != "and" && !strings.Contains(word, "-") {
+			return false
+		}
+	}
+	return true
+}
+
 // continuesList reports whether text is all that stands between two entries of a list.
 func continuesList(text string) bool {
 	rest := strings.Trim(text, " ,&#`")
@@ -135,6 +176,23 @@ func pullRequestOf(subject string) string {
 		return ""
 	}
 	return "#" + number
+}
+
+// WithoutType cuts "fix(ui):" and the like from the start of a subject.
+func WithoutType(subject string) string {
+	kind, rest, found := strings.Cut(subject, ":")
+	kind, _, _ = strings.Cut(kind, "(")
+	if !found || strings.Contains(kind, " ") {
+		return subject
+	}
+	return strings.TrimSpace(rest)
+}
+
+// Titles returns what a bead would be called if the commit's subject were its title:
+// the subject without its pull request, and that without its type.
+func (c *Commit) Titles() []string {
+	subject := strings.TrimSuffix(c.Subject, "("+c.PullRequest+")")
+	return slices.Compact([]string{subject, WithoutType(subject)})
 }
 
 // shortestHash is the length of git's abbreviations.

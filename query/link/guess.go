@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"strings"
 	"sync"
 	"time"
 
@@ -15,10 +14,11 @@ import (
 	"bd-explore/internal/record"
 )
 
-// A commit is taken for the work on the bead that it is most like, among those
-// closed around its time. Likeness is the mean of two shares, in which rare words
-// count more: that of the bead's title which the message has, and that of the
-// subject which the bead has. docs/code.md says how well that does.
+// A commit is taken for the work on the bead whose title is its subject. Failing that, it is
+// the bead that it is most like, among those closed around its time.
+// Likeness is the mean of two shares, in which rare words count more: that of the bead's
+// title which the message has, and that of the subject which the bead has.
+// docs/contributing/ranking.md says how well that does.
 const (
 	// guessWindow is how far from the commit the bead may have been closed.
 	guessWindow = 24 * time.Hour
@@ -70,6 +70,10 @@ func faded(c *commits.Commit, candidate *closing) float64 {
 
 // commits returns those for which the guess could be a version, going by its title alone.
 func (g *guesser) commits(doc snapshot.Doc, index *commits.Index) []commits.Row {
+	return append(index.Titled(g.snap.Card(doc).Title), g.commitsLike(doc, index)...)
+}
+
+func (g *guesser) commitsLike(doc snapshot.Doc, index *commits.Index) []commits.Row {
 	closed := g.snap.Closed(doc)
 	if closed.IsZero() {
 		return nil
@@ -91,6 +95,39 @@ func shareNeeded(likeness, goal float64) float64 { return 2*(goal-likeness) - 1e
 
 // bead returns the id of the bead that a commit seems to be the work on, or "".
 func (g *guesser) bead(c *commits.Commit, index *commits.Index) string {
+	if id := g.titled(c); id != "" || !isWork(c) {
+		return id
+	}
+	return g.mostLike(c, index)
+}
+
+// titled returns the id of the bead whose title is a commit's subject, or "". A title may
+// recur, so it is the latest to be created before the commit, unless that was long closed.
+func (g *guesser) titled(c *commits.Commit) string {
+	if c.OnlyBeads() || c.IsMerge() {
+		return ""
+	}
+	var docs []snapshot.Doc
+	for _, title := range c.Titles() {
+		docs = append(docs, g.snap.Titled(title)...)
+	}
+	docs = slices.DeleteFunc(docs, func(doc snapshot.Doc) bool {
+		closed := g.snap.Closed(doc)
+		wasLongClosed := !closed.IsZero() && c.AuthorTime.Sub(closed) > guessWindow
+		return !g.snap.Shape(doc).IsBead() || isLater(g.snap.Created(doc), c) || wasLongClosed
+	})
+	if len(docs) == 0 {
+		return ""
+	}
+	return g.snap.ID(slices.MaxFunc(docs, func(a, b snapshot.Doc) int {
+		return cmp.Or(g.snap.Created(a).Compare(g.snap.Created(b)), g.snap.CompareIDs(a, b))
+	}))
+}
+
+// isLater reports whether a bead that was created at some time came after a commit.
+func isLater(created time.Time, c *commits.Commit) bool { return created.After(c.Time.Add(clockSlack)) }
+
+func (g *guesser) mostLike(c *commits.Commit, index *commits.Index) string {
 	near := g.closedAround(c.AuthorTime)
 	if !c.Time.Equal(c.AuthorTime) {
 		near = slices.Concat(near, g.closedAround(c.Time))
@@ -99,11 +136,11 @@ func (g *guesser) bead(c *commits.Commit, index *commits.Index) string {
 		return ""
 	}
 	message := sync.OnceValue(func() []string { return g.termsOf(index.Message(c.Row)) })
-	subject := g.termsOf(withoutType(c.Subject))
+	subject := g.termsOf(commits.WithoutType(c.Subject))
 	best := ""
 	bestLikeness := leastLikeness
 	for _, candidate := range near {
-		if g.snap.Created(candidate.doc).After(c.Time.Add(clockSlack)) {
+		if isLater(g.snap.Created(candidate.doc), c) {
 			continue
 		}
 		likeness := g.shareInBead(subject, candidate.doc)/2 - faded(c, candidate)
@@ -218,14 +255,4 @@ func (g *guesser) termsOf(text string) (terms []string) {
 	})
 	slices.Sort(terms)
 	return slices.Compact(terms)
-}
-
-// withoutType cuts "fix(ui):" and the like from the start of a subject.
-func withoutType(subject string) string {
-	kind, rest, found := strings.Cut(subject, ":")
-	kind, _, _ = strings.Cut(kind, "(")
-	if !found || strings.Contains(kind, " ") {
-		return subject
-	}
-	return rest
 }

@@ -25,6 +25,9 @@ type Link struct {
 	Via *commits.Commit
 	// Fixes is set if the commit's message says that it fixes or closes the bead.
 	Fixes bool
+	// Passing is set if all the evidence is that the message's prose mentions the bead:
+	// not its subject or a trailer, and not after a word such as "fixes".
+	Passing bool
 	// Later is set if the bead names a commit that is older than itself. It then
 	// follows that work up, or reports a fault in it, and was not its cause.
 	Later bool
@@ -42,16 +45,22 @@ func (l Link) Worth() float64 {
 	case answer.Inferred:
 		worth *= 0.5
 	}
+	if l.Passing {
+		worth /= 3
+	}
 	if l.Later {
 		worth /= 10
 	}
 	return worth
 }
 
-// Causes counts the links that are not Later.
+// IsCause reports whether the commit is work on the bead.
+func (l Link) IsCause() bool { return !l.Later && !l.Passing }
+
+// Causes counts the links for which IsCause holds.
 func Causes(links []Link) (n int) {
 	for _, l := range links {
-		if !l.Later {
+		if l.IsCause() {
 			n++
 		}
 	}
@@ -95,22 +104,24 @@ const (
 	mostBeadsOfMerge = 3
 )
 
-// OfCommit returns a commit's links, one to a bead, the best evidence first. One
-// that cites no bead has those of its merge, and only one with no other cause is guessed at.
+// OfCommit returns a commit's links, one to a bead. One that cites no cause has
+// those of its merge, and only one with no other cause is guessed at.
 func (l *Linker) OfCommit(c *commits.Commit) []Link {
 	links, known := l.links[c.Row]
 	if known {
 		return links
 	}
 	links = l.cited(c)
-	if len(links) == 0 {
-		links = l.ofMerge(c)
+	if Causes(links) == 0 {
+		for _, link := range l.ofMerge(c) {
+			links = add(links, link)
+		}
 	}
 	for _, doc := range l.naming(c) {
-		later := l.snap.Created(doc).After(c.Time.Add(clockSlack))
+		later := isLater(l.snap.Created(doc), c)
 		links = add(links, Link{Bead: l.idOf(doc), Commit: c, How: answer.Named, Later: later})
 	}
-	if Causes(links) == 0 && isWork(c) {
+	if Causes(links) == 0 {
 		if id := l.guess.bead(c, l.Commits); id != "" {
 			links = add(links, Link{Bead: l.names.Current(id), Commit: c, How: answer.Inferred})
 		}
@@ -121,13 +132,14 @@ func (l *Linker) OfCommit(c *commits.Commit) []Link {
 
 func (l *Linker) idOf(doc snapshot.Doc) string { return l.names.Current(l.snap.ID(doc)) }
 
-// add appends a link unless its bead has one.
+// add appends a link or, if its bead has one, adds its evidence to that.
 func add(links []Link, link Link) []Link {
 	i := slices.IndexFunc(links, func(other Link) bool { return other.Bead == link.Bead })
 	if i < 0 {
 		return append(links, link)
 	}
 	links[i].Fixes = links[i].Fixes || link.Fixes
+	links[i].Passing = links[i].Passing && !link.IsCause()
 	return links
 }
 
@@ -138,7 +150,10 @@ func (l *Linker) cited(c *commits.Commit) (links []Link) {
 		}
 		for _, id := range l.resolve(m.Word) {
 			if !strings.Contains(id, " ") || mention.Cites(l.Commits.Message(c.Row), id) {
-				links = add(links, Link{Bead: l.names.Current(id), Commit: c, How: answer.Cited, Fixes: m.Role == commits.Fixed})
+				links = add(links, Link{
+					Bead: l.names.Current(id), Commit: c, How: answer.Cited,
+					Fixes: m.Role == commits.Fixed, Passing: m.Role == commits.InProse,
+				})
 			}
 		}
 	}
@@ -185,7 +200,7 @@ func (l *Linker) ofMerge(c *commits.Commit) (links []Link) {
 	}
 	for _, link := range l.OfCommit(merge) {
 		if !link.Later {
-			links = append(links, Link{Bead: link.Bead, Commit: c, How: link.How, Via: cmp.Or(link.Via, merge)})
+			links = append(links, Link{Bead: link.Bead, Commit: c, How: link.How, Via: cmp.Or(link.Via, merge), Passing: link.Passing})
 		}
 	}
 	return links

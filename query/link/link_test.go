@@ -69,6 +69,9 @@ func describe(links []Link) string {
 		if l.Fixes {
 			text += " fixes"
 		}
+		if l.Passing {
+			text += " passing"
+		}
 		if l.Later {
 			text += " later"
 		}
@@ -107,11 +110,12 @@ func TestAMessageCitesBeads(t *testing.T) {
 	g := gittest.New(t).At(workday)
 	export := line("k-1", "Kiln", "") + line("k-12", "Glaze", "") + line("k-1.2", "Shelf", "")
 	wantLinks(t, g, export, map[string]string{
-		g.Commit("Heat (k-1)"):                 "k-1 cited",
-		g.Commit("Fixes K-12 and k-1.2"):       "k-12 cited fixes, k-1.2 cited fixes",
-		g.Commit("See k-1\n\nCloses old-1."):   "k-1 cited fixes",
-		g.Commit("Before the rename (old-1)"):  "k-1 cited",
-		g.Commit("Not k-123, nor a work-item"): "",
+		g.Commit("Heat (k-1)"):                        "k-1 cited",
+		g.Commit("Fixes K-12 and k-1.2"):              "k-12 cited fixes, k-1.2 cited fixes",
+		g.Commit("See k-1\n\nCloses old-1."):          "k-1 cited fixes",
+		g.Commit("Before the rename (old-1)"):         "k-1 cited",
+		g.Commit("Heat\n\nUnlike k-12.\n\nBead: k-1"): "k-12 cited passing, k-1 cited",
+		g.Commit("Not k-123, nor a work-item"):        "",
 	})
 }
 
@@ -158,9 +162,28 @@ func TestACommitIsTakenForALikeBeadThatWasClosedAroundThen(t *testing.T) {
 		g.Commit("fix(kiln): calibrate thermocouple", "a", "1"):     "k-1 inferred",
 		g.Commit("Calibrate the thermocouple (k-3)", "a", "2"):      "k-3 cited",
 		g.Commit("Calibrate the thermocouple", ".beads/notes", "1"): "",
-		g.Commit("Sieve the cobalt glaze", "a", "3"):                "",
-		g.Commit("Wedge the porcelain", "a", "4"):                   "",
+		g.Commit("Sieve cobalt glaze", "a", "3"):                    "",
+		g.Commit("Wedge porcelain", "a", "4"):                       "",
 		g.Commit("Sweep the chimney", "a", "5"):                     "",
+	})
+}
+
+func TestACommitIsTakenForTheBeadWhoseTitleIsItsSubject(t *testing.T) {
+	t.Parallel()
+	g := gittest.New(t).At(workday)
+	export := line("k-1", "Wedge the porcelain", "") +
+		line("k-2", "fix: Sieve the glaze", "", closedAt("2026-03-09T12:00:00Z")) +
+		line("k-3", "Sweep the chimney", "", closedAt("2026-02-01T12:00:00Z")) +
+		line("k-4", "Order clay", "") +
+		line("k-5", "Order clay", "", `"created_at":"2026-02-01T00:00:00Z"`) +
+		line("k-6", "Order clay", "", `"created_at":"2026-04-01T00:00:00Z"`)
+	wantLinks(t, g, export, map[string]string{
+		g.Commit("feat(clay): wedge the porcelain (#3)", "a", "1"): "k-1 inferred",
+		g.Commit("Wedge the porcelain\n\nAs k-1 asks.", "a", "2"):  "k-1 cited",
+		g.Commit("Wedge the porcelain", ".beads/notes", "1"):       "",
+		g.Commit("fix: sieve the glaze", "a", "3"):                 "k-2 inferred",
+		g.Commit("Sweep the chimney", "a", "4"):                    "",
+		g.Commit("Order clay", "a", "5"):                           "k-5 inferred",
 	})
 }
 
