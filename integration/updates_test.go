@@ -179,7 +179,8 @@ func (r request) put(s *sandbox, server mcpClient) result {
 	return got
 }
 
-// requests returns some of every kind, in any order. Each of them has an answer.
+// requests returns a choice of requests, in any order, so that a part of the cache may
+// go unread for several steps. Each of them has an answer.
 func (m *team) requests(s *sandbox) []request {
 	inFile := contentsOf(readIssues([]byte(s.read(exportPath))))
 	live := slices.DeleteFunc(slices.Sorted(maps.Keys(s.committed("HEAD"))), func(id string) bool { return inFile[id] == "" })
@@ -207,17 +208,23 @@ func (m *team) requests(s *sandbox) []request {
 	}
 	calls := []toolArgs{
 		{"query": words, "limit": 8}, {"query": "status:all", "at": "now"}, {"query": "file:" + file},
-		{"brief": id}, {"blame": file}, {"history": id}, {"diff": old},
+		{"brief": id}, {"blame": file}, {"history": id}, {"diff": old}, {"triage": true}, {"audit": true},
 		{"query": "status:open", "store": []string{".", annex}},
 	}
 	var all []request
-	for _, line := range lines {
-		all = append(all, request{line: line})
-	}
 	for _, call := range calls {
 		all = append(all, request{call: call})
 	}
+	for _, line := range lines {
+		if m.IntN(2) == 0 {
+			all = append(all, request{line: line})
+		}
+	}
 	m.Shuffle(len(all), func(a, b int) { all[a], all[b] = all[b], all[a] })
+	// Often the server is the first to see the change, and has to index it as it answers.
+	if m.IntN(3) > 0 {
+		all = slices.Insert(all, 0, request{call: toolArgs{m.oneOf("triage", "audit"): true}})
+	}
 	return all
 }
 
