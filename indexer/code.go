@@ -31,9 +31,9 @@ type Code struct {
 	open              map[gitrepo.ID]*commits.Index
 }
 
-// Code returns the repository of the store's project, or ErrNoCode.
+// Code returns the repository that store.Store.Code names, or ErrNoCode.
 func (s *Store) Code() (*Code, error) {
-	repo := s.Settings().Repo
+	repo := s.found.Code()
 	if repo == nil {
 		return nil, fmt.Errorf("%w, and the store is read outside one", ErrNoCode)
 	}
@@ -42,6 +42,11 @@ func (s *Store) Code() (*Code, error) {
 		s.code = &Code{repo: repo, workDir: s.config.Dir, cacheDir: dir, cache: commits.NewCache(repo, dir), open: map[gitrepo.ID]*commits.Index{}}
 	}
 	return s.code, nil
+}
+
+// holdsBeads reports whether the code's commits are also those of the store's export.
+func (c *Code) holdsBeads(s *Store) bool {
+	return s.found.Repo != nil && s.found.Repo.CommonDir == c.repo.CommonDir
 }
 
 func (c *Code) close() {

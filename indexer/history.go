@@ -130,8 +130,8 @@ func (h *History) openCommits(ctx context.Context) (*Commits, error) {
 		return nil, err
 	}
 	c := &Commits{Code: code}
-	if h.store.found.Project != nil {
-		// A fork's code is in another repository than its beads, so only time relates them.
+	if !code.holdsBeads(h.store) {
+		// The code is in another repository than the beads, so only time relates them.
 		if h.All.At.revision() != "" {
 			c.until = h.All.About.Date
 		}

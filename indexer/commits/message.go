@@ -30,6 +30,9 @@ const (
 	Fixed
 )
 
+// MentionsIn returns those of a text that is read like a message, such as a note.
+func MentionsIn(text string) []Mention { return mentionsIn(text, false) }
+
 // mentionsIn returns the mentions of a message, each once.
 func mentionsIn(message string, isMerge bool) (mentions []Mention) {
 	places := map[string]int{}

@@ -234,13 +234,22 @@ func (f finder) offDisk(places []string, repo *gitrepo.Repo, beyond bool) *Store
 		s = f.inMainCheckout(candidates)
 	}
 	if above := filepath.Dir(top(repo)); s == nil && beyond && above != top(repo) {
-		s = f.nearest(above, true)
+		s = f.above(above)
 	}
 	if s == nil {
 		s = everCommitted(ctx, candidates)
 	}
 	if s == nil || s.Repo != repo {
 		_ = repo.Close() // only read
+	}
+	return s
+}
+
+// above returns the nearest store from dir up, where dir is just outside a repository.
+func (f finder) above(dir string) *Store {
+	s := f.nearest(dir, true)
+	if s != nil {
+		s.foundAbove = true
 	}
 	return s
 }

@@ -48,6 +48,7 @@ type Store struct {
 
 	env            environ.Env
 	workDir        string   // where bd would be run
+	foundAbove     bool     // it is outside the repository in which it was looked for, and above it
 	pinned         []string // NAME=value entries that hold for this store, over env
 	refused        error    // why nothing in Dir may be read
 	redirectsTo    string   // the .beads that holds the database, where Dir stays the store
@@ -55,6 +56,7 @@ type Store struct {
 
 	config   func() *config
 	home     func() *Store
+	code     func() *gitrepo.Repo
 	database func() (*Database, error)
 
 	mu      sync.Mutex
@@ -71,6 +73,7 @@ func newStore(dir string, repo *gitrepo.Repo, env environ.Env) *Store {
 	s.workDir = s.Root()
 	s.config = sync.OnceValue(s.readConfig)
 	s.home = sync.OnceValue(s.findHome)
+	s.code = sync.OnceValue(s.findCode)
 	s.database = sync.OnceValues(s.findDatabase)
 	return s
 }

@@ -18,6 +18,7 @@ import (
 type Code struct {
 	beads *corpus.Beads
 	repo  *indexer.Code
+	notes []indexer.Note
 	// head links the beads with HEAD's ancestry.
 	head    *link.Linker
 	linkers map[*commits.Index]*link.Linker
@@ -45,6 +46,9 @@ func open(b *corpus.Beads) (*Code, error) {
 		return nil, err
 	}
 	c := &Code{beads: b, repo: repo, linkers: map[*commits.Index]*link.Linker{}}
+	if c.notes, err = b.Store.Index.Notes(c.ctx()); err != nil {
+		b.Store.Warn(err.Error())
+	}
 	c.head = c.linker(index)
 	return c, nil
 }
@@ -55,6 +59,9 @@ func (c *Code) ctx() context.Context { return c.beads.Store.Context() }
 func (c *Code) linker(index *commits.Index) *link.Linker {
 	if c.linkers[index] == nil {
 		c.linkers[index] = link.New(index, c.beads.Snapshot, names{c})
+		for _, note := range c.notes {
+			c.linkers[index].AddNote(string(note.Commit), note.Text)
+		}
 	}
 	return c.linkers[index]
 }
@@ -74,7 +81,7 @@ func (n names) Current(id string) string { return n.beads.CurrentID(id) }
 
 // Absent spares most questions the history: it looks there only for a word that starts
 // as some id does, or that ends as one does, as an id from before a change of prefix would.
-func (n names) Absent(word string) []string {
+func (n names) Absent(word string) []link.Name {
 	if n.idParts == nil {
 		n.idParts = make(map[string]bool, n.beads.Snapshot.Size())
 		snapshot.Each(n.beads.Snapshot.All(), func(doc snapshot.Doc) {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/commits"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/query/answer"
@@ -70,7 +69,7 @@ func Causes(links []Link) (n int) {
 // Names knows the ids that a snapshot lacks: those of beads that were deleted, or renamed.
 type Names interface {
 	// Absent is [Named] for a word that is the id of no bead in the snapshot.
-	Absent(word string) []string
+	Absent(word string) []Name
 	// Current returns the id that a link is to have for the bead that once had this one.
 	Current(id string) string
 }
@@ -82,9 +81,10 @@ type Linker struct {
 
 	snap  *snapshot.Snapshot
 	names Names
+	notes notes
 	// ids, files and links remember what words and commits have come to.
 	files map[string]string
-	ids   map[string][]string
+	ids   map[string][]Name
 	links map[commits.Row][]Link
 	guess *guesser
 }
@@ -93,7 +93,8 @@ type Linker struct {
 func New(index *commits.Index, snap *snapshot.Snapshot, names Names) *Linker {
 	return &Linker{
 		Commits: index, snap: snap, names: names,
-		ids: map[string][]string{}, files: map[string]string{}, links: map[commits.Row][]Link{}, guess: newGuesser(snap),
+		notes: notes{texts: map[commits.Row][]string{}, rows: map[string][]commits.Row{}},
+		ids:   map[string][]Name{}, files: map[string]string{}, links: map[commits.Row][]Link{}, guess: newGuesser(snap),
 	}
 }
 
@@ -143,52 +144,6 @@ func add(links []Link, link Link) []Link {
 	return links
 }
 
-func (l *Linker) cited(c *commits.Commit) (links []Link) {
-	for _, m := range c.Mentions {
-		if m.Role == commits.Target {
-			continue
-		}
-		for _, id := range l.resolve(m.Word) {
-			if !strings.Contains(id, " ") || mention.Cites(l.Commits.Message(c.Row), id) {
-				links = add(links, Link{
-					Bead: l.names.Current(id), Commit: c, How: answer.Cited,
-					Fixes: m.Role == commits.Fixed, Passing: m.Role == commits.InProse,
-				})
-			}
-		}
-	}
-	return links
-}
-
-// resolve returns the ids whose last word is word. Nearly every id has only one.
-func (l *Linker) resolve(word string) []string {
-	ids, known := l.ids[word]
-	if known {
-		return ids
-	}
-	ids = Named(l.snap, word)
-	if len(ids) == 0 {
-		ids = l.names.Absent(word)
-	}
-	l.ids[word] = ids
-	return ids
-}
-
-// Named returns the ids in snap whose last word is word, in any case.
-func Named(snap *snapshot.Snapshot, word string) (ids []string) {
-	for _, doc := range snap.Named(analysis.IDTerm(word)) {
-		if id := snap.ID(doc); endsIn(id, word) {
-			ids = append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
-}
-
-func endsIn(id, word string) bool {
-	return strings.EqualFold(id[strings.LastIndexByte(id, ' ')+1:], word)
-}
-
 // ofMerge returns the links that a commit has through the merge that brought it in.
 func (l *Linker) ofMerge(c *commits.Commit) (links []Link) {
 	if c.MergedBy == 0 {
@@ -211,7 +166,7 @@ func (l *Linker) OfBead(id string, formerIDs []string) (links []Link) {
 	var rows []commits.Row
 	var versions []snapshot.Doc
 	for _, name := range append([]string{id}, formerIDs...) {
-		rows = append(rows, l.Commits.Mentioning(name)...)
+		rows = append(rows, l.mentioning(name)...)
 		versions = append(versions, l.snap.Versions(name)...)
 	}
 	for _, doc := range versions {

@@ -33,11 +33,11 @@ func closedAt(date string) string { return fmt.Sprintf(`"status":"closed","close
 // renames maps former ids to current ones.
 type renames map[string]string
 
-func (r renames) Absent(word string) []string {
+func (r renames) Absent(word string) []Name {
 	if r[word] == "" {
 		return nil
 	}
-	return []string{word}
+	return []Name{{ID: word}}
 }
 
 func (r renames) Current(id string) string { return cmp.Or(r[id], id) }
@@ -116,6 +116,33 @@ func TestAMessageCitesBeads(t *testing.T) {
 		g.Commit("Before the rename (old-1)"):         "k-1 cited",
 		g.Commit("Heat\n\nUnlike k-12.\n\nBead: k-1"): "k-12 cited passing, k-1 cited",
 		g.Commit("Not k-123, nor a work-item"):        "",
+	})
+}
+
+func TestOnlyANoteCitesALaterBead(t *testing.T) {
+	t.Parallel()
+	g := gittest.New(t).At(workday)
+	byMessage := g.Commit("Heat (k-1)")
+	byNote := g.Commit("Cool")
+	withLinker(t, g, line("k-1", "Kiln", "", `"created_at":"2026-04-01T00:00:00Z"`), func(l *Linker) {
+		l.AddNote(byNote, "Bead: k-1")
+		links := l.OfBead("k-1", nil)
+		if describe(links) != "k-1 cited" || links[0].Commit.ID != byNote || l.OfCommit(l.Commits.Find(byMessage)) != nil {
+			t.Errorf("k-1 has %q", describe(links))
+		}
+	})
+}
+
+func TestAnExternalReferenceNamesAPullRequest(t *testing.T) {
+	t.Parallel()
+	g := gittest.New(t).At(workday)
+	var export string
+	for i, ref := range []string{"gh-11", "GH-12", "#13", "https://github.com/ann/kiln/pull/14", "jira-15"} {
+		export += line(fmt.Sprint("k-", i+1), "Kiln", "", fmt.Sprintf(`"external_ref":%q`, ref))
+	}
+	wantLinks(t, g, export, map[string]string{
+		g.Commit("A (#11)"): "k-1 named", g.Commit("B (#12)"): "k-2 named", g.Commit("C (#13)"): "k-3 named",
+		g.Commit("D (#14)"): "k-4 named", g.Commit("E (#15)"): "", g.Commit("F (#1)"): "",
 	})
 }
 

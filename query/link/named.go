@@ -11,6 +11,7 @@ import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
 	"bd-explore/internal/record"
+	"bd-explore/query/mention"
 )
 
 // shortestHash is the length of git's abbreviations. Fewer digits are often a word or a colour.
@@ -36,13 +37,24 @@ func (l *Linker) naming(c *commits.Commit) []snapshot.Doc {
 		}
 	}
 	if c.PullRequest != "" {
-		for _, doc := range l.having(c.PullRequest) {
+		for _, doc := range l.mayName(c.PullRequest) {
 			if slices.Contains(pullRequestsIn(l.snap.Bead(doc)), c.PullRequest) {
 				docs = append(docs, doc)
 			}
 		}
 	}
 	slices.SortFunc(docs, l.snap.CompareIDs)
+	return docs
+}
+
+// mayName returns the versions that may name a pull request, in prose or as their external reference.
+func (l *Linker) mayName(number string) []snapshot.Doc {
+	docs := l.having(number)
+	for _, term := range [...]string{number, analysis.IDTerm("gh-" + number[1:])} {
+		for _, p := range l.snap.Postings(term, record.FieldExternalRef.Set()) {
+			docs = append(docs, p.Doc)
+		}
+	}
 	return docs
 }
 
@@ -82,6 +94,9 @@ func prose(b *bead.Bead) iter.Seq[string] {
 // pullRequestsIn returns the references that a bead calls pull requests. A bare
 // "#2" is more often an issue, or the second point of a list.
 func pullRequestsIn(b *bead.Bead) (numbers []string) {
+	if number := externalNumber(b.ExternalRef); number != "" {
+		numbers = append(numbers, number)
+	}
 	for text := range prose(b) {
 		for _, sign := range [...]string{"#", "/pull/"} {
 			before, rest, found := strings.Cut(text, sign)
@@ -94,6 +109,17 @@ func pullRequestsIn(b *bead.Bead) (numbers []string) {
 		}
 	}
 	return numbers
+}
+
+// externalNumber returns "#12" for an external reference such as gh-12, #12 or a URL of GitHub's, and otherwise "".
+func externalNumber(ref string) string {
+	if rest, found := strings.CutPrefix(ref, "gh-"); found {
+		ref = "GH-" + rest // in prose, only that is surely no id
+	}
+	if refs := mention.Refs(ref); len(refs) == 1 {
+		return refs[0]
+	}
+	return ""
 }
 
 func announcesPullRequest(text string) bool {
