@@ -1,6 +1,10 @@
 package graph
 
-import "bd-explore/internal/bead"
+import (
+	"slices"
+
+	"bd-explore/internal/bead"
+)
 
 // Descendants returns the children of a bead, their children and so on, nearest
 // first. Both spellings of the parent edge count.
@@ -15,6 +19,36 @@ func (g *Graph) Progress(id string) (closed, total int) {
 		}
 	}
 	return closed, len(all)
+}
+
+// Finished counts the descendants of a bead if all of them are closed, and otherwise
+// returns 0. It stops at the first that is not, so it may be asked of every epic.
+func (g *Graph) Finished(id string) int {
+	finished := true
+	all := reachable(g.find(id), func(n *node) []link {
+		if !finished {
+			return nil
+		}
+		children := g.children(n)
+		finished = !slices.ContainsFunc(children, func(c link) bool { return c.Status != bead.Closed })
+		return children
+	})
+	if !finished {
+		return 0
+	}
+	return len(all)
+}
+
+// BeforeClosing returns the beads because of which bd refuses to close one: those that
+// keep it blocked, and its live children.
+func (g *Graph) BeforeClosing(id string) (ids []string) {
+	n := g.find(id)
+	for _, l := range slices.Concat(g.restraints(n), g.children(n)) {
+		if l.Live() || l.gate != 0 {
+			ids = append(ids, l.ID)
+		}
+	}
+	return ids
 }
 
 func (g *Graph) descendants(id string) []*node {

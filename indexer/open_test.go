@@ -161,7 +161,7 @@ func setbacks(t *testing.T, p *indexertest.Project, o indexer.Options) (list []s
 		report, err := s.Setbacks(t.Context(), state)
 		p.Check(err)
 		for _, one := range report.Setbacks {
-			list = append(list, fmt.Sprintf("%s in %s from %s", one.ID, one.Commit.Short(), one.SourceAt))
+			list = append(list, fmt.Sprintf("%s in %s from %s", one.ID, one.Commit.Short(), one.Source.At()))
 		}
 		return nil
 	}))

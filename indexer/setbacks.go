@@ -8,7 +8,7 @@ import (
 )
 
 // setbacksName ends in the version of the rules that find them.
-const setbacksName = "setbacks2"
+const setbacksName = "setbacks3"
 
 // Setbacks returns those of the history that leads to a state of this store. If
 // the store has no history, the report has none, and a warning that says so.
@@ -31,9 +31,6 @@ func (s *Store) Setbacks(ctx context.Context, state *State) (*setback.Report, er
 		return nil, err
 	}
 	report.Setbacks = append(report.Setbacks, uncommitted...)
-	for i := range report.Setbacks {
-		report.Setbacks[i].SourceAt = s.sources.Revision(report.Setbacks[i].Source)
-	}
 	report.Warnings = s.health.OfHistory(report.Warnings)
 	return report, nil
 }

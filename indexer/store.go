@@ -50,10 +50,7 @@ func (s *Store) close() {
 // Name returns the value of --store that names the store: its path from the
 // working directory, or its absolute path if that is shorter.
 func (s *Store) Name() string {
-	path := cmp.Or(s.found.File, s.found.Dir)
-	if s.found.File == "" && filepath.Base(path) == ".beads" {
-		path = s.Root()
-	}
+	path := s.Path()
 	relative, err := filepath.Rel(s.config.Dir, path)
 	switch {
 	case err != nil || len(relative) > len(path):
@@ -63,9 +60,6 @@ func (s *Store) Name() string {
 	}
 	return relative
 }
-
-// Root returns where bd has to run to act on the store.
-func (s *Store) Root() string { return s.found.Root() }
 
 // Settings returns the store whose routes and external projects bd follows for
 // these beads: in a fork the project's, and otherwise this one.

@@ -1,7 +1,6 @@
 package integration
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -82,16 +81,20 @@ func TestAuditTellsStaleExportsFromEdits(t *testing.T) {
 		exports [][]issue
 		want    []string
 	}{
-		"a lost close":           {[][]issue{{kilnTask}, {closedOn(5, kilnTask)}, {kilnTask}}, []string{"t-kiln status close_reason"}},
+		"a lost close":           {[][]issue{{kilnTask}, {closedOn(5, kilnTask)}, {kilnTask}}, []string{"t-kiln status"}},
 		"a reopening":            {[][]issue{{closedOn(5, kilnTask)}, {editedOn(6, kilnTask, "")}}, nil},
 		"closed again, reopened": {[][]issue{{closedOn(5, kilnTask)}, {kilnTask}, {closedOn(6, kilnTask)}, {editedOn(7, kilnTask, "")}}, nil},
-		"lost, then edited":      {[][]issue{{closedOn(5, kilnTask)}, {kilnTask}, {editedOn(6, kilnTask, "new")}}, []string{"t-kiln status close_reason"}},
-		"back from an absence":   {[][]issue{{closedOn(5, kilnTask), glazeTask}, {glazeTask}, {kilnTask, glazeTask}}, []string{"t-kiln status close_reason"}},
+		"lost, then edited":      {[][]issue{{closedOn(5, kilnTask)}, {kilnTask}, {editedOn(6, kilnTask, "new")}}, []string{"t-kiln status"}},
+		"back from an absence":   {[][]issue{{closedOn(5, kilnTask), glazeTask}, {glazeTask}, {kilnTask, glazeTask}}, []string{"t-kiln status"}},
 		"lost text":              {[][]issue{{editedOn(5, kilnTask, "bricks")}, {kilnTask}}, []string{"t-kiln notes"}},
 		"text written anew":      {[][]issue{{editedOn(5, kilnTask, "bricks")}, {kilnTask}, {editedOn(6, kilnTask, "mortar")}}, nil},
-		"a lost comment":         {[][]issue{{commented(kilnTask, "hot")}, {kilnTask}}, []string{"t-kiln comments"}},
+		"a comment removed":      {[][]issue{{commented(kilnTask, "hot")}, {kilnTask}}, nil},
+		"a comment lost": {
+			[][]issue{{commented(kilnTask, "hot"), closedOn(5, glazeTask)}, {kilnTask, glazeTask}}, []string{"t-glaze status", "t-kiln comments"},
+		},
 		"a bd that omits comments": {
-			[][]issue{{commented(kilnTask, "a"), commented(glazeTask, "b"), commented(shelfTask, "c")}, {kilnTask, glazeTask, shelfTask}}, nil,
+			[][]issue{{commented(kilnTask, "a"), commented(glazeTask, "b"), commented(closedOn(5, shelfTask), "c")}, {kilnTask, glazeTask, shelfTask}},
+			[]string{"t-shelf status comments"},
 		},
 		"an edge and a bead removed": {[][]issue{{withEdge(kilnTask, "blocks", glazeTask.ID), glazeTask, wheelTask}, {kilnTask, glazeTask}}, nil},
 		"an edge and a bead lost": {
@@ -124,11 +127,11 @@ func TestAuditTellsBadMergesFromGoodOnes(t *testing.T) {
 	}{
 		"the older line wins": {
 			[]issue{kilnTask}, []issue{closedOn(5, kilnTask), wheelTask}, []issue{kilnTask},
-			[]string{"t-kiln status close_reason", "t-wheel status"},
+			[]string{"t-kiln status", "t-wheel status"},
 		},
 		"the newer line wins": {
 			[]issue{editedOn(6, kilnTask, "x")}, []issue{commented(closedOn(5, kilnTask), "hot")}, []issue{editedOn(6, kilnTask, "x")},
-			[]string{"t-kiln status close_reason comments"},
+			[]string{"t-kiln status comments"},
 		},
 		"both are kept":    {[]issue{editedOn(6, kilnTask, "x")}, []issue{closedOn(5, kilnTask)}, []issue{editedOn(6, closedOn(5, kilnTask), "x")}, nil},
 		"one of two edits": {[]issue{editedOn(6, kilnTask, "x")}, []issue{editedOn(5, kilnTask, "y")}, []issue{editedOn(6, kilnTask, "x")}, nil},
@@ -164,7 +167,7 @@ func TestAuditForgetsALossThatNeverReachedMain(t *testing.T) {
 	s.commit(jsonl(closedOn(5, kilnTask)), "start")
 	s.git("checkout", "-q", "-b", "side")
 	s.commit(jsonl(kilnTask), "stale")
-	wantEqual(t, "on the side", s.undone(), "t-kiln status close_reason")
+	wantEqual(t, "on the side", s.undone(), "t-kiln status")
 	s.git("checkout", "-q", "main")
 	s.git("merge", "-q", "--no-ff", "--no-edit", "-s", "ours", "side")
 	s.commit(jsonl(editedOn(6, kilnTask, "")), "reopen")
@@ -218,7 +221,7 @@ func TestAuditFindsWhatIsProbablyDone(t *testing.T) {
 	for _, d := range decode[auditReport](s, "audit").ProbablyDone {
 		ids = append(ids, d.ID)
 	}
-	wantEqual(t, "probably done", ids, "t-done", "t-kiln")
+	wantEqual(t, "probably done", ids, "t-done", "t-kiln", "t-shelf")
 }
 
 func TestAuditTellsDuplicatesFromSiblings(t *testing.T) {
@@ -241,7 +244,7 @@ func TestAuditTellsDuplicatesFromSiblings(t *testing.T) {
 		issue{ID: "t-13", Title: "Review and merge pull request 17"}, issue{ID: "t-14", Title: "Pull request 21: review and merge"},
 	), "beads")
 	pairs := decode[auditReport](s, "audit").Duplicates
-	if len(pairs) != 1 || pairs[0].Command != "bd-explore show t-2 t-1" {
+	if len(pairs) != 1 || !strings.HasPrefix(pairs[0].Command, "bd-explore show t-2 t-1") {
 		t.Fatalf("duplicates: %+v", pairs)
 	}
 	similar := decode[struct {
@@ -251,63 +254,6 @@ func TestAuditTellsDuplicatesFromSiblings(t *testing.T) {
 	wantText(t, s.text("similar", "t-2"), fmt.Sprintf("· similarity %.2f\n", pairs[0].Similarity))
 	if others := decode[auditReport](s, "audit", "type:epic").Duplicates; len(others) > 0 {
 		t.Errorf("the filter let through %+v", others)
-	}
-}
-
-func TestAuditsCommandsSettleItsFindings(t *testing.T) {
-	t.Parallel()
-	const hostile = "it's $(touch pwned) `touch pwned` \\n 100%\n\t\x1b[31m\u202e second line"
-	s := newSandbox(t).withBd(doltBd)
-	s.bdInit("--skip-hooks")
-	load := func(issues ...issue) {
-		s.fed(jsonl(issues...)).bd("import", "--allow-stale", "-")
-	}
-	twin := issue{ID: "t-twin", Title: shelfTask.Title}
-	epic := issue{ID: "t-epic", Title: "Studio", Type: "epic"}
-	load(closedOn(5, kilnTask), editedOn(5, closedOn(5, glazeTask), hostile), shelfTask, twin, epic,
-		withEdge(closedOn(5, wheelTask), "parent-child", epic.ID))
-	load(kilnTask, glazeTask)
-	s.bd("update", glazeTask.ID, "--priority", "1")
-
-	found := decode[auditReport](s, "audit")
-	wantEqual(t, "undone", found.undone(), "t-glaze status close_reason notes", "t-kiln status close_reason")
-	if len(found.Undone) == 0 || found.Undone[0].DoltCommit == "" || len(found.ProbablyDone) != 1 || len(found.Duplicates) != 1 {
-		t.Fatalf("audit: %+v", found)
-	}
-	s.runCommands(s.text("audit"))
-	wantText(t, s.text("audit"), "0 undone · 0 probably done · 1 pair")
-	var restored issue
-	check(t, json.Unmarshal([]byte(s.text("show", glazeTask.ID, "--format", "jsonl")), &restored))
-	if restored.Notes != hostile || restored.Priority != 1 || restored.CloseReason != "Done" {
-		t.Errorf("restored as %+v", restored)
-	}
-}
-
-func TestAuditsCommandsRestoreWhatAnExportLost(t *testing.T) {
-	t.Parallel()
-	s := newSandbox(t).withBd(doltBd)
-	const remark = "-x it's \"hot\"\nvery"
-	pedal := withEdge(issue{ID: "t-pedal", Title: "Mend the pedal", CreatedAt: inJanuary(4)}, "blocks", wheelTask.ID)
-	s.commit(jsonl(commented(withEdge(kilnTask, "blocks", glazeTask.ID), remark), glazeTask, closedOn(5, shelfTask), wheelTask, pedal), "work")
-	lost := s.commit(jsonl(kilnTask, glazeTask, shelfTask), "stale")
-	s.bdInit("--skip-hooks")
-	s.bd("import", exportPath)
-
-	found := decode[auditReport](s, "audit")
-	wantEqual(t, "undone", found.undone(), "t-kiln comments dependencies", "t-pedal status", "t-shelf status close_reason", "t-wheel status")
-	wantEqual(t, "commit", []string{found.Undone[0].Commit}, lost)
-	s.runCommands(s.text("audit"))
-	wantEqual(t, "afterwards", s.undone())
-	wantText(t, s.bd("export"), `"depends_on_id":"t-wheel"`, `"depends_on_id":"t-glaze"`, `"author":"ines"`, `-x it's \"hot\"\nvery`)
-}
-
-// runCommands runs those in the text of an audit, as someone would who pastes them.
-func (s *sandbox) runCommands(text string) {
-	s.t.Helper()
-	for line := range strings.Lines(text) {
-		if command, ok := strings.CutPrefix(line, "        $ "); ok {
-			s.must("sh", "-c", command)
-		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"bd-explore/internal/shell"
 	"bd-explore/query/commands"
 )
 
@@ -106,8 +107,8 @@ func TestBadArguments(t *testing.T) {
 
 func TestValuesCannotBecomeOptions(t *testing.T) {
 	t.Parallel()
-	got := bd("dep add", "--db=x", "-f").with("title", "--force").with("notes", "").
-		with("labels", csvList([]string{"a,b", "", `"c`, "d"})).with("deps", csvList(nil)).args()
+	got := shell.New("dep add", "--db=x", "-f").With("title", "--force").With("notes", "").
+		With("labels", csvList([]string{"a,b", "", `"c`, "d"})).With("deps", csvList(nil)).Args()
 	want := []string{"dep", "add", "--title=--force", `--labels="a,b","""c",d`, "--", "--db=x", "-f"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"bd-explore/internal/bdcli"
+	"bd-explore/internal/shell"
 )
 
 type createArgs struct {
@@ -67,31 +67,6 @@ func (s *server) addBeadsWriters() {
 	add(s, tool{name: "beads_sync", effect: syncs, help: "Pull and push the store, as the installed bd does it."}, (*call).sync)
 }
 
-// command is a command line of bd's. Values are joined to their options and
-// operands follow "--", so that bd can take neither for an option.
-type command struct {
-	name, options, operands []string
-}
-
-func bd(name string, operands ...string) command {
-	return command{name: strings.Fields(name), operands: operands}
-}
-
-// with adds an option, unless its value is empty.
-func (c command) with(option, value string) command {
-	if value != "" {
-		c.options = append(slices.Clip(c.options), "--"+option+"="+value)
-	}
-	return c
-}
-
-func (c command) args() []string {
-	if len(c.operands) == 0 {
-		return slices.Concat(c.name, c.options)
-	}
-	return slices.Concat(c.name, c.options, []string{"--"}, c.operands)
-}
-
 // csvList writes the value of an option that takes several, which bd reads as CSV.
 func csvList(values []string) string {
 	var line strings.Builder
@@ -100,17 +75,17 @@ func csvList(values []string) string {
 }
 
 func (c *call) create(ctx context.Context, a createArgs) (string, error) {
-	return c.change(ctx, a.Workspace, bd("create").with("title", a.Title).
-		with("description", a.Description).with("design", a.Design).with("acceptance", a.Acceptance).
-		with("priority", a.Priority).with("type", a.Type).with("assignee", a.Assignee).
-		with("labels", csvList(a.Labels)).with("deps", csvList(a.Deps)))
+	return c.change(ctx, a.Workspace, shell.New("create").With("title", a.Title).
+		With("description", a.Description).With("design", a.Design).With("acceptance", a.Acceptance).
+		With("priority", a.Priority).With("type", a.Type).With("assignee", a.Assignee).
+		With("labels", csvList(a.Labels)).With("deps", csvList(a.Deps)))
 }
 
 func (c *call) update(ctx context.Context, a updateArgs) (string, error) {
-	cmd := bd("update", a.ID).with("status", a.Status).with("priority", a.Priority).with("assignee", a.Assignee).
-		with("title", a.Title).with("description", a.Description).with("design", a.Design).
-		with("acceptance", a.Acceptance).with("notes", a.Notes)
-	if len(cmd.options) == 0 {
+	cmd := shell.New("update", a.ID).With("status", a.Status).With("priority", a.Priority).With("assignee", a.Assignee).
+		With("title", a.Title).With("description", a.Description).With("design", a.Design).
+		With("acceptance", a.Acceptance).With("notes", a.Notes)
+	if !cmd.HasOptions() {
 		return "", errors.New("nothing to update; give a field and its new value, which cannot be empty")
 	}
 	return c.change(ctx, a.Workspace, cmd)
@@ -118,20 +93,25 @@ func (c *call) update(ctx context.Context, a updateArgs) (string, error) {
 
 func withReason(name string) func(*call, context.Context, reasonArgs) (string, error) {
 	return func(c *call, ctx context.Context, a reasonArgs) (string, error) {
-		return c.change(ctx, a.Workspace, bd(name, a.ID).with("reason", a.Reason))
+		return c.change(ctx, a.Workspace, shell.New(name, a.ID).With("reason", a.Reason))
 	}
 }
 
 func (c *call) depend(ctx context.Context, a depArgs) (string, error) {
-	return c.change(ctx, a.Workspace, bd("dep add", a.ID, a.DependsOn).with("type", a.Type))
+	return c.change(ctx, a.Workspace, shell.New("dep add", a.ID, a.DependsOn).With("type", a.Type))
 }
 
 func (c *call) sync(ctx context.Context, a workspaceArgs) (string, error) {
-	// bd had no sync for some releases after it moved to Dolt.
-	if client, err := bdcli.Find(c.Env); err == nil && client.Lacks(ctx, "sync") {
-		return c.change(ctx, a.Workspace, bd("dolt pull"), bd("dolt push"))
+	client, err := bdcli.Find(c.Env)
+	switch {
+	case err != nil:
+		return "", err
+	case client.Lacks(ctx, "sync"): // as for some releases after bd moved to Dolt
+		return c.change(ctx, a.Workspace, shell.New("dolt pull"), shell.New("dolt push"))
+	case !client.Lacks(ctx, "sync", "--full"): // such a bd otherwise only exports
+		return c.change(ctx, a.Workspace, shell.New("sync --full"))
 	}
-	return c.change(ctx, a.Workspace, bd("sync"))
+	return c.change(ctx, a.Workspace, shell.New("sync"))
 }
 
 func (c *call) initStore(ctx context.Context, a initArgs) (string, error) {
@@ -148,14 +128,14 @@ func (c *call) initStore(ctx context.Context, a initArgs) (string, error) {
 		return "", err
 	}
 	at := place{root: root, dir: filepath.Join(root, ".beads")}
-	if _, err := c.runBd(ctx, at, bd("init --quiet").with("prefix", a.Prefix)); err != nil {
+	if _, err := c.runBd(ctx, at, shell.New("init --quiet").With("prefix", a.Prefix)); err != nil {
 		return "", err
 	}
 	return c.whereAmI(ctx, workspaceArgs{root})
 }
 
 // change runs commands on the store of the call.
-func (c *call) change(ctx context.Context, workspace string, commands ...command) (string, error) {
+func (c *call) change(ctx context.Context, workspace string, commands ...shell.Command) (string, error) {
 	at, err := c.locate(ctx, workspace)
 	if err != nil {
 		return "", err
@@ -167,7 +147,7 @@ func (c *call) change(ctx context.Context, workspace string, commands ...command
 }
 
 // runBd runs commands up to the first that fails, and returns what they print.
-func (c *call) runBd(ctx context.Context, at place, commands ...command) (string, error) {
+func (c *call) runBd(ctx context.Context, at place, commands ...shell.Command) (string, error) {
 	client, err := bdcli.Find(c.Env)
 	if err != nil {
 		return "", err
@@ -175,7 +155,7 @@ func (c *call) runBd(ctx context.Context, at place, commands ...command) (string
 	client = client.At(at.dir)
 	var said []byte
 	for _, cmd := range commands {
-		out, err := client.Run(ctx, cmd.with("actor", c.Env.Get("BEADS_ACTOR")).args()...)
+		out, err := client.Run(ctx, cmd.With("actor", c.Env.Get("BEADS_ACTOR")).Args()...)
 		if err != nil {
 			return "", err
 		}

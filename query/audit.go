@@ -11,9 +11,7 @@ import (
 	"bd-explore/indexer"
 	"bd-explore/indexer/setback"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
-	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 	"bd-explore/query/audit"
 	"bd-explore/query/code"
@@ -48,7 +46,7 @@ func findings(c *corpus.Corpus, filters []syntax.Filter) (*answer.Audit, error) 
 	a := &answer.Audit{Undone: []answer.Undone{}, ProbablyDone: []answer.Done{}}
 	a.Duplicates = audit.Duplicates(c.Snapshot, passes, func(doc snapshot.Doc) audit.Home {
 		b, _ := c.Locate(doc)
-		return audit.Home{Store: b.Store.Label, Dir: b.Store.CommandDir()}
+		return audit.Home{Store: b.Store.Label, Dir: b.Store.Index.Path()}
 	})
 	for _, b := range c.Parts {
 		st := b.Store
@@ -64,14 +62,9 @@ func findings(c *corpus.Corpus, filters []syntax.Filter) (*answer.Audit, error) 
 		reopened := lostCloses(undone)
 		done = slices.DeleteFunc(done, func(d answer.Done) bool { return reopened[d.ID] })
 		a.Duplicates = slices.DeleteFunc(a.Duplicates, func(d answer.Duplicate) bool { return d.Beads[0].Store == st.Label && reopened[d.IDs[0]] })
-		for _, u := range corpus.Label(st, undone) {
-			u.Command = plain.ShellIn(st.CommandDir(), u.Command)
-			a.Undone = append(a.Undone, u)
-		}
-		for _, d := range corpus.Label(st, done) {
-			d.Command = plain.ShellIn(st.CommandDir(), d.Command)
-			a.ProbablyDone = append(a.ProbablyDone, d)
-		}
+		advice := newAdviser(b)
+		a.Undone = append(a.Undone, corpus.Label(st, advice.onUndone(undone))...)
+		a.ProbablyDone = append(a.ProbablyDone, corpus.Label(st, advice.onDone(done))...)
 	}
 	a.Meta = c.About()
 	return a, nil
@@ -83,21 +76,16 @@ func lossesOf(b *corpus.Beads, keep func(id string) bool) (losses audit.Losses, 
 	if err != nil {
 		return losses, nil, err
 	}
-	losses.Setbacks = slices.DeleteFunc(report.Setbacks, func(s setback.Setback) bool { return !keep(s.ID) })
-	if len(losses.Setbacks) > 0 {
-		losses.State = b.Store.Index.Compose(b.Snapshot.Docs())
+	setbacks := slices.DeleteFunc(report.Setbacks, func(s setback.Setback) bool { return !keep(s.ID) })
+	if len(setbacks) > 0 {
+		losses = audit.NewLosses(b.Store.Index.Compose(b.Snapshot.Docs()), setbacks)
 	}
-	ats := map[timeline.Point]string{}
-	for _, s := range losses.Setbacks {
-		ats[s.Source] = s.SourceAt
-	}
-	losses.At = func(p timeline.Point) string { return ats[p] }
 	return losses, report.Warnings, nil
 }
 
 // undone returns the missing work of the beads of b, a part of c, that pass filters.
 // A bead that is missing as a whole is tested as it was.
-func undone(c *corpus.Corpus, b *corpus.Beads, filters []syntax.Filter) ([]answer.Undone, error) {
+func undone(c *corpus.Corpus, b *corpus.Beads, filters []syntax.Filter) ([]audit.Loss, error) {
 	losses, warnings, err := lossesOf(b, func(string) bool { return true })
 	if err != nil {
 		b.Store.Warn(fmt.Sprintf("undone work cannot be looked for: %v", err))
@@ -117,7 +105,7 @@ func undone(c *corpus.Corpus, b *corpus.Beads, filters []syntax.Filter) ([]answe
 	})
 	passes, err := passing(c, filters)
 	own := c.Own(b.Store, passes)
-	return slices.DeleteFunc(undone, func(u answer.Undone) bool { return own.IntersectionCardinality(whole.SetOf(u.ID)) == 0 }), err
+	return slices.DeleteFunc(undone, func(u audit.Loss) bool { return own.IntersectionCardinality(whole.SetOf(u.ID)) == 0 }), err
 }
 
 // undonePicks returns the picks from which work is missing. A history that cannot
@@ -133,7 +121,7 @@ func undonePicks(b *corpus.Beads, picks []answer.Pick) []string {
 	losses, _, _ := lossesOf(b, isPick)
 	undone := losses.Undone()
 	for _, pick := range picks {
-		if slices.ContainsFunc(undone, func(u answer.Undone) bool { return u.ID == pick.ID }) {
+		if slices.ContainsFunc(undone, func(u audit.Loss) bool { return u.ID == pick.ID }) {
 			ids = append(ids, pick.ID)
 		}
 	}
@@ -141,11 +129,10 @@ func undonePicks(b *corpus.Beads, picks []answer.Pick) []string {
 }
 
 // lostCloses returns the set of the beads that were closed until that was undone.
-func lostCloses(undone []answer.Undone) map[string]bool {
-	isClose := func(c answer.Change) bool { return c.Field == "status" && c.Old == bead.Closed }
+func lostCloses(undone []audit.Loss) map[string]bool {
 	ids := map[string]bool{}
 	for _, u := range undone {
-		ids[u.ID] = ids[u.ID] || slices.ContainsFunc(u.Changes, isClose)
+		ids[u.ID] = ids[u.ID] || u.Closed != nil
 	}
 	return ids
 }
@@ -178,7 +165,7 @@ func addFixed(found map[string]answer.Done, b *corpus.Beads, keep func(id string
 		if !keep(id) || b.State.At.Named() && fix.Date.After(b.State.Today) {
 			continue
 		}
-		if done, ok := audit.Fixed(b.Bead(id), fix, repo.Work(id)); ok {
+		if done, ok := audit.Fixed(b.Bead(id), fix); ok {
 			found[id] = done
 		}
 	}

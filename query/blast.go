@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -27,6 +28,7 @@ func (s *Service) Blast(ctx context.Context, req BeadRequest) (*answer.Blast, er
 		blast.FormerID = root.Store.AskedAs(root.ID)
 		markChanges(blast, around.Since)
 		describeOutside(around, blast.Outside)
+		adviseOnCycles(blast, around)
 		blast.Meta = corpus.About(around)
 		return blast, nil
 	})
@@ -57,6 +59,28 @@ func markChanges(b *answer.Blast, since corpus.Since) {
 	sameBlockers := slices.EqualFunc(now.BlockedBy, b.BlockedBy, func(x, y answer.Step) bool { return x.ID == y.ID })
 	if b.Root.Now != "" || now.Ready != b.Ready || now.Blocked != b.Blocked || !sameBlockers {
 		b.Present = &now.Readiness
+	}
+}
+
+// adviseOnCycles gives a command to each break that the present still needs.
+func adviseOnCycles(blast *answer.Blast, b *corpus.Beads) {
+	if len(blast.Breaks) == 0 {
+		return
+	}
+	present := cmp.Or(b.Since.Present, b)
+	now, exists := present.Blast(blast.Root.ID)
+	if !exists {
+		return
+	}
+	needed := map[answer.Break]bool{}
+	for _, cut := range now.Breaks {
+		needed[cut] = true
+	}
+	advice := newAdviser(present)
+	for i, cut := range blast.Breaks {
+		if needed[cut] {
+			blast.Breaks[i].Command = advice.breaking(cut)
+		}
 	}
 }
 

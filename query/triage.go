@@ -10,6 +10,7 @@ import (
 	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/shell"
 	"bd-explore/query/answer"
 	"bd-explore/query/corpus"
 	"bd-explore/query/filter"
@@ -89,9 +90,15 @@ func plan(b *corpus.Beads, options graph.TriageOptions) *answer.Plan {
 	if len(plan.CriticalPath) > 0 {
 		plan.CriticalPathStore = b.Store.Label
 	}
-	for i := range plan.Breaks {
+	advice := newAdviser(b)
+	for i, cut := range plan.Breaks {
 		plan.Breaks[i].Store = b.Store.Label
-		plan.Breaks[i].Dir = b.Store.CommandDir()
+		plan.Breaks[i].Command = advice.breaking(cut)
+	}
+	if len(plan.Recommendations) > 0 {
+		next := plan.Recommendations[0].ID
+		plan.Claim = advice.bd(shell.New("bd update", next).With("status", bead.InProgress))
+		plan.Show = advice.bd(shell.New("bd show", next))
 	}
 	return plan
 }
@@ -131,7 +138,7 @@ func mergePlans(plans []*answer.Plan, limit int) *answer.Plan {
 	all.Undone = slices.DeleteFunc(all.Undone, func(id string) bool {
 		return !slices.ContainsFunc(all.Recommendations, func(p answer.Pick) bool { return p.ID == id })
 	})
-	all.Insights = answer.Insights{} // they are for bv's callers, who ask one store
+	all.ForRobots = answer.ForRobots{} // they ask one store
 	return all
 }
 

@@ -158,12 +158,28 @@ func (f *finder) inCommit(i int) (setbacks []Setback) {
 	}
 	removed := snapshot.Union(c.Removed(0).Docs(), snapshot.DocsOf(away...))
 	pairs := pair(f.all, removed, func(old snapshot.Doc) snapshot.Doc { return f.versionAt(i, old) })
-	for _, r := range stale(f.all, pairs) {
+	wasSeen := func(r replacement) bool {
+		hasItsTime := func(doc snapshot.Doc) bool {
+			return exists(doc) && isSameTime(f.all.Updated(doc), f.all.Updated(r.new))
+		}
+		return exists(f.lastChange(parent, r.old, hasItsTime).doc)
+	}
+	lost := stale(f.all, pairs, wasSeen)
+	mayBeRevert := len(lost) > 0 && c.Origin == timeline.Git && f.undoesAll(i, f.lastChange(parent, lost[0].old, exists).commit)
+	for _, r := range lost {
 		s := f.setback(i, parent, r)
 		s.base = f.baseOf(parent, r)
+		s.MayBeRevert = mayBeRevert
 		setbacks = append(setbacks, s)
 	}
 	return setbacks
+}
+
+// undoesAll reports whether commit i removed just what an earlier one added, and added just what that removed.
+func (f *finder) undoesAll(i, earlier int) bool {
+	c, e := &f.commits[i], &f.commits[earlier]
+	areSame := func(a, b snapshot.Docs) bool { return a.Len() == b.Len() && a.Without(b).Len() == 0 }
+	return len(e.From) > 0 && areSame(c.Removed(0).Docs(), e.Added().Docs()) && areSame(c.Added().Docs(), e.Removed(0).Docs())
 }
 
 // baseOf guesses from which version both of a replacement's went on, as they do
@@ -194,6 +210,9 @@ func (f *finder) inMerge(i int) (setbacks []Setback) {
 		fork, theirs := f.fork(c.From, p)
 		for _, r := range pairs {
 			base := f.versionAt(fork, r.old)
+			if exists(base) && !exists(r.new) {
+				continue // both sides had it, so it was deleted
+			}
 			isAsAtFork := exists(base) && f.all.Digest(base) == f.all.Digest(r.old)
 			if isAsAtFork && !f.isMergesOwn(c, r) {
 				continue // the other side changed it, and its own commits answer for that

@@ -30,6 +30,7 @@ func (r *Report) Encode() []byte {
 		w.Text(s.ID)
 		w.Text(s.Subject)
 		w.Bool(s.IsMerge)
+		w.Bool(s.MayBeRevert)
 		w.Bool(s.backwards)
 		for _, doc := range [...]snapshot.Doc{s.Lost, s.Left, s.base} {
 			w.Uint(uint64(doc))
@@ -57,7 +58,7 @@ func Decode(data []byte) *Report {
 	report := &Report{Basis: timeline.Basis{Tips: r.Text(), Ancestry: r.Text()}, Warnings: r.Texts(), tips: r.Texts()}
 	for range r.Len() {
 		s := Setback{
-			ID: r.Text(), Subject: r.Text(), IsMerge: r.Bool(), backwards: r.Bool(),
+			ID: r.Text(), Subject: r.Text(), IsMerge: r.Bool(), MayBeRevert: r.Bool(), backwards: r.Bool(),
 			Lost: doc(), Left: doc(), base: doc(), Commit: point(), Source: point(),
 		}
 		for range r.Len() {

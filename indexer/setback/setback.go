@@ -1,7 +1,7 @@
 // Package setback finds the work that a history took back without anyone meaning to.
 //
-// There are two signs. No edit moves a bead's updated_at backwards and no bd
-// command removes a comment, so a commit that does either carries a stale export.
+// There are two signs. No edit puts an earlier version of a bead back, with its old
+// updated_at, so a commit that does carries a stale export.
 // And a merge that lacks what one side did since the fork has dropped it:
 //
 //	fork: open ── closed ──┐
@@ -27,10 +27,11 @@ type Setback struct {
 	Commit  timeline.Point
 	Subject string
 	IsMerge bool
+	// MayBeRevert is set if the commit undid all of one other and nothing else, or is yet to
+	// be made. A stale export may do that, but so does git revert, whatever subject it is given.
+	MayBeRevert bool
 	// Source is a commit that has Lost.
 	Source timeline.Point
-	// SourceAt is the value of --at that shows Source, or "" if none does. The caller of Find sets it.
-	SourceAt string
 
 	// Lost is the version that was replaced, and Left the one that replaced it, or None.
 	Lost, Left snapshot.Doc
@@ -51,13 +52,13 @@ type Loss struct {
 	Whole    bool
 	Close    bool
 	Texts    []record.Field
-	Comments []bead.Comment
+	Comments int
 	Edges    []bead.Edge
 }
 
 // IsEmpty reports whether nothing is missing.
 func (l *Loss) IsEmpty() bool {
-	return !l.Whole && !l.Close && len(l.Texts)+len(l.Comments)+len(l.Edges) == 0
+	return !l.Whole && !l.Close && len(l.Texts)+l.Comments+len(l.Edges) == 0
 }
 
 // Loss returns what is missing from now, a version of the bead or snapshot.None.
@@ -99,9 +100,12 @@ func (s *Setback) Loss(versions *snapshot.Snapshot, now snapshot.Doc) Loss {
 	}
 	isClosed := func(b *bead.Bead) bool { return b.Status == bead.Closed }
 	loss.Close = isClosed(lost) && noneHas(isClosed) && dropped(func(b *bead.Bead) string { return b.Status })
+	if !present.Live() {
+		return loss // the rest has ceased to matter
+	}
 
 	for _, field := range [...]record.Field{record.FieldTitle, record.FieldDescription, record.FieldDesign, record.FieldAcceptance, record.FieldNotes} {
-		text := func(b *bead.Bead) string { return strings.TrimSpace(Text(b, field)) }
+		text := func(b *bead.Bead) string { return strings.TrimSpace(textOf(b, field)) }
 		hasText := func(b *bead.Bead) bool { return text(b) == text(lost) }
 		editedSince := text(present) != text(left)
 		if text(lost) != "" && !lost.Compacted && !present.Compacted && !editedSince && noneHas(hasText) && dropped(text) {
@@ -110,7 +114,7 @@ func (s *Setback) Loss(versions *snapshot.Snapshot, now snapshot.Doc) Loss {
 	}
 	for _, comment := range lost.Comments {
 		if !present.Compacted && noneHas(func(b *bead.Bead) bool { return hasComment(b, comment) }) {
-			loss.Comments = append(loss.Comments, comment)
+			loss.Comments++
 		}
 	}
 	for _, edge := range lost.Edges {
@@ -121,13 +125,8 @@ func (s *Setback) Loss(versions *snapshot.Snapshot, now snapshot.Doc) Loss {
 	return loss
 }
 
-// IsUntouched reports whether now has nothing that Lost did not go on from.
-func (s *Setback) IsUntouched(versions *snapshot.Snapshot, now snapshot.Doc) bool {
-	return s.base != snapshot.None && versions.Digest(now) == versions.Digest(s.base)
-}
-
-// Text returns a field that holds one text.
-func Text(b *bead.Bead, field record.Field) string {
+// textOf returns a field that holds one text.
+func textOf(b *bead.Bead, field record.Field) string {
 	for _, t := range b.Record().Texts {
 		if t.Field == field {
 			return t.Body

@@ -18,6 +18,7 @@ var versions = map[string]string{
 	"reopened":  line("a-1", "open", 1, 4, `,"notes":"not done after all"`),
 	"reclosed":  line("a-1", "closed", 1, 5, ""),
 	"commented": line("a-1", "open", 1, 1, `,"comments":[{"author":"ann","text":"seen on two machines"}]`),
+	"local":     line("a-1", "open", 1, 2, ""),
 	"older":     line("a-2", "open", 0, 1, ""),
 	"newer":     line("a-3", "open", 2, 2, ""),
 }
@@ -61,7 +62,7 @@ func timelineOf(t *testing.T, ix *snapshot.Index, story []string) *timeline.Time
 
 func tell(report *Report, all *snapshot.Snapshot) (told []string) {
 	for _, s := range report.Setbacks {
-		what := "comment"
+		what := "text"
 		if loss := s.Loss(all, s.Left); loss.Whole {
 			what = "bead"
 		} else if loss.Close {
@@ -85,9 +86,12 @@ func TestFind(t *testing.T) {
 		"a bead is simply gone":   {story: []string{"a: open newer", "b a: open"}},
 		"a merge keeps both":      {story: []string{"a: open", "b a: closed", "c a: open newer", "m c b: closed newer"}},
 		"a merge takes the later": {story: []string{"a: closed", "b a: reopened", "c a: closed newer", "m c b: reopened newer"}},
-		"a comment goes": {
-			story: []string{"a: open", "b a: commented", "c b: open"},
-			want:  []string{"c lost the comment of a-1, which b has"},
+		"a comment is removed":    {story: []string{"a: open", "b a: commented", "c b: open"}},
+		"local time for UTC":      {story: []string{"a: open", "b a: reopened newer", "c b: local"}},
+		"deleted beside an edit":  {story: []string{"a: open older", "b a: commented older", "c a: older", "m b c: older"}},
+		"an edited version comes back": {
+			story: []string{"a: local", "b a: reopened newer", "c b: local"},
+			want:  []string{"c lost the text of a-1, which b has", "c lost the bead of a-3, which b has"},
 		},
 		"a stale export lacks what was filed since": {
 			story: []string{"a: open older", "b a: closed older newer", "c b: open"},

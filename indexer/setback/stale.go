@@ -34,20 +34,31 @@ func goesBackwards(all *snapshot.Snapshot, r replacement) bool {
 		all.Created(r.new).Sub(all.Created(r.old)).Abs() <= time.Second
 }
 
+// isEarlier reports whether a replacement put an earlier version of a bead back. That its
+// time fell does not prove it, since bd 1.0.5 sometimes writes local time for UTC. So the new
+// version must also be from before the first edit, from before the close, or one that was seen.
+func isEarlier(all *snapshot.Snapshot, r replacement, wasSeen func(replacement) bool) bool {
+	if !goesBackwards(all, r) {
+		return false
+	}
+	updated := all.Updated(r.new)
+	isUnedited := isSameTime(updated, all.Created(r.new))
+	closed := all.Closed(r.old)
+	isUnclosed := all.Shape(r.old).Closed() && !all.Shape(r.new).Closed() && (closed.IsZero() || updated.Before(closed))
+	return isUnedited || isUnclosed || wasSeen(r)
+}
+
+// isSameTime allows for rounding.
+func isSameTime(a, b time.Time) bool { return a.Sub(b).Abs() < time.Second }
+
 // standsStill reports whether a bead's time of update stayed, as it does when only
 // its comments, labels or edges change.
 func standsStill(all *snapshot.Snapshot, r replacement) bool {
-	return r.new != snapshot.None && all.Updated(r.new).Sub(all.Updated(r.old)).Abs() < time.Second
+	return r.new != snapshot.None && isSameTime(all.Updated(r.new), all.Updated(r.old))
 }
 
 func hasComments(all *snapshot.Snapshot, doc snapshot.Doc) bool {
 	return all.Shape(doc).Fields().Has(record.FieldComments)
-}
-
-// losesComments reports whether comments went from a bead that nobody edited.
-func losesComments(all *snapshot.Snapshot, r replacement) bool {
-	mayLose := standsStill(all, r) && hasComments(all, r.old) && all.Shape(r.new).Words() < all.Shape(r.old).Words()
-	return mayLose && len(all.Bead(r.new).Comments) < len(all.Bead(r.old).Comments)
 }
 
 // omitsComments reports whether an export seems written by a bd that leaves all
@@ -67,16 +78,15 @@ func omitsComments(all *snapshot.Snapshot, pairs []replacement) bool {
 	return stripped >= leastStripped
 }
 
-// stale returns the replacements of one commit that are the doing of a stale
-// export. An edge or a whole bead may also be removed on purpose, so those count
-// only beside another bead that shows the export to be stale.
-func stale(all *snapshot.Snapshot, pairs []replacement) []replacement {
-	commentsTell := !omitsComments(all, pairs)
+// stale returns the replacements of one commit that are the doing of a stale export.
+// A comment, an edge or a whole bead may also be removed on purpose, so those count
+// only beside a bead that shows the export to be stale.
+func stale(all *snapshot.Snapshot, pairs []replacement, wasSeen func(replacement) bool) []replacement {
 	// The export was written at this time or later.
 	var written time.Time
 	isStale := false
 	for _, r := range pairs {
-		if goesBackwards(all, r) || commentsTell && losesComments(all, r) {
+		if isEarlier(all, r, wasSeen) {
 			isStale = true
 			if updated := all.Updated(r.new); updated.After(written) {
 				written = updated
@@ -86,6 +96,7 @@ func stale(all *snapshot.Snapshot, pairs []replacement) []replacement {
 	if !isStale {
 		return nil
 	}
+	commentsTell := !omitsComments(all, pairs)
 	return slices.DeleteFunc(slices.Clone(pairs), func(r replacement) bool {
 		if r.new == snapshot.None {
 			return all.Created(r.old).Before(written) // the export would have had it, unless it was deleted
@@ -102,9 +113,9 @@ func InWorkingFile(committed, working *snapshot.Snapshot) (setbacks []Setback) {
 	pairs := pair(working, committed.Docs().Without(working.Docs()), func(old snapshot.Doc) snapshot.Doc {
 		return append(working.Versions(working.ID(old)), snapshot.None)[0]
 	})
-	for _, r := range stale(working, pairs) {
+	for _, r := range stale(working, pairs, func(replacement) bool { return false }) {
 		setbacks = append(setbacks, Setback{
-			ID: working.ID(r.old), Lost: r.old, Left: r.new, base: r.new, backwards: goesBackwards(working, r),
+			ID: working.ID(r.old), MayBeRevert: true, Lost: r.old, Left: r.new, base: r.new, backwards: goesBackwards(working, r),
 		})
 	}
 	slices.SortStableFunc(setbacks, byID)

@@ -63,12 +63,3 @@ func ShellWord(text string) string {
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
-
-// ShellIn returns a command line that runs command in dir, and leaves the shell
-// where it was. With no dir it is command.
-func ShellIn(dir, command string) string {
-	if dir == "" {
-		return command
-	}
-	return "(cd " + ShellWord(dir) + " && " + command + ")"
-}

@@ -4,8 +4,8 @@ import "time"
 
 // Audit is what is wrong with a backlog.
 type Audit struct {
-	// Undone is latest loss first, ProbablyDone by id, and Duplicates most similar first.
-	// The first two go store by store.
+	// Undone is latest loss first, Duplicates most similar first, and the others by id.
+	// All but Duplicates go store by store.
 	Undone       []Undone    `json:"undone"`
 	ProbablyDone []Done      `json:"probably_done"`
 	Duplicates   []Duplicate `json:"duplicates"`
@@ -22,9 +22,14 @@ type Undone struct {
 	Date       time.Time `json:"date,omitzero"`
 	Subject    string    `json:"subject"`
 	Cause      Cause     `json:"cause"`
-	// Changes has the lost values in Old, and what stands in their place in New.
+	// Changes names what was lost. It has a lost status or edge in Old, but no
+	// prose, which may have been removed on purpose.
 	Changes []Change `json:"changes"`
-	// Command restores them. Like every command of an Audit, it is one line for a POSIX shell.
+	// MayBeRevert is set if the commit looks just as a deliberate revert would.
+	// There is then no command, and a missing bead has no title.
+	MayBeRevert bool `json:"may_be_revert,omitempty"`
+	// Command closes the bead again or, if that may not be wanted, shows its history.
+	// Like every command of an Audit, it is one line for a POSIX shell.
 	Command string `json:"command"`
 }
 

@@ -87,7 +87,8 @@ type Break struct {
 	// Tangle counts the beads that lie on some cycle with this one's. Where that
 	// is more than the cycle holds, other cycles may remain.
 	Tangle int `json:"tangle"`
-	// Store is as in a Ref, and Dir is then where bd has to run.
+	// Store is as in a Ref.
 	Store string `json:"store,omitempty"`
-	Dir   string `json:"-"`
+	// Command removes the edge. There is one only if the store has the cycle now, and bd can change it.
+	Command string `json:"command,omitempty"`
 }

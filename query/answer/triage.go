@@ -32,8 +32,8 @@ type Plan struct {
 	CriticalPathStore string `json:"critical_path_store,omitempty"`
 	Cycles
 	// Stale is longest untouched first.
-	Stale    []Work   `json:"stale"`
-	Insights Insights `json:"-"`
+	Stale     []Work `json:"stale"`
+	ForRobots `json:"-"`
 	// ByStatus counts the beads of the whole store, closed ones included.
 	ByStatus map[string]int `json:"by_status"`
 }
@@ -99,6 +99,13 @@ type Blocker struct {
 	Work
 	Effect
 	Ready bool `json:"actionable"`
+}
+
+// ForRobots is the part of a Plan that only bv's JSON has.
+type ForRobots struct {
+	Insights Insights
+	// Claim and Show are bd's commands for the first recommendation. They are "" if bd cannot act on it.
+	Claim, Show string
 }
 
 // Insights lists the beads that lead by each measure of the graph.

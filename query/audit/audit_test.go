@@ -11,7 +11,6 @@ import (
 	"bd-explore/indexer/setback"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/snapshot/snapshottest"
-	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 )
@@ -67,17 +66,16 @@ func TestDuplicates(t *testing.T) {
 	}
 }
 
-// undone returns what a stale export has taken from a later one, as "ID FIELD...: COMMAND".
+// undone returns what a stale export has taken from a later one, as "ID FIELD...".
 func undone(t *testing.T, later, stale, now string) (found []string) {
 	t.Helper()
 	snapshottest.With(t, []string{later, stale, now}, func(snaps []*snapshot.Snapshot) {
-		losses := Losses{State: snaps[2], Setbacks: setback.InWorkingFile(snaps[0], snaps[1]), At: func(timeline.Point) string { return "HEAD" }}
-		for _, u := range losses.Undone() {
+		for _, u := range NewLosses(snaps[2], setback.InWorkingFile(snaps[0], snaps[1])).Undone() {
 			text := u.ID
 			for _, change := range u.Changes {
 				text += " " + change.Field
 			}
-			found = append(found, text+": "+u.Command)
+			found = append(found, text)
 		}
 	})
 	slices.Sort(found)
@@ -91,27 +89,23 @@ func TestUndoneWorkIsWhatIsStillMissing(t *testing.T) {
 	noted := line("k-1", "Kiln", 1, 5, `"notes":"Cone 6"`, `"comments":[{"author":"ann","text":"Too hot"}]`)
 	blocked := line("k-1", "Kiln", 1, 5, edge("k-1", "blocks", "k-2"))
 	clay := line("k-2", "Clay", 1, 1)
-	const reimportKiln = "bd-explore show k-1 --at=HEAD --format=jsonl | bd import -"
 	for name, c := range map[string]struct {
 		later, stale, now string
 		want              []string
 	}{
-		"a close":               {closed, old, old, []string{"k-1 status close_reason: " + reimportKiln}},
-		"a close, edited since": {closed, old, edited, []string{"k-1 status close_reason: bd close k-1 --reason='It works' --force"}},
-		"a close, made again":   {closed, old, line("k-1", "Kiln", 1, 9, isClosed), nil},
-		"reopened on purpose":   {closed, edited, edited, nil},
-		"notes and a comment":   {noted, old, edited, []string{"k-1 notes comments: bd update k-1 --notes='Cone 6' && bd comments add k-1 'Too hot' --author=ann"}},
-		"an edge":               {blocked + clay, old + clay, edited + clay, []string{"k-1 dependencies: bd dep add k-1 k-2 --type=blocks"}},
-		"an edge to nothing":    {blocked + clay, old + clay, edited, nil},
-		"an edge turned about":  {blocked + clay, old + clay, edited + line("k-2", "Clay", 1, 9, edge("k-2", "blocks", "k-1")), nil},
-		"a bead, filed again":   {closed + line("k-3", "Glaze", 4, 4), old, closed + line("k-4", "Glaze", 8, 8), nil},
-		"a bead and its blocker": {
-			closed + line("k-3", "Glaze", 4, 4, edge("k-3", "blocks", "k-4")) + line("k-4", "Sieve", 4, 4), old, closed,
-			[]string{
-				"k-3 status: bd-explore show k-3 k-4 --at=HEAD --format=jsonl | bd import -",
-				"k-4 status: bd-explore show k-4 --at=HEAD --format=jsonl | bd import -",
-			},
-		},
+		"a close":                {closed, old, old, []string{"k-1 status"}},
+		"a close, edited since":  {closed, old, edited, []string{"k-1 status"}},
+		"a close, made again":    {closed, old, line("k-1", "Kiln", 1, 9, isClosed), nil},
+		"reopened on purpose":    {closed, edited, edited, nil},
+		"notes and a comment":    {noted, old, edited, []string{"k-1 notes comments"}},
+		"those, finished since":  {noted, old, line("k-1", "Kiln", 1, 9, isClosed), nil},
+		"an edge":                {blocked + clay, old + clay, edited + clay, []string{"k-1 dependencies"}},
+		"an edge to nothing":     {blocked + clay, old + clay, edited, nil},
+		"an edge to what's done": {blocked + clay, old + clay, edited + line("k-2", "Clay", 1, 9, isClosed), nil},
+		"an edge turned about":   {blocked + clay, old + clay, edited + line("k-2", "Clay", 1, 9, edge("k-2", "blocks", "k-1")), nil},
+		"a bead":                 {closed + line("k-3", "Glaze", 4, 4), old, closed, []string{"k-3 status"}},
+		"a bead, filed again":    {closed + line("k-3", "Glaze", 4, 4), old, closed + line("k-4", "Glaze", 8, 8), nil},
+		"a step of a workflow":   {closed + line("k-mol-3", "Glaze", 4, 4), old, closed, nil},
 	} {
 		if got := undone(t, c.later, c.stale, c.now); !slices.Equal(got, c.want) {
 			t.Errorf("%s:\ngot  %q\nwant %q", name, got, c.want)
@@ -123,17 +117,14 @@ func TestAFixCountsUnlessTheBeadWentOn(t *testing.T) {
 	fix := answer.Link{Commit: new("0123456789abcdef"), Subject: "Fixes k-1", Date: day(5), How: answer.Cited}
 	for name, c := range map[string]struct {
 		updated, commented int
-		other              answer.Link
 		want               bool
 	}{
-		"nothing since":      {1, 1, answer.Link{Date: day(2), How: answer.Cited}, true},
-		"only a guess since": {1, 1, answer.Link{Date: day(9), How: answer.Inferred}, true},
-		"an edit":            {9, 1, fix, false},
-		"a comment":          {1, 9, fix, false},
+		"nothing since": {1, 1, true},
+		"an edit":       {9, 1, false},
+		"a comment":     {1, 9, false},
 	} {
 		b := &bead.Bead{Card: bead.Card{ID: "k-1", Updated: day(c.updated)}, Comments: []bead.Comment{{Created: day(c.commented)}}}
-		done, found := Fixed(b, fix, []answer.Link{fix, c.other})
-		if found != c.want || found && done.Command != "bd close k-1 --reason='Fixed in 0123456'" {
+		if done, found := Fixed(b, fix); found != c.want {
 			t.Errorf("%s: got %t, %+v", name, found, done)
 		}
 	}

@@ -91,14 +91,6 @@ func (st *Store) Warn(warnings ...string) { st.warnings = withNew(st.warnings, w
 // Hint has the answer give a hint.
 func (st *Store) Hint(hint string) { st.hints = append(st.hints, hint) }
 
-// CommandDir returns where a command about the store's beads has to run, or "" if that goes without saying.
-func (st *Store) CommandDir() string {
-	if st.Label == "" {
-		return ""
-	}
-	return st.Index.Root()
-}
-
 // entry is a pointer to an entry of a list that has an answer.Ref.
 type entry[T any] interface {
 	*T

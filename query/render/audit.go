@@ -19,9 +19,8 @@ func auditText(a *answer.Audit, budget int) styled.Lines {
 		p.headingf("%d undone · %d probably done · %s", len(a.Undone), len(a.ProbablyDone),
 			plain.Count(len(a.Duplicates), "pair of duplicates", "pairs of duplicates"))
 		listSection(p, "undone, and still missing", a.Undone, len(a.Undone), n, func(_ int, u answer.Undone) {
-			p.entry(indent, u.Ref, summary(u.Changes, detail)...)
+			p.entry(indent, u.Ref)
 			p.linef(under, "%s", lossLine(u))
-			p.changes(under, u.Changes, detail)
 			p.command(under, u.Command, detail)
 		})
 		listSection(p, "probably done", a.ProbablyDone, len(a.ProbablyDone), n, func(_ int, d answer.Done) {
@@ -39,8 +38,23 @@ func auditText(a *answer.Audit, budget int) styled.Lines {
 	}, upTo(&n, max(len(a.Undone), len(a.ProbablyDone), len(a.Duplicates))), thenUpTo(&level, fullDetail))
 }
 
-// lossLine says where work was lost.
+// lossLine says what was lost, and where.
 func lossLine(u answer.Undone) string {
+	lost := enumerate(u.Changes, ", ", namedIDs, func(c answer.Change) string {
+		switch {
+		case u.Now == answer.Gone:
+			return "the whole bead"
+		case c.Field == "status":
+			return "its close"
+		case c.Edge != nil:
+			return "its dependency on " + c.Edge.To
+		}
+		return "its " + strings.ReplaceAll(c.Field, "_", " ")
+	})
+	cause := string(u.Cause)
+	if u.MayBeRevert {
+		cause += " or a revert"
+	}
 	var commits []string
 	if u.Commit != nil {
 		commits = append(commits, commitName(u.Commit, nil))
@@ -49,17 +63,18 @@ func lossLine(u answer.Undone) string {
 		commits = append(commits, commitName(nil, u.DoltCommit))
 	}
 	if commits == nil {
-		return "lost to a stale export that is not yet committed"
+		return fmt.Sprintf("lost %s to a %s that is not yet committed", lost, cause)
 	}
-	return fmt.Sprintf("lost to a %s on %s, in %s: %s", u.Cause, day(u.Date), strings.Join(commits, " and "), clip(u.Subject, listedTitle))
+	return fmt.Sprintf("lost %s to a %s on %s, in %s: %s", lost, cause, day(u.Date), strings.Join(commits, " and "), clip(u.Subject, listedTitle))
 }
 
 // command draws a command whole or not at all, since a part of one does something else.
 func (p *page) command(lead, command string, detail int) {
-	const alwaysShown = 200
-	if size(command) > max(detail, alwaysShown) {
+	const alwaysShown = 300
+	switch {
+	case size(command) > max(detail, alwaysShown):
 		p.faintf(lead, "… its command needs a larger budget: it has %d characters", size(command))
-		return
+	case command != "":
+		p.unbrokenf(lead, "%s %s", styled.As(styled.Faint, "$"), styled.As(styled.Command, command))
 	}
-	p.unbrokenf(lead, "%s %s", styled.As(styled.Faint, "$"), styled.As(styled.Command, command))
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestACommandIsNeverBrokenOrCut(t *testing.T) {
-	command := "bd-explore show t-1 --at=1a2b3c4 --format=jsonl | bd import - # " + strings.Repeat("long ", 60) + "end"
+	command := "bd close t-1 --reason='" + strings.Repeat("long ", 80) + "end'"
 	a := &answer.Audit{ProbablyDone: []answer.Done{{Ref: answer.Ref{ID: "t-1"}, Command: command}}}
 	a.Snapshot = &answer.Snapshot{Source: answer.FromFile}
 	for _, c := range []struct {

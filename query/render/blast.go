@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"bd-explore/internal/bead"
-	"bd-explore/internal/plain"
 	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
 )
@@ -210,19 +209,10 @@ func (p *page) cycles(c answer.Cycles, n int) {
 			notes = append(notes, fmt.Sprintf("%d beads are tangled, so others may remain", cut.Tangle))
 		}
 		p.linef(indent, "%s → %s", enumerateIDs(ring, " → ", n), ring[0])
-		command := plain.ShellIn(cut.Dir, bdCommand("dep remove", cut.From, cut.To))
-		p.unbrokenf(indent+"  ", "to break it%s: %s", aside(notes...), styled.As(styled.Command, command))
+		if cut.Command == "" {
+			p.linef(indent+"  ", "to break it%s: drop the dependency of %s on %s", aside(notes...), cut.From, cut.To)
+			return
+		}
+		p.unbrokenf(indent+"  ", "to break it%s: %s", aside(notes...), styled.As(styled.Command, cut.Command))
 	})
-}
-
-// bdCommand spells a call of bd for a POSIX shell, in which ids stay ids.
-func bdCommand(command string, ids ...string) string {
-	words := []string{"bd", command}
-	if slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, "-") }) {
-		words = append(words, "--")
-	}
-	for _, id := range ids {
-		words = append(words, plain.ShellWord(id))
-	}
-	return strings.Join(words, " ")
 }

@@ -121,7 +121,7 @@ downstream (4):
 
 cycles, each bead waiting for the next (1):
     s-ios → s-web → s-ios
-      to break it (blocks): bd dep remove s-ios s-web
+      to break it (blocks): drop the dependency of s-ios on s-web
 
 ancestors (1):
     s-epic [open · P2 · task] Checkout (1 of 2 closed)
@@ -166,11 +166,4 @@ func TestDeepTreesStayNarrow(t *testing.T) {
 	if !strings.Contains(text, want) {
 		t.Errorf("missing %q in:\n%s", want, text)
 	}
-}
-
-func TestBdCommand(t *testing.T) {
-	t.Parallel()
-	sameText(t, bdCommand("show", "bd-a.1"), "bd show bd-a.1")
-	sameText(t, bdCommand("dep remove", "a;b $(c)", "it's"), `bd dep remove 'a;b $(c)' 'it'\''s'`)
-	sameText(t, bdCommand("show", "--all"), "bd show -- --all")
 }

@@ -78,7 +78,7 @@ func robotNext(head robotHead, t *answer.Plan) any {
 		robotPick
 		Claim string `json:"claim_command"`
 		Show  string `json:"show_command"`
-	}{head, newRobotPick(p), bdCommand("update --status in_progress", p.ID), bdCommand("show", p.ID)}
+	}{head, newRobotPick(p), t.Claim, t.Show}
 }
 
 // robotBreakdown has bv's eight terms. Those that we do not score are zero, so

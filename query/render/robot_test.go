@@ -24,7 +24,10 @@ func decodeRobot[T any](t *testing.T, a *answer.Triage, kind string) (document T
 
 func TestRobotNext(t *testing.T) {
 	t.Parallel()
-	sameText(t, fmt.Sprint(decodeRobot[map[string]any](t, chainDeck(2).triage(nil), "next")),
+	a := chainDeck(2).triage(nil)
+	a.Triage.Claim = "bd update --status in_progress c-0000"
+	a.Triage.Show = "bd show c-0000"
+	sameText(t, fmt.Sprint(decodeRobot[map[string]any](t, a, "next")),
 		"map[claim_command:bd update --status in_progress c-0000 data_hash:d1 generated_at:2026-06-01T00:00:00Z id:c-0000 "+
 			"reasons:[ready, at priority P2 closing it unblocks 1 bead starts the critical path, of 2 beads] "+
 			"score:0.2763 show_command:bd show c-0000 title:Link unblocks:1 warnings:[]]")

@@ -56,7 +56,7 @@ critical path, first to last (5):
 
 cycles, each bead waiting for the next (1):
     s-ios → s-web → s-ios
-      to break it (blocks): bd dep remove s-ios s-web
+      to break it (blocks): drop the dependency of s-ios on s-web
 
 stale, untouched for 30 days (1):
     s-docs [open · P2 · task] Guide (idle 40 days)
