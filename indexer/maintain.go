@@ -2,6 +2,7 @@ package indexer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"bd-explore/indexer/cache"
@@ -30,6 +31,11 @@ func (p *Pool) Index(ctx context.Context, path string, o Options, all bool) (a *
 				return nil
 			}
 			cache.RemoveAbandoned(cache.Root(p.Env))
+			if s.writings != nil {
+				if err := s.writings.Tidy(); err != nil {
+					return err
+				}
+			}
 			return s.sources.Tidy()
 		})
 	}
@@ -72,10 +78,8 @@ func update(ctx context.Context, s *Store, all bool) (*answer.Indexed, error) {
 		a.Snapshot = &state.About
 		a.Warnings = append(a.Warnings, state.Warnings...)
 	}
-	if code, err := s.Code(); err == nil && (all || code.isKept()) {
-		if err := code.update(ctx); err != nil {
-			return nil, err
-		}
+	if err := updateCode(ctx, s); err != nil && !errors.Is(err, ErrNoCode) {
+		return nil, err
 	}
 	// Dolt's history is always kept current, and git's once it has been asked for.
 	if !all && s.sources.Dolt == nil && !s.cache.KeepsHistory() {
@@ -88,6 +92,15 @@ func update(ctx context.Context, s *Store, all bool) (*answer.Indexed, error) {
 		a.Warnings = append(a.Warnings, failed.Error())
 	}
 	return a, nil
+}
+
+// updateCode indexes the commits that lead to HEAD, and its writings.
+func updateCode(ctx context.Context, s *Store) error {
+	w, err := s.Writings(ctx, &State{At: Now})
+	if err != nil {
+		return err
+	}
+	return w.Commits.Check()
 }
 
 // openForUpdate is Open(Committed), without reading the present beside HEAD's export.

@@ -15,8 +15,6 @@ const pastName = "past"
 // Past is every state that a store's beads were ever in, the present included.
 type Past struct {
 	*timeline.Past
-	// All is the state whose Past this is.
-	All *State
 	// Latest is the present or, if that is gone, the last commit.
 	Latest *State
 }
@@ -101,6 +99,6 @@ func withPresent(ctx context.Context, s *Store, p *timeline.Past) (*State, error
 	}
 	all := newState(All, source.Beads{Snapshot: s.cache.Index.Compose(p.Docs, warnings), About: about}, s.now)
 	all.Warn(s.Behind()...)
-	all.Past = &Past{Past: p, All: all, Latest: latest}
+	all.Past = &Past{Past: p, Latest: latest}
 	return all, nil
 }

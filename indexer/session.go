@@ -132,7 +132,12 @@ func (s *Session) open(st *store.Store) *Store {
 	defer s.mu.Unlock()
 	place := cache.PlaceOf(s.pool.Env, st)
 	if s.stores[place] == nil {
-		s.stores[place] = &Store{found: st, cache: s.borrow(place, st), config: &s.pool.Config, now: s.pool.Now()}
+		within := func(name string) *cache.Cache {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			return s.borrow(place.Within(name), st)
+		}
+		s.stores[place] = &Store{found: st, cache: s.borrow(place, st), borrow: within, config: &s.pool.Config, now: s.pool.Now()}
 	}
 	return s.stores[place]
 }

@@ -29,6 +29,9 @@ type Store struct {
 	// lag is set once the present has been read, and code once it has been asked for.
 	lag  *health.Lag
 	code *Code
+	// borrow opens another index, within the store's. writings is one, once it has been asked for.
+	borrow   func(name string) *cache.Cache
+	writings *cache.Cache
 }
 
 func (s *Store) choose(ctx context.Context) {

@@ -17,19 +17,19 @@ const (
 // instructions are in an agent's context for every task, so each line must earn its place.
 const instructions = "## bd-explore\n" +
 	"\n" +
-	"Where a repository has a `.beads` directory, ask bd-explore before you grep the export or page through `bd list`.\n" +
-	"One call searches every issue, comment, close reason and memory, and quotes the parts that answer.\n" +
+	"Where a repository has a `.beads` directory, ask bd-explore before you grep or page through `bd list`.\n" +
+	"One call quotes the issues, commit messages and documents that answer.\n" +
 	"Use the `bd_explore` MCP tool, or `bd-explore` in the shell. Make changes with `bd`.\n" +
 	"\n" +
-	"- Why or how: `bd-explore \"why was the retry limit raised\"`. Narrow with `status:open`, `epic:ID`, `file:PATH`.\n" +
-	"  Give other words as `homepage|website`. Read the `also` lines, then `show ID`. `-` reads pasted text from stdin.\n" +
-	"- Before editing unfamiliar code: `blame PATH`, `blame PATH:LINE` or `blame --diff`\n" +
+	"- Why or how: always add two guesses at the answer's wording:\n" +
+	"  `bd-explore \"why do we poll so seldom\" --or \"polling interval hours\" --or \"each wake-up is billed\"`.\n" +
+	"  Narrow with `status:open`, `file:PATH`, `in:docs`. `show ID` prints a record whole.\n" +
+	"- Before changing unfamiliar code: `blame PATH:FROM-TO --about \"QUESTION\"`, or `blame --diff`\n" +
 	"- On picking up a bead: `brief ID`. `triage` says which to pick, and `blast ID` what waits for it.\n" +
-	"- Before filing one: `similar \"TITLE\"`\n" +
-	"- Lists: filters alone, `--list` or `--count`. Lost, finished or duplicate work: `audit`\n" +
+	"- Before filing one: `similar \"TITLE\"`. Lost or finished work: `audit`\n" +
+	"- Name the bead in each commit's subject, and say why in its body: `blame` depends on it.\n" +
 	"\n" +
-	"Where the export is committed and kept current, questions and `blast` read the last commit and say what has changed\n" +
-	"since. All else reads the present. `--at HEAD` reads the last commit; `--at all` adds history and deleted beads.\n"
+	"`--at REV` reads the past; `--at all` adds deleted beads.\n"
 
 // guide says where a client looks for instructions.
 type guide struct {

@@ -12,9 +12,8 @@ import (
 
 const (
 	memoryKey  = "bd-explore"
-	memoryText = "To recall past work, run `bd-explore \"QUESTION\"` or call the bd_explore tool: " +
-		"one call searches all issues, comments and close reasons, closed ones too. " +
-		"Run `bd-explore similar \"TITLE\"` before filing a bead."
+	memoryText = "Ask `bd-explore \"QUESTION\" --or \"WORDING\"`. Starting a bead: `bd-explore brief ID`. " +
+		"Before changing code: `bd-explore blame PATH:LINE --about \"QUESTION\"`. Name the bead in each commit's subject."
 )
 
 var (

@@ -116,8 +116,8 @@ func TestBlameRefusesWhatIsNotThere(t *testing.T) {
 			t.Errorf("%s: exited %d: %s", args, r.status, r.stderr)
 		}
 	}
-	wantEqual(t, "prose", s.ids("blame", "the", "platinum", "sensor")[:1], "c-probe")
-	wantEqual(t, "a URL", s.ids("platinum file:///tmp/x")[:1], "c-probe")
+	wantEqual(t, "prose", s.ids("blame", "the", "platinum", "sensor", "in:beads")[:1], "c-probe")
+	wantEqual(t, "a URL", s.ids("platinum file:///tmp/x", "in:beads")[:1], "c-probe")
 }
 
 func TestBlameTakesOddNamesForNames(t *testing.T) {
@@ -241,7 +241,7 @@ func TestFileAndCommitFilters(t *testing.T) {
 		wantEqual(t, question, selected(s, question), strings.Fields(want)...)
 	}
 	wantText(t, s.run("file:same").stderr, "one/same, two/same")
-	wantEqual(t, "a hash", s.ids("glaze and "+first[:7]), "c-probe", "c-glaze")
+	wantEqual(t, "a hash", s.ids("glaze and "+first[:7], "in:beads"), "c-probe", "c-glaze")
 }
 
 func TestCodeInIncompleteClones(t *testing.T) {
@@ -262,7 +262,7 @@ func TestCodeInIncompleteClones(t *testing.T) {
 	}
 }
 
-func TestCommitsAreIndexedOnNeedAndThenKept(t *testing.T) {
+func TestTheHookIndexesTheCommits(t *testing.T) {
 	t.Parallel()
 	s, _ := oven(t)
 	indexes := func(tip string) []string {
@@ -271,9 +271,6 @@ func TestCommitsAreIndexedOnNeedAndThenKept(t *testing.T) {
 		return files
 	}
 	s.text("hooks", "install")
-	s.text("probe 20260114")
-	wantEqual(t, "after a plain question", indexes(""))
-	s.text("file:src")
 	tip := edit(s, "src/oven.c", "int lid;\n", "Lid (c-glaze)")
 	for deadline := time.Now().Add(20 * time.Second); len(indexes(tip)) == 0; time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {

@@ -225,7 +225,7 @@ func TestAnInterruptedHistoryResumes(t *testing.T) {
 		s.commit(jsonl(m.restamp(issues)...), "Noise")
 	}
 
-	if !s.kill(func() bool { return len(s.cacheFiles(".snap")) >= 2 }, "index", "--all") {
+	if !s.kill(func() bool { return len(s.cacheFiles(".snap")) >= 3 }, "index", "--all") {
 		t.Fatal("index saved no snapshot of the history until it ended")
 	}
 	resumed := decode[struct{ Indexed, Commits int }](s, "index", "--all")

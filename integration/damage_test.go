@@ -296,10 +296,10 @@ func TestTheIndexOfADeletedStoreIsRemoved(t *testing.T) {
 	s := agedStore(t, 5, 5)
 	s.git("clone", "-q", ".", "../clone")
 	s.in("../clone").text("index")
-	wantEqual(t, "indexes", []int{len(s.cacheFiles("current"))}, 2)
+	wantEqual(t, "indexes of beads and of writings", []int{len(s.cacheFiles("current"))}, 4)
 	check(t, os.RemoveAll(s.path("../clone")))
 	s.text("index")
-	wantEqual(t, "indexes", []int{len(s.cacheFiles("current"))}, 1)
+	wantEqual(t, "indexes of beads and of writings", []int{len(s.cacheFiles("current"))}, 2)
 }
 
 func TestDetachedIndexersDoNotPileUp(t *testing.T) {

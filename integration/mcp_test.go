@@ -372,7 +372,7 @@ func TestMCPListingIsShort(t *testing.T) {
 	golden, err := os.ReadFile("../mcp/testdata/tools.jsonl")
 	check(t, err)
 	wantEqual(t, "listing", []string{listing}, "["+strings.TrimSpace(string(golden))+"]")
-	if size := utf8.RuneCountInString(listing); size > 2600 {
+	if size := utf8.RuneCountInString(listing); size > 3000 {
 		t.Errorf("the listing has %d characters", size)
 	}
 }

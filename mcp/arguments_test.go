@@ -82,7 +82,7 @@ func TestBadArguments(t *testing.T) {
 		want string
 	}{
 		{explore(`"x"`), "must be a JSON object"},
-		{explore(`{"q":""}`), `unknown argument "q"; the arguments are query, list, count, show,`},
+		{explore(`{"q":""}`), `unknown argument "q"; the arguments are query, or, list, count, show,`},
 		{explore(`{"Query":"a"}`), `unknown argument "Query"`},
 		{explore(`{"query":"a","limit":"many"}`), `limit must be a whole number, not "many"`},
 		{explore(`{"query":"a","limit":1.5}`), "limit must be a whole number, not 1.5"},

@@ -8,15 +8,18 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"bd-explore/query/filter"
+
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bd-explore/query"
 	"bd-explore/query/commands"
 )
 
 // Every word of a tool's description is paid for in each of the model's turns.
-const exploreHelp = "Ask this project's beads (bd) issue tracker: why something was done, whether it is already filed, " +
-	"what blocks it, what to do next. Returns the best issues verbatim, closed ones too, with their dependencies. " +
+const exploreHelp = "Ask why this project is as it is, whether something is already filed, what blocks it, what to do next. " +
+	"Quotes its beads (bd) issues, closed ones too, commit messages and documents. Give two other wordings with each query: " +
+	`{"query":"why do we poll so seldom","or":["polling interval hours","each wake-up is billed"]}. ` +
 	"A flag in a reply (--at all) is the argument of that name. Give one of "
 
 // explorer is the tool bd_explore, which offers every reading command.
@@ -40,8 +43,8 @@ func newExplorer() *explorer {
 		}
 	}
 	e.schema.PropertyOrder = slices.Concat(own, e.schema.PropertyOrder)
-	for _, filter := range query.Filters() {
-		e.schema.Properties["query"].Description += " " + filter.Name + ":" + filter.Example
+	for _, declared := range filter.All() {
+		e.schema.Properties["query"].Description += " " + declared.Name + ":" + declared.Example
 	}
 	return e
 }

@@ -53,7 +53,7 @@ type server struct {
 }
 
 const instructions = "This project may track its work in beads (bd). Before changing something, ask bd_explore what was " +
-	"already decided, tried or filed about it. One call returns the best issues verbatim with their dependencies, closed ones included."
+	"already decided, tried or filed about it. One call quotes the issues, commit messages and documents that answer."
 
 func newServer(config Config, conn *stdio.Conn) *server {
 	s := &server{Config: config, conn: conn}

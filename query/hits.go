@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,11 +15,10 @@ import (
 func hitsOf(c *corpus.Corpus, result *rank.Result, form answer.Form) (*answer.Hits, error) {
 	const namedTwins = 5
 	a := &answer.Hits{
-		Purpose: answer.Ranked, Form: form, Total: result.Total, AtLeast: result.AtLeast, Weights: result.Weights, Caveats: result.Caveats,
+		Purpose: answer.Ranked, Form: form, Total: result.Total, Writings: result.Writings, AtLeast: result.AtLeast, Weights: result.Weights, Caveats: result.Caveats,
 	}
 	for _, found := range result.Hits {
-		part, own := c.Locate(found.Doc)
-		hit, err := part.Hit(own)
+		hit, err := c.Hit(found.Doc)
 		if err != nil {
 			return nil, err
 		}
@@ -28,7 +28,7 @@ func hitsOf(c *corpus.Corpus, result *rank.Result, form answer.Form) (*answer.Hi
 		hit.Why = found.Why
 		hit.TwinCount = len(found.Twins)
 		for _, doc := range found.Twins[:min(len(found.Twins), namedTwins)] {
-			hit.Twins = append(hit.Twins, twin(c, doc, part))
+			hit.Twins = append(hit.Twins, twin(c, doc, hit.Store))
 		}
 		a.Hits = append(a.Hits, hit)
 	}
@@ -38,13 +38,12 @@ func hitsOf(c *corpus.Corpus, result *rank.Result, form answer.Form) (*answer.Hi
 	return a, nil
 }
 
-// twin describes a bead with the same text as a hit in the part of.
-func twin(c *corpus.Corpus, doc snapshot.Doc, of *corpus.Beads) answer.Neighbor {
-	part, own := c.Locate(doc)
-	card := part.Snapshot.Card(own)
-	twin := answer.Neighbor{ID: card.ID, Status: card.Status, Now: part.Since.Status(card.ID, card.Status)}
-	if part != of {
-		twin.Store = part.Store.Index.Name()
+// twin describes a record with the same text as a hit from the store with that label.
+func twin(c *corpus.Corpus, doc snapshot.Doc, label string) answer.Neighbor {
+	ref := c.Ref(doc)
+	twin := answer.Neighbor{ID: ref.ID, Status: ref.Status, Now: ref.Now}
+	if ref.Store != label {
+		twin.Store = cmp.Or(ref.Store, ".")
 	}
 	return twin
 }
@@ -52,7 +51,7 @@ func twin(c *corpus.Corpus, doc snapshot.Doc, of *corpus.Beads) answer.Neighbor 
 // hintAtHistory tells of a good match in the histories that are indexed, if an answer
 // about the present or the last commit has none. search asks the question again of those.
 func hintAtHistory(c *corpus.Corpus, a *answer.Hits, search func(*corpus.Corpus) (*rank.Result, error)) {
-	answered := a.Total > 0 && !a.Weak && len(a.Unmatched) == 0 || len(a.Uncommitted) > 0
+	answered := a.Total+a.Writings > 0 && !a.Weak && len(a.Unmatched) == 0 || len(a.Uncommitted) > 0
 	first := c.Parts[0]
 	if answered || a.Form == answer.AsCount || first.ShowAt(first) != "" {
 		return
@@ -68,7 +67,7 @@ func hintAtHistory(c *corpus.Corpus, a *answer.Hits, search func(*corpus.Corpus)
 	}
 	best := result.Hits[0].Record
 	isHit := func(hit answer.Hit) bool { return hit.Record.ID == best.ID && hit.Record.Digest() == best.Digest() }
-	if !slices.ContainsFunc(a.Hits, isHit) {
+	if best.Kind.InStore() && !slices.ContainsFunc(a.Hits, isHit) {
 		first.Store.Hint(fmt.Sprintf("the history has a better match, %s (%.80s); ask again with --at all", best.ID, best.Title))
 	}
 }

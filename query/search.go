@@ -7,10 +7,12 @@ import (
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 	"bd-explore/query/code"
 	"bd-explore/query/corpus"
 	"bd-explore/query/filter"
+	"bd-explore/query/link"
 	"bd-explore/query/rank"
 	"bd-explore/query/syntax"
 )
@@ -21,6 +23,10 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 	if err != nil {
 		return nil, err
 	}
+	if !q.HasWords() && len(req.Wordings) > 0 { // the first wording is then the question
+		q = q.WithProse(req.Wordings[0])
+		req.Wordings = req.Wordings[1:]
+	}
 	if req.Form == answer.AsHits && !q.HasWords() && req.Limit == 0 && !req.ForProgram {
 		req.Form = answer.AsLines
 	}
@@ -29,6 +35,9 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 		state = indexer.Latest
 	}
 	return ask(ctx, s, req.Scope, state, filter.IDs(q.Filters), func(c *corpus.Corpus) (*answer.Hits, error) {
+		if q.HasWords() && req.Form == answer.AsHits && filter.ReachWritings(q.Filters) {
+			c = c.WithWritings()
+		}
 		a, err := search{c, req, q}.answer()
 		if err != nil {
 			return nil, err
@@ -63,7 +72,7 @@ func (s search) answer() (*answer.Hits, error) {
 
 	result := s.rank(selected)
 	// A count has nowhere to say that it is of something else.
-	if result.Total+result.Filtered+result.Tombstones == 0 && s.req.Form != answer.AsCount {
+	if result.Total+result.Writings+result.Filtered+result.Tombstones == 0 && s.req.Form != answer.AsCount {
 		if unmatched := s.unmatched(selected); len(unmatched) > 0 {
 			loosened := s
 			loosened.q.Phrases = slices.DeleteFunc(slices.Clone(s.q.Phrases), func(phrase string) bool { return slices.Contains(unmatched, phrase) })
@@ -77,9 +86,14 @@ func (s search) answer() (*answer.Hits, error) {
 
 func (s search) rank(selected *filter.Selection) *rank.Result {
 	query := s.req.query(selected, s.q)
-	for _, b := range s.corpus.Parts {
-		tied := b.SetOf(code.TiedToHashes(b, s.q.Plain)...)
-		snapshot.Each(tied, func(own snapshot.Doc) { query.Tied = append(query.Tied, s.corpus.Doc(b.Store, own)) })
+	beads := s.corpus.Collect(func(b *corpus.Beads) *snapshot.Set { return b.SetOf(code.TiedToHashes(b, s.q.Plain)...) })
+	snapshot.Each(beads, func(doc snapshot.Doc) { query.Cited = append(query.Cited, doc) })
+	for _, w := range s.corpus.Writings {
+		for _, hash := range link.Hashes(s.q.Plain) {
+			for _, own := range w.Find(record.CommitPrefix + hash) {
+				query.Cited = append(query.Cited, s.corpus.DocIn(w, own))
+			}
+		}
 	}
 	return rank.Search(s.corpus.Snapshot, query)
 }
@@ -91,13 +105,16 @@ func (s search) complete(result *rank.Result, asked syntax.Question) (*answer.Hi
 	if err != nil {
 		return nil, err
 	}
+	if s.req.Limit == 0 && !s.req.ForProgram {
+		a.Usual = defaultLimit
+	}
 	s.rankUncommitted(a)
 	hintAtHistory(s.corpus, a, func(all *corpus.Corpus) (*rank.Result, error) {
 		selected, err := filter.Select(all, asked.Filters...)
 		if err != nil {
 			return nil, err
 		}
-		return rank.Search(all.Snapshot, new(SearchRequest).query(selected, asked)), nil
+		return rank.Search(all.Snapshot, (&SearchRequest{Wordings: s.req.Wordings}).query(selected, asked)), nil
 	})
 	return a, s.countPresent(a)
 }

@@ -2,30 +2,35 @@ package query
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/export"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 	"bd-explore/query/corpus"
 	"bd-explore/query/usage"
 )
 
-// ShowRequest asks for whole beads.
+// ShowRequest asks for whole records.
 type ShowRequest struct {
 	Scope
 	IDs []string
-	// Offset skips that many characters of each bead's prose.
+	// Offset skips that many characters of each one's prose.
 	Offset int
 }
 
-// Show returns whole beads.
+// Show returns whole records: the beads first, and then the commit messages and sections of documents.
 func (s *Service) Show(ctx context.Context, req ShowRequest) (*answer.Hits, error) {
 	if len(req.IDs) == 0 || req.Offset < 0 {
 		return nil, usage.Errorf("show needs an id, and an offset that is not negative")
 	}
-	return ask(ctx, s, req.Scope, indexer.Latest, corpus.IDs{Wanted: req.IDs}, func(c *corpus.Corpus) (*answer.Hits, error) {
-		beads, err := resolveEach(c, req.IDs)
+	ids := slices.DeleteFunc(slices.Clone(req.IDs), record.IsWriting)
+	writingIDs := slices.DeleteFunc(slices.Clone(req.IDs), func(id string) bool { return !record.IsWriting(id) })
+	return ask(ctx, s, req.Scope, indexer.Latest, corpus.IDs{Wanted: ids}, func(c *corpus.Corpus) (*answer.Hits, error) {
+		beads, err := resolveEach(c, ids)
 		if err != nil {
 			return nil, err
 		}
@@ -37,9 +42,36 @@ func (s *Service) Show(ctx context.Context, req ShowRequest) (*answer.Hits, erro
 			}
 			a.Hits = append(a.Hits, hit)
 		}
-		a.Meta = aboutThoseOf(c, beads)
-		return a, nil
+		if len(writingIDs) == 0 {
+			a.Meta = aboutThoseOf(c, beads)
+			return a, nil
+		}
+		hits, err := wholeWritings(c.WithWritings(), writingIDs)
+		a.Hits = append(a.Hits, hits...)
+		a.Writings = len(hits)
+		a.Meta = c.About()
+		return a, err
 	})
+}
+
+// wholeWritings returns the commit messages and the sections that ids name.
+func wholeWritings(c *corpus.Corpus, ids []string) (hits []answer.Hit, err error) {
+	for _, id := range ids {
+		before := len(hits)
+		for _, w := range c.Writings {
+			for _, doc := range w.Find(id) {
+				hits = append(hits, w.Hit(doc))
+			}
+		}
+		switch {
+		case len(hits) > before:
+		case strings.HasPrefix(id, record.CommitPrefix):
+			return nil, fmt.Errorf("%q is no commit that leads to the one being read, or its message says nothing; `git show` prints any commit", id)
+		default:
+			return nil, fmt.Errorf("%q is in no committed document that is read; show takes doc:PATH or doc:PATH:FROM-TO, with the path from the root", id)
+		}
+	}
+	return hits, nil
 }
 
 // Export returns beads as bd import takes them.

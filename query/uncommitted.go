@@ -121,7 +121,7 @@ func (s search) countPresent(a *answer.Hits) error {
 	if present == nil {
 		return nil
 	}
-	now, err := search{present, SearchRequest{Form: answer.AsCount}, s.q}.answer()
+	now, err := search{present, SearchRequest{Form: answer.AsCount, Wordings: s.req.Wordings}, s.q}.answer()
 	if filter.IsUnknownValue(err) { // a filter names what the present no longer has
 		now = &answer.Hits{}
 	} else if err != nil {

@@ -8,8 +8,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"bd-explore/query"
 	"bd-explore/query/commands"
+	"bd-explore/query/filter"
+	"bd-explore/query/usage"
 )
 
 // runner is a command that only the command line has. One with subcommands leaves Run to them.
@@ -70,7 +71,7 @@ func (a *app) parser(cmds ...subcommand) *kong.Kong {
 func (a *app) run(ctx context.Context, args []string) error {
 	if len(args) == 0 {
 		a.usage(a.stderr)
-		return query.Usagef("give a question or a command")
+		return usage.Errorf("give a question or a command")
 	}
 	switch args[0] {
 	case "--version", "-V":
@@ -110,15 +111,15 @@ func (a *app) parse(cmd *subcommand, args []string) (any, error) {
 	parsed, err := parser.Parse(append([]string{cmd.name}, wordsLast(parser.Model.Children[0], args)...))
 	switch {
 	case err == nil && dropsAStore(parsed):
-		return nil, query.Usagef("%s is about one store, so give --store at most once", cmd.name)
+		return nil, usage.Errorf("%s is about one store, so give --store at most once", cmd.name)
 	case err == nil:
 		return parsed.Selected().Target.Addr().Interface(), nil
 	case cmd.name == defaultCommand && strings.HasPrefix(err.Error(), "unknown flag"):
-		return nil, query.Usagef("%v; see bd-explore --help or, if it is part of the question, put the question after --", err)
+		return nil, usage.Errorf("%v; see bd-explore --help or, if it is part of the question, put the question after --", err)
 	case strings.HasPrefix(err.Error(), "unexpected argument"):
-		return nil, query.Usagef("%v; see bd-explore %s --help or, if this is a question, put search before it", err, cmd.name)
+		return nil, usage.Errorf("%v; see bd-explore %s --help or, if this is a question, put search before it", err, cmd.name)
 	}
-	return nil, query.Usagef("%v; see bd-explore %s --help", err, cmd.name)
+	return nil, usage.Errorf("%v; see bd-explore %s --help", err, cmd.name)
 }
 
 // dropsAStore reports whether --store is repeated for a command that would keep only the last.
@@ -167,7 +168,7 @@ func isFlag(arg string) bool {
 	if !strings.HasPrefix(arg, "-") || arg == "-" || strings.HasPrefix(arg, `-"`) || strings.Contains(arg, "\n") {
 		return false
 	}
-	return !slices.ContainsFunc(query.Filters(), func(f query.Filter) bool { return strings.HasPrefix(arg, "-"+f.Name+":") })
+	return !slices.ContainsFunc(filter.All(), func(f filter.Filter) bool { return strings.HasPrefix(arg, "-"+f.Name+":") })
 }
 
 // takesValue reports whether arg is one of flags, and the next argument its value.

@@ -10,7 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"bd-explore/installer"
-	"bd-explore/query"
+	"bd-explore/query/filter"
 )
 
 type completionCmd struct {
@@ -98,8 +98,8 @@ func choices(v *kong.Value) []string {
 		return installer.Names()
 	case "question", "filter":
 		var names []string
-		for _, filter := range query.Filters() {
-			names = append(names, filter.Name+":")
+		for _, declared := range filter.All() {
+			names = append(names, declared.Name+":")
 		}
 		return names
 	case "command":

@@ -9,11 +9,12 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"bd-explore/query"
+	"bd-explore/query/filter"
+	"bd-explore/query/usage"
 )
 
 const examples = `Examples:
-  bd-explore "why did the daemon lose changes after git pull status:closed"
+  bd-explore "why do we poll so seldom" --or "polling interval" --or "each wake-up is billed"
   bd-explore 'retry "connection reset" type:bug -label:wontfix'
   bd-explore is:ready epic:a1f          what can be started under an epic
   bd-explore "socket path" --at all     search deleted and compacted beads too
@@ -23,7 +24,7 @@ const examples = `Examples:
   bd-explore -- --force                 a question that begins with a dash
 `
 
-const description = "Ask a beads store a question, at any commit."
+const description = "Ask a project's beads, commit messages and documents why, at any commit."
 
 type helpCmd struct {
 	Command    string `arg:"" optional:"" help:"The command to explain."`
@@ -37,7 +38,7 @@ func (c *helpCmd) Run(ctx context.Context, a *app) error {
 	}
 	cmd := named(c.Command)
 	if cmd == nil {
-		return query.Usagef("%q is no command; see bd-explore help or, if this is a question, put search before it", c.Command)
+		return usage.Errorf("%q is no command; see bd-explore help or, if this is a question, put search before it", c.Command)
 	}
 	return a.execute(ctx, cmd, strings.Fields(c.Subcommand+" --help"))
 }
@@ -60,8 +61,8 @@ func (a *app) usage(out io.Writer) {
 
 Filters (a comma means or, a leading dash means not):
 `)
-	for _, filter := range query.Filters() {
-		fmt.Fprintf(w, "  %s:%s\t%s.\n", filter.Name, filter.Example, filter.Help)
+	for _, declared := range filter.All() {
+		fmt.Fprintf(w, "  %s:%s\t%s.\n", declared.Name, declared.Example, declared.Help)
 	}
 	fmt.Fprint(w, "\n"+examples+"\nSee bd-explore help COMMAND for the rest, and --version for the version.\n")
 }

@@ -10,8 +10,8 @@ import (
 	"bd-explore/hooks"
 	"bd-explore/indexer/store"
 	"bd-explore/internal/plain"
-	"bd-explore/query"
 	"bd-explore/query/answer"
+	"bd-explore/query/usage"
 )
 
 type hooksCmd struct {
@@ -42,7 +42,7 @@ func (f exportFlag) refuse() error {
 	if !f.Export {
 		return nil
 	}
-	return query.Usagef("--export is not supported: history comes from bd's Dolt database and needs no export. " +
+	return usage.Errorf("--export is not supported: history comes from bd's Dolt database and needs no export. " +
 		"To keep one in git, run `bd config set export.auto true` and `bd config set export.git-add true`")
 }
 

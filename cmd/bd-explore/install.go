@@ -15,7 +15,7 @@ import (
 	"bd-explore/installer"
 	"bd-explore/internal/plain"
 	"bd-explore/internal/terminal"
-	"bd-explore/query"
+	"bd-explore/query/usage"
 )
 
 type locationFlag struct {
@@ -97,7 +97,7 @@ func (c *printConfigCmd) Run(_ context.Context, a *app) error {
 	}
 	snippet, err := s.host.Snippet(s.options.Targets[0], s.options)
 	if err != nil {
-		return query.Usagef("%v", err)
+		return usage.Errorf("%v", err)
 	}
 	_, err = io.WriteString(a.stdout, snippet)
 	return err
@@ -115,7 +115,7 @@ type setup struct {
 func newSetup(a *app, names []string, l locationFlag, e entryFlags) (*setup, error) {
 	targets, err := installer.ParseTargets(names)
 	if err != nil {
-		return nil, query.Usagef("%v", err)
+		return nil, usage.Errorf("%v", err)
 	}
 	executable, err := os.Executable()
 	if err != nil {
@@ -137,7 +137,7 @@ func (f setupFlags) begin(a *app, e entryFlags) (*setup, error) {
 	s.dryRun = f.DryRun
 	if !f.Yes && !f.DryRun {
 		if !terminal.Is(a.stdin) {
-			return nil, query.Usagef("there is no terminal to ask on; give --yes to go ahead or --dry-run to look")
+			return nil, usage.Errorf("there is no terminal to ask on; give --yes to go ahead or --dry-run to look")
 		}
 		s.prompt = installer.NewPrompt(a.stdin, a.stderr)
 	}

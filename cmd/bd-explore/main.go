@@ -9,7 +9,7 @@ import (
 
 	"bd-explore/installer/shim"
 	"bd-explore/internal/plain"
-	"bd-explore/query"
+	"bd-explore/query/usage"
 )
 
 // version is set by the linker in a release.
@@ -56,7 +56,7 @@ func (a *app) report(err error) int {
 	}
 	a.bar.clear()
 	fmt.Fprintln(a.stderr, "bd-explore:", plain.Text(err.Error()))
-	if _, ok := errors.AsType[*query.UsageError](err); ok {
+	if _, ok := errors.AsType[*usage.Error](err); ok {
 		return exitUsage
 	}
 	return exitFailed

@@ -9,17 +9,18 @@ import (
 	"github.com/alecthomas/kong"
 
 	"bd-explore/internal/bead"
-	"bd-explore/query"
+	"bd-explore/query/code"
 	"bd-explore/query/commands"
+	"bd-explore/query/usage"
 )
 
 // asQuestion returns the question in a command line that cmd has refused,
 // such as `history of the cache`. It returns nil for what looks like a mistake
 // in using cmd, such as `history k-1 k-2` or `install claude and codex`.
 func (a *app) asQuestion(cmd *subcommand, args []string, refusal error) *commands.Search {
-	_, misused := errors.AsType[*query.UsageError](refusal)
+	_, misused := errors.AsType[*usage.Error](refusal)
 	_, noSuchID := errors.AsType[*bead.IDError](refusal)
-	_, noSuchPath := errors.AsType[*query.PathError](refusal)
+	_, noSuchPath := errors.AsType[*code.PathError](refusal)
 	if cmd.name == defaultCommand || !misused && !noSuchID && !noSuchPath {
 		return nil
 	}

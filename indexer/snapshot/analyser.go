@@ -64,11 +64,14 @@ func (a *analyser) add(r *record.Record) (words int) {
 			case !token.IsWord():
 			case countedFields.Has(t.Field):
 				words++
-			case t.Field == record.FieldID && (token.Pos == 0 || r.Kind != record.Bead):
-				return // the prefix of an id would match every bead, and only a bead's has a part of its own
+			case t.Field == record.FieldID && (token.Pos == 0 || r.Kind == record.Memory):
+				return // the prefix of an id would match every record, and the rest of a memory's is its title
 			}
 			a.note(a.ofToken(t.Body[token.Start:token.End], token.Kind), t.Field.Set())
 		})
+		if t.Field == record.FieldID { // which for a section is that of its whole document
+			a.note(a.ofText(identityTerm(analysis.IDTerm(t.Body))), 0)
+		}
 	}
 	a.note(a.ofText(analysis.IDTerm(r.ID)), record.FieldID.Set())
 	a.note(a.ofText(identityTerm(analysis.IDTerm(r.ID))), 0)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
@@ -117,42 +118,55 @@ func (u *builder) writeIce(rows int) error {
 	return u.ice.end(func(row int) []byte { return columns.value(colIDs, row) })
 }
 
-// analyse decodes a line and notes its terms. A line that is no bead gives an empty one.
-func (u *builder) analyse(line []byte) (*bead.Bead, *record.Record, Shape) {
+// version is what the columns hold of a line.
+type version struct {
+	record *record.Record
+	card   bead.Card
+	closed time.Time
+	digest uint64
+	shape  Shape
+}
+
+// analyse decodes a line and notes its terms. A line that is no record gives an empty one.
+func (u *builder) analyse(line []byte) version {
 	defer u.analyser.endDocument()
+	if isStored(line) {
+		s := decodeStored(line)
+		return version{record: s.Record, card: bead.Card{ID: s.ID}, digest: s.origin, shape: recordShape(s.Record, u.analyser.add(s.Record))}
+	}
 	b, err := u.decoder.Decode(line)
 	switch {
 	case errors.Is(err, export.ErrConflictMarker):
-		return &bead.Bead{}, &record.Record{}, isBroken | isMarker
+		return version{record: &record.Record{}, shape: isBroken | isMarker}
 	case err != nil:
-		return &bead.Bead{}, &record.Record{}, isBroken
+		return version{record: &record.Record{}, shape: isBroken}
 	}
-	r := b.Record()
-	shape := recordShape(r, u.analyser.add(r)) | beadShape(b)
+	v := version{record: b.Record(), card: b.Card, closed: b.ClosedAt, digest: b.Digest()}
+	v.shape = recordShape(v.record, u.analyser.add(v.record)) | beadShape(b)
 	u.analyser.addCard(b)
 	if !utf8.Valid(line) {
-		shape |= isMangled
+		v.shape |= isMangled
 	}
-	return b, r, shape
+	return v
 }
 
 // addVersion fills one row of every column but the line's.
 func (u *builder) addVersion(line []byte) {
-	b, r, shape := u.analyse(line)
+	v := u.analyse(line)
 	for column, n := range [...]uint64{
 		colHash:       xxhash.Sum64(line),
-		colDigest:     b.Digest(),
-		colTextDigest: r.Digest(),
-		colCreated:    nanoseconds(b.Created),
-		colUpdated:    nanoseconds(b.Updated),
-		colClosed:     nanoseconds(b.ClosedAt),
-		colShape:      uint64(shape),
+		colDigest:     v.digest,
+		colTextDigest: v.record.Digest(),
+		colCreated:    nanoseconds(v.card.Created),
+		colUpdated:    nanoseconds(v.card.Updated),
+		colClosed:     nanoseconds(v.closed),
+		colShape:      uint64(v.shape),
 	} {
 		u.sections[column] = binary.LittleEndian.AppendUint64(u.sections[column], n)
 	}
-	u.addWord(colTitleHash, titleHash(b.Title))
-	u.addValue(colIDs, append(u.sections[colIDs], b.ID...))
-	u.addValue(colCards, appendCard(u.sections[colCards], &b.Card))
+	u.addWord(colTitleHash, titleHash(v.card.Title))
+	u.addValue(colIDs, append(u.sections[colIDs], v.card.ID...))
+	u.addValue(colCards, appendCard(u.sections[colCards], &v.card))
 }
 
 func (u *builder) addWord(column section, n uint32) {

@@ -17,15 +17,25 @@ type reader struct {
 	buffer  []byte
 }
 
-func (r *reader) bead(rows *cursor, doc Doc) *bead.Bead {
+func (r *reader) line(rows *cursor, doc Doc) []byte {
 	seg, row := rows.at(doc)
 	r.buffer = seg.line(row, r.buffer)
-	return must(r.decoder.Decode(r.buffer))
+	return r.buffer
 }
 
-func (r *reader) record(rows *cursor, doc Doc) *record.Record { return r.bead(rows, doc).Record() }
+func (r *reader) bead(rows *cursor, doc Doc) *bead.Bead {
+	return must(r.decoder.Decode(r.line(rows, doc)))
+}
 
-// Bead returns a version whole.
+func (r *reader) record(rows *cursor, doc Doc) *record.Record {
+	line := r.line(rows, doc)
+	if isStored(line) {
+		return decodeStored(line).Record
+	}
+	return must(r.decoder.Decode(line)).Record()
+}
+
+// Bead returns a version whole, if it is a line of a store.
 func (s *Snapshot) Bead(doc Doc) *bead.Bead { return s.reader.bead(&s.rows, doc) }
 
 // Record returns a version as it is searched and quoted.

@@ -97,7 +97,7 @@ func (s *Snapshot) Memories() Docs { return s.memories }
 // Unexported returns the versions that a plain bd export leaves out.
 func (s *Snapshot) Unexported() Docs { return s.unexported }
 
-// Size counts the beads and memories, without tombstones.
+// Size counts the records, without tombstones.
 func (s *Snapshot) Size() int { return s.docs.Len() - s.tombstones.Len() }
 
 // Words sums the Shape.Words of the versions that are not tombstones.
@@ -176,7 +176,7 @@ func (s *Snapshot) Line(doc Doc) []byte {
 	return seg.line(row, nil)
 }
 
-// Digest returns the version's bead.Digest.
+// Digest returns the version's bead.Digest, or the origin that AddRecord was given.
 func (s *Snapshot) Digest(doc Doc) uint64 { return s.number(colDigest, doc) }
 
 // TextDigest returns the version's record.Record.Digest.

@@ -85,3 +85,23 @@ var relations = []struct{ kind, out, in string }{
 	{"caused-by", "caused by", "caused"},
 	{"validates", "validates", "validated by"},
 }
+
+// Successor returns the edge by which another bead stands for this one, if there is one.
+func (c *Card) Successor() (Edge, bool) {
+	for _, e := range c.Edges {
+		if e.Type == "supersedes" || e.Type == "duplicates" {
+			return e, true
+		}
+	}
+	return Edge{}, false
+}
+
+// Outdated returns "superseded by ID" or "duplicate of ID", or "" if the bead still holds.
+func (c *Card) Outdated() string {
+	edge, found := c.Successor()
+	if !found {
+		return ""
+	}
+	relation, _ := edge.Relations()
+	return relation + " " + edge.To
+}

@@ -19,6 +19,8 @@ const (
 	FieldSpecID
 	FieldMetadata
 	FieldPayload
+	// FieldCode is a block of code in a document.
+	FieldCode
 	NumFields
 )
 
@@ -26,7 +28,7 @@ const (
 func (f Field) String() string {
 	return [NumFields]string{
 		"description", "title", "notes", "comments", "close_reason", "design", "acceptance_criteria", "labels", "id",
-		"external_ref", "spec_id", "metadata", "payload",
+		"external_ref", "spec_id", "metadata", "payload", "code",
 	}[f]
 }
 
@@ -37,11 +39,11 @@ type Fields uint16
 const (
 	AllFields Fields = 1<<NumFields - 1
 	// ProseFields are those in which records cite one another.
-	ProseFields = AllFields &^ (1<<FieldLabels | 1<<FieldID | ExtraFields)
-	// DataFields are those that programs write, at any length.
-	DataFields Fields = 1<<FieldMetadata | 1<<FieldPayload
+	ProseFields = AllFields &^ (1<<FieldLabels | 1<<FieldID | ExtraFields | DataFields)
+	// DataFields are those that programs write or read, at any length.
+	DataFields Fields = 1<<FieldMetadata | 1<<FieldPayload | 1<<FieldCode
 	// ExtraFields are those whose text is made from a member of a bead's Extra.
-	ExtraFields = 1<<FieldExternalRef | 1<<FieldSpecID | DataFields
+	ExtraFields Fields = 1<<FieldExternalRef | 1<<FieldSpecID | 1<<FieldMetadata | 1<<FieldPayload
 	// BodyFields are all but those that name a record.
 	BodyFields = AllFields &^ (1<<FieldTitle | 1<<FieldID)
 )

@@ -17,11 +17,18 @@ const (
 	Bead Kind = iota
 	// Memory is what bd remember keeps. Its title is the key, and its description the value.
 	Memory
+	// Commit is a commit's message. Its title is the subject, and its description the body.
+	Commit
+	// Doc is a section of a document. Its title is the headings above it.
+	Doc
 	NumKinds
 )
 
 // String returns the kind's name.
-func (k Kind) String() string { return [NumKinds]string{"bead", "memory"}[k] }
+func (k Kind) String() string { return [NumKinds]string{"bead", "memory", "commit", "doc"}[k] }
+
+// InStore reports whether records of the kind are lines of a store, as opposed to writings of its code.
+func (k Kind) InStore() bool { return k == Bead || k == Memory }
 
 // Record is one thing that a question can find.
 type Record struct {
@@ -62,12 +69,12 @@ func (r *Record) AnyText(fields Fields, test func(text string) bool) bool {
 	return false
 }
 
-// Digest is equal for twins: records whose title, prose and payload are the same.
+// Digest is equal for twins: records whose title, prose, payload and code are the same.
 func (r *Record) Digest() uint64 {
 	var sum uint64
 	var hash xxhash.Digest
 	for _, t := range r.Texts {
-		if ProseFields.Has(t.Field) || t.Field == FieldPayload {
+		if ProseFields.Has(t.Field) || t.Field == FieldPayload || t.Field == FieldCode {
 			hash.ResetWithSeed(sum + uint64(t.Field))
 			_, _ = hash.WriteString(t.Body)
 			sum = hash.Sum64()

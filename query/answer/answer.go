@@ -89,13 +89,15 @@ type Ref struct {
 	Store string `json:"store,omitempty"`
 	// Now is the bead's present status, or Gone, if that is not Status.
 	Now string `json:"now,omitempty"`
+	// Outdated says what has replaced the bead, if another has: "superseded by ID", "duplicate of ID".
+	Outdated string `json:"outdated,omitempty"`
 	// Edges lets a diagram join the beads it shows.
 	Edges []bead.Edge `json:"-"`
 }
 
 // RefOf returns what a list says of a card.
 func RefOf(c *bead.Card) Ref {
-	return Ref{ID: c.ID, Title: c.Title, Status: c.Status, Priority: c.Priority, Type: c.Type, Edges: c.Edges}
+	return Ref{ID: c.ID, Title: c.Title, Status: c.Status, Priority: c.Priority, Type: c.Type, Outdated: c.Outdated(), Edges: c.Edges}
 }
 
 // SetStore names the store of the bead, in whichever entry of a list has the Ref.

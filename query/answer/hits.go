@@ -39,6 +39,11 @@ type Hits struct {
 	// Total counts the beads that match. If AtLeast is set, more may.
 	Total   int
 	AtLeast bool
+	// Writings counts the commit messages and sections of documents that do.
+	Writings int
+	// Usual is set if no number of hits was asked for. Those after that many are shown
+	// only if they have a passage that is worth it.
+	Usual int
 	// TotalNow is set for a list or a count of a commit, if the present's is another.
 	TotalNow *int
 	Hits     []Hit
@@ -85,6 +90,10 @@ type Hit struct {
 	Record  *record.Record `json:"-"`
 	Bead    *bead.Bead     `json:"-"`
 	Matches []record.Match `json:"-"`
+	// Origin is set for a commit or a document.
+	Origin Origin `json:"-"`
+	// Outdated is as in a Ref. For a commit it is "reverted by HASH".
+	Outdated string `json:"outdated,omitempty"`
 	// Named is set if the question has its id or its title.
 	Named bool `json:"-"`
 
@@ -112,6 +121,23 @@ type Hit struct {
 	Similarity *float64 `json:"similarity,omitempty"`
 	// Links is set by blame.
 	Links []Link `json:"links,omitempty"`
+}
+
+// Ref returns what a list says of the hit. A writing has its kind for a type, and no status.
+func (h Hit) Ref() Ref {
+	ref := Ref{ID: h.Record.ID, Title: h.Record.Title, Type: h.Record.Kind.String(), Outdated: h.Outdated}
+	if h.Bead != nil {
+		ref = RefOf(&h.Bead.Card)
+	}
+	ref.Store = h.Store
+	ref.Now = h.Now
+	return ref
+}
+
+// Origin is where a writing is: one of the two is set.
+type Origin struct {
+	Commit string `json:"commit,omitempty"`
+	Path   string `json:"path,omitempty"`
 }
 
 // Reason is one term of a score.

@@ -13,6 +13,8 @@ import (
 type HitsDocument struct {
 	Tally
 	Hits []FullBead `json:"hits"`
+	// Records holds the hits that are no lines of a store.
+	Records []Writing `json:"records"`
 	// Omitted counts the hits that a budget dropped.
 	Omitted int `json:"hits_omitted,omitempty"`
 	// Also holds the next matches.
@@ -84,6 +86,22 @@ type FullBead struct {
 	Extra []bead.Member `json:"-"`
 }
 
+// Writing is a commit's message or a section of a document.
+type Writing struct {
+	ID    string    `json:"id"`
+	Kind  string    `json:"kind"`
+	Title string    `json:"title"`
+	Text  string    `json:"text"`
+	Date  time.Time `json:"date,omitzero"`
+	Score float64   `json:"score"`
+	Origin
+	// The rest is as in a Hit and a FullBead.
+	Store    string   `json:"store,omitempty"`
+	Outdated string   `json:"outdated,omitempty"`
+	Why      []Reason `json:"explain,omitempty"`
+	Omitted  int      `json:"omitted,omitempty"`
+}
+
 // Dependency is an edge of a FullBead.
 type Dependency struct {
 	From string `json:"issue_id"`
@@ -110,7 +128,7 @@ func (r FullBead) MarshalJSON() ([]byte, error) {
 	out := bytes.TrimSuffix(ours.Bytes(), []byte("}\n"))
 	taken := map[string]bool{
 		"score": true, "similarity": true, "neighbors": true, "progress": true, "uncommitted": true, "commit": true,
-		"dolt_commit": true, "now": true, "commit_date": true, "fate": true, "former_id": true, "explain": true, "links": true, "omitted": true,
+		"dolt_commit": true, "now": true, "commit_date": true, "fate": true, "former_id": true, "explain": true, "links": true, "outdated": true, "omitted": true,
 	}
 	taken["store"] = r.Hit != nil && r.Store != ""
 	for _, m := range r.Extra {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
 	"bd-explore/query"
 	"bd-explore/query/answer"
 	"bd-explore/query/render"
@@ -13,9 +14,9 @@ import (
 
 const jsonlFormat = "jsonl"
 
-// Show prints whole beads.
+// Show prints whole records.
 type Show struct {
-	IDs    []string `arg:"" name:"id" help:"An id, or a unique part of one." json:"show" mcp:"string" jsonschema:"Ids, comma-separated: whole issues"`
+	IDs    []string `arg:"" name:"id" help:"An id or a unique part of one, commit:HASH or doc:PATH:FROM-TO." json:"show" mcp:"string" jsonschema:"Ids, comma-separated: whole records"`
 	Offset int      `placeholder:"CHARS" help:"Continue where a budget cut the bead off." json:"offset" jsonschema:"With show: continue a cut issue"`
 	Format string   `enum:"text,jsonl" default:"text" placeholder:"FORM" help:"text, or jsonl as bd import takes it." json:"-"`
 	Options
@@ -23,7 +24,7 @@ type Show struct {
 
 // Describe implements [Command].
 func (*Show) Describe() (name, summary string) {
-	return "show", "Print whole beads."
+	return "show", "Print whole beads, commit messages or sections of documents."
 }
 
 // Ask implements [Command].
@@ -51,7 +52,7 @@ func (c *Show) AfterArguments() error {
 	c.IDs = nil
 	for entry := range strings.SplitSeq(list, ",") {
 		entry = strings.TrimSpace(entry)
-		if strings.HasPrefix(entry, bead.MemoryPrefix) { // its key may hold spaces
+		if strings.HasPrefix(entry, bead.MemoryPrefix) || strings.HasPrefix(entry, record.DocPrefix) { // a key or a path may hold spaces
 			c.IDs = append(c.IDs, entry)
 		} else {
 			c.IDs = append(c.IDs, strings.Fields(entry)...)

@@ -101,6 +101,16 @@ func (b *Beads) Ref(doc snapshot.Doc) answer.Ref {
 	return ref
 }
 
+// successor is Corpus.Successor.
+func (b *Beads) successor(doc snapshot.Doc) (by snapshot.Doc, isOutdated bool) {
+	edge, isOutdated := b.Snapshot.Card(doc).Successor()
+	if !isOutdated {
+		return snapshot.None, false
+	}
+	by, _ = b.Find(edge.To)
+	return by, true
+}
+
 // chatter returns the wisps and messages that agents write to bd's database. An
 // export that has some was committed with them on purpose.
 func (b *Beads) chatter() *snapshot.Set {

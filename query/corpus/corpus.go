@@ -9,26 +9,33 @@ import (
 	"bd-explore/query/rank"
 )
 
-// Corpus is the Beads of one or more stores, which are ranked, sorted and counted as
+// Corpus is the Beads of one or more stores, and perhaps their writings, which are ranked, sorted and counted as
 // if one store had them all. Edges and neighbours remain the business of each part.
 type Corpus struct {
 	// Snapshot numbers the versions of all parts.
 	Snapshot *snapshot.Snapshot
 	Parts    []*Beads
+	// Writings is empty unless they were asked for. They are numbered after the parts.
+	Writings []*Writings
 	joint    *snapshot.Joint
 }
 
 // Join returns the corpus of parts, which are of different stores, and all moments or all histories.
-func Join(parts ...*Beads) *Corpus {
-	snapshots := make([]*snapshot.Snapshot, len(parts))
-	for i, part := range parts {
-		snapshots[i] = part.Snapshot
+func Join(parts ...*Beads) *Corpus { return join(parts, nil) }
+
+func join(parts []*Beads, writings []*Writings) *Corpus {
+	var snapshots []*snapshot.Snapshot
+	for _, part := range parts {
+		snapshots = append(snapshots, part.Snapshot)
+	}
+	for _, w := range writings {
+		snapshots = append(snapshots, w.Snapshot)
 	}
 	joint := snapshot.Join(snapshots...)
-	return &Corpus{Snapshot: joint.Snapshot, Parts: parts, joint: joint}
+	return &Corpus{Snapshot: joint.Snapshot, Parts: parts, Writings: writings, joint: joint}
 }
 
-// Map returns the corpus of what f gives for each part, leaving out nil. It is nil if all are.
+// Map returns the corpus of what f gives for each part, leaving out nil, with the same writings. It is nil if all are.
 func (c *Corpus) Map(f func(*Beads) *Beads) *Corpus {
 	var parts []*Beads
 	for _, part := range c.Parts {
@@ -42,7 +49,7 @@ func (c *Corpus) Map(f func(*Beads) *Beads) *Corpus {
 	case slices.Equal(parts, c.Parts):
 		return c
 	}
-	return Join(parts...)
+	return join(parts, c.Writings)
 }
 
 // Latest returns the moment in which to ask what is ready, blocked or stale.
@@ -57,7 +64,7 @@ func (c *Corpus) Present() *Corpus {
 	return present
 }
 
-// Locate returns the part that has a version, and its number there.
+// Locate returns the part that has a version of a store, and its number there.
 func (c *Corpus) Locate(doc snapshot.Doc) (*Beads, snapshot.Doc) {
 	place, own := c.joint.PartOf(doc)
 	return c.Parts[place], own
@@ -79,12 +86,70 @@ func (c *Corpus) place(st *Store) int {
 
 // Collect returns the versions that f finds in each part.
 func (c *Corpus) Collect(f func(*Beads) *snapshot.Set) *snapshot.Set {
-	return c.joint.JoinSets(func(i int) *snapshot.Set { return f(c.Parts[i]) })
+	return c.joint.JoinSets(func(i int) *snapshot.Set {
+		if i >= len(c.Parts) {
+			return &snapshot.Set{}
+		}
+		return f(c.Parts[i])
+	})
+}
+
+// CollectWritings returns the versions that f finds in each of the writings.
+func (c *Corpus) CollectWritings(f func(*Writings) *snapshot.Set) *snapshot.Set {
+	return c.joint.JoinSets(func(i int) *snapshot.Set {
+		if i < len(c.Parts) {
+			return &snapshot.Set{}
+		}
+		return f(c.Writings[i-len(c.Parts)])
+	})
+}
+
+// DocIn is Doc for a version of some writings.
+func (c *Corpus) DocIn(w *Writings, own snapshot.Doc) snapshot.Doc {
+	return c.joint.DocOf(len(c.Parts)+slices.Index(c.Writings, w), own)
+}
+
+// writingsOf returns the writings that have a version and its number there, or nil if it is a store's.
+func (c *Corpus) writingsOf(doc snapshot.Doc) (*Writings, snapshot.Doc) {
+	place, own := c.joint.PartOf(doc)
+	if place < len(c.Parts) {
+		return nil, own
+	}
+	return c.Writings[place-len(c.Parts)], own
+}
+
+// Hit puts a version of any kind in its surroundings.
+func (c *Corpus) Hit(doc snapshot.Doc) (answer.Hit, error) {
+	if w, own := c.writingsOf(doc); w != nil {
+		return w.Hit(own), nil
+	}
+	part, own := c.Locate(doc)
+	return part.Hit(own)
+}
+
+// Successor reports whether a version no longer holds. by is what replaced it, or None if c lacks that.
+func (c *Corpus) Successor(doc snapshot.Doc) (by snapshot.Doc, isOutdated bool) {
+	w, own := c.writingsOf(doc)
+	if w != nil {
+		by, isOutdated = w.successor(own)
+	} else {
+		part, _ := c.Locate(doc)
+		by, isOutdated = part.successor(own)
+	}
+	if by != snapshot.None {
+		by += doc - own
+	}
+	return by, isOutdated
 }
 
 // Judged turns the versions that pass some filters into those of the beads that pass.
 func (c *Corpus) Judged(passed *snapshot.Set) *snapshot.Set {
-	return c.Collect(func(b *Beads) *snapshot.Set { return b.judged(c.Own(b.Store, passed)) })
+	return c.joint.JoinSets(func(i int) *snapshot.Set {
+		if i >= len(c.Parts) {
+			return c.joint.SetOf(i, passed)
+		}
+		return c.Parts[i].judged(c.joint.SetOf(i, passed))
+	})
 }
 
 // Chatter returns the wisps and messages, which agents write by the hundred.
@@ -92,6 +157,9 @@ func (c *Corpus) Chatter() *snapshot.Set { return c.Collect((*Beads).chatter) }
 
 // Ref returns what a line says of a version.
 func (c *Corpus) Ref(doc snapshot.Doc) answer.Ref {
+	if w, own := c.writingsOf(doc); w != nil {
+		return w.Hit(own).Ref()
+	}
 	part, own := c.Locate(doc)
 	return part.Ref(own)
 }
@@ -107,6 +175,9 @@ func (c *Corpus) Versions() rank.Versions {
 type jointVersions struct{ c *Corpus }
 
 func (j jointVersions) Identity(doc snapshot.Doc) int {
+	if w, _ := j.c.writingsOf(doc); w != nil {
+		return int(doc)
+	}
 	part, own := j.c.Locate(doc)
 	return int(doc-own) + part.versions().Identity(own)
 }

@@ -25,6 +25,7 @@ func (b *Beads) hit(doc snapshot.Doc, names timeline.Names) (answer.Hit, error) 
 	}
 	whole := b.Snapshot.Bead(doc)
 	hit := answer.Hit{Record: whole.Record(), Bead: whole, Store: b.Store.Label, FormerID: b.Store.askedAs[whole.ID]}
+	hit.Outdated = whole.Outdated()
 	if hit.FormerID != "" {
 		names = b.Store.Names()
 	}

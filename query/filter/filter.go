@@ -26,6 +26,9 @@ type Filter struct {
 
 	// takesID is set if a value is the id of a bead, which may be in another store.
 	takesID bool
+	// reachesWritings, if set, reports whether a use of the filter says something of commit
+	// messages and documents. A question with any other use is about beads alone.
+	reachesWritings func(f syntax.Filter) bool
 	// apply narrows s by one use of the filter. Most filters get it from anyOf.
 	apply func(s *Selection, f syntax.Filter) error
 }
@@ -85,6 +88,16 @@ func uses(filters []syntax.Filter, declared Filter) bool {
 
 // AsksWhatToDo reports whether filters ask what is ready, blocked or stale, which is asked in order to act on it.
 func AsksWhatToDo(filters []syntax.Filter) bool { return uses(filters, isFilter) }
+
+// ReachWritings reports whether a question with filters is about commit messages and documents too.
+func ReachWritings(filters []syntax.Filter) bool {
+	return !slices.ContainsFunc(filters, func(f syntax.Filter) bool {
+		reaches := declarationOf(f).reachesWritings
+		return reaches == nil || !reaches(f)
+	})
+}
+
+func always(syntax.Filter) bool { return true }
 
 // IDs returns the texts by which filters name beads.
 func IDs(filters []syntax.Filter) (ids corpus.IDs) {

@@ -2,6 +2,7 @@ package filter
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"bd-explore/internal/bead"
@@ -10,41 +11,59 @@ import (
 	"bd-explore/query/syntax"
 )
 
-var inFilter = Filter{Name: "in", Example: "comments", Help: "Has the words in that field, or in memories", apply: applyIn}
-
-// kindNames holds what in: calls each kind of record that it can choose.
-var kindNames = []struct {
-	name string
-	kind record.Kind
-}{
-	{"memories", record.Memory},
+var inFilter = Filter{
+	Name: "in", Example: "beads|commits|docs|comments", Help: "Has the words in that kind of record, in memories, or in that field of a bead",
+	reachesWritings: namesWritings, apply: applyIn,
 }
 
-// applyIn reads each value as a place: a field of every kind of record, or every field of one kind.
+// kinds returns what in: calls the kinds of record. Memories count among beads.
+func kinds(name string) []record.Kind {
+	switch strings.TrimSuffix(bead.Key(name), "s") {
+	case "bead":
+		return []record.Kind{record.Bead, record.Memory}
+	case "memory", "memorie":
+		return []record.Kind{record.Memory}
+	case "commit":
+		return []record.Kind{record.Commit}
+	case "doc", "document":
+		return []record.Kind{record.Doc}
+	}
+	return nil
+}
+
+// namesWritings reports whether in: names commits or documents, or -in: only kinds of record.
+func namesWritings(f syntax.Filter) bool {
+	if f.Negated {
+		return !slices.ContainsFunc(f.Values, func(value string) bool { return kinds(value) == nil })
+	}
+	return slices.ContainsFunc(f.Values, func(value string) bool { return kinds(value) != nil && !kinds(value)[0].InStore() })
+}
+
+// applyIn reads each value as a place: a field of what is in a store, or every field of a kind of record.
 func applyIn(s *Selection, f syntax.Filter) error {
-	var fields record.Fields
-	var kinds []record.Kind
+	var fields rank.Places
+	var named []record.Kind
 	for _, value := range f.Values {
-		kind, isKind := kindNamed(value)
-		if isKind {
-			kinds = append(kinds, kind)
+		named = append(named, kinds(value)...)
+		if kinds(value) != nil {
 			continue
 		}
 		field, err := fieldNamed(value)
 		if err != nil {
 			return err
 		}
-		fields |= field.Set()
+		fields[record.Bead] |= field.Set()
+		fields[record.Memory] |= field.Set()
 	}
 	switch {
 	case f.Negated:
-		s.without = s.without.With(rank.In(fields))
-		s.Drop(s.corpus.Snapshot.OfKinds(kinds...))
-	case fields == 0: // so that a second in: can name a field of those kinds
-		s.Keep(s.corpus.Snapshot.OfKinds(kinds...))
+		s.without = s.without.With(fields)
+		s.Drop(s.corpus.Snapshot.OfKinds(named...))
+	case fields == rank.Places{}: // so that a second in: can name a field of those kinds
+		s.Keep(s.corpus.Snapshot.OfKinds(named...))
 	default:
-		s.within = s.within.With(rank.In(fields))
-		for _, kind := range kinds {
+		s.within = s.within.With(fields)
+		for _, kind := range named {
 			s.within[kind] = record.AllFields
 		}
 	}
@@ -56,29 +75,16 @@ func (s *Selection) places() rank.Places {
 	return cmp.Or(s.within, rank.In(record.AllFields)).Without(s.without)
 }
 
-// kindNamed takes the singular too.
-func kindNamed(value string) (record.Kind, bool) {
-	for _, k := range kindNames {
-		if key := bead.Key(value); key == k.name || key == k.kind.String() {
-			return k.kind, true
-		}
-	}
-	return 0, false
-}
-
 func fieldNamed(value string) (record.Field, error) {
 	// Each may be singular or plural, and acceptance_criteria may be its first word.
 	singular := strings.TrimSuffix(bead.Key(value), "s")
 	var names []string
-	for field := range record.NumFields {
+	for field := range record.FieldCode {
 		name := field.String()
 		if singular == strings.TrimSuffix(name, "s") || singular+"_criteria" == name {
 			return field, nil
 		}
 		names = append(names, name)
 	}
-	for _, k := range kindNames {
-		names = append(names, k.name)
-	}
-	return 0, badValue("in", value, names)
+	return 0, badValue("in", value, append(names, "memories", "beads", "commits", "docs"))
 }

@@ -56,7 +56,7 @@ func (s *Selection) keep(docs *snapshot.Set, negated bool) {
 func (s *Selection) Query(q syntax.Question) rank.Query {
 	query := rank.Query{
 		Question: q, Places: s.places(), Allowed: s.allowed, WantedTombstones: s.wantedTombstones,
-		Chatter: s.corpus.Chatter(), Versions: s.corpus.Versions(),
+		Chatter: s.corpus.Chatter(), Versions: s.corpus.Versions(), Successor: s.corpus.Successor,
 	}
 	if s.sort != nil {
 		query.Order = func(docs *snapshot.Set) func(a, b snapshot.Doc) int { return s.sorted(docs, s.sort...) }

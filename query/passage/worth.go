@@ -46,7 +46,8 @@ const (
 	// focus is the power to which a unit's share of the question is raised.
 	focus = 1.7
 	// spread is how far a long document's chance is thinned over its units.
-	spread = 0.8
+	spread    = 0.8
+	codePrior = 0.3
 	// lineCost is what a line takes beyond its characters.
 	lineCost = 5
 )
@@ -59,6 +60,8 @@ func (a Aim) prior(field record.Field) float64 {
 		return 2.5
 	case record.FieldNotes, record.FieldComments:
 		return 1.2
+	case record.FieldCode:
+		return codePrior
 	case record.FieldMetadata, record.FieldPayload:
 		return 0.1
 	case record.FieldDescription:

@@ -61,6 +61,8 @@ type candidate struct {
 	occurrences uint16
 	naming      Naming
 	closed      bool
+	// isWriting is set for a commit message or a section of a document.
+	isWriting bool
 	// chatter is set for a wisp or a message that has been set back.
 	chatter bool
 }
@@ -71,7 +73,8 @@ func (s *scorer) candidates(snap *snapshot.Snapshot, docs *snapshot.Set, named m
 	places := make([]int32, snap.Span())
 	snapshot.Each(docs, func(doc snapshot.Doc) {
 		places[doc] = int32(len(list))
-		list = append(list, candidate{doc: doc})
+		shape := snap.Shape(doc)
+		list = append(list, candidate{doc: doc, closed: shape.Closed(), isWriting: !shape.Kind().InStore()})
 	})
 	for doc, naming := range named {
 		if docs.Test(uint(doc)) {
@@ -87,7 +90,6 @@ func (s *scorer) candidates(snap *snapshot.Snapshot, docs *snapshot.Set, named m
 			to := &list[places[p.Doc]]
 			to.score += float32(weight * s.gain(p))
 			to.occurrences += uint16(p.Count)
-			to.closed = p.Shape.Closed()
 			if !c.extra {
 				to.covered += float32(weight)
 			}
@@ -111,6 +113,9 @@ func (s *scorer) factor(c candidate) float64 {
 	factor := 1 + coverageWeight*s.share(c)
 	if c.closed {
 		factor *= closedFactor
+	}
+	if c.isWriting {
+		factor *= writingFactor
 	}
 	if c.chatter {
 		factor *= chatterFactor

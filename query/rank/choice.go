@@ -20,7 +20,7 @@ func (v *vocabulary) addChoice(choice syntax.Choice) {
 	word := strings.Join(choice.Options, "|")
 	c := v.byTerm[word]
 	if c == nil {
-		c = &concept{word: word, emphasis: 1}
+		c = &concept{word: word, emphasis: 1, asked: true}
 		for _, text := range choice.Options {
 			option := v.option(text)
 			c.terms = append(c.terms, option.terms...)

@@ -25,6 +25,9 @@ type concept struct {
 	// extra is set for a whole whose parts are concepts too. It adds to a score,
 	// but a record without it has not missed any of the question.
 	extra bool
+	// asked is set if the question itself has it, and wordings has a bit for each other wording that does.
+	asked    bool
+	wordings uint16
 	// typed is set to the question's word if that was taken for a typo of this one.
 	typed string
 }
@@ -42,6 +45,8 @@ type vocabulary struct {
 	last  *concept
 	// choices holds those that the text has not yet come to.
 	choices []placed
+	// wording is the bit of the one that is being added, or 0 for the question itself.
+	wording uint16
 	// guesses is how many more unknown words may be split or repaired.
 	guesses int
 }
@@ -90,7 +95,12 @@ func (v *vocabulary) addText(text string, emphasis float64, ids []string) {
 		}
 	}
 
-	isStopWord := func(w word) bool { return len(w.parts) == 0 && isStop(folded(w.Token)) }
+	var all []string
+	for _, w := range words {
+		all = append(all, folded(w.Token))
+	}
+	foreign := foreignStops(all, !analysis.IsASCII(text))
+	isStopWord := func(w word) bool { return len(w.parts) == 0 && (isStop(folded(w.Token)) || foreign[folded(w.Token)]) }
 	keepStops := len(v.concepts) == 0 && !slices.ContainsFunc(words, func(w word) bool { return !isStopWord(w) })
 	v.last = nil
 	for i, w := range words {
@@ -119,9 +129,31 @@ func (v *vocabulary) add(word, term string, emphasis float64) *concept {
 		v.byTerm[term] = c
 		v.concepts = append(v.concepts, c)
 	}
-	c.emphasis = max(c.emphasis, emphasis)
+	switch {
+	case v.wording == 0:
+		c.asked = true
+		c.emphasis = max(c.emphasis, emphasis)
+	case c.wordings&v.wording != 0:
+	case c.emphasis == 0:
+		c.emphasis = emphasis * wordingWeight
+	default:
+		c.emphasis += emphasis * echoWeight
+	}
+	c.wordings |= v.wording
 	c.extra = false
 	return c
+}
+
+// MaxWordings is the most wordings that a Query may have.
+const MaxWordings = 8
+
+// addWording adds the concepts of a guess at how the answer is put. Its words are
+// not corrected, and those that nothing has are forgotten: whoever guesses expects to miss.
+func (v *vocabulary) addWording(text string) {
+	v.wording = max(1, v.wording<<1)
+	v.guesses = 0
+	v.addText(text, 1, nil)
+	v.concepts = slices.DeleteFunc(v.concepts, func(c *concept) bool { return !c.asked && len(c.postings) == 0 })
 }
 
 func (v *vocabulary) addExtra(word, term string, emphasis float64) {

@@ -24,7 +24,7 @@ func (r *ranker) explain(h *Hit, top float64) (why []answer.Reason) {
 	}
 	forNaming := explained
 	for _, c := range r.scorer.concepts {
-		if p, ok := c.posting(h.Doc); ok {
+		if p, ok := c.posting(h.candidate.doc); ok {
 			var fields []string
 			for f := range record.NumFields {
 				if p.Fields.Has(f) {
@@ -41,9 +41,14 @@ func (r *ranker) explain(h *Hit, top float64) (why []answer.Reason) {
 	if h.candidate.closed {
 		add((explained-forNaming)*(closedFactor-1), "closed")
 	}
+	if h.candidate.isWriting {
+		add((explained-forNaming)*(writingFactor-1), "a commit or a document")
+	}
+	add(r.Ties[h.Doc]*r.tieUnit, "tied to what was asked about")
 	if h.candidate.chatter {
 		add((explained-forNaming)*(chatterFactor-1), "a wisp or a message, and not the best of them")
 	}
+	add(-h.fall, "it no longer holds")
 	add(h.Score-explained, "another version of it scores higher")
 	return why
 }

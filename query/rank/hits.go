@@ -13,13 +13,17 @@ func (r *ranker) finish(hits []Hit, candidates []candidate) (finished []Hit, nex
 	for _, h := range hits {
 		top = max(top, float64(h.candidate.score))
 	}
+	room := r.Limit
+	roomForWritings := r.Writings
 	place := func(h Hit) {
-		if len(finished) < r.Limit {
-			if h.Record == nil {
-				h.Record = r.snap.Record(h.Doc)
-			}
+		left := &room
+		if r.Writings > 0 && h.candidate.isWriting {
+			left = &roomForWritings
+		}
+		if *left > 0 {
+			*left--
 			finished = append(finished, h)
-		} else if len(next) < r.Next {
+		} else if len(next) < r.Next && !h.candidate.isWriting {
 			next = append(next, h.Doc)
 		}
 	}
@@ -27,19 +31,21 @@ func (r *ranker) finish(hits []Hit, candidates []candidate) (finished []Hit, nex
 		h := hits[i]
 		// Each degree of Naming is worth the best score, so that scores fall as the hits do.
 		h.Score = float64(h.candidate.score) + float64(h.Naming)*top
-		if r.Explain && i < r.Limit {
-			h.Why = r.explain(&h, top)
-		}
-		if !r.SeparateTwins {
+		if !r.SeparateTwins || h.candidate.isWriting {
 			h.Twins = twins
-			place(h)
-			continue
+			twins = nil
 		}
 		place(h)
 		for _, twin := range twins {
 			h.Doc = twin
 			h.Record = nil
 			place(h)
+		}
+	}
+	r.read(finished)
+	for i := range finished {
+		if r.Explain {
+			finished[i].Why = r.explain(&finished[i], top)
 		}
 	}
 	return finished, next
@@ -54,7 +60,7 @@ func (r *ranker) twins(hits []Hit, candidates []candidate) [][]snapshot.Doc {
 	found := make([][]candidate, len(hits))
 	for _, c := range candidates {
 		i, ok := places[r.snap.TextDigest(c.doc)]
-		if ok && c.doc != hits[i].Doc && !r.standsAlone(c) {
+		if ok && c.doc != hits[i].Doc && !r.standsAlone(c) && c.isWriting == hits[i].candidate.isWriting {
 			found[i] = append(found[i], c)
 		}
 	}

@@ -21,7 +21,7 @@ func (v *vocabulary) addPrefix(prefix string) {
 
 // prefixed returns the concept of the words that start with a folded prefix.
 func (v *vocabulary) prefixed(prefix string) *concept {
-	c := &concept{word: prefix + "*", emphasis: 1, terms: v.snap.Terms(prefix)}
+	c := &concept{word: prefix + "*", emphasis: 1, asked: true, terms: v.snap.Terms(prefix)}
 	lists := make([][]snapshot.Posting, len(c.terms))
 	for i, term := range c.terms {
 		lists[i] = v.postings(term)

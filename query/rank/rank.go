@@ -25,16 +25,24 @@ type Query struct {
 	syntax.Question
 	// Like, if set, asks for the records that resemble it instead.
 	Like *record.Record
-	// Tied holds the versions that the question names through a commit's hash.
-	Tied   []snapshot.Doc
+	// Wordings are guesses at how the answer is put. They are plain text.
+	Wordings []string
+	// Cited holds the versions that the question names through a commit's hash.
+	Cited []snapshot.Doc
+	// Ties holds what is known to bear on the question, whatever its words. Each
+	// version gains that share of the best score that words have earned.
+	Ties   map[snapshot.Doc]float64
 	Places Places
 	// Allowed holds the versions that pass the filters.
 	Allowed *snapshot.Set
 	// WantedTombstones holds the tombstones that were asked for. Others are hidden.
 	WantedTombstones *snapshot.Set
-	// Limit is the number of hits, and Next that of the matches to name after them.
-	// With neither, the matches are only counted.
+	// Limit is the number of hits, and Next that of a store's records to name after
+	// them. With neither, the matches are only counted.
 	Limit, Next int
+	// Writings, unless it is 0, is the number of commit messages and documents among
+	// the hits. Limit then counts only a store's records.
+	Writings int
 	// Order, if set, returns the order of the hits among docs, in which relevance
 	// only breaks ties. Records with under half of the question are then no matches,
 	// unless all are such.
@@ -49,6 +57,8 @@ type Query struct {
 	Chatter *snapshot.Set
 	// Versions is set if the snapshot may have several versions of a record.
 	Versions Versions
+	// Successor, if set, reports whether a version no longer holds, and what replaced it.
+	Successor func(doc snapshot.Doc) (by snapshot.Doc, isOutdated bool)
 }
 
 // Versions tells which of a snapshot's versions are of the same record.
@@ -74,9 +84,9 @@ type Result struct {
 	Hits []Hit
 	// Next holds the matches that follow the hits.
 	Next []snapshot.Doc
-	// Total counts the records that match. If AtLeast is set, more may.
-	Total   int
-	AtLeast bool
+	// Total counts a store's records that match, and Writings the others. If AtLeast is set, more may.
+	Total, Writings int
+	AtLeast         bool
 	answer.Caveats
 	// Weights holds the weight of each bit of a Match's Words.
 	Weights []float64
@@ -97,6 +107,8 @@ type Hit struct {
 	candidate candidate
 	// What nearness is worth, before its weights.
 	window, pairs float64
+	// fall is what it has lost for no longer holding.
+	fall float64
 }
 
 // ranker is one Query at work.
@@ -107,6 +119,8 @@ type ranker struct {
 	// named holds the records that the question names.
 	named  map[snapshot.Doc]Naming
 	scorer *scorer
+	// tieUnit is what a tie of 1 is worth.
+	tieUnit float64
 	// order is what Order has returned.
 	order func(a, b snapshot.Doc) int
 }
@@ -119,9 +133,15 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 	matching := r.retrieve(result)
 	candidates := r.score(matching)
 	hits := r.best(candidates)
-	r.reread(hits[:min(len(hits), max(q.Limit, rereadCount))])
+	r.reread(hits)
 
-	result.Total = len(candidates)
+	for _, c := range candidates {
+		if c.isWriting {
+			result.Writings++
+		} else {
+			result.Total++
+		}
+	}
 	result.Weak = len(q.Phrases) == 0 && r.weak(hits[:min(len(hits), rereadCount)])
 	result.Hits, result.Next = r.finish(hits, candidates)
 	r.reportWords(result)
@@ -145,7 +165,7 @@ func (r *ranker) interpretQuestion() {
 	var ids []string
 	r.named, ids = namedIn(r.snap, r.Plain)
 	maps.DeleteFunc(r.named, func(doc snapshot.Doc, n Naming) bool { return !r.Places[r.snap.Shape(doc).Kind()].Has(n.field()) })
-	for _, doc := range r.Tied {
+	for _, doc := range r.Cited {
 		r.named[doc] = max(r.named[doc], CitedID)
 	}
 	v := r.vocabulary
@@ -157,6 +177,9 @@ func (r *ranker) interpretQuestion() {
 		v.addChoice(choice)
 	}
 	v.addText(r.Text, 1, ids)
+	for _, wording := range r.Wordings {
+		v.addWording(wording)
+	}
 	v.weigh(maxConcepts)
 }
 
@@ -168,7 +191,7 @@ func (r *ranker) reportWords(result *Result) {
 			result.Repairs = append(result.Repairs, answer.Repair{From: c.typed, To: c.word})
 		}
 		// In a weak answer a repair is probably wrong.
-		if r.Like == nil && (c.records == 0 || c.typed != "" && result.Weak) {
+		if r.Like == nil && c.asked && (c.records == 0 || c.typed != "" && result.Weak) {
 			result.Unknown = append(result.Unknown, cmp.Or(c.typed, c.word))
 		}
 	}

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -8,8 +9,7 @@ import (
 	"bd-explore/internal/record"
 )
 
-// reread finds the matches in each hit, and reorders the first by nearness. A
-// bonus only adds, so the order of the rest stands.
+// reread reorders the first hits by nearness, and sets back those that no longer hold.
 func (r *ranker) reread(hits []Hit) {
 	v := r.vocabulary
 	var pairs [][2]int
@@ -19,24 +19,68 @@ func (r *ranker) reread(hits []Hit) {
 			pairs = append(pairs, indexes)
 		}
 	}
-	docs := make([]snapshot.Doc, len(hits))
+	first := hits[:min(len(hits), rereadCount)]
+	r.read(first)
+	for i := range first {
+		h := &first[i]
+		h.window = r.scorer.window(h.Matches)
+		h.pairs = r.scorer.pairs(pairs, h.Matches)
+		h.candidate.score += float32(r.nearness(h))
+	}
+	if r.Successor != nil {
+		r.setOutdatedBack(hits)
+	}
+	r.sort(hits)
+}
+
+// read gives those hits that lack them their records and matches.
+func (r *ranker) read(hits []Hit) {
+	var unread []*Hit
+	var docs []snapshot.Doc
 	for i := range hits {
-		docs[i] = hits[i].Doc
+		if hits[i].Record == nil {
+			unread = append(unread, &hits[i])
+			docs = append(docs, hits[i].Doc)
+		}
 	}
 	r.snap.Records(docs, func() func(int, *record.Record) {
-		m := newMatcher(v.concepts, r.Places)
+		m := newMatcher(r.vocabulary.concepts, r.Places)
 		return func(i int, read *record.Record) {
-			h := &hits[i]
-			h.Record = read
-			h.Matches = m.find(read)
-			if i < rereadCount {
-				h.window = r.scorer.window(h.Matches)
-				h.pairs = r.scorer.pairs(pairs, h.Matches)
-				h.candidate.score += float32(r.nearness(h))
-			}
+			unread[i].Record = read
+			unread[i].Matches = m.find(read)
 		}
 	})
-	slices.SortFunc(hits, func(a, b Hit) int { return r.compare(a.candidate, b.candidate) })
+}
+
+// setOutdatedBack lowers the hits that no longer hold, and each to below what replaced it.
+func (r *ranker) setOutdatedBack(hits []Hit) {
+	places := make(map[snapshot.Doc]int, len(hits))
+	for i, h := range hits {
+		places[h.Doc] = i
+	}
+	settled := make([]bool, len(hits))
+	var settle func(i int) float32
+	settle = func(i int) float32 {
+		h := &hits[i]
+		if settled[i] { // or is being, in a ring of beads that replace one another
+			return h.candidate.score
+		}
+		settled[i] = true
+		by, isOutdated := r.Successor(h.Doc)
+		if !isOutdated {
+			return h.candidate.score
+		}
+		lowered := h.candidate.score * outdatedFactor
+		if successor, isHit := places[by]; isHit {
+			lowered = min(lowered, math.Nextafter32(settle(successor), 0))
+		}
+		h.fall = float64(h.candidate.score - lowered)
+		h.candidate.score = lowered
+		return lowered
+	}
+	for i := range hits {
+		settle(i)
+	}
 }
 
 func (r *ranker) nearness(h *Hit) float64 {

@@ -36,7 +36,7 @@ func (r *ranker) retrieve(result *Result) *snapshot.Set {
 	return shown
 }
 
-// having returns the versions that have a concept or are named. A phrase may have no concept, and so may be anywhere.
+// having returns the versions that have a concept, are named or are tied. A phrase may have no concept, and so may be anywhere.
 func (r *ranker) having() *snapshot.Set {
 	if len(r.Phrases) > 0 {
 		return r.snap.All()
@@ -48,6 +48,9 @@ func (r *ranker) having() *snapshot.Set {
 		}
 	}
 	for doc := range r.named {
+		docs.Set(uint(doc))
+	}
+	for doc := range r.Ties {
 		docs.Set(uint(doc))
 	}
 	return docs

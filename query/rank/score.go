@@ -11,6 +11,7 @@ import (
 // score returns a candidate for each record that docs are versions of.
 func (r *ranker) score(docs *snapshot.Set) []candidate {
 	candidates := r.scorer.candidates(r.snap, docs, r.named)
+	r.addTies(candidates)
 	if r.Like != nil {
 		candidates = r.covering(candidates, leastLikeness)
 	}
@@ -27,6 +28,20 @@ func (r *ranker) score(docs *snapshot.Set) []candidate {
 		r.setChatterBack(candidates)
 	}
 	return candidates
+}
+
+// addTies raises the scores of the candidates that are tied.
+func (r *ranker) addTies(candidates []candidate) {
+	if len(r.Ties) == 0 {
+		return
+	}
+	r.tieUnit = 1
+	for _, c := range candidates {
+		r.tieUnit = max(r.tieUnit, float64(c.score))
+	}
+	for i := range candidates {
+		candidates[i].score += float32(r.Ties[candidates[i].doc] * r.tieUnit)
+	}
 }
 
 // covers reports whether c is named, or has that share of the question.
@@ -103,8 +118,24 @@ func (r *ranker) compare(a, b candidate) int {
 // room is how many candidates are put in order.
 func (r *ranker) room() int { return max(r.Limit+r.Next, rereadCount) }
 
-// best returns the best candidate of each of the best texts.
+// best returns the best candidate of each of the best texts, in order.
 func (r *ranker) best(candidates []candidate) (hits []Hit) {
+	if r.Writings == 0 {
+		return r.bestOf(candidates, r.room())
+	}
+	inStore := 0
+	for i, c := range candidates {
+		if !c.isWriting {
+			candidates[inStore], candidates[i] = c, candidates[inStore]
+			inStore++
+		}
+	}
+	hits = slices.Concat(r.bestOf(candidates[:inStore], r.room()), r.bestOf(candidates[inStore:], max(r.Writings, rereadCount)))
+	r.sort(hits)
+	return hits
+}
+
+func (r *ranker) bestOf(candidates []candidate, room int) (hits []Hit) {
 	chosen := map[uint64]bool{}
 	for c := range order.Lazily(candidates, r.compare) {
 		text := r.snap.TextDigest(c.doc)
@@ -112,11 +143,15 @@ func (r *ranker) best(candidates []candidate) (hits []Hit) {
 			chosen[text] = true
 			hits = append(hits, Hit{Doc: c.doc, Naming: c.naming, candidate: c})
 		}
-		if len(hits) == r.room() {
+		if len(hits) == room {
 			break
 		}
 	}
 	return hits
+}
+
+func (r *ranker) sort(hits []Hit) {
+	slices.SortFunc(hits, func(a, b Hit) int { return r.compare(a.candidate, b.candidate) })
 }
 
 // standsAlone reports whether c has a place of its own even if it has a twin, as

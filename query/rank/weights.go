@@ -39,6 +39,13 @@ const (
 	// that match tolerably.
 	chatterFactor = 0.25
 
+	// A word of another wording counts as wordingWeight of one in the question. If the
+	// question or an earlier wording has it, it gains echoWeight.
+	wordingWeight = 1.0
+	echoWeight    = 0.5
+	writingFactor = 1.0
+	// What no longer holds keeps this much of its score.
+	outdatedFactor = 0.7
 	// maxConcepts is how many of a question's words count: the most telling ones.
 	maxConcepts = 64
 )

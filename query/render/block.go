@@ -56,7 +56,7 @@ func newBlock(h answer.Hit) *block {
 // heading introduces a text. The description has none: it follows the title.
 func heading(t record.Text) string {
 	switch {
-	case t.Field == record.FieldDescription:
+	case t.Field == record.FieldDescription || t.Field == record.FieldCode:
 		return ""
 	case t.Field != record.FieldComments:
 		return strings.ToUpper(strings.ReplaceAll(t.Field.String(), "_", " ")) + ":"

@@ -24,6 +24,9 @@ func (p *page) head(b *block) {
 	}
 	if b.TwinCount > 0 {
 		twins := convert(b.Twins, func(twin answer.Neighbor) string {
+			if twin.Status == "" {
+				return twin.ID
+			}
 			return twin.ID + " [" + statusThen(twin.Status, twin.Now) + inStore(twin.Store) + "]"
 		})
 		p.entryf(indent, "same text: %s%s", strings.Join(twins, ", "), more(b.TwinCount, len(twins)))
@@ -41,6 +44,9 @@ func (p *page) head(b *block) {
 func (b *block) remarks() (text string) {
 	if b.Similarity != nil {
 		text += fmt.Sprintf(" · similarity %.2f", *b.Similarity)
+	}
+	if b.Outdated != "" {
+		text += " · " + b.Outdated
 	}
 	if b.Now != "" {
 		text += " · now " + b.Now

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 
 	"bd-explore/internal/plain"
@@ -14,6 +15,10 @@ const (
 	leadRoom = 1000
 	// Neighbours' ids may take this share of the budget before any prose.
 	neighborShare = 0.06
+	// Of hits that have no passage, a budget pays for the head of one for each this many characters.
+	budgetPerHead = 1000
+	// Each writing that is quoted takes the place of some lines under "also", down to the least.
+	linesPerWriting, leastListed = 3, 3
 	// listIndent precedes a match that has only a line.
 	listIndent = "  "
 )
@@ -28,6 +33,8 @@ type sheet struct {
 	uncommitted styled.Lines
 	state       styled.Text
 
+	// headed is how many hits have a head even if they have no passage.
+	headed int
 	// The dials. framed is 1 if there is room for more than the first hit's head.
 	framed, hits, passages int
 	// withIDs and withTitles count the hits whose neighbours may have them.
@@ -58,14 +65,18 @@ func hitsText(a *answer.Hits, o Options) styled.Lines {
 		kept = min(leadRoom, budget/2, lead.length+lead.length/4+lead.omitted(lead.length, lead.length).Size())
 	}
 	all := len(s.blocks)
+	s.headed = min(all, cmp.Or(a.Usual, all))
+	if a.Usual > 0 && s.aim == passage.Spend {
+		s.headed = min(s.headed, 1+budget/budgetPerHead)
+	}
 	return fitText(budget, s.draw,
 		upTo(&s.framed, 1),
-		dial{value: &s.hits, most: all, spare: kept},
+		dial{value: &s.hits, most: s.headed, spare: kept},
 		dial{value: &s.withIDs, most: all, spare: kept / 2, share: int(neighborShare * float64(budget))},
 		upTo(&s.passages, s.selection.steps),
 		upTo(&s.withIDs, all),
 		thenUpTo(&s.withTitles, all),
-		upTo(&s.listed, len(a.Next)),
+		upTo(&s.listed, all+len(a.Next)),
 	)
 }
 
@@ -76,27 +87,49 @@ func (s *sheet) draw(p *page) {
 	}
 	s.header(p)
 	s.selection.take(s.passages)
-	for i, b := range s.blocks[:s.hits] {
+	var shown, writings int
+	var next []answer.Ref
+	for i, b := range s.blocks {
+		if i >= s.hits && (b.shown() == 0 || s.Weak || s.hits < s.headed) {
+			if b.Record.Kind.InStore() {
+				next = append(next, b.Hit.Ref())
+			}
+			continue
+		}
+		shown++
+		if !b.Record.Kind.InStore() {
+			writings++
+		}
 		p.head(b)
 		if !s.Weak {
 			s.body(p, i, b)
 		}
 		p.blank()
 	}
+	next = first(append(next, s.Next...), min(s.listed, s.mostListed(writings)))
 	if s.Form == answer.AsLines {
-		p.refs(s.Next[:s.listed])
+		p.refs(next)
 		p.add(s.uncommitted...)
-		s.footer(p, s.listed)
+		s.footer(p, len(next))
 		return
 	}
 	// What is uncommitted may be the best match, so it comes before the lesser ones.
 	p.add(s.uncommitted...)
 	// None of those may pass a hit that was dropped.
-	if s.listed > 0 && s.hits == len(s.Hits.Hits) {
+	if len(next) > 0 && s.hits == s.headed {
 		p.headingf("also:")
-		p.refs(s.Next[:s.listed])
+		p.refs(next)
 	}
-	s.footer(p, s.hits)
+	s.footer(p, shown)
+}
+
+// mostListed returns how many of the next matches are worth a line beside that many
+// quoted writings. Those take the place of the lines, unless a budget pays for both.
+func (s *sheet) mostListed(writings int) int {
+	if s.aim != passage.Thrift || writings == 0 {
+		return unlimited
+	}
+	return max(leastListed, len(s.Next)-linesPerWriting*writings)
 }
 
 // drawLeast draws what comes first in an answer that has no room for its first hit, even bare.
@@ -198,9 +231,9 @@ func (s *sheet) header(p *page) {
 		unknown = "; found nowhere: " + clip(enumerateIDs(s.Unknown, ", ", len(s.Unknown)), 200)
 	}
 	switch {
-	case len(s.Uncommitted) > 0 && (s.Total == 0 || s.Weak):
+	case len(s.Uncommitted) > 0 && (s.matches() == 0 || s.Weak):
 		p.linef("", "the best matches are not yet committed%s", unknown)
-	case s.Total == 0:
+	case s.matches() == 0:
 		p.linef("", "no matches%s", unknown)
 	case s.Weak:
 		p.linef("", "weak matches: the store does not seem to cover this%s", unknown)
@@ -216,17 +249,21 @@ func (s *sheet) header(p *page) {
 	}
 }
 
+func (s *sheet) matches() int { return s.Total + s.Writings }
+
 // tally counts the matches, of which shown are shown.
 func (s *sheet) tally(shown int) string {
 	switch {
-	case s.Total == 0:
+	case s.matches() == 0:
 		return ""
+	case s.Purpose == answer.Shown && s.Writings > 0:
+		return fmt.Sprintf("%d of %s · ", shown, plain.Count(s.matches(), "record", "records"))
 	case s.Purpose == answer.Shown:
 		return fmt.Sprintf("%d of %s · ", shown, plain.Count(s.Total, "bead", "beads"))
 	case s.AtLeast:
-		return fmt.Sprintf("%d of at least %d matches · ", shown, s.Total)
+		return fmt.Sprintf("%d of at least %d matches · ", shown, s.matches())
 	}
-	return fmt.Sprintf("%d of %s · ", shown, plain.Count(s.Total, "match", "matches"))
+	return fmt.Sprintf("%d of %s · ", shown, plain.Count(s.matches(), "match", "matches"))
 }
 
 func (s *sheet) footer(p *page, shown int) {

@@ -30,9 +30,11 @@ func hitsJSON(a *answer.Hits, budget int) (styled.Lines, error) {
 	document := func() any {
 		prose.take(passages)
 		d := answer.HitsDocument{
-			Tally: tally(a), Hits: documents(blocks[:hits], whole == 1, a.Offset), Omitted: len(blocks) - hits,
+			Tally: tally(a), Omitted: len(blocks) - hits,
 			Also: []answer.Ref{}, Since: since(a), Meta: meta, Caveats: caveats(a),
 		}
+		d.Hits = documents(blocks[:hits], whole == 1, a.Offset)
+		d.Records = writings(blocks[:hits], whole == 1, a.Offset)
 		if d.Omitted == 0 {
 			d.Also = append(d.Also, a.Next[:listed]...)
 		}
@@ -47,16 +49,30 @@ func hitsJSON(a *answer.Hits, budget int) (styled.Lines, error) {
 	)
 }
 
-// documents returns the JSON forms of blocks: with what is selected or, if they are
-// to be unabridged, with everything from offset on.
+// documents returns the JSON forms of the blocks that are lines of a store: with what is
+// selected or, if they are to be unabridged, with everything from offset on.
 func documents(blocks []*block, unabridged bool, offset int) []answer.FullBead {
-	return convert(blocks, func(b *block) answer.FullBead {
+	return convert(ofStore(blocks, true, unabridged, offset), func(b *block) answer.FullBead { return b.document(b) })
+}
+
+// writings is documents for the other blocks.
+func writings(blocks []*block, unabridged bool, offset int) []answer.Writing {
+	return convert(ofStore(blocks, false, unabridged, offset), writingDocument)
+}
+
+// ofStore returns the blocks that are lines of a store, or those that are not, ready for their JSON.
+func ofStore(blocks []*block, inStore, unabridged bool, offset int) (chosen []*block) {
+	for _, b := range blocks {
+		if b.Record.Kind.InStore() != inStore {
+			continue
+		}
 		b.unabridged = unabridged
 		if unabridged {
 			b.spans, _ = passage.From(b.texts, offset, unlimited, 0)
 		}
-		return b.document(b)
-	})
+		chosen = append(chosen, b)
+	}
+	return chosen
 }
 
 func tally(a *answer.Hits) answer.Tally { return answer.Tally{Total: a.Total, TotalNow: a.TotalNow} }

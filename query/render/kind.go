@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"bd-explore/internal/bead"
 	"bd-explore/internal/record"
@@ -22,7 +23,7 @@ type traits struct {
 	assignee string
 	// isWork is set for what is done and then concluded, and isLive until it is.
 	isWork, isLive bool
-	// document returns its JSON form, with the prose that is selected.
+	// document returns its JSON form, with the prose that is selected. It is nil for a writing.
 	document func(*block) answer.FullBead
 }
 
@@ -31,12 +32,13 @@ func traitsOf(h *answer.Hit) traits {
 	switch h.Record.Kind {
 	case record.Memory:
 		return traits{stamp: "MEMORY", state: styled.Unusual, ref: answer.RefOf(&h.Bead.Card), document: memoryDocument}
+	case record.Commit:
+		return traits{stamp: "COMMIT · " + day(h.Record.Date), state: styled.Commit, titled: true, ref: h.Ref()}
+	case record.Doc:
+		return traits{stamp: "DOC" + updated(h.Record.Date), state: styled.Unusual, titled: h.Record.Title != "", ref: h.Ref()}
 	default:
 		b := h.Bead
-		stamp := standing(strings.ToUpper(b.Status), b.Priority, b.Type)
-		if date := h.Record.Date; !date.IsZero() {
-			stamp += " · updated " + day(date)
-		}
+		stamp := standing(strings.ToUpper(b.Status), b.Priority, b.Type) + updated(h.Record.Date)
 		return traits{
 			stamp: stamp, state: stateRole(b.Status), titled: true, ref: answer.RefOf(&b.Card), assignee: b.Assignee,
 			isWork: true, isLive: b.Live(), document: beadDocument,
@@ -44,13 +46,27 @@ func traitsOf(h *answer.Hit) traits {
 	}
 }
 
+func updated(date time.Time) string {
+	if date.IsZero() {
+		return ""
+	}
+	return " · updated " + day(date)
+}
+
 // refLine names a record in a list.
 func refLine(r answer.Ref) styled.Text {
-	if r.Type == bead.Memory && strings.HasPrefix(r.ID, bead.MemoryPrefix) {
+	stamp := bracketed(stateRole(r.Status), standing(statusThen(r.Status, r.Now), r.Priority, r.Type), r.Store)
+	if strings.HasPrefix(r.ID, bead.MemoryPrefix) && r.Type == bead.Memory {
 		return styled.Format("%s %s", asID(r.ID), bracketed(styled.Unusual, statusThen(bead.Memory, r.Now), r.Store))
 	}
-	stamp := bracketed(stateRole(r.Status), standing(statusThen(r.Status, r.Now), r.Priority, r.Type), r.Store)
-	return styled.Format("%s %s %s", asID(r.ID), stamp, clip(r.Title, listedTitle))
+	if record.IsWriting(r.ID) {
+		stamp = bracketed(styled.Unusual, r.Type, r.Store)
+	}
+	line := styled.Format("%s %s %s", asID(r.ID), stamp, clip(r.Title, listedTitle))
+	if r.Outdated != "" {
+		return styled.Format("%s (%s)", line, r.Outdated)
+	}
+	return line
 }
 
 // standing is how a bead's stamp starts: "open · P2 · task".
@@ -132,4 +148,20 @@ func memoryDocument(b *block) answer.FullBead {
 	h.Description = ""
 	h.Priority = nil
 	return h
+}
+
+// writingDocument returns the JSON form of a commit's message or a section, with the prose that is selected.
+func writingDocument(b *block) answer.Writing {
+	var text strings.Builder
+	for i, source := range b.texts {
+		part := excerpt(source.Body, b.spans[i])
+		if strings.HasSuffix(text.String(), gap) {
+			part = strings.TrimPrefix(part, gap)
+		}
+		text.WriteString(part)
+	}
+	return answer.Writing{
+		ID: b.Record.ID, Kind: b.Record.Kind.String(), Title: b.Record.Title, Text: text.String(), Date: b.Record.Date, Score: b.Score,
+		Origin: b.Origin, Store: b.Store, Outdated: b.Outdated, Why: b.Why, Omitted: b.length - b.shown(),
+	}
 }

@@ -131,7 +131,7 @@ func cutQuoted(text string) (quoted, rest string, ok bool) {
 func cutFilter(text string, names []string) (f Filter, rest string, ok bool) {
 	name, rest := cutWord(text, func(r rune) bool { return !unicode.IsLetter(r) })
 	f.Name = strings.ToLower(name)
-	if !slices.Contains(names, f.Name) || strings.HasPrefix(rest, "://") {
+	if !slices.Contains(names, f.Name) || strings.HasPrefix(rest, "://") || strings.HasPrefix(rest, "::") {
 		return f, "", false
 	}
 	for separator := ":"; strings.HasPrefix(rest, separator); separator = "," {
