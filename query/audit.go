@@ -44,10 +44,13 @@ func findings(c *corpus.Corpus, filters []syntax.Filter) (*answer.Audit, error) 
 		return nil, err
 	}
 	a := &answer.Audit{Undone: []answer.Undone{}, ProbablyDone: []answer.Done{}}
-	a.Duplicates = audit.Duplicates(c.Snapshot, passes, func(doc snapshot.Doc) audit.Home {
+	a.Duplicates, err = audit.Duplicates(c.Parts[0].Store.Context(), c.Snapshot, passes, func(doc snapshot.Doc) audit.Home {
 		b, _ := c.Locate(doc)
 		return audit.Home{Store: b.Store.Label, Dir: b.Store.Index.Path()}
 	})
+	if err != nil {
+		return nil, err
+	}
 	for _, b := range c.Parts {
 		st := b.Store
 		undone, err := undone(c, b, filters)

@@ -1,12 +1,17 @@
 package query
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
+	"time"
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/record"
+	"bd-explore/query/alike"
 	"bd-explore/query/answer"
 	"bd-explore/query/corpus"
 	"bd-explore/query/filter"
@@ -46,9 +51,7 @@ func (s *Service) Similar(ctx context.Context, req SearchRequest) (*answer.Hits,
 				return nil, err
 			}
 			selected.Drop(c.Collect(itself))
-			like := req.query(selected, syntax.Question{})
-			like.Like = subject.Record()
-			return rank.Search(c.Snapshot, like), nil
+			return req.nearest(c.Snapshot, subject, selected), nil
 		}
 		result, err := resembling(c)
 		if err != nil {
@@ -58,20 +61,75 @@ func (s *Service) Similar(ctx context.Context, req SearchRequest) (*answer.Hits,
 		if err != nil {
 			return nil, err
 		}
-		markSimilarity(a.Hits, subject)
+		for i := range a.Hits {
+			a.Hits[i].Similarity = new(alike.Similarity(a.Hits[i].Score))
+		}
 		hintAtHistory(c, a, resembling)
 		a.Meta = c.About()
 		return a, nil
 	})
 }
 
-// markSimilarity says of each hit how alike it and subject read.
-func markSimilarity(hits []answer.Hit, subject *bead.Bead) {
-	var worder rank.Worder
-	wording := worder.Bead(subject)
-	for i := range hits {
-		hits[i].Similarity = new(rank.Similarity(wording, worder.Bead(hits[i].Bead)))
+// nearest ranks the selected beads by how like subject they are. Nearly every bead is a little
+// like any other, so the matches are those that are close and as many more as the answer has room for.
+func (req *SearchRequest) nearest(snap *snapshot.Snapshot, b *bead.Bead, selected *filter.Selection) *rank.Result {
+	q := req.query(selected, syntax.Question{})
+	room := cmp.Or(req.Limit, defaultLimit) + alsoCount
+	subject := alike.New(snap).Subject(b)
+	matches := bestVersions(subject.Nearest(selected.Passing(), room), q.Versions)
+	closeOnes := slices.DeleteFunc(slices.Clone(matches), func(m alike.Match) bool { return !m.IsClose() })
+	isWeak := len(closeOnes) == 0
+	if len(closeOnes) > room || q.Order != nil && !isWeak {
+		matches = closeOnes
+	} else {
+		matches = matches[:min(len(matches), room)]
 	}
+	if q.Order != nil {
+		order := q.Order(selected.Passing())
+		slices.SortStableFunc(matches, func(a, b alike.Match) int { return order(a.Doc, b.Doc) })
+	}
+
+	result := &rank.Result{Total: len(matches)}
+	result.Weak = isWeak && len(matches) > 0
+	var find func(*record.Record) []record.Match
+	find, result.Weights = subject.Finder()
+	for _, m := range matches {
+		twin := slices.IndexFunc(result.Hits, func(h rank.Hit) bool { return snap.TextDigest(h.Doc) == snap.TextDigest(m.Doc) })
+		switch {
+		case twin >= 0 && !q.SeparateTwins && q.Order == nil:
+			result.Hits[twin].Twins = append(result.Hits[twin].Twins, m.Doc)
+		case len(result.Hits) < q.Limit:
+			hit := rank.Hit{Doc: m.Doc, Record: snap.Record(m.Doc), Score: m.Score}
+			hit.Matches = find(hit.Record)
+			if q.Explain {
+				hit.Why = m.Why()
+			}
+			result.Hits = append(result.Hits, hit)
+		case len(result.Next) < q.Next:
+			result.Next = append(result.Next, m.Doc)
+		}
+	}
+	return result
+}
+
+// bestVersions keeps the best version of each bead. versions may be nil.
+func bestVersions(matches []alike.Match, versions rank.Versions) (best []alike.Match) {
+	if versions == nil {
+		return matches
+	}
+	places := map[int]int{}
+	for _, m := range matches {
+		identity := versions.Identity(m.Doc)
+		place, seen := places[identity]
+		switch {
+		case !seen:
+			places[identity] = len(best)
+			best = append(best, m)
+		case m.Score == best[place].Score && versions.Prefer(m.Doc, best[place].Doc) > 0:
+			best[place] = m
+		}
+	}
+	return best
 }
 
 // subjectOf returns the bead that text names and its store, or else the bead that text would
@@ -89,7 +147,17 @@ func subjectOf(c *corpus.Corpus, text string) (*bead.Bead, *indexer.Store, error
 		}
 	}
 	title, description, _ := strings.Cut(text, "\n")
-	return &bead.Bead{Card: bead.Card{Title: title}, Description: description}, nil, nil
+	return &bead.Bead{Card: bead.Card{Title: title, Created: lastFiled(c.Snapshot)}, Description: description}, nil, nil
+}
+
+// lastFiled stands for the present, so that an answer does not depend on the clock.
+func lastFiled(snap *snapshot.Snapshot) (last time.Time) {
+	for doc := range snap.Docs().All() {
+		if created := snap.Created(doc); created.After(last) {
+			last = created
+		}
+	}
+	return last
 }
 
 func isOneWord(text string) bool { return !strings.ContainsAny(text, " \t\n") }

@@ -53,13 +53,17 @@ func TestDuplicates(t *testing.T) {
 			snap := snaps[0]
 			here := func(snapshot.Doc) Home { return Home{} }
 			var got []string
-			for _, d := range Duplicates(snap, snap.All(), here) {
+			found, err := Duplicates(t.Context(), snap, snap.All(), here)
+			if err != nil {
+				t.Error(err)
+			}
+			for _, d := range found {
 				got = append(got, d.IDs[0]+" of "+d.IDs[1])
 			}
 			if !slices.Equal(got, c.want) {
 				t.Errorf("%s: got %q, want %q", name, got, c.want)
 			}
-			if found := Duplicates(snap, snap.NewSet(), here); len(found) > 0 {
+			if found, _ := Duplicates(t.Context(), snap, snap.NewSet(), here); len(found) > 0 {
 				t.Errorf("%s: with no bead allowed, got %v", name, found)
 			}
 		})

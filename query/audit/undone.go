@@ -4,7 +4,6 @@ package audit
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"bd-explore/indexer/setback"
@@ -12,6 +11,7 @@ import (
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
 	"bd-explore/internal/record"
+	"bd-explore/query/alike"
 	"bd-explore/query/answer"
 )
 
@@ -108,7 +108,7 @@ func (l Losses) missing(s *setback.Setback) setback.Loss {
 	now := version(l.state, s.ID)
 	loss := s.Loss(l.state, now)
 	switch {
-	case loss.IsEmpty() || !isWork(&loss.Bead.Card) || isStep(s.ID):
+	case loss.IsEmpty() || !alike.IsWork(&loss.Bead.Card):
 		return setback.Loss{}
 	case s.Commit.ID != "" && s.Commit.Time.Before(l.forgotten):
 		return setback.Loss{Bead: loss.Bead, Close: loss.Close}
@@ -119,9 +119,6 @@ func (l Losses) missing(s *setback.Setback) setback.Loss {
 	loss.Edges = slices.DeleteFunc(loss.Edges, func(e bead.Edge) bool { return l.isMoot(l.state.Card(now), e) })
 	return loss
 }
-
-// isStep reports whether an id is one that bd gives to the steps of a workflow, which are made anew for each run.
-func isStep(id string) bool { return strings.Contains(id, "-mol-") || strings.Contains(id, "-wisp-") }
 
 // isMoot reports whether an edge that a bead lost is past restoring: the target
 // is gone or done, or another edge has taken its place.
