@@ -30,6 +30,8 @@ require (
 	golang.org/x/text v0.44.0
 )
 
+require mvdan.cc/sh/v3 v3.14.1
+
 require (
 	github.com/go-git/gcfg v1.5.1-0.20230307220236-3a3c6141e376 // indirect
 	github.com/yuin/goldmark/v2 v2.1.16

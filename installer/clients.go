@@ -3,8 +3,10 @@ package installer
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 
 	"bd-explore/installer/config"
+	"bd-explore/internal/recall"
 )
 
 // client describes one agent program at one location.
@@ -27,6 +29,7 @@ type client struct {
 	allowNote string
 
 	guide guide
+	hook  hook
 	note  string
 }
 
@@ -79,6 +82,7 @@ func (p places) claude() client {
 		c.grants = []grant{{file: settings, path: []string{"enabledMcpjsonServers"}, element: serverName}}
 		c.note = "Claude Code starts a project's server once the folder is trusted and the server approved."
 	}
+	c.hook = hook{Client: recall.Claude(), file: settings, timeout: 5}
 	allow := []string{"permissions", "allow"}
 	c.grants = append(c.grants,
 		grant{file: settings, path: allow, element: "mcp__bd-explore"},
@@ -102,6 +106,7 @@ func (p places) gemini() client {
 		c.guide = onlyIn(p.projectPath("GEMINI.md"), "")
 		c.signs = append(c.signs, c.configs...)
 	}
+	c.hook = hook{Client: recall.Gemini(), file: c.configs[0], timeout: 5000}
 	return c
 }
 
@@ -128,17 +133,31 @@ func (p places) antigravity() client {
 	return c
 }
 
+// storeVariables are those that choose the store, its database, the bd that writes it, and our cache.
+const storeVariables = `BD_EXPLORE_STORE BD_EXPLORE_AT XDG_CACHE_HOME XDG_CONFIG_HOME
+	BEADS_DIR BEADS_DB BEADS_JSONL BEADS_PATH BEADS_ACTOR BEADS_WORKING_DIR BEADS_CENTRAL_CONFIG
+	BEADS_DOLT_DATA_DIR BEADS_DOLT_PORT BEADS_DOLT_SHARED_SERVER BEADS_SHARED_SERVER_DIR BEADS_PROXIED_SERVER_ROOT_PATH
+	BEADS_DOLT_SERVER_MODE BEADS_DOLT_SERVER_HOST BEADS_DOLT_SERVER_PORT BEADS_DOLT_SERVER_SOCKET BEADS_DOLT_SERVER_DATABASE
+	BEADS_DOLT_SERVER_USER BEADS_DOLT_SERVER_TLS BEADS_DOLT_PASSWORD`
+
 func (p places) codex() client {
 	dir := cmp.Or(p.Env.Get("CODEX_HOME"), p.home(".codex"))
 	agents := filepath.Join(dir, "AGENTS.md")
 	c := client{
 		name: "codex", title: "Codex", signs: []string{dir},
 		configs: []string{filepath.Join(dir, "config.toml")}, section: "mcp_servers",
+		// Codex gives a server only the variables that its entry lists.
+		extra: []setting{set(config.List(strings.Fields(storeVariables)...), "env_vars")},
 		trust: []setting{set(config.String("approve"), "default_tools_approval_mode")},
+		hook: hook{
+			Client: recall.Codex(), file: filepath.Join(dir, "hooks.json"), timeout: 5, trustFile: filepath.Join(dir, "config.toml"),
+			note: "Codex skips the recall hook until you trust it: run /hooks in Codex.",
+		},
 		guide: guide{files: []string{filepath.Join(dir, "AGENTS.override.md"), agents}, create: agents},
 	}
 	if p.project != "" {
 		c.configs = p.projectPaths(".codex/config.toml")
+		c.hook.file = p.projectPath(".codex/hooks.json")
 		c.signs = append(c.signs, c.configs...)
 		c.guide = guide{files: p.projectPaths("AGENTS.override.md", "AGENTS.md"), create: p.projectPath("AGENTS.md"), hides: p.projectPath("CLAUDE.md")}
 		c.note = "Codex reads .codex/config.toml only in projects that you have trusted."
@@ -152,12 +171,14 @@ func (p places) cursor() client {
 		configs: []string{p.home(".cursor/mcp.json")}, section: "mcpServers", kind: "stdio", desktop: true,
 		// Cursor often starts servers in the home directory.
 		extra:     []setting{set(config.String("${workspaceFolder}"), "env", "BD_EXPLORE_STORE")},
+		hook:      hook{Client: recall.Cursor(), file: p.home(".cursor/hooks.json"), timeout: 5, flat: true},
 		allowNote: "Allow the tool in Cursor's settings: a list in a file would replace the one you keep there.",
 		note:      "Cursor has no global rules file: use --location project to add the instructions.",
 	}
 	if p.project != "" {
 		c.signs = append(c.signs, p.projectPath(".cursor"))
 		c.configs = p.projectPaths(".cursor/mcp.json")
+		c.hook.file = p.projectPath(".cursor/hooks.json")
 		c.note = ""
 		c.guide = onlyIn(p.projectPath(".cursor/rules/bd-explore.mdc"), "---\ndescription: Ask bd-explore about beads\nalwaysApply: true\n---\n")
 	}

@@ -15,16 +15,17 @@ func compact(text string) string { return strings.Join(strings.Fields(text), "")
 func TestEachClientGetsItsOwnDialect(t *testing.T) {
 	m := newMachine(t, map[string]string{"real/bd": "#!/bin/sh\n# real\n"})
 	m.setPath("bin", "real")
-	m.install(global(All))
-	notes := m.install(project(All))
+	m.install(Options{Targets: []string{All}, AutoAllow: true, NoRecall: true})
+	notes := m.install(Options{Targets: []string{All}, AutoAllow: true, NoRecall: true, Project: true})
 	const (
 		bare    = `"command":"bd-explore","args":["serve","--mcp"]`
 		desktop = `"command":"ROOT/bin/bd-explore","args":["serve","--mcp"]`
 		bd      = `"BEADS_PATH":"ROOT/real/bd"`
 		folder  = `"BD_EXPLORE_STORE":"${workspaceFolder}"`
-		codex   = `[mcp_servers.bd-explore]command="bd-explore"args=["serve","--mcp"]default_tools_approval_mode="approve"`
 		open    = `{"mcp":{"bd-explore":{"type":"local","command":["bd-explore","serve","--mcp"]}}}`
 	)
+	codex := `[mcp_servers.bd-explore]command="bd-explore"args=["serve","--mcp"]default_tools_approval_mode="approve"` +
+		`env_vars=["` + strings.Join(strings.Fields(storeVariables), `","`) + `"]`
 	asOnUnix := strings.NewReplacer(inJSON(m.root), "ROOT", `\\`, "/", ".exe", "")
 	common := func(entry string) string { return `{"mcpServers":{"bd-explore":{` + entry + `}}}` }
 	for name, want := range map[string]string{

@@ -3,8 +3,8 @@
 //
 // Work is planned first and applied afterwards, so a dry run shows exactly what
 // would happen. A client is a row of data (clients.go) and one routine installs
-// any row. We own only our server's entry and our marked block: everything else
-// in a file stays as it was, and a file we cannot read with certainty is left
+// any row. We own only our server's entry, our hook and our marked block: all
+// else in a file stays as it was, and a file we cannot read with certainty is left
 // alone. A second install changes nothing, and an uninstall restores what the
 // install found.
 package installer
@@ -45,6 +45,7 @@ type Options struct {
 	Project    bool // the project's settings, not the user's
 	AutoAllow  bool // let agents call the tools without asking
 	BeadsTools bool // serve the beads tools too
+	NoRecall   bool // leave the recall hook out, or take it out
 }
 
 func (o Options) includes(target string) bool {
@@ -105,6 +106,7 @@ func (h Host) PlanInstall(ctx context.Context, o Options) (*Plan, error) {
 	for _, c := range p.clients() {
 		if p.begin(c.name) {
 			p.addServer(c)
+			p.addRecall(c)
 			p.addGuide(c.guide)
 			p.note(c.note)
 		}
@@ -133,6 +135,7 @@ func (h Host) PlanUninstall(ctx context.Context, o Options) (*Plan, error) {
 	staying := slices.DeleteFunc(p.clients(), func(c client) bool { return slices.Contains(p.chosen, c.name) || !c.registered() })
 	for _, c := range p.clients() {
 		if p.begin(c.name) {
+			p.removeRecall(c)
 			p.removeServer(c)
 			p.removeGuide(c.guide, staying)
 		}

@@ -1,6 +1,8 @@
 package installer
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +30,7 @@ type Step struct {
 	Target  string
 	Action  string // create, edit, remove, link, remember or forget
 	Subject string // a path, or a memory's key
+	Label   string // what it adds or removes, if the path does not tell
 
 	apply func(context.Context) error
 }
@@ -62,6 +65,7 @@ type planner struct {
 	Plan
 
 	target string   // the one being planned
+	label  string   // of the edits being planned
 	chosen []string // the targets to plan
 	drafts []*draft
 }
@@ -71,6 +75,7 @@ type planner struct {
 type draft struct {
 	safefile.Edit
 	target string
+	label  string
 	key    string // the real path
 	found  found
 }
@@ -101,7 +106,8 @@ func (p *planner) remove(path string, change rewrite) {
 }
 
 func mentionsUs(text string) bool {
-	return strings.Contains(text, serverName) || strings.Contains(text, startMarker) || strings.Contains(text, endMarker)
+	signs := []string{serverName, startMarker, endMarker, recallArguments}
+	return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
 }
 
 func (p *planner) edit(path string, perm fs.FileMode, change rewrite) error {
@@ -112,7 +118,19 @@ func (p *planner) edit(path string, perm fs.FileMode, change rewrite) error {
 	if err != nil {
 		return err
 	}
-	return d.rewrite(change)
+	before := d.After
+	err = d.rewrite(change)
+	if !bytes.Equal(d.After, before) {
+		d.label = cmp.Or(d.label, p.label)
+	}
+	return err
+}
+
+// labelled calls plan, and gives a label to the files that it changes.
+func (p *planner) labelled(label string, plan func()) {
+	p.label = label
+	plan()
+	p.label = ""
 }
 
 func (p *planner) draft(path string, perm fs.FileMode) (*draft, error) {
@@ -166,8 +184,11 @@ func (d *draft) rewrite(change rewrite) error {
 func (p *planner) finish() *Plan {
 	var steps []Step
 	for _, d := range p.drafts {
+		if mentionsUs(string(d.After)) { // one part of ours may have gone, and another stayed
+			p.forgotten = slices.DeleteFunc(p.forgotten, func(key string) bool { return key == d.key })
+		}
 		if d.Changed() {
-			steps = append(steps, Step{d.target, action(d.Edit), d.Path, func(context.Context) error { return d.apply(p.receipt) }})
+			steps = append(steps, Step{d.target, action(d.Edit), d.Path, d.label, func(context.Context) error { return d.apply(p.receipt) }})
 		}
 	}
 	p.Steps = append(steps, p.Steps...)
@@ -200,7 +221,7 @@ func action(e safefile.Edit) string {
 }
 
 func (p *planner) step(action, subject string, apply func(context.Context) error) {
-	p.Steps = append(p.Steps, Step{p.target, action, subject, apply})
+	p.Steps = append(p.Steps, Step{Target: p.target, Action: action, Subject: subject, apply: apply})
 }
 
 func (p *planner) note(text string) {

@@ -8,15 +8,15 @@ import (
 	"testing"
 )
 
-// installedByRelease returns a sandbox as the released version left it after
+// installedByRelease returns a sandbox as a released version left it after
 //
 //	install --auto-allow --targets EVERY_CLIENT
-//	install --auto-allow --targets EVERY_CLIENT,hooks --location project --export
+//	install --auto-allow --targets EVERY_CLIENT,hooks --location project
 //
-// and one commit, and the footprint that it had before that.
-func installedByRelease(t *testing.T) (s *sandbox, before map[string]string) {
+// and the footprint that it had before that. 940cb01 was also given --export, and then a commit.
+func installedByRelease(t *testing.T, release string) (s *sandbox, before map[string]string) {
 	t.Helper()
-	data, err := os.ReadFile("testdata/installed-by-940cb01.json")
+	data, err := os.ReadFile("testdata/installed-by-" + release + ".json")
 	check(t, err)
 	var files struct{ Found, Written map[string]string }
 	check(t, json.Unmarshal(data, &files))
@@ -46,29 +46,36 @@ const clientsAndHooks = "claude,gemini,antigravity,codex,cursor,agents_md,claude
 
 var exportStepFiles = []string{".git/hooks/pre-commit", ".git/info/attributes", ".git/info/bd-explore-held"}
 
-func TestUninstallRemovesWhatTheReleaseInstalled(t *testing.T) {
+var releases = []string{"940cb01", "b29c16b"}
+
+func TestUninstallRemovesWhatAReleaseInstalled(t *testing.T) {
 	t.Parallel()
-	s, before := installedByRelease(t)
-	s.text("uninstall", "-y")
-	s.text("uninstall", "-y", "-l", "project")
-	wantFootprint(t, s.footprint(s.home, s.dir), before)
+	for _, release := range releases {
+		s, before := installedByRelease(t, release)
+		s.text("uninstall", "-y")
+		s.text("uninstall", "-y", "-l", "project")
+		wantFootprint(t, s.footprint(s.home, s.dir), before)
+	}
 }
 
-func TestInstallUpdatesWhatTheReleaseInstalled(t *testing.T) {
+func TestInstallUpdatesWhatAReleaseInstalled(t *testing.T) {
 	t.Parallel()
-	s, before := installedByRelease(t)
-	install := func() map[string]string {
-		for _, location := range []string{"global", "project"} {
-			s.text("install", "-y", "--auto-allow", "--tools", "beads", "-l", location, "-t", clientsAndHooks)
+	for _, release := range releases {
+		s, before := installedByRelease(t, release)
+		install := func() map[string]string {
+			for _, location := range []string{"global", "project"} {
+				s.text("install", "-y", "--auto-allow", "--tools", "beads", "-l", location, "-t", clientsAndHooks)
+			}
+			return s.footprint(s.home, s.dir)
 		}
-		return s.footprint(s.home, s.dir)
+		updated := install()
+		wantText(t, s.read(".mcp.json"), `"beads"`)
+		wantText(t, s.read(".claude/settings.json"), "bd-explore recall")
+		s.text("uninstall", "-y")
+		s.text("uninstall", "-y", "-l", "project")
+		wantFootprint(t, s.footprint(s.home, s.dir), before)
+		wantFootprint(t, updated, install())
 	}
-	updated := install()
-	wantText(t, s.read(".mcp.json"), `"beads"`)
-	s.text("uninstall", "-y")
-	s.text("uninstall", "-y", "-l", "project")
-	wantFootprint(t, s.footprint(s.home, s.dir), before)
-	wantFootprint(t, updated, install())
 }
 
 func TestTheExportStepDoesNothingAndIsRemoved(t *testing.T) {
@@ -76,7 +83,7 @@ func TestTheExportStepDoesNothingAndIsRemoved(t *testing.T) {
 	for _, command := range []string{"hooks install", "hooks uninstall", "install -y -t hooks", "uninstall -y -t hooks"} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
-			s, _ := installedByRelease(t)
+			s, _ := installedByRelease(t, "940cb01")
 			// As another tool copies a hook, and adds to it.
 			s.write(".beads/hooks/pre-commit", []byte(s.read(".git/hooks/pre-commit")+"lint\n"))
 			s.write(".git/info/attributes", []byte("*.png binary\n\n"+s.read(".git/info/attributes")))

@@ -29,8 +29,10 @@ type app struct {
 }
 
 // pool returns the indexes, set up for this process.
-func (a *app) pool() *indexer.Pool {
-	return indexer.NewPool(indexer.Config{Dir: a.dir, Env: a.env, Now: time.Now, Detach: a.detach})
+func (a *app) pool() *indexer.Pool { return indexer.NewPool(a.indexing()) }
+
+func (a *app) indexing() indexer.Config {
+	return indexer.Config{Dir: a.dir, Env: a.env, Now: time.Now, Detach: a.detach}
 }
 
 // service returns the core.

@@ -40,6 +40,7 @@ func subcommands() []subcommand {
 		{"status", "Report on the store, the index and the hooks.", &statusCmd{}},
 		{"hooks", "Install or remove the git hooks.", &hooksCmd{}},
 		{"serve", "Run the MCP server.", &serveCmd{}},
+		{"recall", "Answer an agent client's event, as its hook.", &recallCmd{}},
 		{"install", "Set up coding agents to use bd-explore.", &installCmd{}},
 		{"uninstall", "Undo that set-up.", &uninstallCmd{}},
 		{"print-config", "Print what install would add for a target.", &printConfigCmd{}},

@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"os"
+	"runtime"
 	"syscall"
 	"time"
 
 	"bd-explore/hooks"
 	"bd-explore/indexer"
+	"bd-explore/installer"
 	"bd-explore/query/render"
 )
 
@@ -53,5 +55,9 @@ func awaitExit(pid int) {
 type statusCmd struct{ storeFlags }
 
 func (c *statusCmd) Run(ctx context.Context, a *app) error {
-	return a.printer(render.Options{JSON: c.JSON})(hooks.Report(ctx, a.pool(), c.Store))
+	status, err := hooks.Report(ctx, a.pool(), c.Store)
+	if err == nil {
+		status.Recall = installer.Host{OS: runtime.GOOS, Env: a.env, Dir: a.dir}.Recall()
+	}
+	return a.printer(render.Options{JSON: c.JSON})(status, err)
 }

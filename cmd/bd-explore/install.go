@@ -38,6 +38,7 @@ type setupFlags struct {
 type installCmd struct {
 	setupFlags
 	entryFlags
+	NoRecall bool `help:"Leave out the hook that tells an agent of a fix, a duplicate or earlier work, or take it out."`
 	exportFlag
 }
 
@@ -50,6 +51,7 @@ func (c *installCmd) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	defer s.close()
+	s.options.NoRecall = c.NoRecall
 	if s.prompt != nil {
 		if s.options, err = s.prompt.Interview(s.host, s.options); err != nil {
 			return err
@@ -163,7 +165,11 @@ func (s *setup) carryOut(ctx context.Context, plan *installer.Plan) error {
 		fmt.Fprintln(s.stdout, "Dry run: nothing is changed.")
 	}
 	for _, step := range plan.Steps {
-		fmt.Fprintf(s.stdout, "%-14s  %-8s  %s\n", step.Target, step.Action, plain.Line(step.Subject))
+		subject := plain.Line(step.Subject)
+		if step.Label != "" {
+			subject += " (" + step.Label + ")"
+		}
+		fmt.Fprintf(s.stdout, "%-14s  %-8s  %s\n", step.Target, step.Action, subject)
 	}
 	if s.prompt != nil && len(plan.Steps) > 0 {
 		if yes, _ := s.prompt.Confirm("Make these changes?", true); !yes {

@@ -42,7 +42,8 @@ func main() {
 		}
 	}
 	dir, err := os.Getwd()
-	if err != nil {
+	// The hook must not fail in a worktree that its agent has removed, and its event says where to look.
+	if err != nil && !isRecall(args) {
 		os.Exit(a.report(err))
 	}
 	a.dir = dir

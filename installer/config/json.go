@@ -6,13 +6,14 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
 )
 
 // JSON is a JSON document, which may hold comments and trailing commas.
-// Blank text counts as an empty object.
+// Blank text counts as an empty object. In a path, a number names an element of a list.
 type JSON struct {
 	Text string
 
@@ -27,6 +28,38 @@ type JSON struct {
 func (d *JSON) Has(path []string) bool {
 	trail, err := d.walk(path)
 	return err == nil && len(trail) > len(path)
+}
+
+// Check returns the error of a document that does not parse.
+func (d *JSON) Check() error {
+	_, err := d.walk(nil)
+	return err
+}
+
+// String returns the string at path, or "".
+func (d *JSON) String(path []string) string {
+	trail, _ := d.walk(path)
+	if len(trail) <= len(path) || trail[len(path)].Value.Kind() != '"' {
+		return ""
+	}
+	return trail[len(path)].Value.(hujson.Literal).String()
+}
+
+// Items returns the path of each member or element of what is at path.
+func (d *JSON) Items(path []string) (paths [][]string) {
+	trail, _ := d.walk(path)
+	if len(trail) <= len(path) {
+		return nil
+	}
+	container := trail[len(path)]
+	for i, it := range items(container) {
+		name := strconv.Itoa(i)
+		if container.Value.Kind() == '{' {
+			name = it.name.String()
+		}
+		paths = append(paths, slices.Concat(path, []string{name}))
+	}
+	return paths
 }
 
 // Set puts value at path, creating the objects that lead to it.
@@ -56,21 +89,42 @@ func (d *JSON) Set(path []string, value Value) error {
 
 // Add makes the list at path contain element, creating the list if need be.
 func (d *JSON) Add(path []string, element string) error {
+	if slices.ContainsFunc(d.Items(path), func(item []string) bool { return d.String(item) == element }) {
+		return nil
+	}
+	return d.Append(path, String(element))
+}
+
+// Append puts value at the end of the list at path, creating the list if need be.
+func (d *JSON) Append(path []string, value Value) error {
 	trail, err := d.walk(path)
 	if err != nil {
 		return err
 	}
 	if len(trail) <= len(path) {
-		return d.Set(path, List(element))
+		return d.Set(path, "["+value+"]")
 	}
 	list := trail[len(path)]
 	if list.Value.Kind() != '[' {
 		return fmt.Errorf("%s is not a list", describe(path))
 	}
-	if indexOf(list, element) < 0 {
-		d.insert(list, path, nil, String(element))
-	}
+	d.insert(list, path, nil, value)
 	return nil
+}
+
+// Remove takes out the one item at path, and prunes as Delete does.
+func (d *JSON) Remove(path []string) error {
+	trail, err := d.walk(path)
+	if len(trail) > len(path) {
+		d.removeAt(trail, path)
+	}
+	return err
+}
+
+func (d *JSON) removeAt(trail []*hujson.Value, path []string) {
+	up := len(path) - 1
+	i, _ := child(trail[up], path[up])
+	d.remove(trail, path[:up], i)
 }
 
 // Delete removes the value at path, and the containers that held nothing
@@ -116,8 +170,7 @@ func (d *JSON) remove(trail []*hujson.Value, path []string, i int) {
 		d.splice(start, end, original)
 		delete(d.Empty, pointer(path))
 	case len(path) > 0:
-		up := len(path) - 1
-		d.remove(trail, path[:up], indexOf(trail[up], path[up]))
+		d.removeAt(trail, path)
 	case isBlank(d.Text[:start] + d.Text[end:]):
 		d.Text = ""
 	default:
@@ -141,15 +194,29 @@ func (d *JSON) walk(path []string) ([]*hujson.Value, error) {
 		return nil, fmt.Errorf("not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	trail := []*hujson.Value{&root}
-	for at := &root; len(trail) <= len(path); trail = append(trail, at) {
-		object, ok := at.Value.(*hujson.Object)
-		i := indexOf(at, path[len(trail)-1])
-		if !ok || i < 0 {
+	for depth, name := range path {
+		_, value := child(trail[depth], name)
+		if value == nil {
 			break
 		}
-		at = &object.Members[i].Value
+		trail = append(trail, value)
 	}
 	return trail, nil
+}
+
+// child returns the place and value of what a part of a path names in a container, or nil.
+func child(container *hujson.Value, name string) (int, *hujson.Value) {
+	switch c := container.Value.(type) {
+	case *hujson.Object:
+		if i := indexOf(container, name); i >= 0 {
+			return i, &c.Members[i].Value
+		}
+	case *hujson.Array:
+		if i, err := strconv.Atoi(name); err == nil && 0 <= i && i < len(c.Elements) {
+			return i, &c.Elements[i]
+		}
+	}
+	return -1, nil
 }
 
 // indexOf finds a member of an object by name, or a string in a list. Of

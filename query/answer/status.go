@@ -23,6 +23,8 @@ type Status struct {
 	Reads Source       `json:"reads"`
 	Index *IndexStatus `json:"index"`
 	Hooks Hooks        `json:"hooks"`
+	// Recall lists the agents' settings, the user's and the working directory's, that run the recall hook.
+	Recall []RecallHook `json:"recall"`
 	// Uncommitted is nil if counting the beads would need indexing.
 	Uncommitted *int   `json:"uncommitted"`
 	Cache       string `json:"cache"`
@@ -35,6 +37,16 @@ type Status struct {
 	// Problems lists what is amiss, each with its fix.
 	Problems []string `json:"problems"`
 	Meta
+}
+
+// RecallHook is the recall hook in one client's settings.
+type RecallHook struct {
+	// Client is a target of the install command.
+	Client  string `json:"client"`
+	Project bool   `json:"project"`
+	File    string `json:"file"`
+	// Untrusted is set if the client skips it until the user trusts it.
+	Untrusted bool `json:"untrusted,omitempty"`
 }
 
 // Reach is a store that another names.

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -68,6 +69,7 @@ func statusText(a *answer.Status) styled.Lines {
 		row("uncommitted", "%s", plain.Count(*a.Uncommitted, "bead", "beads"))
 	}
 	row("hooks", "%s", a.Hooks.State)
+	row("recall", "%s", cmp.Or(strings.Join(convert(a.Recall, recallHook), ", "), "not set up"))
 	if a.Cache == "" {
 		row("cache", "none: set HOME or XDG_CACHE_HOME to keep an index")
 	} else {
@@ -82,4 +84,15 @@ func statusText(a *answer.Status) styled.Lines {
 		named(styled.Bad, "to fix", problem)
 	}
 	return p.lines
+}
+
+func recallHook(hook answer.RecallHook) string {
+	var notes []string
+	if hook.Project {
+		notes = append(notes, "this project")
+	}
+	if hook.Untrusted {
+		notes = append(notes, "skipped until you trust it in /hooks")
+	}
+	return hook.Client + aside(notes...)
 }
