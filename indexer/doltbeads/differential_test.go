@@ -51,7 +51,7 @@ func (d *driver) compare(step string) {
 	want := d.Export()
 	db, reader := d.open()
 	defer db.Close()
-	root, err := db.WorkingRoot(doltbeads.Branch)
+	root, err := db.WorkingRoot(mainBranch)
 	d.Check(err)
 	equalLines(d.t, "all after "+step, mustRead(d.t, reader, nil, dolt.Hash{}, root), want)
 	// A garbage collection drops working sets that are past.
@@ -61,7 +61,7 @@ func (d *driver) compare(step string) {
 	d.root = root
 	d.lines = want
 
-	head := commitOf(d.t, db, doltbeads.Branch)
+	head := commitOf(d.t, db, mainBranch)
 	if isCommitted(d.t, db, head.Root, root) {
 		d.exports[head.Hash] = want
 	}
@@ -95,7 +95,7 @@ func (d *driver) comparePast() (merges int) {
 	db, reader := d.open()
 	defer db.Close()
 	compared := 0
-	for _, commit := range log(d.t, db, doltbeads.Branch) {
+	for _, commit := range log(d.t, db, mainBranch) {
 		got := mustRead(d.t, reader, nil, dolt.Hash{}, commit.Root)
 		if want, ok := d.exports[commit.Hash]; ok {
 			equalLines(d.t, "commit "+commit.Message, versioned(got), versioned(want))
@@ -275,7 +275,7 @@ func TestEqualsBdOnAServer(t *testing.T) {
 	if after == before {
 		t.Error("a write left the fingerprint alone")
 	}
-	if branch, err := dolt.CheckedOut(d.DatabaseDir()); branch != doltbeads.Branch {
+	if branch, err := dolt.CheckedOut(d.DatabaseDir()); branch != mainBranch {
 		t.Errorf("the server is on %q: %v", branch, err)
 	}
 

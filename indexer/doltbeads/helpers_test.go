@@ -10,6 +10,8 @@ import (
 	"bd-explore/internal/dolt"
 )
 
+const mainBranch = "main"
+
 func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -49,7 +51,7 @@ func readPresent(nomsDir, cacheDir string) (bdtest.Lines, error) {
 		return nil, err
 	}
 	defer db.Close()
-	root, err := db.WorkingRoot(doltbeads.Branch)
+	root, err := db.WorkingRoot(mainBranch)
 	if err != nil {
 		return nil, err
 	}

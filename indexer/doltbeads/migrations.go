@@ -1,6 +1,7 @@
 package doltbeads
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,17 +9,14 @@ import (
 	"bd-explore/internal/dolt"
 )
 
-// migrationLogs are the tables in which bd numbers its migrations, with the last of bd 1.3.0.
-// The second is for the tables that are only in the working set.
-var migrationLogs = []struct {
-	shape *shape
-	known int64
-}{
-	{&shape{table: "schema_migrations", fields: []field{{"version", number}}}, 66},
-	{&shape{table: "ignored_schema_migrations", fields: []field{{"version", number}}}, 26},
-}
+// migrations is the table in which bd numbers the changes to its schema.
+var migrations = &shape{table: "schema_migrations", fields: []field{{"version", number}}}
 
-// unexportedTables are the tables of bd 1.3.0 that hold nothing of an export.
+// lastKnown is the last migration of bd 1.3.0. What could not be read is
+// cached, so raising it takes a new snapshot.Format.
+const lastKnown = 66
+
+// unexportedTables are the tables of bd, up to 1.3.0, that hold nothing of an export.
 var unexportedTables = []string{
 	"bd_events_journal", "bd_events_seq", "child_counters", "compaction_snapshots", "custom_statuses",
 	"custom_types", "events", "federation_peers", "ignored_schema_migrations", "interactions",
@@ -26,33 +24,16 @@ var unexportedTables = []string{
 	"repo_mtimes", "routes", "schema_migrations", "wisp_child_counters", "wisp_events",
 }
 
-// checkMigrations refuses a state in which a later bd may have moved data out of our sight.
-func (s *state) checkMigrations() error {
-	for _, log := range migrationLogs {
-		version, err := s.lastMigration(log.shape)
-		if err != nil {
-			return err
-		}
-		if version <= log.known {
-			continue
-		}
-		if err := s.checkTables(); err != nil {
-			return fmt.Errorf("%s is at version %d, and the last known is %d: %w", log.shape.table, version, log.known, err)
-		}
-	}
-	return nil
-}
-
-func (s *state) lastMigration(log *shape) (int64, error) {
-	address := s.root.TableAddress(log.table)
+// migration gives the last one that a state has had, or 0 if its bd did not number them.
+func (s *state) migration() (int64, error) {
+	address := s.root.TableAddress(migrations.table)
 	last, ok := s.versions[address]
 	if ok {
 		return last, nil
 	}
-	err := s.rows(log, 0, selection{all: true}, func(row dolt.Row, l *layout) error {
-		version, err := l.value(row, 0)
-		last = max(last, version.Int)
-		return err
+	err := s.read(migrations, 0, selection{all: true}, func(values []dolt.Value) error {
+		last = max(last, values[0].Int)
+		return nil
 	})
 	if err != nil {
 		return 0, err
@@ -64,37 +45,88 @@ func (s *state) lastMigration(log *shape) (int64, error) {
 	return last, nil
 }
 
-// checkTables makes sure that all we read is still there, and that nothing else has rows.
-func (s *state) checkTables() error {
-	// A commit has none of the tables that are only in the working set.
-	required := []*shape{issues.beads, issues.labels, issues.comments, issues.edges, config}
-	if !s.root.TableAddress("ignored_schema_migrations").IsZero() {
-		required = append(slices.Clone(lineShapes), config)
+// lacking names something that a shape needs and its table has not, or is "".
+func (s *state) lacking(sh *shape) (string, error) {
+	table, err := s.root.Table(sh.table)
+	if err != nil {
+		return "", err
 	}
-	for _, sh := range required {
-		table, err := s.root.Table(sh.table)
+	return s.layout(sh, table.Schema).lacking, nil
+}
+
+// checkNeeded refuses a state whose beads lack something that answers rest on.
+func (s *state) checkNeeded() error {
+	migration, err := s.migration()
+	if err != nil {
+		return err
+	}
+	for _, p := range planes {
+		beads, err := s.table(p.beads)
 		if err != nil {
 			return err
 		}
-		for _, f := range sh.fields {
-			if f.column != "depends_on_id" && table.Schema.Column(f.column) == (dolt.Column{}) {
-				return fmt.Errorf("%w: %s.%s is gone", dolt.ErrUnsupported, sh.table, f.column)
+		// bd init makes the tables one by one, and no commit has those of wisps.
+		mustBeThere := p == issues && migration >= lastKnown
+		if beads.IsEmpty() && !mustBeThere {
+			continue
+		}
+		for _, sh := range []*shape{p.beads, p.labels, p.comments, p.edges} {
+			lacking, err := s.lacking(sh)
+			if err != nil {
+				return err
+			}
+			if lacking != "" {
+				return fmt.Errorf("%w: %s is gone, or has another type", dolt.ErrUnsupported, lacking)
 			}
 		}
 	}
+	return nil
+}
 
-	for _, name := range s.root.TableNames() {
-		read := name == config.table || slices.ContainsFunc(lineShapes, func(sh *shape) bool { return sh.table == name })
-		if read || slices.Contains(unexportedTables, name) || strings.HasPrefix(name, "dolt_") {
-			continue
-		}
-		table, err := s.root.Table(name)
+// unread names the columns and tables that hold data which no line has.
+func (s *state) unread() ([]string, error) {
+	var names []string
+	for _, sh := range lineShapes {
+		table, err := s.table(sh)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if !table.IsEmpty() {
-			return fmt.Errorf("%w: the unknown table %q has rows", dolt.ErrUnsupported, name)
+		for _, column := range s.layout(sh, table.Schema).unknown {
+			if hasData(table, column) {
+				names = append(names, sh.table+"."+column.Name)
+			}
 		}
 	}
-	return nil
+	// People keep tables of their own beside bd's, so only a migration makes one suspect.
+	if migration, err := s.migration(); migration <= lastKnown {
+		return names, err
+	}
+	for _, name := range s.root.TableNames() {
+		if isKnownTable(name) {
+			continue
+		}
+		if table, err := s.root.Table(name); err != nil || !table.IsEmpty() {
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}
+
+func isKnownTable(name string) bool {
+	isRead := name == config.table || slices.ContainsFunc(lineShapes, func(sh *shape) bool { return sh.table == name })
+	return isRead || slices.Contains(unexportedTables, name) || strings.HasPrefix(name, "dolt_")
+}
+
+// errEnough ends a scan early.
+var errEnough = errors.New("seen enough rows")
+
+// hasData reports whether a row has a value other than zero or empty in a column, or one that we cannot read.
+func hasData(table *dolt.Table, column dolt.Column) bool {
+	return table.Scan(func(row dolt.Row) error {
+		value, err := row.Value(column)
+		if value.Int != 0 || len(value.Bytes) > 0 && !isEmptyDocument(value) {
+			return errEnough
+		}
+		return err
+	}) != nil
 }

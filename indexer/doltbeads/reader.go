@@ -4,14 +4,9 @@
 // bead is the same version whichever of the two gave it. An old commit is read
 // with its own schema and printed in that same form, so a migration changes no line.
 //
-// Nothing is left out in silence. These give an error that matches
-// [dolt.ErrUnsupported]:
-//
-//   - a row that has a value, other than zero or empty, in a column that we do not know;
-//   - a value of another type than its column had in bd 1.3.0;
-//   - a database that a later bd has migrated, if it has lost a table or a column
-//     that we read, or has rows in a table that we do not know. Any other later
-//     migration, such as a new index, hides nothing from us and is accepted.
+// A later bd will have other tables and columns. We read those that we know, and
+// [Reader.Survey] names the rest. Only a state that lacks something which answers
+// rest on is refused, with an error that matches [dolt.ErrUnsupported].
 package doltbeads
 
 import (
@@ -23,9 +18,6 @@ import (
 )
 
 const (
-	// Branch is the branch that bd uses in an embedded database, whatever is checked
-	// out there, and that it pushes. On a server it uses [dolt.CheckedOut].
-	Branch = "main"
 	// MemoryPrefix and a memory's key make the id that Changes gives it.
 	MemoryPrefix = "mem:"
 
@@ -65,7 +57,7 @@ func (r *Reader) Changes(from, to dolt.Hash, visit func(id string, line []byte) 
 	if err != nil {
 		return err
 	}
-	if err := after.checkMigrations(); err != nil {
+	if err := after.checkNeeded(); err != nil {
 		return err
 	}
 	if from.IsZero() {

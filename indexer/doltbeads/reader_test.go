@@ -32,7 +32,7 @@ func openFixture(t testing.TB) fixture {
 	check(t, err)
 	t.Cleanup(func() { f.db.Close() })
 	f.reader = doltbeads.New(f.db)
-	f.present, err = f.db.WorkingRoot(doltbeads.Branch)
+	f.present, err = f.db.WorkingRoot(mainBranch)
 	check(t, err)
 	return f
 }
@@ -50,7 +50,7 @@ func TestLinesEqualTheExports(t *testing.T) {
 func TestChangesBetweenAnyTwoCommits(t *testing.T) {
 	t.Parallel()
 	f := openFixture(t)
-	commits := log(t, f.db, doltbeads.Branch)
+	commits := log(t, f.db, mainBranch)
 	if first := mustRead(t, f.reader, nil, dolt.Hash{}, commits[len(commits)-1].Root); len(first) != 0 {
 		t.Errorf("the first commit has %d lines", len(first))
 	}
@@ -66,7 +66,7 @@ func TestChangesBetweenAnyTwoCommits(t *testing.T) {
 func TestOneWriteVisitsOneBead(t *testing.T) {
 	t.Parallel()
 	f := openFixture(t)
-	commits := log(t, f.db, doltbeads.Branch)
+	commits := log(t, f.db, mainBranch)
 	changed := mustRead(t, f.reader, nil, commits[1].Root, commits[0].Root)
 	equalLines(t, commits[0].Message, changed, bdtest.Lines{"t-8": f.Present["t-8"]})
 }
@@ -83,16 +83,30 @@ func TestAMigrationChangesNoLine(t *testing.T) {
 	}
 }
 
-func TestWhatCouldHideDataIsRefused(t *testing.T) {
+func TestWhatALaterBdAddsIsNamedAndTheRestIsRead(t *testing.T) {
+	t.Parallel()
+	f := openFixture(t)
+	for branch, want := range map[string]string{
+		"start": "", "later-harmless": "", "later-table": "attachments", "unknown-column": "issues.summary",
+	} {
+		head := commitOf(t, f.db, branch)
+		lines := mustRead(t, f.reader, f.Present, f.present, head.Root)
+		lines["t-7"] = f.Tagged["t-7"] // which has a new updated_at on one branch
+		equalLines(t, branch, lines, f.Tagged)
+		survey, err := f.reader.Survey(head.Root, head.Hash, doltbeads.Survey{})
+		if got := strings.Join(survey.Unread, " "); got != want || survey.LostMemories() || err != nil {
+			t.Errorf("%s: %+v, %v", branch, survey, err)
+		}
+	}
+}
+
+func TestWhatLacksSomethingNeededIsRefused(t *testing.T) {
 	t.Parallel()
 	f := openFixture(t)
 	for branch, reason := range map[string]string{
-		"later-table":          `the unknown table "attachments" has rows`,
 		"later-without-labels": "labels.issue_id is gone",
-		"unknown-column":       `unknown column "summary"`,
-		"unknown-type":         "labels.label has changed its type",
-		"unknown-encoding":     "encoding 19",
-		"unknown-collation":    "utf8mb4_general_ci",
+		"unknown-type":         "labels.label is gone, or has another type",
+		"unknown-encoding":     "labels.label is gone, or has another type",
 	} {
 		for _, from := range []dolt.Hash{{}, f.present} {
 			_, err := read(f.reader, f.Present, from, commitOf(t, f.db, branch).Root)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"bd-explore/internal/dolt"
 )
@@ -25,6 +26,12 @@ func (s *state) address(sh *shape) (dolt.Hash, error) {
 		// With no wisps, bd does not count what edges they may have left behind.
 		beads, err := s.root.Table(wisps.beads.table)
 		if err != nil || beads.IsEmpty() {
+			return dolt.Hash{}, err
+		}
+	}
+	if sh == config {
+		// Memories may move. That is no reason to refuse the beads.
+		if lacking, err := s.lacking(config); lacking != "" || err != nil {
 			return dolt.Hash{}, err
 		}
 	}
@@ -77,9 +84,6 @@ func (s *state) rows(sh *shape, field int, chosen selection, visit func(dolt.Row
 func (s *state) read(sh *shape, field int, chosen selection, visit func([]dolt.Value) error) error {
 	values := make([]dolt.Value, len(sh.fields))
 	return s.rows(sh, field, chosen, func(row dolt.Row, l *layout) error {
-		if err := l.checkUnknown(row); err != nil {
-			return err
-		}
 		if err := l.values(row, values); err != nil {
 			return err
 		}
@@ -126,7 +130,10 @@ func diff(before, after *state, sh *shape, visit func(dolt.Row, *layout) error) 
 type layout struct {
 	shape   *shape
 	columns []dolt.Column // By field.
+	// unknown holds the columns whose name or type we do not know.
 	unknown []dolt.Column
+	// lacking names something that the shape needs and the schema has not, or is "".
+	lacking string
 }
 
 type layoutKey struct {
@@ -145,12 +152,13 @@ func (r *Reader) layout(sh *shape, schema *dolt.Schema) *layout {
 	l := &layout{shape: sh, columns: make([]dolt.Column, len(sh.fields))}
 	for _, column := range schema.Columns {
 		i := slices.IndexFunc(sh.fields, func(f field) bool { return f.column == column.Name })
-		if i >= 0 {
+		if i >= 0 && sh.fields[i].format.accepts(column.Kind()) {
 			l.columns[i] = column
 		} else if !slices.Contains(sh.ignored, column.Name) {
 			l.unknown = append(l.unknown, column)
 		}
 	}
+	l.lacking = l.findLacking()
 	if len(r.layouts) >= maxRemembered {
 		clear(r.layouts)
 	}
@@ -162,9 +170,6 @@ func (l *layout) value(row dolt.Row, field int) (dolt.Value, error) {
 	value, err := row.Value(l.columns[field])
 	if err != nil {
 		return dolt.Value{}, fmt.Errorf("table %s: %w", l.shape.table, err)
-	}
-	if f := &l.shape.fields[field]; !f.format.accepts(value.Kind) {
-		return dolt.Value{}, fmt.Errorf("%w: %s.%s has changed its type", dolt.ErrUnsupported, l.shape.table, f.column)
 	}
 	return value, nil
 }
@@ -179,16 +184,14 @@ func (l *layout) values(row dolt.Row, values []dolt.Value) (err error) {
 	return nil
 }
 
-// checkUnknown refuses a row of which an export may print more than we would.
-func (l *layout) checkUnknown(row dolt.Row) error {
-	for _, column := range l.unknown {
-		value, err := row.Value(column)
-		if err != nil {
-			return fmt.Errorf("table %s: %w", l.shape.table, err)
-		}
-		if value.Int != 0 || len(value.Bytes) > 0 && !isEmptyDocument(value) {
-			return fmt.Errorf("%w: table %s has data in the unknown column %q", dolt.ErrUnsupported, l.shape.table, column.Name)
+func (l *layout) findLacking() string {
+	has := func(name string) bool {
+		return slices.ContainsFunc(l.columns, func(c dolt.Column) bool { return c.Name == name })
+	}
+	for _, need := range l.shape.needs {
+		if !slices.ContainsFunc(strings.Split(need, " or "), has) {
+			return l.shape.table + "." + need
 		}
 	}
-	return nil
+	return ""
 }

@@ -8,6 +8,9 @@ type shape struct {
 	fields   []field  // The columns that we read. An old schema may lack some.
 	idFields []int    // Those that name a bead whose line depends on the row.
 	ignored  []string // The columns that bd does not export.
+	// needs names the columns without which answers would mislead. Every bd that
+	// used Dolt has had them. "a or b" needs one of the two.
+	needs []string
 }
 
 type field struct {
@@ -44,7 +47,7 @@ func (f format) accepts(kind dolt.Kind) bool {
 	case dolt.JSON:
 		return f == document
 	}
-	return true
+	return false
 }
 
 // A line has its bead's columns in this order. The lease comes after
@@ -120,7 +123,11 @@ func exportKey(column string) string {
 }
 
 func beadShape(table string) *shape {
-	return &shape{table, beadFields, []int{beadID}, []string{
+	needs := []string{
+		"id", "title", "description", "design", "acceptance_criteria", "notes", "close_reason", "status", "priority",
+		"issue_type", "assignee", "created_at", "updated_at", "closed_at", "defer_until", "ephemeral", "pinned",
+	}
+	return &shape{table: table, fields: beadFields, idFields: []int{beadID}, needs: needs, ignored: []string{
 		"content_hash", "source_repo", "row_lock", "is_blocked",
 		// Leases were columns for one migration. They are no part of history.
 		"lease_expires_at", "heartbeat_at",
@@ -137,7 +144,7 @@ const (
 
 func labelShape(table string) *shape {
 	fields := []field{labelBead: {"issue_id", text}, labelText: {"label", text}}
-	return &shape{table, fields, []int{labelBead}, nil}
+	return &shape{table: table, fields: fields, idFields: []int{labelBead}, needs: []string{"issue_id", "label"}}
 }
 
 const (
@@ -158,7 +165,7 @@ var commentFields = []field{
 }
 
 func commentShape(table string) *shape {
-	return &shape{table, commentFields, []int{commentBead}, []string{"uuid_id"}}
+	return &shape{table: table, fields: commentFields, idFields: []int{commentBead}, needs: []string{"issue_id", "text"}, ignored: []string{"uuid_id"}}
 }
 
 const (
@@ -192,7 +199,8 @@ func edgeShape(table string) *shape {
 		edgeToExternal: {"depends_on_external", text},
 		edgeToAny:      {"depends_on_id", text},
 	}
-	return &shape{table, fields, append([]int{edgeBead}, edgeTargets...), nil}
+	needs := []string{"issue_id", "type", "depends_on_issue_id or depends_on_id"}
+	return &shape{table: table, fields: fields, idFields: append([]int{edgeBead}, edgeTargets...), needs: needs}
 }
 
 const (
@@ -236,7 +244,7 @@ const (
 	configValue
 )
 
-var config = &shape{table: "config", fields: []field{configKey: {"key", text}, configValue: {"value", text}}}
+var config = &shape{table: "config", fields: []field{configKey: {"key", text}, configValue: {"value", text}}, needs: []string{"key", "value"}}
 
 // plane is one of the two sets of tables in which bd keeps beads.
 type plane struct {

@@ -24,6 +24,8 @@ type bdExport struct {
 	db *store.Database
 	// why says why the files of a Dolt database are not read.
 	why error
+	// head is the Dolt commit that the present rests on, if the commits can be read.
+	head *string
 	// key names the present, once it has been read.
 	key string
 }
@@ -75,7 +77,7 @@ func (b *bdExport) present(ctx context.Context) (_ Beads, err error) {
 		return Beads{}, fmt.Errorf("read bd's database: %w", err)
 	}
 	b.key = snap.Key()
-	return beadsOf(snap, answer.Snapshot{Source: answer.FromDatabase}), nil
+	return beadsOf(snap, answer.Snapshot{Source: answer.FromDatabase, DoltCommit: b.head}), nil
 }
 
 // exportSince returns an export that has every write made before asked.
@@ -119,7 +121,7 @@ func (b *bdExport) export(ctx context.Context, to *bytes.Buffer) error {
 		}
 		return bd.Export(ctx, b.store.Dir, bdcli.SQLite, to)
 	}
-	bd, err := bdcli.Find(b.env.With(b.db.Env...))
+	bd, err := b.db.Bd(b.env)
 	if err != nil {
 		return err
 	}

@@ -89,14 +89,55 @@ func (c chooser) database(ctx context.Context, db *store.Database) Choice {
 	}
 	d := c.dolt(localFiles{db}, localNote, db.Server)
 	if _, err := d.present(ctx); err != nil {
-		choice.WhyNoDolt = fmt.Errorf("its files cannot be read: %w", err)
-		choice.source = c.bd(db, choice.WhyNoDolt)
-		choice.Warnings = []string{"this comes from bd export, and " + choice.ErrNoDolt().Error()}
-		return choice
+		return c.unreadable(ctx, db, d, fmt.Errorf("its files cannot be read: %w", err))
 	}
 	choice.source = d
 	choice.Dolt = d
+	choice.Warnings = d.warnings()
 	return choice
+}
+
+// unreadable serves a database whose present we cannot read from its files. It
+// takes the first that can be had of bd export, the last readable commit and a copy.
+func (c chooser) unreadable(ctx context.Context, db *store.Database, d *Dolt, why error) Choice {
+	bd := c.bd(db, why)
+	choice := Choice{source: bd, IsDatabase: true, ExportIsCurrent: c.store.AutoExport()}
+	if d.hasCommits() {
+		choice.Dolt = d
+		choice.Warnings = []string{"this comes from bd export, as bd's database has changed: " + why.Error()}
+		bd.head = new(d.current.Commit)
+	} else {
+		choice.WhyNoDolt = why
+		choice.Warnings = []string{"this comes from bd export, and " + choice.ErrNoDolt().Error()}
+	}
+	_, err := bd.present(ctx)
+	if err == nil {
+		return choice
+	}
+	if errors.Is(err, ErrNotAsked) {
+		choice.source = unusable{errors.New("only bd export may be able to read bd's database: " + why.Error())}
+		return choice
+	}
+
+	standIn := Choice{source: lastReadable{d}, Dolt: d}
+	if !d.hasCommits() || !holdsBeads(ctx, standIn.source) {
+		standIn = c.copy(ctx)
+	}
+	if !holdsBeads(ctx, standIn.source) {
+		choice.source = unusable{err}
+		return choice
+	}
+	if standIn.Dolt == nil {
+		standIn.WhyNoDolt = why
+	}
+	standIn.Warnings = append(standIn.Warnings, "this is an earlier state, as it was not possible to "+err.Error())
+	return standIn
+}
+
+// holdsBeads reports whether a source can be read, and has any.
+func holdsBeads(ctx context.Context, s source) bool {
+	present, err := s.present(ctx)
+	return err == nil && Count(present.Snapshot) > 0
 }
 
 // copy serves a store that has no Dolt database. Of an export and a fetched
@@ -117,14 +158,22 @@ func (c chooser) copy(ctx context.Context) Choice {
 		return choice
 	}
 	d := c.dolt(fetchedFiles{c.store.Repo, upload}, fetchedNote, false)
-	switch fetched, err := d.present(ctx); {
+	var end source = d
+	fetched, err := d.present(ctx)
+	choice.Warnings = d.warnings()
+	if err != nil && d.hasCommits() {
+		choice.Warnings = []string{fmt.Sprintf("the last commits of %s are left out: %v", DoltRef, err)}
+		end = lastReadable{d}
+		fetched, err = end.present(ctx)
+	}
+	switch {
 	case err != nil:
 		choice.WhyNoDolt = fmt.Errorf("%s cannot be read: %w", DoltRef, err)
 		choice.Warnings = []string{choice.ErrNoDolt().Error()}
 	case file.Written(ctx).After(fetched.About.Date):
 		choice.Dolt = d
 	default:
-		choice = Choice{source: d, Dolt: d}
+		choice = Choice{source: end, Dolt: d, Warnings: choice.Warnings}
 	}
 	return choice
 }
@@ -139,7 +188,7 @@ func (c chooser) orCopy(ctx context.Context, database Choice) Choice {
 		return database
 	}
 	other := c.copy(ctx)
-	if copied, err := other.source.present(ctx); err != nil || Count(copied.Snapshot) == 0 {
+	if !holdsBeads(ctx, other.source) {
 		return database
 	}
 	// Reading the copy may have emptied the cache, so the database is asked again.

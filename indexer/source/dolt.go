@@ -3,7 +3,9 @@ package source
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 	"bd-explore/indexer/store"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/dolt"
+	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
@@ -43,6 +46,12 @@ type doltReading struct {
 	Key         string
 	Commit      string
 	Time        time.Time
+	// Refusal says why there is no Key: the working set has a form that we do not know.
+	Refusal string
+	// Ghosts and CutShort are as in a dolt.DB.
+	Ghosts   int
+	CutShort bool
+	Survey   doltbeads.Survey
 }
 
 const (
@@ -60,7 +69,7 @@ type doltFiles interface {
 	// open keeps in cacheDir what speeds up the next time.
 	open(ctx context.Context, cacheDir string) (*dolt.DB, error)
 	// branch names the branch that bd works on.
-	branch() (string, error)
+	branch(db *dolt.DB) (string, error)
 	// describe names the present, given the commit that it rests on.
 	describe(head timeline.Point) answer.Snapshot
 }
@@ -70,19 +79,15 @@ type localFiles struct{ *store.Database }
 
 func (l localFiles) fingerprint() (string, error) {
 	fingerprint, err := dolt.Fingerprint(dolt.NomsDir(l.Path))
-	return l.Path + " " + fingerprint, err
+	branch, _ := l.branch(nil) // which changes without a write to the chunks
+	return l.Path + " " + branch + " " + fingerprint, err
 }
 
 func (l localFiles) open(_ context.Context, cacheDir string) (*dolt.DB, error) {
 	return dolt.OpenDir(dolt.NomsDir(l.Path), cacheDir)
 }
 
-func (l localFiles) branch() (string, error) {
-	if l.Server {
-		return dolt.CheckedOut(l.Path)
-	}
-	return doltbeads.Branch, nil
-}
+func (l localFiles) branch(*dolt.DB) (string, error) { return dolt.CheckedOut(l.Path) }
 
 func (l localFiles) describe(head timeline.Point) answer.Snapshot {
 	return answer.Snapshot{Source: answer.FromDatabase, DoltCommit: &head.ID}
@@ -107,13 +112,21 @@ func (d *Dolt) close() {
 	d.db = nil
 }
 
-// key names the state of a root value. bd prints a few values in another way
+// keyPrefix starts the key of each state. bd prints a few values in another way
 // through a server, so those states have other keys.
-func (d *Dolt) key(root dolt.Hash) string { return d.ancestry() + "-" + root.String() }
+func (d *Dolt) keyPrefix() string {
+	if d.served {
+		return "served-"
+	}
+	return "dolt-"
+}
+
+// key names the state of a root value.
+func (d *Dolt) key(root dolt.Hash) string { return d.keyPrefix() + root.String() }
 
 // root is the inverse of key. It is zero for a key that is not this database's.
 func (d *Dolt) root(key string) dolt.Hash {
-	root, _ := dolt.ParseHash(strings.TrimPrefix(key, d.ancestry()+"-"))
+	root, _ := dolt.ParseHash(strings.TrimPrefix(key, d.keyPrefix()))
 	return root
 }
 
@@ -125,22 +138,61 @@ func (d *Dolt) IndexedPresent() timeline.Point {
 	return timeline.Point{Origin: timeline.Dolt, ID: last.Commit, Time: last.Time, Key: last.Key}
 }
 
+// present may fail and yet find the commit that the working set rests on: see hasCommits.
 func (d *Dolt) present(ctx context.Context) (Beads, error) {
 	// A garbage collection may take a file away between any two reads.
 	const attempts = 3
-	for attempt := 1; d.cache.Index.Snapshot(d.current.Key) == nil; attempt++ {
+	for attempt := 1; !d.isAtHand(d.current); attempt++ {
 		var err error
 		d.current, err = d.readPresent(ctx, attempt == 1)
 		if err == nil {
 			break
 		}
 		if attempt == attempts || errors.Is(err, dolt.ErrUnsupported) {
-			return Beads{}, err
+			return Beads{}, orUpgrade(err)
 		}
 		d.close()
 	}
+	if d.current.Refusal != "" {
+		return Beads{}, errors.New(d.current.Refusal)
+	}
 	head := timeline.Point{Origin: timeline.Dolt, ID: d.current.Commit, Time: d.current.Time.In(d.zone)}
 	return beadsOf(d.cache.Index.MustSnapshot(d.current.Key), d.files.describe(head)), nil
+}
+
+// isAtHand reports whether the cache has all that a reading found.
+func (d *Dolt) isAtHand(r doltReading) bool {
+	return r.Refusal != "" || d.cache.Index.Snapshot(r.Key) != nil
+}
+
+// hasCommits reports, once the present has been asked for, whether the database can serve as an archive.
+func (d *Dolt) hasCommits() bool { return d.current.Commit != "" }
+
+// orUpgrade adds what to do about an error that a later bd is the cause of.
+func orUpgrade(err error) error {
+	if errors.Is(err, dolt.ErrUnsupported) {
+		return fmt.Errorf("%w (a newer bd-explore may read it)", err)
+	}
+	return err
+}
+
+// warnings says what the present lacks, once it has been read.
+func (d *Dolt) warnings() (warnings []string) {
+	if d.current.CutShort {
+		warnings = append(warnings, "bd's database has lost its last writes, as after a crash; this is the last whole one, from which bd will go on")
+	}
+	const named = 4
+	unread := slices.Clone(d.current.Survey.Unread)
+	if len(unread) > named {
+		unread = append(unread[:named], "…")
+	}
+	if d.current.Survey.LostMemories() {
+		unread = slices.Insert(unread, 0, "its memories")
+	}
+	if len(unread) > 0 {
+		warnings = append(warnings, "bd's database has data that only a newer bd-explore would read: "+plain.Line(strings.Join(unread, ", ")))
+	}
+	return warnings
 }
 
 // readPresent indexes the working set, unless it is known. If incrementally is
@@ -151,15 +203,19 @@ func (d *Dolt) readPresent(ctx context.Context, incrementally bool) (doltReading
 		return doltReading{}, err
 	}
 	last := d.note.Get(d.cache)
-	if last.Fingerprint == fingerprint && d.cache.Index.Snapshot(last.Key) != nil {
+	if last.Fingerprint == fingerprint && d.isAtHand(last) {
 		return last, nil
 	}
 	head, root, err := d.workingSet(ctx)
 	if err != nil {
 		return doltReading{}, err
 	}
+	reading := doltReading{
+		Fingerprint: fingerprint, Key: d.key(root), Commit: head.Hash.String(), Time: head.AuthorTime,
+		Ghosts: d.db.Ghosts(), CutShort: d.db.CutShort(),
+	}
 	// After bd flatten, the cache holds text that the database has dropped on purpose.
-	holdsDropped := last.Commit != "" && !descends(ctx, d, head.Hash.String(), last.Commit, math.MaxInt)
+	holdsDropped := last.Commit != "" && !descends(ctx, d, reading.Commit, last.Commit, math.MaxInt)
 	if holdsDropped && d.cache.Mode != snapshot.Unsaved {
 		d.close() // for it has files of the cache open
 		holdsDropped = !d.cache.Purge()
@@ -168,10 +224,16 @@ func (d *Dolt) readPresent(ctx context.Context, incrementally bool) (doltReading
 	if incrementally {
 		base = d.cache.Index.Snapshot(last.Key)
 	}
-	if err := d.derive(ctx, d.key(root), base); err != nil {
+	err = d.derive(ctx, reading.Key, base)
+	if err == nil {
+		reading.Survey, err = d.beads.Survey(root, head.Hash, last.Survey)
+	}
+	if errors.Is(err, dolt.ErrUnsupported) {
+		reading.Key = ""
+		reading.Refusal = orUpgrade(err).Error()
+	} else if err != nil {
 		return doltReading{}, err
 	}
-	reading := doltReading{Fingerprint: fingerprint, Key: d.key(root), Commit: head.Hash.String(), Time: head.AuthorTime}
 	if !holdsDropped { // else the old note stays, so that a later request purges
 		d.note.Set(d.cache, reading, reading.Key)
 	}
@@ -180,11 +242,11 @@ func (d *Dolt) readPresent(ctx context.Context, incrementally bool) (doltReading
 
 // workingSet returns the last commit, and the root value that bd sees.
 func (d *Dolt) workingSet(ctx context.Context) (head dolt.Commit, root dolt.Hash, err error) {
-	branch, err := d.files.branch()
-	if err != nil {
+	if err := d.open(ctx); err != nil {
 		return head, root, err
 	}
-	if err := d.open(ctx); err != nil {
+	branch, err := d.files.branch(d.db)
+	if err != nil {
 		return head, root, err
 	}
 	hash, err := d.db.Branch(branch)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,13 +18,8 @@ import (
 
 func (d *Dolt) origin() timeline.Origin { return timeline.Dolt }
 
-// ancestry need not tell of parents, since a commit's hash covers those.
-func (d *Dolt) ancestry() string {
-	if d.served {
-		return "served"
-	}
-	return "dolt"
-}
+// ancestry tells only of the parents that a shallow clone lacks, since a commit's hash covers them all.
+func (d *Dolt) ancestry() string { return d.keyPrefix() + strconv.Itoa(d.current.Ghosts) }
 
 // Tip returns the commit that the present rests on.
 func (d *Dolt) Tip(context.Context) (string, error) { return d.current.Commit, nil }
@@ -44,7 +40,7 @@ func (d *Dolt) commit(ctx context.Context, id string) (*timeline.Commit, error) 
 	c := &timeline.Commit{
 		// bd compact gives later commits new committer times, and keeps the author's.
 		Point:  timeline.Point{Origin: timeline.Dolt, ID: hash.String(), Time: read.AuthorTime, Key: d.key(read.Root)},
-		Author: doltbeads.Actor(read.Message), AuthorTime: read.AuthorTime, Subject: subject, Cut: isSquash(subject),
+		Author: doltbeads.Actor(read.Message), AuthorTime: read.AuthorTime, Subject: subject, Cut: isSquash(subject) || read.Shallow,
 	}
 	for _, parent := range read.Parents {
 		c.Parents = append(c.Parents, parent.String())
@@ -102,14 +98,15 @@ func (d *Dolt) Snapshot(ctx context.Context, p timeline.Point) (*snapshot.Snapsh
 		return d.cache.Index.Compose(d.stored.DocsAt(i), nil), nil
 	}
 	if err := d.derive(ctx, p.Key, d.cache.Index.Snapshot(d.current.Key)); err != nil {
-		return nil, fmt.Errorf("read Dolt commit %s: %w", p.Short(), err)
+		return nil, fmt.Errorf("read Dolt commit %s: %w", p.Short(), orUpgrade(err))
 	}
 	return d.cache.Index.MustSnapshot(p.Key), nil
 }
 
 func (d *Dolt) gaps(t *timeline.Timeline) (warnings []string) {
-	if cut, ok := t.LastCut(); ok {
-		warnings = append(warnings, fmt.Sprintf("bd flatten or bd compact removed the history before Dolt commit %s", cut.Short()))
+	if point, ok := t.LastCut(); ok {
+		cut := &t.Commits[t.Index(point.ID)]
+		warnings = append(warnings, fmt.Sprintf("%s the history before Dolt commit %s", whatCut(cut), cut.Short()))
 	}
 	if last, n := t.WithGap(timeline.Unreadable); n > 0 {
 		warnings = append(warnings, fmt.Sprintf(
@@ -123,8 +120,16 @@ func (d *Dolt) gaps(t *timeline.Timeline) (warnings []string) {
 var errSquashed = errors.New("no Dolt commit is as old")
 
 func (d *Dolt) errCut(t time.Time, cut *timeline.Commit) error {
-	return fmt.Errorf("%w as %s: bd flatten or bd compact removed that history on %s",
-		errSquashed, t.Format(time.DateTime), cut.Time.In(t.Location()).Format(time.DateTime))
+	return fmt.Errorf("%w as %s: %s the history before %s",
+		errSquashed, t.Format(time.DateTime), whatCut(cut), cut.Time.In(t.Location()).Format(time.DateTime))
+}
+
+// whatCut starts a sentence that says why a commit has no history before it.
+func whatCut(cut *timeline.Commit) string {
+	if isSquash(cut.Subject) {
+		return "bd flatten or bd compact removed"
+	}
+	return "this shallow clone of the database lacks"
 }
 
 // Timeline returns that of the present.
@@ -140,4 +145,22 @@ func (d *Dolt) hadBeads(ctx context.Context, p timeline.Point) (bool, error) {
 	}
 	t, err := strand{d, p.ID}.timeline(ctx, d.cache)
 	return err == nil && hasBeads(d.cache, t), err
+}
+
+// lastReadable is the source that stands in for a present which cannot be read:
+// the last commit that can.
+type lastReadable struct{ *Dolt }
+
+func (l lastReadable) present(ctx context.Context) (Beads, error) {
+	t, err := l.Timeline(ctx)
+	if err != nil {
+		return Beads{}, err
+	}
+	c := &t.Commits[len(t.Commits)-1]
+	for c.Gap != timeline.NoGap && len(c.From) > 0 {
+		c = &t.Commits[c.From[0]]
+	}
+	b := Beads{Snapshot: l.cache.Index.Compose(t.TipDocs()[0], nil), About: Describe(c.Point, l.zone)}
+	b.About.Digest = c.Key
+	return b, nil
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 
-	"bd-explore/indexer/doltbeads"
 	"bd-explore/indexer/store"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/dolt"
@@ -34,7 +33,7 @@ func Fetched(ctx context.Context, st *store.Store) (upload gitrepo.ID, ok bool) 
 
 func (f fetchedFiles) fingerprint() (string, error) { return string(f.upload), nil }
 
-func (f fetchedFiles) branch() (string, error) { return doltbeads.Branch, nil }
+func (f fetchedFiles) branch(db *dolt.DB) (string, error) { return db.DefaultBranch(), nil }
 
 func (f fetchedFiles) describe(head timeline.Point) answer.Snapshot {
 	return answer.Snapshot{Source: answer.FromDolt, DoltCommit: &head.ID, Date: head.Time, Fetched: true}

@@ -9,6 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"bd-explore/internal/bdcli"
+	"bd-explore/internal/dolt"
+	"bd-explore/internal/environ"
 )
 
 // Where Dolt keeps its data within .beads.
@@ -36,6 +40,17 @@ type Database struct {
 
 	// Env holds the NAME=value entries that lead bd to this database.
 	Env []string
+}
+
+// Bd returns the bd to ask about what we cannot read of the database. It refuses
+// if bd would change the files, as it does to a damaged journal even with --readonly.
+func (db *Database) Bd(env environ.Env) (*bdcli.Client, error) {
+	if db.Path != "" {
+		if err := dolt.CheckJournal(dolt.NomsDir(db.Path)); err != nil {
+			return nil, fmt.Errorf("not run, since it would try to repair the files (%w); copy %s before you next run bd", err, db.Path)
+		}
+	}
+	return bdcli.Find(env.With(db.Env...))
 }
 
 // Database returns the Dolt database that bd opens for this store, or nil if
@@ -112,9 +127,20 @@ func (s *Store) embeddedDatabase() (*Database, error) {
 	case path != "":
 		return &Database{Path: path}, nil
 	case !isDir(root) && isDir(s.Dir, serverDir) && !hasSQLite(s.Dir):
-		return &Database{Elsewhere: "its settings do not say how an older bd laid out its files"}, nil
+		return s.oldEmbeddedDatabase()
 	}
 	return nil, s.errIfOthersIn(root, name)
+}
+
+// oldEmbeddedDatabase returns that of bd 0.50 to 0.55, which kept it where later ones keep a server's.
+func (s *Store) oldEmbeddedDatabase() (*Database, error) {
+	root := filepath.Join(s.Dir, serverDir)
+	name := s.config().databaseName()
+	path, err := s.databaseIn(root, name)
+	if path == "" {
+		return nil, cmp.Or(err, s.errIfOthersIn(root, name))
+	}
+	return &Database{Path: path}, nil
 }
 
 // databaseIn returns the directory of the named database, or "" if root has none such.

@@ -125,6 +125,20 @@ func TestDatabase(t *testing.T) {
 	}
 }
 
+func TestTheFirstReleasesWithDoltKeptItWhereAServerDoes(t *testing.T) {
+	t.Parallel()
+	for metadata, want := range map[string]string{
+		`{"backend":"dolt","dolt_database":"beads_my-app"}`: ".beads/dolt/beads_my-app",
+		`{"backend":"dolt"}`: `error: holds only ["beads_my-app"]`,
+	} {
+		g := gittest.Scratch(t)
+		g.Write(append(doltAt(".beads/dolt/beads_my-app"), metadataPath, metadata)...)
+		if got := whereIs(g, find(t, g, "")); !matches(got, want) {
+			t.Errorf("%s: got %s, want %s", metadata, got, want)
+		}
+	}
+}
+
 func TestAStoreWithoutADatabase(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {

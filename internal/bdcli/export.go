@@ -34,6 +34,9 @@ func (k Kind) ReadOnly() string {
 func (c *Client) Export(ctx context.Context, beadsDir string, kind Kind, w io.Writer) error {
 	// A variable outranks config.yaml, but only if it is not empty. These name nobody.
 	bd := c.with("BD_EXPORT_EXCLUDE_OWNERS=,", "BD_EXPORT_EXCLUDE_OWNER=\x01", "BEADS_DIR="+beadsDir).At(beadsDir)
+	if kind == Dolt {
+		bd = bd.with("BEADS_DOLT_AUTO_START=0") // before 1.3.0, bd starts a server in spite of --readonly
+	}
 	if kind == Proxied {
 		// Without --readonly, an upgraded bd records its version in the store, unless
 		// it finds a freeze marker. Any file serves as one, for this run only.

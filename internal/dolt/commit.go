@@ -7,11 +7,13 @@ import (
 	"time"
 )
 
+// These only lead to root values, whatever a later Dolt adds to them. So if it
+// writes a root value that we cannot read, the commits before stay within reach.
 var (
-	storeRootType  = messageType{"STRT", 1}
-	workingSetType = messageType{"WRST", 8}
-	commitType     = messageType{"DCMT", 12}
-	tagType        = messageType{"DTAG", 6}
+	storeRootType  = messageType{"STRT", anyFields}
+	workingSetType = messageType{"WRST", anyFields}
+	commitType     = messageType{"DCMT", anyFields}
+	tagType        = messageType{"DTAG", anyFields}
 )
 
 const (
@@ -26,6 +28,7 @@ type Commit struct {
 	Hash    Hash
 	Root    Hash // The root value: the tables at this commit.
 	Parents []Hash
+	Shallow bool   // Whether it has other parents, which this clone left behind.
 	Height  uint64 // 1 for a first commit, else more than that of any parent.
 
 	Name, Email string // The author's.
@@ -71,6 +74,17 @@ func (db *DB) Branches() []string {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// DefaultBranch gives the branch that a clone of the database starts on.
+func (db *DB) DefaultBranch() string {
+	branches := db.Branches()
+	for _, name := range slices.Concat([]string{"main", "master"}, branches) {
+		if slices.Contains(branches, name) {
+			return name
+		}
+	}
+	return "main"
 }
 
 // Branch gives the commit of a branch, a tag or a remote's branch such as origin/main.
@@ -123,7 +137,11 @@ func (db *DB) Commit(address Hash) (Commit, error) {
 	if messageID(chunk) != commitType.id {
 		return Commit{}, fmt.Errorf("commit %s: %w", address, ErrNotFound)
 	}
-	return parseCommit(address, chunk)
+	commit, err := parseCommit(address, chunk)
+	all := len(commit.Parents)
+	commit.Parents = slices.DeleteFunc(commit.Parents, func(parent Hash) bool { return db.ghosts[parent] && !db.Has(parent) })
+	commit.Shallow = len(commit.Parents) < all
+	return commit, err
 }
 
 func parseCommit(address Hash, chunk []byte) (commit Commit, err error) {

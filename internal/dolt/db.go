@@ -12,6 +12,10 @@ type DB struct {
 	journal *journal     // Or nil.
 	files   []*chunkFile // The one that last had a chunk comes first.
 	refs    map[string]Hash
+	// ghosts are the commits that a shallow clone left behind.
+	ghosts map[Hash]bool
+	// cutShort is set if the journal has lost writes that were once complete.
+	cutShort bool
 
 	nodes   cache[Hash, *node]
 	tables  cache[Hash, *Table]
@@ -61,7 +65,7 @@ func (db *DB) readRoot(files Files, m manifest, cacheDir string) error {
 	}
 	file, err := files.Open(journalName)
 	if errors.Is(err, fs.ErrNotExist) {
-		return damaged("the journal is missing")
+		return errNoJournal
 	}
 	if err != nil {
 		return err
@@ -69,14 +73,17 @@ func (db *DB) readRoot(files Files, m manifest, cacheDir string) error {
 	if db.journal, err = openJournal(file, cacheDir); err != nil {
 		return err
 	}
-	if db.journal.torn && !m.root.IsZero() && !db.Has(m.root) {
-		return damaged("the journal breaks off before the manifest's root")
-	}
+	db.cutShort = db.journal.torn && !m.root.IsZero() && !db.Has(m.root)
 	if root := db.journal.root(); !root.IsZero() {
 		return db.readRefs(root)
 	}
 	return db.readRefs(m.root)
 }
+
+// CutShort reports whether the journal breaks off before a write that Dolt had
+// finished. The DB then shows the last whole write, as Dolt will once it has
+// cut off the rest.
+func (db *DB) CutShort() bool { return db.cutShort }
 
 // Close closes the database's files.
 func (db *DB) Close() error {

@@ -7,7 +7,8 @@ import (
 
 // Diff visits each row that only one of two versions of a table has, so both
 // the old and the new form of a row that changed. It reads only the nodes that
-// differ. If the columns differ, no row is in both.
+// differ. If the columns differ, no row is in both. If the keys sort in an order
+// that we do not know, it may also visit rows near those that changed.
 func Diff(from, to *Table, visit func(Row) error) error {
 	if from.Schema != to.Schema && !slices.Equal(from.Schema.Columns, to.Schema.Columns) {
 		if err := from.Scan(visit); err != nil {

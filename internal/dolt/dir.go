@@ -82,7 +82,58 @@ func (db *DB) openDir(nomsDir string, m manifest, cacheDir string) error {
 			return err
 		}
 	}
+	if db.ghosts, err = readGhosts(nomsDir); err != nil {
+		return err
+	}
 	return db.readRoot(Dir(nomsDir), m, cacheDir)
+}
+
+// readGhosts reads the list that dolt clone --depth leaves, if there is one.
+func readGhosts(nomsDir string) (map[Hash]bool, error) {
+	text, err := disk.ReadFile(filepath.Join(nomsDir, "ghostObjects.txt"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	ghosts := map[Hash]bool{}
+	for line := range strings.FieldsSeq(string(text)) {
+		hash, err := ParseHash(line)
+		if err != nil {
+			return nil, damaged("ghostObjects.txt has the line %.40q", line)
+		}
+		ghosts[hash] = true
+	}
+	return ghosts, err
+}
+
+// Ghosts counts the commits that a shallow clone left behind.
+func (db *DB) Ghosts() int { return len(db.ghosts) }
+
+// CheckJournal gives ErrDamaged unless the journal in a .dolt/noms directory, if
+// there is one, is whole records up to its end. Dolt cuts off anything else when it
+// opens the database, even to read. The records may be of a kind that we do not know.
+func CheckJournal(nomsDir string) error {
+	file, err := Dir(nomsDir).Open(journalName)
+	if errors.Is(err, fs.ErrNotExist) {
+		if m, _ := readManifest(Dir(nomsDir)); m.hasJournal {
+			return errNoJournal
+		}
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for records := newScanner(file, 0); records.offset < file.Size(); {
+		offset := records.offset
+		data, err := records.next()
+		if err != nil {
+			return err
+		}
+		if _, ok := cutChecksum(data); !ok || len(data) < lengthSize+checksumSize {
+			return errUnreadableFrom(offset)
+		}
+	}
+	return nil
 }
 
 // Fingerprint gives a string that changes with every write to the chunk store

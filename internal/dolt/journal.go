@@ -22,6 +22,12 @@ type journal struct {
 	torn bool                 // Whether the file ends in something other than a record.
 }
 
+var errNoJournal = damaged("the journal is missing")
+
+func errUnreadableFrom(offset int64) error {
+	return damaged("the journal is unreadable from byte %d", offset)
+}
+
 func openJournal(file File, cacheDir string) (*journal, error) {
 	j := &journal{file: file, cacheDir: cacheDir}
 	j.loadRuns()
@@ -157,7 +163,7 @@ func (j *journal) checkTorn(offset int64) error {
 			return err
 		}
 		if holdsRootRecord(window[:n]) || at == offset && looksLikeRootRecord(window[:n]) {
-			return damaged("the journal is unreadable from byte %d", offset)
+			return errUnreadableFrom(offset)
 		}
 	}
 	return nil

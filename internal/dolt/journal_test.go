@@ -120,9 +120,19 @@ func TestTheJournalAndTheManifest(t *testing.T) {
 		t.Errorf("with a torn tail: %v", err)
 	}
 
+	if err := CheckJournal(dir); !errors.Is(err, ErrDamaged) {
+		t.Errorf("Dolt would cut off a torn tail: %v", err)
+	}
+
 	write(t, path, whole[:len(whole)/2])
-	if _, err := present(); !errors.Is(err, ErrDamaged) {
+	db := must(OpenDir(dir, ""))
+	if got, err := db.WorkingRoot("main"); got == want || err != nil || !db.CutShort() || db.Close() != nil {
 		t.Errorf("torn before the manifest's root: %v", err)
+	}
+
+	write(t, path, slices.Concat(whole, journalRecord([]byte{tagKind, 3})))
+	if err := CheckJournal(dir); err != nil {
+		t.Errorf("with a whole record of a later kind: %v", err)
 	}
 
 	// A server moves the root, here to one without branches, and leaves the manifest behind.

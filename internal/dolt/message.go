@@ -1,6 +1,7 @@
 package dolt
 
 import (
+	"math"
 	"runtime"
 	"slices"
 
@@ -12,6 +13,8 @@ type messageType struct {
 	id     string // The file identifier, or for an inner table its name.
 	fields int    // How many we know. One more may change what the others mean.
 }
+
+const anyFields = math.MaxInt
 
 // message is a flatbuffer table. Its methods take the position of a field in
 // the .fbs file, and panic on a malformed buffer: defer catchMalformed.

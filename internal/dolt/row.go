@@ -24,6 +24,21 @@ const (
 	JSON
 )
 
+// Kind gives that of the column's values, or Null if we cannot read them.
+func (c Column) Kind() Kind {
+	switch c.encoding {
+	case encodingString, encodingTextAddress, encodingTextAdaptive:
+		return Text
+	case encodingJSONAddress, encodingJSONAdaptive:
+		return JSON
+	case encodingDatetime:
+		return Datetime
+	case encodingInt8, encodingInt16, encodingInt32, encodingInt64:
+		return Int
+	}
+	return Null
+}
+
 // Value is what a row holds in one column.
 type Value struct {
 	Kind  Kind

@@ -89,11 +89,7 @@ func parseSchema(chunk []byte) (s *Schema, err error) {
 	if err != nil {
 		return nil, err
 	}
-	switch collation := m.uint16(4); collation {
-	case collationUnstated, collationBin, collation0900Bin:
-	default:
-		return nil, unsupported("collation %d", collation)
-	}
+	collation := m.uint16(4)
 	columns, err := m.messages(0, columnType)
 	if err != nil {
 		return nil, err
@@ -113,8 +109,8 @@ func parseSchema(chunk []byte) (s *Schema, err error) {
 	s = &Schema{Columns: make([]Column, 0, len(columns))}
 	keyColumns := ordinals(primary, 3)
 	for position, ordinal := range keyColumns {
-		s.order = append(s.order, keyEncoding(columns[ordinal]))
-		if err := s.add(columns[ordinal], Column{encoding: s.order[position], inKey: true, position: position}); err != nil {
+		s.order = append(s.order, orderOf(columns[ordinal], collation))
+		if err := s.add(columns[ordinal], Column{encoding: keyEncoding(columns[ordinal]), inKey: true, position: position}); err != nil {
 			return nil, err
 		}
 	}
@@ -130,7 +126,7 @@ func parseSchema(chunk []byte) (s *Schema, err error) {
 		position++
 	}
 	for _, m := range indexes {
-		if ix, ok := parseIndex(m, columns, keyColumns); ok {
+		if ix, ok := parseIndex(m, columns, keyColumns, collation); ok {
 			s.indexes = append(s.indexes, ix)
 		}
 	}
@@ -149,10 +145,6 @@ func (s *Schema) add(m message, c Column) error {
 		return nil
 	}
 	c.Name = name(m)
-	_, collation, stated := bytes.Cut(m.bytes(1), []byte(" COLLATE "))
-	if stated && !bytes.HasSuffix(collation, []byte("_bin")) {
-		return unsupported("column %q has the collation %.40q", c.Name, collation)
-	}
 	if c.encoding == 0 {
 		return damaged("column %q has no encoding", c.Name)
 	}
@@ -175,6 +167,19 @@ func keyEncoding(column message) encoding {
 	return e
 }
 
+// orderOf gives the encoding by which a column sorts within a key, given its table's collation.
+func orderOf(column message, collation uint16) encoding {
+	asBytes := collation == collationUnstated || collation == collationBin || collation == collation0900Bin
+	if _, own, stated := bytes.Cut(column.bytes(1), []byte(" COLLATE ")); stated {
+		asBytes = bytes.HasSuffix(own, []byte("_bin"))
+	}
+	e := keyEncoding(column)
+	if e == encodingString && !asBytes {
+		return orderUnknown
+	}
+	return e
+}
+
 // ordinals reads a list of positions among a schema's columns.
 func ordinals(m message, field int) []int {
 	vector := m.vector(field, 2)
@@ -186,7 +191,7 @@ func ordinals(m message, field int) []int {
 }
 
 // parseIndex reports false for an index that does not hold every row's whole value in a known order.
-func parseIndex(m message, columns []message, primaryKey []int) (index, bool) {
+func parseIndex(m message, columns []message, primaryKey []int, collation uint16) (index, bool) {
 	shortened := slices.ContainsFunc(ordinals(m, 8), func(length int) bool { return length > 0 })
 	spatial := m.bool(9)
 	fullText := m.bool(10)
@@ -199,7 +204,7 @@ func parseIndex(m message, columns []message, primaryKey []int) (index, bool) {
 	ix := index{name: name(m)}
 	for _, ordinal := range keyColumns {
 		ix.columns = append(ix.columns, name(columns[ordinal]))
-		ix.order = append(ix.order, keyEncoding(columns[ordinal]))
+		ix.order = append(ix.order, orderOf(columns[ordinal], collation))
 	}
 	for _, ordinal := range primaryKey {
 		ix.primaryKey = append(ix.primaryKey, slices.Index(keyColumns, ordinal))

@@ -81,6 +81,9 @@ func cellAt(tuple []byte, i int) ([]byte, error) {
 // keyOrder is the encodings of a key's fields.
 type keyOrder []encoding
 
+// orderUnknown stands in a keyOrder for strings that do not sort as bytes.
+const orderUnknown encoding = 0
+
 // known reports whether compareCells sorts as Dolt does.
 func (order keyOrder) known() bool {
 	for _, e := range order {
