@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"bd-explore/internal/bead"
+	"bd-explore/internal/order"
 	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
@@ -106,9 +108,28 @@ func (g *Graph) rank() *ranking {
 	return r
 }
 
-// byScore is the order of triage.
+// standing is what the order of picks depends on.
+type standing struct {
+	score    float64
+	kind, id string
+	created  time.Time
+}
+
+// compare puts first the higher score. In a tie a bug comes before other work, and then what has waited longest.
+func (a standing) compare(b standing) int {
+	if a.score != b.score {
+		return cmp.Compare(b.score, a.score)
+	}
+	return cmp.Or(order.Bools(a.kind != "bug", b.kind != "bug"), a.created.Compare(b.created), cmp.Compare(a.id, b.id))
+}
+
 func byScore(a, b *candidate) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.ID, b.ID))
+	return standing{a.score, a.Type, a.ID, a.Created}.compare(standing{b.score, b.Type, b.ID, b.Created})
+}
+
+// ComparePicks is the order of triage, for the picks of several graphs.
+func ComparePicks(a, b answer.Pick) int {
+	return standing{a.Score, a.Type, a.ID, a.Created}.compare(standing{b.Score, b.Type, b.ID, b.Created})
 }
 
 // reasons puts a score into words.

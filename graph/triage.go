@@ -14,6 +14,8 @@ type TriageOptions struct {
 	// Keep, if set, narrows the lists of beads. Scores, counts, the critical path
 	// and cycles are always those of the whole store.
 	Keep func(id string) bool
+	// Begun holds ready beads that are not to be offered as new work.
+	Begun map[string]bool
 	// Limit caps each list of beads but the work in progress.
 	Limit int
 }
@@ -21,8 +23,8 @@ type TriageOptions struct {
 // namedEffects caps Effect.UnblocksIDs.
 const namedEffects = 20
 
-// Triage ranks the ready work and surveys the rest. A Source has neither labels
-// nor closed beads to count, so Pick.Labels and Plan.ByStatus are the caller's to fill.
+// Triage ranks the ready work and surveys the rest. A Source has only cards, so
+// Pick.Labels, Work.Assignee, Plan.CheckFirst and Plan.ByStatus are the caller's to fill.
 func (g *Graph) Triage(o TriageOptions) *answer.Plan {
 	r := g.rank()
 	kept := func(n *node) bool { return o.Keep == nil || o.Keep(n.ID) }
@@ -53,10 +55,10 @@ func (g *Graph) Triage(o TriageOptions) *answer.Plan {
 	t.InProgress, _ = list(started, len(started), kept, byUrgency, g.work)
 	t.Stale, t.Totals.Stale = list(g.stale(), o.Limit, kept, byIdleness, g.work)
 
-	isPick := func(c *candidate) bool { return kept(c.node) }
+	isPick := func(c *candidate) bool { return kept(c.node) && !o.Begun[c.ID] }
 	t.Recommendations, t.Totals.Recommendations = list(r.ready, o.Limit, isPick, byScore, r.pick)
 
-	isWin := func(c *candidate) bool { return c.unblocks > 0 && c.liveChildren == 0 && kept(c.node) }
+	isWin := func(c *candidate) bool { return c.unblocks > 0 && c.liveChildren == 0 && isPick(c) }
 	byGain := func(a, b *candidate) int { return cmp.Or(cmp.Compare(b.unblocks, a.unblocks), byScore(a, b)) }
 	t.QuickWins, t.Totals.QuickWins = list(r.ready, o.Limit, isWin, byGain, func(c *candidate) answer.QuickWin {
 		return answer.QuickWin{Ref: c.ref(), Score: c.score, Reason: unblocksReason(c.vertex), Effect: r.effect(c.vertex)}
@@ -141,7 +143,7 @@ func (r *ranking) effect(v *vertex) answer.Effect {
 
 func (r *ranking) pick(c *candidate) answer.Pick {
 	return answer.Pick{
-		Ref: c.ref(), Labels: []string{}, Score: c.score, Reasons: r.reasons(c), Effect: r.effect(c.vertex),
+		Ref: c.ref(), Labels: []string{}, Score: c.score, Reasons: r.reasons(c), Created: c.Created, Effect: r.effect(c.vertex),
 		Downstream: c.downstream, DownstreamPartial: c.partial, Breakdown: c.terms,
 	}
 }

@@ -188,7 +188,7 @@ func TestAuditFollowsTheStoreAndTriageWarns(t *testing.T) {
 	wantText(t, s.text("audit"), "2 undone", "not yet committed", "t-wheel [open, now deleted")
 	s.commit(nil, "stale")
 	cold := s.text("triage", "--rebuild")
-	wantText(t, cold, "see audit first: t-kiln\n")
+	wantText(t, cold, "next: t-glaze", "it was closed, and that was lost to a stale export\n")
 	wantEqual(t, "triage from the cache", []string{s.text("triage")}, cold)
 	wantEqual(t, "filtered", s.undone("type:bug"), "t-wheel status")
 	wantEqual(t, "before the loss", s.undone("--at", "HEAD~1"))

@@ -26,7 +26,7 @@ type AuditRequest struct {
 	Filters string
 }
 
-// Audit finds work that was undone, live beads that are probably done, and duplicates.
+// Audit finds work that was undone, live beads that are probably done, closed ones that were never merged, and duplicates.
 func (s *Service) Audit(ctx context.Context, req AuditRequest) (*answer.Audit, error) {
 	filters, err := filter.ParseOnly("audit", req.Filters)
 	if err != nil {
@@ -43,7 +43,7 @@ func findings(c *corpus.Corpus, filters []syntax.Filter) (*answer.Audit, error) 
 	if err != nil {
 		return nil, err
 	}
-	a := &answer.Audit{Undone: []answer.Undone{}, ProbablyDone: []answer.Done{}}
+	a := &answer.Audit{Undone: []answer.Undone{}, ProbablyDone: []answer.Done{}, Unmerged: []answer.Unmerged{}}
 	a.Duplicates, err = audit.Duplicates(c.Parts[0].Store.Context(), c.Snapshot, passes, func(doc snapshot.Doc) audit.Home {
 		b, _ := c.Locate(doc)
 		return audit.Home{Store: b.Store.Label, Dir: b.Store.Index.Path()}
@@ -57,7 +57,7 @@ func findings(c *corpus.Corpus, filters []syntax.Filter) (*answer.Audit, error) 
 		if err != nil {
 			return nil, err
 		}
-		done, err := probablyDone(b, c.Own(st, passes))
+		done, unmerged, err := againstCode(b, c.Own(st, passes))
 		if err != nil {
 			return nil, err
 		}
@@ -68,9 +68,10 @@ func findings(c *corpus.Corpus, filters []syntax.Filter) (*answer.Audit, error) 
 		advice := newAdviser(b)
 		a.Undone = append(a.Undone, corpus.Label(st, advice.onUndone(undone))...)
 		a.ProbablyDone = append(a.ProbablyDone, corpus.Label(st, advice.onDone(done))...)
+		a.Unmerged = append(a.Unmerged, corpus.Label(st, unmerged)...)
 	}
 	a.Meta = c.About()
-	return a, nil
+	return a, c.Parts[0].Store.Context().Err()
 }
 
 // lossesOf returns the setbacks in the history that leads to b, of the beads that pass keep.
@@ -111,26 +112,6 @@ func undone(c *corpus.Corpus, b *corpus.Beads, filters []syntax.Filter) ([]audit
 	return slices.DeleteFunc(undone, func(u audit.Loss) bool { return own.IntersectionCardinality(whole.SetOf(u.ID)) == 0 }), err
 }
 
-// undonePicks returns the picks from which work is missing. A history that cannot
-// be read is no reason to withhold them, and audit says what is wrong with it.
-func undonePicks(b *corpus.Beads, picks []answer.Pick) []string {
-	ids := []string{}
-	if len(picks) == 0 {
-		return ids
-	}
-	isPick := func(id string) bool {
-		return slices.ContainsFunc(picks, func(p answer.Pick) bool { return p.ID == id })
-	}
-	losses, _, _ := lossesOf(b, isPick)
-	undone := losses.Undone()
-	for _, pick := range picks {
-		if slices.ContainsFunc(undone, func(u audit.Loss) bool { return u.ID == pick.ID }) {
-			ids = append(ids, pick.ID)
-		}
-	}
-	return ids
-}
-
 // lostCloses returns the set of the beads that were closed until that was undone.
 func lostCloses(undone []audit.Loss) map[string]bool {
 	ids := map[string]bool{}
@@ -140,8 +121,8 @@ func lostCloses(undone []audit.Loss) map[string]bool {
 	return ids
 }
 
-// probablyDone returns, by id, the live beads among allowed whose work seems to be over.
-func probablyDone(b *corpus.Beads, allowed *snapshot.Set) ([]answer.Done, error) {
+// finishedEpics returns, by id, the live epics among allowed in which nothing is left to do.
+func finishedEpics(b *corpus.Beads, allowed *snapshot.Set) map[string]answer.Done {
 	found := map[string]answer.Done{}
 	snap := b.Snapshot
 	snapshot.Each(snap.Having(snapshot.Type, bead.Epic).Intersection(allowed), func(doc snapshot.Doc) {
@@ -152,25 +133,32 @@ func probablyDone(b *corpus.Beads, allowed *snapshot.Set) ([]answer.Done, error)
 			found[done.ID] = done
 		}
 	})
-	if err := addFixed(found, b, keeping(b, allowed)); err != nil && !errors.Is(err, indexer.ErrNoCode) {
-		return nil, err
-	}
-	return slices.SortedFunc(maps.Values(found), func(a, b answer.Done) int { return strings.Compare(a.ID, b.ID) }), nil
+	return found
 }
 
-// addFixed adds to found the beads that pass keep, and that a commit has fixed.
-func addFixed(found map[string]answer.Done, b *corpus.Beads, keep func(id string) bool) error {
-	repo, err := code.Open(b)
-	if err != nil {
-		return err
+// againstCode returns, by id, the beads among allowed whose status belies their work:
+// live ones that seem to be over, and closed ones that never reached this branch.
+func againstCode(b *corpus.Beads, allowed *snapshot.Set) ([]answer.Done, []answer.Unmerged, error) {
+	found := finishedEpics(b, allowed)
+	sorted := func() []answer.Done {
+		return slices.SortedFunc(maps.Values(found), func(a, b answer.Done) int { return strings.Compare(a.ID, b.ID) })
 	}
+	repo, err := code.Open(b)
+	if errors.Is(err, indexer.ErrNoCode) {
+		return sorted(), nil, nil
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	keep := keeping(b, allowed)
 	for id, fix := range repo.SaidFixed() {
-		if !keep(id) || b.State.At.Named() && fix.Date.After(b.State.Today) {
-			continue
-		}
-		if done, ok := audit.Fixed(b.Bead(id), fix); ok {
+		if done, ok := audit.Fixed(b.Bead(id), fix); ok && keep(id) {
 			found[id] = done
 		}
 	}
-	return repo.Err()
+	unmerged, err := repo.Branches().Unmerged(keep)
+	if err != nil {
+		b.Store.Warn(fmt.Sprintf("unmerged work may be missing: %v", err))
+	}
+	return sorted(), unmerged, repo.Err()
 }

@@ -12,6 +12,7 @@ import (
 	"bd-explore/internal/bead"
 	"bd-explore/internal/shell"
 	"bd-explore/query/answer"
+	"bd-explore/query/audit"
 	"bd-explore/query/corpus"
 	"bd-explore/query/filter"
 	"bd-explore/query/syntax"
@@ -74,12 +75,24 @@ func (req *TriageRequest) filters() ([]syntax.Filter, error) {
 
 // plan returns the triage of one store.
 func plan(b *corpus.Beads, options graph.TriageOptions) *answer.Plan {
+	ready := slices.DeleteFunc(b.Graph.Ready(), func(id string) bool { return options.Keep != nil && !options.Keep(id) })
+	checks := checksFirst(b, ready)
+	options.Begun = map[string]bool{}
+	for _, check := range checks {
+		options.Begun[check.ID] = true
+	}
 	plan := b.Graph.Triage(options)
+	plan.CheckFirst = checks
+	plan.Undone = undonePicks(b, plan.Recommendations)
 	for i := range plan.Recommendations {
 		pick := &plan.Recommendations[i]
 		pick.Labels = append(pick.Labels, b.Bead(pick.ID).Labels...)
 	}
-	plan.Undone = undonePicks(b, plan.Recommendations)
+	for _, list := range [][]answer.Work{plan.InProgress, plan.Stale} {
+		for i := range list {
+			list[i].Assignee = b.Bead(list[i].ID).Assignee
+		}
+	}
 	plan.ByStatus = statusCounts(b.Snapshot)
 
 	corpus.Label(b.Store, plan.InProgress)
@@ -101,6 +114,18 @@ func plan(b *corpus.Beads, options graph.TriageOptions) *answer.Plan {
 		plan.Show = advice.bd(shell.New("bd show", next))
 	}
 	return plan
+}
+
+// undonePicks returns the ids of the picks from which work is missing.
+func undonePicks(b *corpus.Beads, picks []answer.Pick) []string {
+	ids := []string{}
+	for _, pick := range picks {
+		ids = append(ids, pick.ID)
+	}
+	undone := undoneAmong(b, ids)
+	return slices.DeleteFunc(ids, func(id string) bool {
+		return !slices.ContainsFunc(undone, func(l audit.Loss) bool { return l.ID == id })
+	})
 }
 
 // statusCounts counts the beads of each status, without tombstones.
@@ -127,9 +152,8 @@ func mergePlans(plans []*answer.Plan, limit int) *answer.Plan {
 	keepBest(&all.InProgress, len(all.InProgress), func(a, b answer.Work) int {
 		return cmp.Or(cmp.Compare(a.Priority, b.Priority), strings.Compare(a.ID, b.ID))
 	})
-	keepBest(&all.Recommendations, limit, func(a, b answer.Pick) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), strings.Compare(a.ID, b.ID))
-	})
+	keepBest(&all.CheckFirst, len(all.CheckFirst), checkByUrgency)
+	keepBest(&all.Recommendations, limit, graph.ComparePicks)
 	keepBest(&all.QuickWins, limit, func(a, b answer.QuickWin) int {
 		return cmp.Or(cmp.Compare(b.Unblocks, a.Unblocks), cmp.Compare(b.Score, a.Score), strings.Compare(a.ID, b.ID))
 	})
@@ -157,6 +181,7 @@ func addPlan(all, p *answer.Plan) {
 	}
 
 	all.InProgress = append(all.InProgress, p.InProgress...)
+	all.CheckFirst = append(all.CheckFirst, p.CheckFirst...)
 	all.Recommendations = append(all.Recommendations, p.Recommendations...)
 	all.Undone = append(all.Undone, p.Undone...)
 	all.QuickWins = append(all.QuickWins, p.QuickWins...)

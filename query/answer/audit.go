@@ -8,6 +8,7 @@ type Audit struct {
 	// All but Duplicates go store by store.
 	Undone       []Undone    `json:"undone"`
 	ProbablyDone []Done      `json:"probably_done"`
+	Unmerged     []Unmerged  `json:"unmerged"`
 	Duplicates   []Duplicate `json:"duplicates"`
 	Meta
 }
@@ -33,6 +34,14 @@ type Undone struct {
 	Command string `json:"command"`
 }
 
+// Blame names the cause, or both that are possible.
+func (u *Undone) Blame() string {
+	if u.MayBeRevert {
+		return string(u.Cause) + " or a revert"
+	}
+	return string(u.Cause)
+}
+
 // Cause is how work came to be undone.
 type Cause string
 
@@ -49,6 +58,14 @@ type Done struct {
 	// Commit is the one that says it fixed the bead, or nil.
 	Commit  *string `json:"commit"`
 	Command string  `json:"command"`
+}
+
+// Unmerged is a closed bead whose work is only on other branches.
+type Unmerged struct {
+	Ref
+	// Branch is that of the first of Commits, which is the latest.
+	Branch  string   `json:"branch"`
+	Commits []Commit `json:"commits"`
 }
 
 // Duplicate is two beads that seem to be about the same work.

@@ -1,5 +1,7 @@
 package answer
 
+import "time"
+
 // StaleDays is how long work may go untouched before it is stale.
 const StaleDays = 30
 
@@ -18,7 +20,9 @@ type Plan struct {
 	Totals Totals `json:"totals"`
 	// InProgress is the work to resume, most urgent first.
 	InProgress []Work `json:"in_progress"`
-	// Recommendations holds only ready beads, best first.
+	// CheckFirst holds the ready beads that are not new work, most urgent first.
+	CheckFirst []Check `json:"check_first"`
+	// Recommendations holds the other ready beads, best first.
 	Recommendations []Pick `json:"recommendations"`
 	// Undone names those of them from which work is missing. See Audit.
 	Undone []string `json:"undone"`
@@ -58,11 +62,29 @@ type Totals struct {
 // Work is a live bead with what holds it back.
 type Work struct {
 	Ref
+	Assignee string `json:"assignee,omitempty"`
 	// IdleDays is the time since its last update.
 	IdleDays int `json:"idle_days"`
 	// BlockedBy names its blockers, its blocked parents and the beads whose
 	// children it waits for, as `bd blocked` does.
 	BlockedBy []string `json:"blocked_by"`
+}
+
+// Check is a ready bead that may be done, or begun: it has commits since it was last opened, or its close was lost.
+type Check struct {
+	Ref
+	Reason string `json:"reason"`
+	// Commits is the latest first.
+	Commits []Commit `json:"commits"`
+}
+
+// Commit is one that was made for a bead.
+type Commit struct {
+	Commit  string    `json:"commit"`
+	Subject string    `json:"subject"`
+	Date    time.Time `json:"date"`
+	// Branch is a local branch that has it, unless HEAD does.
+	Branch string `json:"branch,omitempty"`
 }
 
 // Effect is what closing one bead would free.
@@ -78,6 +100,8 @@ type Pick struct {
 	Labels  []string `json:"labels"`
 	Score   float64  `json:"score"`
 	Reasons []string `json:"reasons"`
+	// Created breaks a tie between scores.
+	Created time.Time `json:"created_at,omitzero"`
 	Effect
 	// Downstream counts the beads that wait for this one, however indirectly. It is
 	// a lower bound if DownstreamPartial is set.

@@ -139,7 +139,7 @@ type cards []*bead.Card
 
 func (all cards) Card(id string) (*bead.Card, bool) {
 	i := slices.IndexFunc(all, func(c *bead.Card) bool { return c.ID == id })
-	if i < 0 {
+	if i < 0 || all[i].Status == bead.Tombstone {
 		return nil, false
 	}
 	return all[i], true
@@ -161,6 +161,7 @@ func TestAnEpicIsFinishedWhenAllItsChildrenAre(t *testing.T) {
 		{bead.Open, []string{bead.Closed, bead.Open}, false},
 		{bead.Open, nil, false},
 		{bead.Closed, []string{bead.Closed}, false},
+		{bead.Tombstone, []string{bead.Closed}, false},
 	} {
 		all := cards{{ID: "k-0", Type: "epic", Status: c.epic}}
 		for i, status := range c.children {

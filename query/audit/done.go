@@ -24,7 +24,10 @@ func Fixed(b *bead.Bead, fix answer.Link) (answer.Done, bool) {
 
 // Finished returns the finding for a live epic under which every bead is closed, and that waits for nothing.
 func Finished(g *graph.Graph, epic *bead.Card) (answer.Done, bool) {
+	if !epic.Live() {
+		return answer.Done{}, false
+	}
 	closed := g.Finished(epic.ID)
 	done := answer.Done{Ref: answer.RefOf(epic), Reason: fmt.Sprintf("all its children are closed (%d)", closed)}
-	return done, epic.Live() && closed > 0 && len(g.BeforeClosing(epic.ID)) == 0
+	return done, closed > 0 && len(g.BeforeClosing(epic.ID)) == 0
 }

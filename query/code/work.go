@@ -5,7 +5,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
+	"bd-explore/indexer"
 	"bd-explore/indexer/commits"
 	"bd-explore/query/answer"
 	"bd-explore/query/link"
@@ -22,16 +24,27 @@ func (c *Code) Work(id string) []answer.Link {
 	return links
 }
 
-func (c *Code) workOn(id string) (work []link.Link) {
-	for _, l := range c.head.OfBead(id, c.beads.FormerIDs(id)) {
+func (c *Code) workOn(id string) []link.Link {
+	links := c.head.OfBead(id, c.beads.FormerIDs(id))
+	return inOrderOfWork(slices.DeleteFunc(links, func(l link.Link) bool { return l.Commit.OnlyBeads() || l.Later }))
+}
+
+// inOrderOfWork sorts links, which are in the order of their rows, by when their commits
+// were written. It leaves out a merge that its commits stand for.
+func inOrderOfWork(links []link.Link) (work []link.Link) {
+	for _, l := range links {
 		firstMerged := l.Commit.Row - commits.Row(l.Commit.Merged)
-		repeats := len(work) > 0 && work[len(work)-1].Commit.Row >= firstMerged
-		if !l.Commit.OnlyBeads() && !l.Later && !repeats {
+		if len(work) == 0 || work[len(work)-1].Commit.Row < firstMerged {
 			work = append(work, l)
 		}
 	}
 	slices.SortStableFunc(work, func(a, b link.Link) int { return a.Commit.AuthorTime.Compare(b.Commit.AuthorTime) })
 	return work
+}
+
+// covers reports whether a commit that was written at some time belongs with the beads, which may be of the past.
+func (c *Code) covers(written time.Time) bool {
+	return !c.beads.State.At.Named() || c.beads.State.At == indexer.Now || !written.After(c.beads.State.Today)
 }
 
 // Files returns the files that a bead's commits changed or that its prose names, by
@@ -62,7 +75,8 @@ func (c *Code) SaidFixed() map[string]answer.Link {
 	for _, doc := range snap.Unclosed() {
 		id := snap.ID(doc)
 		commit := link.Fixing(c.head.Commits, append(c.beads.FormerIDs(id), id))
-		if commit != nil && snap.Card(doc).Live() {
+		stands := commit != nil && c.covers(commit.AuthorTime) && c.head.Commits.RevertedBy(commit.Row) == nil
+		if stands && snap.Card(doc).Live() {
 			l := link.Link{Commit: commit, How: answer.Cited, Fixes: true}
 			fixed[id] = answerLink(l, codeFiles(c.head.Commits, commit))
 		}

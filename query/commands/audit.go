@@ -10,14 +10,14 @@ import (
 
 // Audit says what is wrong with the backlog.
 type Audit struct {
-	Asked   bool     `kong:"-" json:"audit" jsonschema:"Lost work, issues already done, duplicates"`
+	Asked   bool     `kong:"-" json:"audit" jsonschema:"Lost, already done, unmerged or duplicate work"`
 	Filters []string `arg:"" optional:"" name:"filter" help:"Filters that narrow the findings, such as label:ui." json:"query"`
 	Options
 }
 
 // Describe implements [Command].
 func (*Audit) Describe() (name, summary string) {
-	return "audit", "Find undone work, beads that are probably done, and duplicates."
+	return "audit", "Find work that is undone, probably done, unmerged or duplicated."
 }
 
 // Ask implements [Command].

@@ -16,7 +16,7 @@ func auditText(a *answer.Audit, budget int) styled.Lines {
 	var n, level int
 	return fitText(budget, func(p *page) {
 		detail := detailAt(level, budget)
-		p.headingf("%d undone · %d probably done · %s", len(a.Undone), len(a.ProbablyDone),
+		p.headingf("%d undone · %d probably done · %d unmerged · %s", len(a.Undone), len(a.ProbablyDone), len(a.Unmerged),
 			plain.Count(len(a.Duplicates), "pair of duplicates", "pairs of duplicates"))
 		listSection(p, "undone, and still missing", a.Undone, len(a.Undone), n, func(_ int, u answer.Undone) {
 			p.entry(indent, u.Ref)
@@ -28,6 +28,10 @@ func auditText(a *answer.Audit, budget int) styled.Lines {
 			p.linef(under, "%s", clip(d.Reason, 2*listedTitle))
 			p.command(under, d.Command, detail)
 		})
+		listSection(p, "unmerged, though closed", a.Unmerged, len(a.Unmerged), n, func(_ int, u answer.Unmerged) {
+			p.entry(indent, u.Ref)
+			p.workCommits(under, u.Commits, 1+level)
+		})
 		listSection(p, "likely duplicates", a.Duplicates, len(a.Duplicates), n, func(_ int, d answer.Duplicate) {
 			p.entry(indent, d.Beads[0])
 			p.entry(indent, d.Beads[1], fmt.Sprintf("similarity %.2f", d.Similarity))
@@ -35,7 +39,7 @@ func auditText(a *answer.Audit, budget int) styled.Lines {
 		})
 		p.blank()
 		p.faintf("", "%s", state)
-	}, upTo(&n, max(len(a.Undone), len(a.ProbablyDone), len(a.Duplicates))), thenUpTo(&level, fullDetail))
+	}, upTo(&n, max(len(a.Undone), len(a.ProbablyDone), len(a.Unmerged), len(a.Duplicates))), thenUpTo(&level, fullDetail))
 }
 
 // lossLine says what was lost, and where.
@@ -51,10 +55,6 @@ func lossLine(u answer.Undone) string {
 		}
 		return "its " + strings.ReplaceAll(c.Field, "_", " ")
 	})
-	cause := string(u.Cause)
-	if u.MayBeRevert {
-		cause += " or a revert"
-	}
 	var commits []string
 	if u.Commit != nil {
 		commits = append(commits, commitName(u.Commit, nil))
@@ -63,9 +63,9 @@ func lossLine(u answer.Undone) string {
 		commits = append(commits, commitName(nil, u.DoltCommit))
 	}
 	if commits == nil {
-		return fmt.Sprintf("lost %s to a %s that is not yet committed", lost, cause)
+		return fmt.Sprintf("lost %s to a %s that is not yet committed", lost, u.Blame())
 	}
-	return fmt.Sprintf("lost %s to a %s on %s, in %s: %s", lost, cause, day(u.Date), strings.Join(commits, " and "), clip(u.Subject, listedTitle))
+	return fmt.Sprintf("lost %s to a %s on %s, in %s: %s", lost, u.Blame(), day(u.Date), strings.Join(commits, " and "), clip(u.Subject, listedTitle))
 }
 
 // command draws a command whole or not at all, since a part of one does something else.

@@ -114,6 +114,7 @@ func robotTriage(head robotHead, t *answer.Plan) any {
 	type report struct {
 		QuickRef        quickRef              `json:"quick_ref"`
 		Recommendations []robotRecommendation `json:"recommendations"`
+		CheckFirst      []answer.Check        `json:"check_first"`
 		QuickWins       []answer.QuickWin     `json:"quick_wins"`
 		Blockers        []robotBlocker        `json:"blockers_to_clear"`
 	}
@@ -129,8 +130,9 @@ func robotTriage(head robotHead, t *answer.Plan) any {
 				Priority: b.Priority, TimeToImpact: b.CriticalPath,
 			}}
 		}),
-		QuickWins: first(t.QuickWins, robotShortList),
-		Blockers:  convert(first(t.Blockers, robotShortList), func(b answer.Blocker) robotBlocker { return robotBlocker{b, b.Unblocks} }),
+		CheckFirst: append([]answer.Check{}, t.CheckFirst...),
+		QuickWins:  first(t.QuickWins, robotShortList),
+		Blockers:   convert(first(t.Blockers, robotShortList), func(b answer.Blocker) robotBlocker { return robotBlocker{b, b.Unblocks} }),
 	}}
 }
 

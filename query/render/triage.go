@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
 	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
@@ -14,37 +15,34 @@ import (
 const (
 	// pickLead is how many picks a budget must hold before the other lists get any.
 	pickLead = 3
-	// resumed caps the work in progress, which stands before the picks.
+	// resumed caps the work in progress and the beads to check, which stand before the picks.
 	resumed = 10
 	// notedIDs caps the ids in a note on a bead.
 	notedIDs = 3
 )
 
-// triageText says what to resume and what to pick, then surveys the rest.
+// triageText says what to resume, what to check and what to pick, then surveys the rest. It lists each bead once.
 func triageText(a *answer.Triage, budget int) styled.Lines {
 	t := &a.Triage
 	most := max(len(t.Recommendations), len(t.Blockers), len(t.Stale), len(t.Breaks), namedIDs) + pickLead
 	state := reflectsAll(&a.Meta, budget)
 	n := 0
 	return fitText(budget, func(p *page) {
+		l := listing{p, map[beadKey]bool{}}
 		p.linef("", "%s · %d ready · %d blocked · %d in progress · %d not closed",
 			nextPick(t), t.Counts.Ready, t.Counts.Blocked, t.Counts.InProgress, t.Counts.Open)
-		if len(t.Undone) > 0 {
-			p.linef("", "undone by a stale export or a merge, so see audit first: %s", enumerateIDs(t.Undone, ", ", min(n, resumed)))
-		}
-		listSection(p, "in progress, to resume", t.InProgress, len(t.InProgress),
-			min(n, max(resumed, len(t.Recommendations))), p.work)
+		leading := min(n, max(resumed, len(t.Recommendations)))
+		listSection(p, "in progress, to resume", t.InProgress, len(t.InProgress), leading, l.work)
+		listSection(p, "check first, as they may be done", t.CheckFirst, len(t.CheckFirst), leading, func(_ int, c answer.Check) {
+			l.entry(indent, c.Ref)
+			p.entryf(indent+"  ", "%s", c.Reason)
+			p.workCommits(indent+"  ", c.Commits, n-pickLead)
+		})
 		listSection(p, "ready, best first", t.Recommendations, t.Totals.Recommendations, n, func(_ int, pick answer.Pick) {
-			p.entry(indent, pick.Ref)
-			p.entryf(indent+"  ", "%s %s", styled.As(styled.Faint, fmt.Sprintf("score %.2f:", pick.Score)), strings.Join(pick.Reasons, "; "))
-			if a.Explain {
-				b := pick.Breakdown
-				p.linef(indent+"  ", "%.4f = priority %.4f + unblocks %.4f + downstream %.4f + pagerank %.4f + critical path %.4f",
-					pick.Score, b.Priority, b.Unblocks, b.Downstream, b.PageRank, b.CriticalPath)
-			}
+			l.pick(pick, slices.Contains(t.Undone, pick.ID), a.Explain)
 		})
 		if n > pickLead {
-			p.survey(t, n-pickLead)
+			l.survey(t, n-pickLead)
 		} else if t.Totals.Blockers+len(t.Breaks)+t.Totals.Stale > 0 {
 			p.blank()
 			p.faintf("", "… not shown: %s, %s, %d stale",
@@ -55,31 +53,78 @@ func triageText(a *answer.Triage, budget int) styled.Lines {
 	}, upTo(&n, most))
 }
 
-// survey draws the sections after the picks, with n entries to a list.
-func (p *page) survey(t *answer.Plan, n int) {
-	listSection(p, "quick wins", t.QuickWins, t.Totals.QuickWins, n, func(_ int, w answer.QuickWin) {
-		p.entry(indent, w.Ref, effectNote(w.Effect))
-	})
-	listSection(p, "blockers to clear", t.Blockers, t.Totals.Blockers, n, func(_ int, b answer.Blocker) {
-		p.entry(indent, b.Ref, append([]string{effectNote(b.Effect)}, blockedNote(b.Work)...)...)
-	})
-	if len(t.CriticalPath) > 0 {
-		p.blank()
-		p.headingf("critical path, first to last (%d%s):", len(t.CriticalPath), inStore(t.CriticalPathStore))
-		p.linef(indent, "%s", enumerateIDs(t.CriticalPath, " → ", n))
-	}
-	p.cycles(t.Cycles, n)
-	listSection(p, fmt.Sprintf("stale, untouched for %d days", answer.StaleDays), t.Stale, t.Totals.Stale, n, p.work)
+// listing is a page that remembers the beads that it has listed.
+type listing struct {
+	*page
+	listed map[beadKey]bool
 }
 
-func (p *page) work(_ int, w answer.Work) {
-	p.entry(indent, w.Ref, append([]string{"idle " + plain.Count(w.IdleDays, "day", "days")}, blockedNote(w)...)...)
+func (l listing) entry(lead string, r answer.Ref, notes ...string) {
+	l.listed[keyOf(r)] = true
+	l.page.entry(lead, r, notes...)
+}
+
+// otherSection is listSection for the items that are not listed yet.
+func otherSection[T any](l listing, heading string, items []T, total, n int, ref func(T) answer.Ref, draw func(int, T)) {
+	others := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return l.listed[keyOf(ref(item))] })
+	if len(others) < len(items) {
+		heading += ", besides those above"
+	}
+	listSection(l.page, heading, others, total-len(items)+len(others), n, draw)
+}
+
+func (l listing) pick(pick answer.Pick, isUndone, explain bool) {
+	l.entry(indent, pick.Ref)
+	reasons := strings.Join(pick.Reasons, "; ")
+	if isUndone {
+		reasons += "; part of it was lost, so see audit first"
+	}
+	l.entryf(indent+"  ", "%s %s", styled.As(styled.Faint, fmt.Sprintf("score %.2f:", pick.Score)), reasons)
+	if explain {
+		b := pick.Breakdown
+		l.linef(indent+"  ", "%.4f = priority %.4f + unblocks %.4f + downstream %.4f + pagerank %.4f + critical path %.4f",
+			pick.Score, b.Priority, b.Unblocks, b.Downstream, b.PageRank, b.CriticalPath)
+	}
+}
+
+// survey draws the sections after the picks, with n entries to a list.
+func (l listing) survey(t *answer.Plan, n int) {
+	otherSection(l, "quick wins", t.QuickWins, t.Totals.QuickWins, n,
+		func(w answer.QuickWin) answer.Ref { return w.Ref },
+		func(_ int, w answer.QuickWin) { l.entry(indent, w.Ref, effectNote(w.Effect)) })
+	otherSection(l, "blockers to clear", t.Blockers, t.Totals.Blockers, n,
+		func(b answer.Blocker) answer.Ref { return b.Ref },
+		func(_ int, b answer.Blocker) {
+			l.entry(indent, b.Ref, append([]string{effectNote(b.Effect)}, blockedNote(b.Work)...)...)
+		})
+	if len(t.CriticalPath) > 0 {
+		l.blank()
+		l.headingf("critical path, first to last (%d%s):", len(t.CriticalPath), inStore(t.CriticalPathStore))
+		l.linef(indent, "%s", enumerateIDs(t.CriticalPath, " → ", n))
+	}
+	l.cycles(t.Cycles, n)
+	otherSection(l, fmt.Sprintf("stale, untouched for %d days", answer.StaleDays), t.Stale, t.Totals.Stale, n,
+		func(w answer.Work) answer.Ref { return w.Ref }, l.work)
+}
+
+func (l listing) work(_ int, w answer.Work) {
+	var notes []string
+	switch {
+	case w.Assignee != "":
+		notes = append(notes, "held by "+clip(w.Assignee, listedTitle))
+	case w.Status == bead.InProgress:
+		notes = append(notes, "unassigned")
+	}
+	notes = append(notes, "idle "+plain.Count(w.IdleDays, "day", "days"))
+	l.entry(indent, w.Ref, append(notes, blockedNote(w)...)...)
 }
 
 func nextPick(t *answer.Plan) styled.Text {
 	switch {
 	case len(t.Recommendations) > 0:
 		return styled.Format("%s %s%s", asHeading("next:"), asID(t.Recommendations[0].ID), inStore(t.Recommendations[0].Store))
+	case len(t.CheckFirst) > 0:
+		return styled.Format("what is ready may be done already")
 	case t.Counts.Ready > 0:
 		return styled.Format("no ready bead matches")
 	}

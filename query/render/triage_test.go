@@ -26,7 +26,7 @@ func TestTriageText(t *testing.T) {
 	sameText(t, triageText(a, 24000).String(), `next: s-host · 3 ready · 6 blocked · 1 in progress · 9 not closed
 
 in progress, to resume (1):
-    s-db [in_progress · P2 · task] Schema (idle 0 days; blocked by s-host)
+    s-db [in_progress · P2 · task] Schema (unassigned; idle 0 days; blocked by s-host)
 
 ready, best first (3):
     s-host [open · P2 · task] Provision
@@ -39,16 +39,9 @@ ready, best first (3):
       score 0.18: ready, at priority P2
       0.1800 = priority 0.1800 + unblocks 0.0000 + downstream 0.0000 + pagerank 0.0000 + critical path 0.0000
 
-quick wins (2):
-    s-host [open · P2 · task] Provision (unblocks s-db)
-    s-law [open · P2 · task] Legal review (unblocks s-epic)
-
-blockers to clear (7):
+blockers to clear, besides those above (4):
     s-api [open · P2 · task] Orders API (unblocks s-app; blocked by s-db, s-epic)
-    s-host [open · P2 · task] Provision (unblocks s-db)
-    s-law [open · P2 · task] Legal review (unblocks s-epic)
     s-app [open · P2 · task] Mobile app (one of several blockers; blocked by s-api)
-    s-db [in_progress · P2 · task] Schema (one of several blockers; blocked by s-host)
     … 2 more
 
 critical path, first to last (5):
@@ -57,9 +50,6 @@ critical path, first to last (5):
 cycles, each bead waiting for the next (1):
     s-ios → s-web → s-ios
       to break it (blocks): drop the dependency of s-ios on s-web
-
-stale, untouched for 30 days (1):
-    s-docs [open · P2 · task] Guide (idle 40 days)
 
 11 beads (2 closed, 1 in_progress, 8 open) · now (the export file)
 `)

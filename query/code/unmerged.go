@@ -1,0 +1,168 @@
+package code
+
+import (
+	"bytes"
+	"maps"
+	"math/bits"
+	"slices"
+
+	"bd-explore/indexer/commits"
+	"bd-explore/internal/bead"
+	"bd-explore/query/answer"
+	"bd-explore/query/link"
+)
+
+// Unmerged returns, by id, those of the closed beads that pass keep whose work is only on other branches.
+func (b Branches) Unmerged(keep func(id string) bool) (found []answer.Unmerged, err error) {
+	ids := map[string]bool{}
+	for row := b.head.Commits.Len(); row < b.all.Commits.Len(); row++ {
+		for _, l := range b.all.Declared(b.all.Commits.Commit(commits.Row(row))) {
+			ids[l.Bead] = true
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(ids)) {
+		if !keep(id) {
+			continue
+		}
+		closed := b.beads.Bead(id)
+		work := b.workApart(closed)
+		if len(work) == 0 {
+			continue
+		}
+		merged, err := b.hasArrived(work)
+		if err != nil {
+			return found, err
+		}
+		if merged {
+			continue
+		}
+		u := answer.Unmerged{Ref: answer.RefOf(&closed.Card)}
+		for _, c := range slices.Backward(work) {
+			u.Commits = append(u.Commits, b.describe(c))
+		}
+		u.Branch = u.Commits[0].Branch
+		found = append(found, u)
+	}
+	return found, b.Err()
+}
+
+// workApart returns the commits of a bead that was done, oldest first, unless HEAD has some of its own.
+func (b Branches) workApart(done *bead.Bead) (work []*commits.Commit) {
+	if done.Status != bead.Closed || done.Dropped() {
+		return nil
+	}
+	for _, l := range b.declared(&done.Card) {
+		switch {
+		case l.Commit.CodeFiles == 0:
+		case int(l.Commit.Row) < b.head.Commits.Len():
+			return nil
+		case !l.Commit.IsMerge():
+			work = append(work, l.Commit)
+		}
+	}
+	// A squash or a rewrite may be tied to the bead in any way.
+	mayRepeat := func(l link.Link) bool { return !l.Commit.Time.Before(work[0].AuthorTime) }
+	if len(work) == 0 || slices.ContainsFunc(b.workOn(done.ID), mayRepeat) {
+		return nil
+	}
+	return work
+}
+
+// comparedFiles bounds the files that tell whether some work has arrived.
+const comparedFiles = 8
+
+// hasArrived reports whether HEAD has had the changes of some commits of other branches,
+// whatever commits brought them. It has if it once had half of the lines that they added
+// and that their branch has kept. Where they added none, the lines that they removed count.
+func (b Branches) hasArrived(work []*commits.Commit) (bool, error) {
+	index := b.all.Commits
+	last := work[len(work)-1]
+	_, tip := index.Branch(last)
+	var added, removed tally
+	seen := map[string]bool{}
+	for _, c := range work {
+		for _, file := range codeFiles(index, c) {
+			if seen[file] || len(seen) == comparedFiles {
+				continue
+			}
+			seen[file] = true
+			var parent *commits.Commit
+			if len(c.Parents) > 0 {
+				parent = index.Commit(c.Parents[0])
+			}
+			versions, err := b.linesAt(file, append([]*commits.Commit{parent, last, tip}, b.changesSince(file, c)...))
+			if err != nil {
+				return false, err
+			}
+			before, after, kept, ours := versions[0], versions[1], versions[2], versions[3:]
+			added.count(after, ours, func(line string) bool { return !before[line] && kept[line] }, true)
+			removed.count(before, ours, func(line string) bool { return !after[line] && !kept[line] }, false)
+		}
+	}
+	if added.all == 0 {
+		added = removed
+	}
+	return 2*added.arrived >= added.all, nil
+}
+
+// tally counts the lines that some work changed, and those that HEAD came to have changed too.
+type tally struct{ all, arrived int }
+
+// count adds those of a file's lines that were changed, and the most that one of
+// HEAD's versions has, or lacks.
+func (t *tally) count(lines lineSet, ours []lineSet, wasChanged func(string) bool, has bool) {
+	changed := slices.DeleteFunc(slices.Collect(maps.Keys(lines)), func(line string) bool { return !wasChanged(line) })
+	most := 0
+	for _, version := range ours {
+		same := 0
+		for _, line := range changed {
+			if version[line] == has {
+				same++
+			}
+		}
+		most = max(most, same)
+	}
+	t.all += len(changed)
+	t.arrived += most
+}
+
+// changesSince returns some of HEAD's commits that changed a file since another was
+// written: the first, second, fourth and so on. Lines that arrive stay for a while.
+func (b Branches) changesSince(file string, since *commits.Commit) (sample []*commits.Commit) {
+	n := 0
+	for _, touch := range b.head.Commits.Follow(file) {
+		c := b.head.Commits.Commit(touch.Row)
+		if touch.Path != file || c.Time.Before(since.AuthorTime) {
+			continue
+		}
+		n++
+		if bits.OnesCount(uint(n)) == 1 {
+			sample = append(sample, c)
+		}
+	}
+	return sample
+}
+
+// lineSet holds the lines of a file without their indentation, and "" if the file exists.
+type lineSet map[string]bool
+
+// linesAt returns what each of some commits has in a file. A nil commit has nothing.
+func (c *Code) linesAt(file string, at []*commits.Commit) ([]lineSet, error) {
+	sets := make([]lineSet, len(at))
+	for i, commit := range at {
+		if commit == nil {
+			continue
+		}
+		content, found, err := c.repo.FileAt(c.ctx(), commit.ID, file)
+		if err != nil {
+			return nil, err
+		}
+		if found {
+			sets[i] = lineSet{"": true}
+		}
+		for line := range bytes.Lines(content) {
+			sets[i][string(bytes.TrimSpace(line))] = true
+		}
+	}
+	return sets, nil
+}
