@@ -70,7 +70,7 @@ func (s *Service) Similar(ctx context.Context, req SearchRequest) (*answer.Hits,
 	})
 }
 
-// nearest ranks the selected beads by how like subject they are. Nearly every bead is a little
+// nearest ranks the selected beads by how like b they are. Nearly every bead is a little
 // like any other, so the matches are those that are close and as many more as the answer has room for.
 func (req *SearchRequest) nearest(snap *snapshot.Snapshot, b *bead.Bead, selected *filter.Selection) *rank.Result {
 	q := req.query(selected, syntax.Question{})

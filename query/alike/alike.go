@@ -50,14 +50,14 @@ type Match struct {
 	// text is the cosine, and the next three multiply its odds.
 	text, time, link, kind float64
 	subject                *Subject
-	wording                *wording
+	words                  []word
 }
 
 // match measures a version against the subject.
 func (s *Subject) match(doc snapshot.Doc) Match {
 	card := s.measure.snap.Card(doc)
-	match := Match{Doc: doc, Card: card, subject: s, wording: s.measure.wordingOf(doc), link: 1, kind: 1}
-	match.text = cosine(s.weights, match.wording.words)
+	match := Match{Doc: doc, Card: card, subject: s, words: s.measure.wordsOf(doc), link: 1, kind: 1}
+	match.text = cosine(s.weights, match.words)
 	match.time = timeOdds(s.Created, card.Created)
 	switch links := linksBetween(&s.Card, card); {
 	case slices.ContainsFunc(links, retires):
@@ -82,7 +82,7 @@ func (m *Match) IsClose() bool { return m.text >= closeText || m.link == markedO
 func (m *Match) Why() (why []answer.Reason) {
 	const leastShown = 0.005
 	others := m.text
-	for _, w := range m.wording.words {
+	for _, w := range m.words {
 		if part := m.subject.weights[w.term] * w.weight; part >= leastShown {
 			why = append(why, answer.Reason{What: fmt.Sprintf("%q (rarity %.1f)", w.written, w.rarity), Score: part})
 			others -= part

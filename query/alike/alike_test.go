@@ -142,7 +142,7 @@ func TestTheWordThatMatters(t *testing.T) {
 		for _, titles := range [][2]string{{c.a, c.b}, {c.b, c.a}} {
 			beads := []filed{{ID: "k-1", Title: titles[0], Description: fault}, {ID: "k-2", Title: titles[1], Description: fault}}
 			withFirst(t, beads, func(s *Subject, others *snapshot.Set) {
-				if _, found := s.Duplicate(others); found != c.isDuplicate {
+				if _, found := s.measure.Duplicate(s.Bead, others); found != c.isDuplicate {
 					t.Errorf("%q: got %t", titles, found)
 				}
 			})
@@ -159,17 +159,18 @@ func TestOneTitleIsNotAlwaysOnePieceOfWork(t *testing.T) {
 		beads []filed
 		want  string
 	}{
-		"a bug and a task":      {[]filed{titled("k-2", "bug", ""), titled("k-1", "task", "")}, "k-1"},
-		"a bug and its feature": {[]filed{titled("k-2", "bug", ""), titled("k-1", "feature", "closed")}, ""},
-		"a task and its epic":   {[]filed{titled("k-2", "task", ""), titled("k-1", "epic", "")}, ""},
-		"done once":             {[]filed{titled("k-2", "task", ""), titled("k-1", "task", "closed")}, "k-1"},
-		"done for each release": {[]filed{titled("k-3", "task", ""), titled("k-2", "task", "closed"), titled("k-1", "task", "closed")}, ""},
-		"a workflow's step":     {[]filed{titled("k-mol-2", "task", ""), titled("k-mol-1", "task", "")}, ""},
-		"deleted":               {[]filed{titled("k-2", "task", ""), titled("k-1", "task", "tombstone")}, ""},
+		"a bug and a task":        {[]filed{titled("k-2", "bug", ""), titled("k-1", "task", "")}, "k-1"},
+		"a bug and its feature":   {[]filed{titled("k-2", "bug", ""), titled("k-1", "feature", "closed")}, ""},
+		"a bug in what was built": {[]filed{titled("k-2", "bug", ""), titled("k-1", "task", "closed")}, ""},
+		"a task and its epic":     {[]filed{titled("k-2", "task", ""), titled("k-1", "epic", "")}, ""},
+		"done once":               {[]filed{titled("k-2", "task", ""), titled("k-1", "task", "closed")}, "k-1"},
+		"done for each release":   {[]filed{titled("k-3", "task", ""), titled("k-2", "task", "closed"), titled("k-1", "task", "closed")}, ""},
+		"a workflow's step":       {[]filed{titled("k-mol-2", "task", ""), titled("k-mol-1", "task", "")}, ""},
+		"deleted":                 {[]filed{titled("k-2", "task", ""), titled("k-1", "task", "tombstone")}, ""},
 	} {
 		withFirst(t, c.beads, func(s *Subject, others *snapshot.Set) {
 			got := ""
-			if match, found := s.Duplicate(others); found {
+			if match, found := s.measure.Duplicate(s.Bead, others); found {
 				got = match.Card.ID
 			}
 			if got != c.want {
@@ -185,7 +186,7 @@ func TestABeadThatIsJustFiledNeedNotBeInTheSnapshot(t *testing.T) {
 	withFirst(t, beads, func(s *Subject, _ *snapshot.Set) {
 		var got []string
 		for _, title := range []string{"Rotate the signing keys", "Rotate the backups", ""} {
-			if match, found := Duplicate(s.measure.snap, &bead.Bead{Card: bead.Card{Title: title}}); found {
+			if match, found := s.measure.Duplicate(&bead.Bead{Card: bead.Card{Title: title}}, s.measure.snap.All()); found {
 				got = append(got, title+": "+match.Card.ID)
 			}
 		}

@@ -17,21 +17,21 @@ type candidate struct {
 	guess float32
 }
 
-// candidates returns those of among that share a telling word with the subject, and
+// candidates returns those of among that have a word of the subject's in one of fields, and
 // their order. The words are taken heaviest first, while their holders fit a budget.
-func (s *Subject) candidates(among *snapshot.Set, budget int) (found []candidate, compare func(a, b candidate) int) {
+func (s *Subject) candidates(among *snapshot.Set, fields record.Fields, budget int) (found []candidate, compare func(a, b candidate) int) {
 	// The index does not have the length of a bead's vectors, so these stand in.
 	const usualTitle, leastWords = 8, 10
 	m := s.measure
 	if m.guesses == nil {
 		m.guesses = make([]float32, m.snap.Span())
 	}
-	for _, w := range s.telling {
+	for _, w := range s.words {
 		if w.holders == 0 || w.holders > budget {
 			continue
 		}
 		budget -= w.holders
-		for _, p := range m.snap.Postings(w.text, compared) {
+		for _, p := range m.snap.Postings(w.text, fields) {
 			if !p.Shape.IsBead() || !among.Test(uint(p.Doc)) {
 				continue
 			}
@@ -57,32 +57,37 @@ func (s *Subject) candidates(among *snapshot.Set, budget int) (found []candidate
 	}
 }
 
-// Nearest returns the versions in among that are most like the subject, the likeliest first.
-// It reads some beads, which are at least as many as least. Their twins and their other versions come with them.
+// Nearest returns the versions in among that are most like the subject, the likeliest
+// first. If there are enough, they have as many different texts as least.
 func (s *Subject) Nearest(among *snapshot.Set, least int) (matches []Match) {
-	// Reading twice as many, or following twice the postings, finds no more duplicates.
-	const alwaysRead, budget = 40, 20 * mostHolders
+	// Reading more texts, or following more postings, finds no more duplicates.
+	const alwaysRead, budget = 30, 4 * mostHolders
+	// Copies of a text cost no reading, but a program may have filed one by the thousand.
+	const mostCopies = 1000
 	snap := s.measure.snap
-	candidates, compare := s.candidates(among, budget)
+	candidates, compare := s.candidates(among, compared, budget)
 	if len(candidates) == 0 {
 		candidates = s.contemporaries(among)
 	}
-	texts, ids := map[uint64]bool{}, map[uint64]bool{}
-	read := 0
-	isChosen := func(c candidate) bool { return texts[snap.TextDigest(c.doc)] || ids[snap.IDHash(c.doc)] }
+	wanted := max(least, alwaysRead)
+	texts := map[uint64]bool{}
+	unmet := among.Clone()
+	beads := 0
 	for c := range order.Lazily(candidates, compare) {
-		if read >= max(least, alwaysRead) {
+		if len(texts) == wanted || beads-len(texts) == mostCopies {
 			break
 		}
-		if !isChosen(c) {
-			read++
-			texts[snap.TextDigest(c.doc)] = true
-			ids[snap.IDHash(c.doc)] = true
+		if !unmet.Test(uint(c.doc)) {
+			continue
 		}
-	}
-	for _, c := range candidates {
-		if isChosen(c) {
-			matches = append(matches, s.match(c.doc))
+		beads++
+		texts[snap.TextDigest(c.doc)] = true
+		// A bead's versions come together: the guess favours the shortest, which is seldom the one to show.
+		for _, doc := range snap.Versions(snap.ID(c.doc)) {
+			if unmet.Test(uint(doc)) && snap.CompareBeads(doc, c.doc) == 0 && snap.Shape(doc).IsBead() {
+				unmet.Clear(uint(doc))
+				matches = append(matches, s.match(doc))
+			}
 		}
 	}
 	slices.SortFunc(matches, s.likelierFirst)
@@ -109,7 +114,7 @@ func (s *Subject) likelierFirst(a, b Match) int {
 func (s *Subject) Finder() (find func(*record.Record) []record.Match, weights []float64) {
 	const mostWords = 64
 	bits := map[string]uint64{}
-	for _, w := range s.telling {
+	for _, w := range s.words {
 		// A word that only the subject has would waste a bit.
 		isShared := w.holders > 1 || w.holders == 1 && s.ID == ""
 		if isShared && len(weights) < mostWords {

@@ -24,29 +24,20 @@ const (
 	leastShared = 4
 )
 
-// Duplicate returns the bead of snap that b is likely a duplicate of, as audit would report it.
-// b may have been filed just now, and need not be in snap.
-func Duplicate(snap *snapshot.Snapshot, b *bead.Bead) (Match, bool) {
-	return New(snap).Subject(b).Duplicate(snap.All())
-}
-
-// Duplicate returns the bead in among that the subject is likely a duplicate of. It keeps to pairs
-// that are worth someone's attention, and would rather miss one. Its cost does not grow with the store.
-// A bead with the subject's id is the subject itself, or another store's copy of it.
-func (s *Subject) Duplicate(among *snapshot.Set) (Match, bool) {
-	// The budget is under mostHolders, so no word is followed whose holders were not counted to the end.
-	const mostRead, budget = 6, mostHolders - 1
-	if !mayRepeat(&s.Card) {
+// Duplicate returns the bead in among that b is likely a duplicate of. It keeps to pairs that are
+// worth someone's attention, and would rather miss one. Its cost does not grow with the store.
+//
+// b may have been filed just now, and need not be in the snapshot. A bead with its id is
+// b itself, or another store's copy of it.
+func (m *Measure) Duplicate(b *bead.Bead, among *snapshot.Set) (Match, bool) {
+	docs := m.titledLike(&b.Card, among)
+	if len(docs) == 0 || !mayRepeat(&b.Card) {
 		return Match{}, false
 	}
+	s := m.Subject(b)
 	var matches []Match
-	for c := range order.Lazily(s.candidates(among, budget)) {
-		if len(matches) == mostRead {
-			break
-		}
-		if s.measure.snap.ID(c.doc) != s.ID {
-			matches = append(matches, s.match(c.doc))
-		}
+	for _, doc := range docs {
+		matches = append(matches, s.match(doc))
 	}
 	slices.SortFunc(matches, s.likelierFirst)
 	i := slices.IndexFunc(matches, s.repeats)
@@ -56,11 +47,32 @@ func (s *Subject) Duplicate(among *snapshot.Set) (Match, bool) {
 	return matches[i], true
 }
 
+// titledLike returns a few other beads in among whose titles are near enough to c's. It reads no prose.
+func (m *Measure) titledLike(c *bead.Card, among *snapshot.Set) (docs []snapshot.Doc) {
+	const mostMet, mostKept = 24, 6
+	// With this budget, no word is followed whose holders were not counted to the end.
+	const budget = mostHolders - 1
+	title := m.Subject(&bead.Bead{Card: *c})
+	met := 0
+	for near := range order.Lazily(title.candidates(among, record.FieldTitle.Set(), budget)) {
+		other := m.snap.Card(near.doc)
+		isOther := other.ID != c.ID && mayRepeat(other) && !m.snap.Shape(near.doc).Unexported()
+		if isOther && cosine(title.weights, m.readTitle(other.Title)) >= leastTitle {
+			docs = append(docs, near.doc)
+		}
+		met++
+		if met == mostMet || len(docs) == mostKept {
+			break
+		}
+	}
+	return docs
+}
+
 // isRoutine reports whether work with the subject's title has been finished more than once, as for each release.
 func (s *Subject) isRoutine(matches []Match) bool {
 	finished := 0
 	for _, m := range matches {
-		if !m.Card.Live() && mayRepeat(m.Card) && analysis.TitleKey(m.Card.Title) == analysis.TitleKey(s.Title) {
+		if !m.Card.Live() && analysis.TitleKey(m.Card.Title) == analysis.TitleKey(s.Title) {
 			finished++
 		}
 	}
@@ -69,19 +81,18 @@ func (s *Subject) isRoutine(matches []Match) bool {
 
 // repeats reports whether a match is close enough, and is not alike for some other reason.
 func (s *Subject) repeats(m Match) bool {
-	snap := s.measure.snap
-	if m.Score < leastScore || cosine(s.titleWeights, m.wording.title) < leastTitle || !mayRepeat(m.Card) || snap.Shape(m.Doc).Unexported() {
+	if m.Score < leastScore {
 		return false
 	}
-	other := snap.Bead(m.Doc)
-	if knowEachOther(s.Bead, other) || areOtherKinds(s.Type, other.Type) {
+	other := s.measure.snap.Bead(m.Doc)
+	if knowEachOther(s.Bead, other) || isWithin(&s.Card, m.Card) || isWithin(m.Card, &s.Card) {
 		return false
 	}
 	if analysis.TitleKey(s.Title) == analysis.TitleKey(other.Title) {
 		return !haveOtherParents(&s.Card, &other.Card) // the same step of two plans
 	}
 	shared := 0
-	for _, w := range m.wording.words {
+	for _, w := range m.words {
 		if s.weights[w.term] > 0 {
 			shared++
 		}
@@ -125,10 +136,10 @@ func knowEachOther(a, b *bead.Bead) bool {
 	return len(linksBetween(&a.Card, &b.Card)) > 0 || names(a, b) || names(b, a)
 }
 
-// areOtherKinds reports whether two types make one bead a part of the other, or a fault in it.
-func areOtherKinds(a, b string) bool {
-	is := func(kind string) bool { return a == kind || b == kind }
-	return a != b && a != "" && (is(bead.Epic) || is("bug") && is("feature"))
+// isWithin reports whether two types make one bead a part of another, or a fault in what another builds or has built.
+func isWithin(part, whole *bead.Card) bool {
+	isFault := part.Type == "bug" && (whole.Type == "feature" || !whole.Live())
+	return part.Type != "" && part.Type != whole.Type && (isFault || whole.Type == bead.Epic)
 }
 
 func haveOtherParents(a, b *bead.Card) bool {

@@ -27,15 +27,15 @@ type Measure struct {
 	snap   *snapshot.Snapshot
 	terms  map[string]*term
 	tokens map[token]*term
-	// wordings are kept by the digest of their text.
-	wordings map[uint64]*wording
+	// texts holds the vectors that have been read, by the digest of their text.
+	texts map[uint64][]word
 	// guesses is room for candidates to add up in, by Doc. It is all zeros between uses.
 	guesses []float32
 }
 
 // New returns the Measure of a snapshot.
 func New(snap *snapshot.Snapshot) *Measure {
-	return &Measure{snap: snap, terms: map[string]*term{}, tokens: map[token]*term{}, wordings: map[uint64]*wording{}}
+	return &Measure{snap: snap, terms: map[string]*term{}, tokens: map[token]*term{}, texts: map[uint64][]word{}}
 }
 
 type token struct {
@@ -58,50 +58,50 @@ type word struct {
 	weight float64
 }
 
-// wording is a bead's text as vectors of length 1: all of it, and the title alone.
-type wording struct{ words, title []word }
-
 // Subject is the bead that others are compared with. It need not be in the snapshot.
 type Subject struct {
 	*bead.Bead
 	measure *Measure
-	// weights and titleWeights are its wording. telling has its words, the heaviest first.
-	weights, titleWeights map[*term]float64
-	telling               []word
+	// words has the heaviest first.
+	words   []word
+	weights map[*term]float64
 }
 
 // Subject prepares b for comparing.
 func (m *Measure) Subject(b *bead.Bead) *Subject {
-	w := m.read(b.Record())
-	slices.SortStableFunc(w.words, func(a, b word) int { return cmp.Compare(b.weight, a.weight) })
-	return &Subject{Bead: b, measure: m, weights: byTerm(w.words), titleWeights: byTerm(w.title), telling: w.words}
-}
-
-func (m *Measure) wordingOf(doc snapshot.Doc) *wording {
-	digest := m.snap.TextDigest(doc)
-	if m.wordings[digest] == nil {
-		m.wordings[digest] = m.read(m.snap.Record(doc))
+	s := &Subject{Bead: b, measure: m, words: m.read(b.Record()), weights: map[*term]float64{}}
+	slices.SortStableFunc(s.words, func(a, b word) int { return cmp.Compare(b.weight, a.weight) })
+	for _, w := range s.words {
+		s.weights[w.term] = w.weight
 	}
-	return m.wordings[digest]
+	return s
 }
 
-// read weighs the title apart from the rest, so that a long description does not drown it.
-func (m *Measure) read(r *record.Record) *wording {
-	var title, rest []word
+func (m *Measure) wordsOf(doc snapshot.Doc) []word {
+	digest := m.snap.TextDigest(doc)
+	if m.texts[digest] == nil {
+		m.texts[digest] = m.read(m.snap.Record(doc))
+	}
+	return m.texts[digest]
+}
+
+// read returns a record's vector. The title is weighed apart from the rest, so that a long description does not drown it.
+func (m *Measure) read(r *record.Record) []word {
+	var words []word
 	for _, t := range r.Texts {
-		if t.Field == record.FieldTitle {
-			title = m.appendWords(title, t.Body)
-		} else if compared.Has(t.Field) {
-			rest = m.appendWords(rest, t.Body)
+		if compared.Has(t.Field) && t.Field != record.FieldTitle {
+			words = m.appendWords(words, t.Body)
 		}
 	}
-	title = vector(title, func(w word) float64 { return w.rarity })
-	rest = vector(rest, func(w word) float64 { return w.rarity * (1 + math.Log(w.weight)) })
-	for _, w := range title {
-		w.weight *= titleWeight
-		rest = append(rest, w)
+	words = vector(words, func(w word) float64 { return w.rarity * (1 + math.Log(w.weight)) })
+	for _, w := range m.readTitle(r.Title) {
+		words = append(words, word{w.term, titleWeight * w.weight})
 	}
-	return &wording{title: title, words: vector(rest, func(w word) float64 { return w.weight })}
+	return vector(words, func(w word) float64 { return w.weight })
+}
+
+func (m *Measure) readTitle(title string) []word {
+	return vector(m.appendWords(nil, title), func(w word) float64 { return w.rarity })
 }
 
 // appendWords appends a word of weight 1 for each token of text that is no filler.
@@ -153,14 +153,6 @@ func vector(words []word, weigh func(word) float64) (sums []word) {
 		sums[i].weight /= math.Sqrt(squares)
 	}
 	return sums
-}
-
-func byTerm(words []word) map[*term]float64 {
-	weights := make(map[*term]float64, len(words))
-	for _, w := range words {
-		weights[w.term] = w.weight
-	}
-	return weights
 }
 
 func cosine(weights map[*term]float64, words []word) (sum float64) {

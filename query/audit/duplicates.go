@@ -37,7 +37,7 @@ func Duplicates(ctx context.Context, snap *snapshot.Snapshot, allowed *snapshot.
 			among = all
 		}
 		b := snap.Bead(doc)
-		if match, ok := measure.Subject(b).Duplicate(among); ok {
+		if match, ok := measure.Duplicate(b, among); ok {
 			found = append(found, describeDuplicate(housed{&b.Card, homeOf(doc)}, housed{match.Card, homeOf(match.Doc)}, alike.Similarity(match.Score)))
 		}
 	}
