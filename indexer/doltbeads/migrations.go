@@ -26,23 +26,13 @@ var unexportedTables = []string{
 
 // migration gives the last one that a state has had, or 0 if its bd did not number them.
 func (s *state) migration() (int64, error) {
-	address := s.root.TableAddress(migrations.table)
-	last, ok := s.versions[address]
-	if ok {
-		return last, nil
-	}
-	err := s.read(migrations, 0, selection{all: true}, func(values []dolt.Value) error {
-		last = max(last, values[0].Int)
-		return nil
+	return remembered(s.versions, s.root.TableAddress(migrations.table), func() (last int64, err error) {
+		err = s.read(migrations, 0, selection{all: true}, func(values []dolt.Value) error {
+			last = max(last, values[0].Int)
+			return nil
+		})
+		return last, err
 	})
-	if err != nil {
-		return 0, err
-	}
-	if len(s.versions) >= maxRemembered {
-		clear(s.versions)
-	}
-	s.versions[address] = last
-	return last, nil
 }
 
 // lacking names something that a shape needs and its table has not, or is "".

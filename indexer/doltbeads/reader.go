@@ -33,11 +33,16 @@ type Reader struct {
 	db       *dolt.DB
 	layouts  map[layoutKey]*layout
 	versions map[dolt.Hash]int64 // The last migration in a table of them, by the table's address.
+	roots    map[dolt.Hash]*dolt.Root
+	steps    map[dolt.Hash]*step // By commit.
 }
 
 // New returns a Reader of db.
 func New(db *dolt.DB) *Reader {
-	return &Reader{db: db, layouts: map[layoutKey]*layout{}, versions: map[dolt.Hash]int64{}}
+	return &Reader{
+		db: db, layouts: map[layoutKey]*layout{}, versions: map[dolt.Hash]int64{},
+		roots: map[dolt.Hash]*dolt.Root{}, steps: map[dolt.Hash]*step{},
+	}
 }
 
 // Changes visits, once each and in no set order, the beads and memories whose
@@ -49,11 +54,7 @@ func (r *Reader) Changes(from, to dolt.Hash, visit func(id string, line []byte) 
 	if from == to {
 		return nil
 	}
-	before, err := r.state(from)
-	if err != nil {
-		return err
-	}
-	after, err := r.state(to)
+	before, after, err := r.states(from, to)
 	if err != nil {
 		return err
 	}
@@ -69,6 +70,15 @@ func (r *Reader) Changes(from, to dolt.Hash, visit func(id string, line []byte) 
 		return err
 	}
 	return changedMemories(before, after, visit)
+}
+
+// Line visits the line of one bead, if a root value has it.
+func (r *Reader) Line(root dolt.Hash, id string, visit func(id string, line []byte) error) error {
+	s, err := r.state(root)
+	if err != nil {
+		return err
+	}
+	return s.lines(selection{ids: []string{id}}, visit)
 }
 
 func changedBeads(before, after *state, visit func(id string, line []byte) error) error {

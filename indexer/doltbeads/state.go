@@ -16,8 +16,34 @@ type state struct {
 }
 
 func (r *Reader) state(address dolt.Hash) (*state, error) {
-	root, err := r.db.Root(address)
+	root, err := remembered(r.roots, address, func() (*dolt.Root, error) { return r.db.Root(address) })
 	return &state{r, root}, err
+}
+
+func (r *Reader) states(from, to dolt.Hash) (before, after *state, err error) {
+	if before, err = r.state(from); err != nil {
+		return nil, nil, err
+	}
+	after, err = r.state(to)
+	return before, after, err
+}
+
+// remembered gives the value of a key in one of a Reader's maps, which it keeps small.
+func remembered[K comparable, V any](known map[K]V, key K, find func() (V, error)) (V, error) {
+	const most = 256
+	value, ok := known[key]
+	if ok {
+		return value, nil
+	}
+	value, err := find()
+	if err != nil {
+		return value, err
+	}
+	if len(known) >= most {
+		clear(known)
+	}
+	known[key] = value
+	return value, nil
 }
 
 // address gives the address of a table, or zero if bd takes it for empty.
@@ -141,14 +167,12 @@ type layoutKey struct {
 	schema *dolt.Schema
 }
 
-// maxRemembered bounds each of a Reader's maps.
-const maxRemembered = 256
-
 func (r *Reader) layout(sh *shape, schema *dolt.Schema) *layout {
-	key := layoutKey{sh, schema}
-	if l, ok := r.layouts[key]; ok {
-		return l
-	}
+	l, _ := remembered(r.layouts, layoutKey{sh, schema}, func() (*layout, error) { return newLayout(sh, schema), nil })
+	return l
+}
+
+func newLayout(sh *shape, schema *dolt.Schema) *layout {
 	l := &layout{shape: sh, columns: make([]dolt.Column, len(sh.fields))}
 	for _, column := range schema.Columns {
 		i := slices.IndexFunc(sh.fields, func(f field) bool { return f.column == column.Name })
@@ -159,10 +183,6 @@ func (r *Reader) layout(sh *shape, schema *dolt.Schema) *layout {
 		}
 	}
 	l.lacking = l.findLacking()
-	if len(r.layouts) >= maxRemembered {
-		clear(r.layouts)
-	}
-	r.layouts[key] = l
 	return l
 }
 

@@ -56,14 +56,27 @@ func isSquash(subject string) bool {
 // differ reads the lines that may differ on both sides, and so needs no state
 // of any commit. Those that a migration left as they were cancel out.
 func (d *Dolt) differ(ctx context.Context, w *snapshot.Writer, fresh []timeline.Commit) (timeline.Differ, error) {
-	linesIn := func(key, against string) (snapshot.Docs, error) {
+	if err := d.open(ctx); err != nil {
+		return nil, err
+	}
+	for i := range fresh {
+		if err := errors.Join(ctx.Err(), d.findEntry(&fresh[i])); err != nil {
+			return nil, err
+		}
+	}
+	linesIn := func(key, against string) (_ snapshot.Docs, err error) {
 		var docs []snapshot.Doc
-		err := d.beads.Changes(d.root(against), d.root(key), func(_ string, line []byte) error {
+		add := func(_ string, line []byte) error {
 			if line != nil {
 				docs = append(docs, w.Add(line))
 			}
 			return nil
-		})
+		}
+		if state, id, isOneBead := strings.Cut(key, " "); isOneBead {
+			err = d.beads.Line(d.root(state), id, add)
+		} else {
+			err = d.beads.Changes(d.root(against), d.root(key), add)
+		}
 		if errors.Is(err, dolt.ErrUnsupported) {
 			err = timeline.ErrUnreadable
 		}
@@ -85,6 +98,25 @@ func (d *Dolt) differ(ctx context.Context, w *snapshot.Writer, fresh []timeline.
 	}, nil
 }
 
+// findEntry fills in a commit's Entry. The key of one bead is that of its state, a space and its id.
+func (d *Dolt) findEntry(c *timeline.Commit) error {
+	hash, err := dolt.ParseHash(c.ID)
+	if err != nil {
+		return err
+	}
+	entry, err := d.beads.Entry(hash)
+	if entry != nil {
+		c.Entry = &timeline.Entry{
+			ID: entry.ID, Comments: entry.Comments, Continues: entry.Continues,
+			From: d.key(entry.From) + " " + entry.ID, To: c.Key + " " + entry.ID,
+		}
+	}
+	if errors.Is(err, dolt.ErrUnsupported) {
+		return nil // comparing the commit will meet it again
+	}
+	return err
+}
+
 // Snapshot returns the beads of a commit.
 func (d *Dolt) Snapshot(ctx context.Context, p timeline.Point) (*snapshot.Snapshot, error) {
 	if snap := d.cache.Index.Snapshot(p.Key); snap != nil {
@@ -94,7 +126,7 @@ func (d *Dolt) Snapshot(ctx context.Context, p timeline.Point) (*snapshot.Snapsh
 		d.stored = storedTimeline(d.cache, d, condensed)
 	}
 	// A commit that was passed over has its parent's key.
-	if i := d.stored.Index(p.ID); i >= 0 && d.stored.Commits[i].Key == p.Key {
+	if i := d.stored.Index(p.ID); i >= 0 && d.stored.Commits[i].Key == p.Key && !d.stored.Lags(i) {
 		return d.cache.Index.Compose(d.stored.DocsAt(i), nil), nil
 	}
 	if err := d.derive(ctx, p.Key, d.cache.Index.Snapshot(d.current.Key)); err != nil {

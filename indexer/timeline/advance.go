@@ -17,7 +17,7 @@ type Differ func(from, to string) (added, removed snapshot.Docs, err error)
 var ErrUnreadable = errors.New("the commit's beads cannot be read")
 
 // Advance returns the timeline of tip. fresh holds, parents first, those of its
-// ancestors that t lacks. t must not be condensed.
+// ancestors that t lacks. t must not be condensed, and is void afterwards.
 func (t *Timeline) Advance(tip string, fresh []Commit, differ Differ) (*Timeline, error) {
 	commits := slices.Concat(t.Commits, fresh)
 	index := make(map[string]int, len(commits))
@@ -35,6 +35,11 @@ func (t *Timeline) Advance(tip string, fresh []Commit, differ Differ) (*Timeline
 	}
 	next := &Timeline{Ancestry: t.Ancestry, Commits: inOrder(commits, index[tip])}
 	next.Length = len(next.Commits)
+	for _, run := range runs(next.Commits) {
+		if err := settle(run, differ); err != nil {
+			return nil, err
+		}
+	}
 	var docs []snapshot.Doc
 	for i := range next.Commits {
 		docs = slices.AppendSeq(docs, next.Commits[i].added.All())
@@ -46,6 +51,10 @@ func (t *Timeline) Advance(tip string, fresh []Commit, differ Differ) (*Timeline
 
 // place compares a commit with its parents among commits, or passes it over if it cannot be read.
 func (c *Commit) place(commits []Commit, differ Differ) error {
+	if c.Entry != nil && commits[c.From[0]].Gap == NoGap {
+		return nil // settle does the rest
+	}
+	c.Entry = nil
 	var parentKeys []string
 	for _, parent := range c.From {
 		parentKeys = append(parentKeys, commits[parent].Key)

@@ -49,7 +49,7 @@ func (t *Timeline) Condense() *Timeline {
 
 // matters reports whether a commit starts a history, is a gap in it, or differs from a parent.
 func (t *Timeline) matters(c *Commit) bool {
-	if len(c.From) == 0 || c.Cut || c.Gap != NoGap {
+	if len(c.From) == 0 || c.Cut || c.Gap != NoGap || c.Entry != nil {
 		return true
 	}
 	// An export that is emptied is not one that is removed.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/bead"
 	"bd-explore/internal/wire"
 )
 
@@ -26,6 +27,7 @@ func (t *Timeline) Encode() []byte {
 		w.Int(int(c.Gap))
 		w.Bytes(c.added)
 		writeRenames(&w, c.Renames)
+		writeEntry(&w, c.Entry)
 		w.Int(len(c.From))
 		for p, parent := range c.From {
 			w.Int(parent)
@@ -49,7 +51,7 @@ func Decode(data []byte) *Timeline {
 		c := &t.Commits[i]
 		*c = Commit{
 			Point: readPoint(&r), Author: r.Text(), AuthorTime: r.Time(), Subject: r.Text(),
-			Cut: r.Bool(), Gap: Gap(r.Int()), added: r.Bytes(), Renames: readRenames(&r),
+			Cut: r.Bool(), Gap: Gap(r.Int()), added: r.Bytes(), Renames: readRenames(&r), Entry: readEntry(&r),
 		}
 		start := len(from)
 		for range r.Len() {
@@ -130,6 +132,35 @@ func readRenames(r *wire.Reader) (renames []Rename) {
 		renames = append(renames, Rename{From: r.Text(), To: r.Text(), Born: int64(r.Int())})
 	}
 	return renames
+}
+
+func writeEntry(w *wire.Writer, e *Entry) {
+	w.Bool(e != nil)
+	if e == nil {
+		return
+	}
+	w.Text(e.ID)
+	w.Text(e.From)
+	w.Text(e.To)
+	w.Bool(e.Continues)
+	w.Int(int(e.Version))
+	w.Text(e.since)
+	w.Int(len(e.Comments))
+	for _, c := range e.Comments {
+		w.Text(c.Author)
+		w.Text(c.Text)
+	}
+}
+
+func readEntry(r *wire.Reader) *Entry {
+	if !r.Bool() {
+		return nil
+	}
+	e := &Entry{ID: r.Text(), From: r.Text(), To: r.Text(), Continues: r.Bool(), Version: snapshot.Doc(r.Int()), since: r.Text()}
+	for range r.Len() {
+		e.Comments = append(e.Comments, bead.Comment{Author: r.Text(), Text: r.Text()})
+	}
+	return e
 }
 
 func writeNames(w *wire.Writer, n Names) {

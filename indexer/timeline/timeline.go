@@ -86,6 +86,8 @@ type Commit struct {
 	Cut bool
 	// With a Gap, the commit counts as changing nothing: Key is its first parent's.
 	Gap Gap
+	// Entry is set by the archive if the commit only adds comments to a log.
+	Entry *Entry
 	// Renames are against the first parent.
 	Renames []Rename
 
@@ -188,7 +190,7 @@ func (t *Timeline) Keys() []string {
 func (t *Timeline) Docs() snapshot.Docs { return t.docs }
 
 // DocsAt returns the versions that commit i holds. Going back from it, the first
-// commit to add or remove a version settles whether that is one of them.
+// commit to add or remove a version settles whether that is one of them. See Lags.
 func (t *Timeline) DocsAt(i int) snapshot.Docs {
 	var settled snapshot.Set
 	var docs []snapshot.Doc
