@@ -1,11 +1,11 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
-	"bd-explore/indexer/cache"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/source"
 	"bd-explore/indexer/store"
@@ -17,26 +17,23 @@ import (
 // a question, it waits for other writers, and fails if the cache cannot be written.
 func (p *Pool) Index(ctx context.Context, path string, o Options, all bool) (a *answer.Indexed, err error) {
 	analysed := 0
-	round := func(tidy bool) error {
+	round := func(isFirst bool) error {
 		return p.ServeOne(ctx, path, o, func(s *Store) error {
 			s.cache.Mode = snapshot.Wait
 			defer func() { analysed += s.cache.Analysed }()
-			if a, err = update(ctx, s, all); err != nil {
-				return err
+			if isFirst {
+				dropBad(ctx, s)
 			}
-			if err := s.cache.Index.Unsaved(); err != nil {
+			var failed error
+			a, failed = update(ctx, s, all)
+			if err := s.cache.Index.Unsaved(); err != nil && failed == nil {
 				return fmt.Errorf("save the index: %w", err)
 			}
-			if !tidy {
-				return nil
+			if !isFirst || ctx.Err() != nil {
+				return failed
 			}
-			cache.RemoveAbandoned(cache.Root(p.Env))
-			if s.writings != nil {
-				if err := s.writings.Tidy(); err != nil {
-					return err
-				}
-			}
-			return s.sources.Tidy()
+			// A source that cannot be read any more has forgotten the most.
+			return cmp.Or(failed, tidy(ctx, s, readIn(a)))
 		})
 	}
 	if err := round(true); err != nil {
@@ -50,6 +47,14 @@ func (p *Pool) Index(ctx context.Context, path string, o Options, all bool) (a *
 	}
 	a.Analysed = analysed
 	return a, nil
+}
+
+// readIn returns the key of the snapshot that an update has read, or "".
+func readIn(a *answer.Indexed) string {
+	if a == nil || a.Snapshot == nil {
+		return ""
+	}
+	return a.Snapshot.Digest
 }
 
 // IndexInTurn is Index for a detached process. However quickly commits come, a

@@ -52,6 +52,7 @@ func (s *Store) openPresent(ctx context.Context, at At) (*State, error) {
 	}
 	if s.lag == nil {
 		s.lag = s.health.Lag(ctx, present)
+		s.lag.Warnings = append(s.lag.Warnings, s.Settings().Warnings()...)
 	}
 	if head, ok := s.sources.EditedFrom(ctx, present.About); ok && at == Latest && head.Key == present.About.Digest {
 		present.About = s.Describe(head)
@@ -92,9 +93,9 @@ func (s *Store) openCommitted(ctx context.Context) (*State, error) {
 
 // openRevision returns the state of a commit that was asked for. HEAD is compared with the present.
 func (s *Store) openRevision(ctx context.Context, at At) (*State, error) {
-	point, err := s.sources.Resolve(ctx, at.text)
+	moment, err := s.sources.Resolve(ctx, at.text)
 	if errors.Is(err, store.ErrNoExport) {
-		err = s.health.ExplainNoExport(ctx, point.ID, err)
+		err = s.health.ExplainNoExport(ctx, moment.ID, err)
 	}
 	if (errors.Is(err, store.ErrNoExport) || errors.Is(err, source.ErrTooEarly)) && !isMissing(err) {
 		err = beforeBeads{err}
@@ -102,11 +103,11 @@ func (s *Store) openRevision(ctx context.Context, at At) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	state, err := s.openPoint(ctx, at, point)
+	state, err := s.openMoment(ctx, at, moment)
 	if err != nil {
 		return nil, err
 	}
-	if s.sources.IsHead(ctx, point) {
+	if s.sources.IsHead(ctx, moment.Point) {
 		s.compareWithPresent(ctx, state)
 	}
 	state.Warn(s.health.OfCommit()...)
@@ -114,11 +115,15 @@ func (s *Store) openRevision(ctx context.Context, at At) (*State, error) {
 }
 
 func (s *Store) openPoint(ctx context.Context, at At, point timeline.Point) (*State, error) {
-	beads, err := s.sources.Open(ctx, point)
+	return s.openMoment(ctx, at, source.Moment{Point: point})
+}
+
+func (s *Store) openMoment(ctx context.Context, at At, moment source.Moment) (*State, error) {
+	beads, err := s.sources.OpenMoment(ctx, moment)
 	if err != nil {
 		return nil, err
 	}
-	return newState(at, beads, point.Time.In(s.now.Location())), nil
+	return newState(at, beads, beads.About.Date.In(s.now.Location())), nil
 }
 
 // compareWithPresent finds how the store has moved on from HEAD's state. It

@@ -75,11 +75,23 @@ func (p *Pool) ServeOne(ctx context.Context, path string, o Options, f func(*Sto
 // Find returns the store whose beads bd lists at a path: a repository, a .beads
 // directory or an export. "" looks for one. However a store is reached, it is the same *Store.
 func (s *Session) Find(path string) (*Store, error) {
-	project, err := s.keep(store.Find(store.Options{Dir: s.pool.Dir, Path: path, Env: s.pool.Env}))
+	project, err := s.keep(store.Find(store.Options{Dir: s.pool.Dir, Path: path, Env: s.pool.Env, WasFound: s.wasFound}))
 	if err != nil {
 		return nil, err
 	}
 	return s.listed(project)
+}
+
+// inHeadNote holds the store.Store.InHead of the searches that led to a store.
+const inHeadNote cache.Recent[string] = "inhead"
+
+func (s *Session) wasFound(st *store.Store) bool {
+	return wasFound(cache.New(snapshot.New(cache.PlaceOf(s.pool.Env, st).Dir), st), st)
+}
+
+func wasFound(c *cache.Cache, st *store.Store) bool {
+	_, found := inHeadNote.Find(c, func(search string) bool { return search == st.InHead })
+	return found
 }
 
 // listed returns the store whose beads bd lists for project, which in a fork is another.

@@ -38,6 +38,9 @@ func (s *Store) choose(ctx context.Context) {
 	if s.sources == nil {
 		s.sources = source.Choose(ctx, s.found, s.cache, s.config.Env, s.now)
 		s.health = health.New(s.found, s.sources, s.cache, s.config.Dir)
+		if s.found.InHead != "" && !wasFound(s.cache, s.found) {
+			inHeadNote.Add(s.cache, s.found.InHead)
+		}
 	}
 }
 

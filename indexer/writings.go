@@ -1,15 +1,16 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"time"
+	"strings"
 
 	"bd-explore/indexer/cache"
 	"bd-explore/indexer/commits"
+	"bd-explore/indexer/timeline"
 	"bd-explore/indexer/writings"
 	"bd-explore/internal/when"
-	"bd-explore/query/answer"
 )
 
 // writingsDir is the directory of the writings' index, within the store's.
@@ -22,7 +23,7 @@ func (s *Store) Writings(ctx context.Context, state *State) (*writings.Writings,
 	if err != nil {
 		return nil, err
 	}
-	index, err := commitsAt(ctx, code, state, s.now)
+	index, err := commitsAt(ctx, s, code, state)
 	if err != nil {
 		return nil, err
 	}
@@ -40,18 +41,19 @@ func (s *Store) writingsCache() *cache.Cache {
 
 // commitsAt returns the ancestry of the code's commit that goes with a state. If the
 // state is in no commit of the code's, as one of Dolt's is not, they meet by time.
-func commitsAt(ctx context.Context, code *Code, state *State, now time.Time) (*commits.Index, error) {
+func commitsAt(ctx context.Context, s *Store, code *Code, state *State) (*commits.Index, error) {
 	rev := state.At.revision()
 	if rev == "" {
 		return code.Head(ctx)
 	}
+	if commit := cmp.Or(state.About.Commit, &state.About.ClockCommit); *commit != "" && code.holdsBeads(s) {
+		return code.Ancestry(ctx, *commit)
+	}
 	until := state.Today
-	if span, isDate := when.Parse(rev, now); isDate {
+	if span, isDate := when.Parse(rev, s.now); isDate {
 		until = span.End
-	} else if id, err := code.repo.Resolve(ctx, rev); err == nil {
-		return code.Ancestry(ctx, string(id))
-	} else if commit := state.About.Commit; commit != nil && state.About.Source == answer.FromCommit {
-		if id, err := code.repo.Resolve(ctx, *commit); err == nil {
+	} else if !strings.HasPrefix(rev, timeline.DoltPrefix) {
+		if id, err := code.repo.Resolve(ctx, rev); err == nil {
 			return code.Ancestry(ctx, string(id))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/wire"
@@ -27,6 +28,47 @@ func (n Note[T]) Set(c *Cache, value T, keys ...string) {
 	if data, err := json.Marshal(value); err == nil {
 		c.writeNote(string(n), noteFile{keys: keys, value: data})
 	}
+}
+
+// Recent names a Note that holds the last few of some values, each of which says what it holds for.
+type Recent[T any] string
+
+// Find returns the latest value that matches.
+func (r Recent[T]) Find(c *Cache, matches func(T) bool) (value T, found bool) {
+	values := Note[[]T](r).Get(c)
+	i := slices.IndexFunc(values, matches)
+	if i < 0 {
+		return value, false
+	}
+	return values[i], true
+}
+
+// Add notes a value, perhaps in place of the oldest.
+func (r Recent[T]) Add(c *Cache, value T) {
+	const most = 16
+	values := append([]T{value}, Note[[]T](r).Get(c)...)
+	Note[[]T](r).Set(c, values[:min(len(values), most)])
+}
+
+// Memo names a Note that holds the last few results of a function.
+type Memo[T any] string
+
+type result[T any] struct {
+	Key   string
+	Value T
+}
+
+// Get returns what compute does, which has to follow from key alone. An error is not noted.
+func (m Memo[T]) Get(c *Cache, key string, compute func() (T, error)) (T, error) {
+	results := Recent[result[T]](m)
+	if noted, found := results.Find(c, func(r result[T]) bool { return r.Key == key }); found {
+		return noted.Value, nil
+	}
+	value, err := compute()
+	if err == nil {
+		results.Add(c, result[T]{key, value})
+	}
+	return value, err
 }
 
 // noteFile is a note as it is stored, with what tidying needs to know of it.

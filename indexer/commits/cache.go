@@ -2,8 +2,12 @@ package commits
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
+	"strings"
 
+	"bd-explore/internal/disk"
 	"bd-explore/internal/gitrepo"
 )
 
@@ -56,4 +60,19 @@ func (c *Cache) Open(ctx context.Context, tip gitrepo.ID) (*Index, error) {
 		return nil, fmt.Errorf("index the commits: %w", ix.err)
 	}
 	return ix, nil
+}
+
+// ForgetPruned removes the files of the tips that the repository no longer has, or that have other ancestors now.
+func (c *Cache) ForgetPruned(ctx context.Context) {
+	for _, file := range (&shelf{dir: c.dir}).files() {
+		tip, isCurrent := strings.CutSuffix(file, c.suffix)
+		if isCurrent {
+			_, err := c.repo.Commit(ctx, gitrepo.ID(tip))
+			_, isPruned := errors.AsType[*gitrepo.MissingError](err)
+			isCurrent = !isPruned
+		}
+		if !isCurrent {
+			_ = disk.Remove(filepath.Join(c.dir, file)) // one that is in use goes the next time
+		}
+	}
 }

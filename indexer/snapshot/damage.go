@@ -47,8 +47,8 @@ func (c *caught) isDamage() bool {
 	return false
 }
 
-// checkSegments panics unless every mapped segment passes its checksum.
-func (ix *Index) checkSegments() {
+// Check reads every segment, sealed or not. Like any method, it panics if it meets damage.
+func (ix *Index) Check() {
 	for _, files := range ix.directories {
 		for _, s := range files.loaded {
 			s.check()

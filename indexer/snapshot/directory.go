@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -93,11 +94,18 @@ func (d *directory) open() []*segment {
 	defer reader.Close()
 	var segments []*segment
 	for _, listed := range reader.Segments() {
-		s := d.segment(listed.ID())
-		if s.base != countVersions(segments) {
+		segments = append(segments, d.segment(listed.ID()))
+	}
+	return inOrder(segments)
+}
+
+// inOrder sorts segments by their numbers. Bluge lists one that was built again last.
+func inOrder(segments []*segment) []*segment {
+	slices.SortFunc(segments, func(a, b *segment) int { return cmp.Compare(a.base, b.base) })
+	for i, s := range segments {
+		if s.base != countVersions(segments[:i]) {
 			panic(damage{errors.New("the segments do not follow one another")})
 		}
-		segments = append(segments, s)
 	}
 	return segments
 }

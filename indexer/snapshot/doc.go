@@ -3,8 +3,8 @@
 // # Versions and snapshots
 //
 // A version is one distinct line of an export, identified by its hash. Each is
-// analysed once, given the next number (its Doc) and added to a segment, which
-// never changes afterwards. A snapshot is the set of versions that one export
+// analysed once, given the next number (its Doc) and added to a segment, whose
+// file never changes afterwards. A snapshot is the set of versions that one export
 // holds, under a key that the caller derives from the export's content. So
 // branches, worktrees and past commits share their segments, and comparing two
 // exports is comparing two bitmaps.
@@ -18,10 +18,10 @@
 //	NAME.turn                locks by which the caller's processes take turns
 //	NAME.note                a small note of the caller's, which holds no Docs
 //	current                  names the generation, and holds the seals of its large segments
-//	gen-X/000000000001.snp   Bluge's list of the segments, in order
+//	gen-X/000000000001.snp   Bluge's list of the segments
 //	gen-X/ID.seg             a segment: see segment.go
 //	gen-X/snapshots/KEY.snap a snapshot: see manifest.go
-//	gen-X/NAME.docnote       a note that holds Docs
+//	gen-X/NAME.docnote       a note that holds Docs; one of them lists the pinned versions
 //
 // Any other name is the caller's: see Index.Path.
 //
@@ -37,7 +37,8 @@
 // segments, then the list of them, then snapshots. Killed after the first step it
 // leaves files that nothing names, which Tidy removes; after the second, versions
 // that the next writer will find and use. A new generation has its list before
-// current names it, and the old one goes last.
+// current names it, and the old one goes last. Erase removes snapshots, replaces the
+// list, and then writes the other files again; one that it never came to counts as absent.
 //
 // Readers never wait. One that loses a file to a cleanup starts again, and one
 // that needs a new snapshot while another process holds the lock, or when the
@@ -49,6 +50,7 @@
 // process that uses them, which is why they need no fsync. A large segment is
 // synced when written and then has a seal: the stamp of its file. It is checked if
 // its stamp is another, and each line read from it is checked against its hash.
+// Index.Check finds the rot that leaves a stamp alone.
 //
 // A bad note, snapshot or list counts as absent. A bad segment makes the method
 // that met it panic, and Index.Use turns that into a rebuild. A panic counts as

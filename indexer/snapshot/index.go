@@ -23,8 +23,6 @@ type Index struct {
 	locked bool
 	// snapshots is nil while the index is closed.
 	snapshots map[string]*Snapshot
-	// lastManifest is the manifest that was last read or made.
-	lastManifest *manifest
 	// docNotes holds the doc notes that could not be saved.
 	docNotes map[string][]byte
 	// leftovers are segments and generations that could not be removed, perhaps

@@ -119,9 +119,9 @@ func (ix *Index) retained(keys []string) map[string]*manifest {
 }
 
 // rebuild gives saver new segments that hold the given versions of from, numbered
-// from base. It analyses their lines again, so that there is one way of writing
-// a segment.
-func rebuild(saver *appender, base Doc, from []*segment, docs Docs) ([]*segment, error) {
+// from base, with erasedLine for those in erased. It analyses their lines again, so
+// that there is one way of writing a segment.
+func rebuild(saver *appender, base Doc, from []*segment, docs, erased Docs) ([]*segment, error) {
 	rows := cursor{segments: from}
 	size := 0
 	for doc := range docs.All() {
@@ -134,6 +134,10 @@ func rebuild(saver *appender, base Doc, from []*segment, docs Docs) ([]*segment,
 	p.batchSize = max(p.batchSize, min(size+1, maxBuilding/maxWorkers))
 	var line []byte
 	for doc := range docs.All() {
+		if erased.Contains(doc) {
+			p.add([]byte(erasedLine))
+			continue
+		}
 		seg, row := rows.at(doc)
 		line = seg.line(row, line)
 		p.add(line)
@@ -147,7 +151,7 @@ func (ix *Index) mergeTail() error {
 		start := ix.smallTail()
 		tail := ix.segments[start:]
 		saver := &appender{directory: ix.files, replaced: tail}
-		built, err := rebuild(saver, tail[0].base, tail, docsBetween(tail[0].base, ix.count()))
+		built, err := rebuild(saver, tail[0].base, tail, docsBetween(tail[0].base, ix.count()), Docs{})
 		if err != nil {
 			return err
 		}
@@ -179,7 +183,7 @@ func (ix *Index) fill(old generation, manifests map[string]*manifest, groups []D
 			renumbered[doc] = next
 			next++
 		}
-		built, err := rebuild(ix.saver(), ix.count(), old.segments, group)
+		built, err := rebuild(ix.saver(), ix.count(), old.segments, group, Docs{})
 		if err != nil {
 			return err
 		}

@@ -103,7 +103,7 @@ func repair(indexes []*Index, c *caught) bool {
 // unchecked, so damage to it can look like a bug.
 func blame(indexes []*Index, c *caught) (damaged []*Index) {
 	for _, ix := range indexes {
-		if catch(ix.checkSegments) != nil {
+		if catch(ix.Check) != nil {
 			damaged = append(damaged, ix)
 		}
 	}

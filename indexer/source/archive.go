@@ -77,32 +77,30 @@ func descends(ctx context.Context, a archive, tip, id string, limit int) bool {
 	return queued[id]
 }
 
-// asOf returns the last commit on the tip's first-parent line that is dated at or before t.
-func asOf(ctx context.Context, a archive, t time.Time) (*timeline.Commit, error) {
-	id, err := a.Tip(ctx)
-	if err != nil {
-		return nil, err
-	}
+// asOf returns the first commit that is dated at or before t, going back from c by
+// first parents. It also reports whether it passed a merge.
+func asOf(ctx context.Context, a archive, c *timeline.Commit, t time.Time) (_ timeline.Point, passedMerge bool, err error) {
 	var cut *timeline.Commit
-	for {
-		c, err := a.commit(ctx, id)
-		if err != nil {
-			return nil, err
-		}
-		isLater := c.Time.After(t)
-		if isLater && c.Cut {
+	for c.Time.After(t) {
+		if c.Cut {
 			cut = c
 		}
-		switch {
-		case isLater && len(c.Parents) > 0:
-			id = c.Parents[0]
-		case isLater && !c.Cut:
-			return nil, fmt.Errorf("%w as %s; the history begins at %s (%s)",
-				ErrTooEarly, t.Format(time.DateTime), c.Time.In(t.Location()).Format(time.DateTime), c.At())
-		case cut != nil:
-			return nil, a.errCut(t, cut)
-		default:
-			return c, nil
+		if len(c.Parents) == 0 {
+			break
+		}
+		passedMerge = passedMerge || len(c.Parents) > 1
+		if c, err = a.commit(ctx, c.Parents[0]); err != nil {
+			return timeline.Point{}, false, err
 		}
 	}
+	switch {
+	case c.Time.After(t) && !c.Cut:
+		err = fmt.Errorf("%w as %s; the history begins at %s (%s)",
+			ErrTooEarly, t.Format(time.DateTime), c.Time.In(t.Location()).Format(time.DateTime), c.At())
+	case cut != nil:
+		err = a.errCut(t, cut)
+	default:
+		return c.Point, passedMerge, nil
+	}
+	return timeline.Point{}, false, err
 }

@@ -2,15 +2,17 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"bd-explore/indexer/timeline"
+	"bd-explore/internal/dolt"
 )
 
-// resolve returns the commit that a revision names: HEAD, a branch, a tag or the
+// resolve returns the commit that a revision names: HEAD, ORIG_HEAD, a branch, a tag or the
 // start of a hash, followed by any number of ~N and ^N.
 func (d *Dolt) resolve(ctx context.Context, rev string) (timeline.Point, error) {
 	name, steps := rev, ""
@@ -33,6 +35,9 @@ func (d *Dolt) named(ctx context.Context, name string) (*timeline.Commit, error)
 	if err != nil || strings.EqualFold(name, "HEAD") {
 		return head, err
 	}
+	if name == origHead {
+		return d.beforePull(ctx)
+	}
 	if hash, err := d.db.Branch(name); err == nil {
 		return d.commit(ctx, hash.String())
 	}
@@ -54,6 +59,22 @@ func (d *Dolt) named(ctx context.Context, name string) (*timeline.Commit, error)
 		return &found[0], nil
 	}
 	return nil, fmt.Errorf("%d commits start with %q; type more of the hash", len(found), name)
+}
+
+// beforePull returns the commit that bd's branch was at before the last pull that brought any.
+func (d *Dolt) beforePull(ctx context.Context) (*timeline.Commit, error) {
+	branch, err := d.files.branch(d.db)
+	if err != nil {
+		return nil, err
+	}
+	hash, err := d.db.BeforePull(branch)
+	if errors.Is(err, dolt.ErrNotFound) {
+		return nil, errors.New("no `bd dolt pull` has brought anything since the database was made or last garbage-collected; give a date, such as 1d")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d.commit(ctx, hash.String())
 }
 
 // step takes the first ~N or ^N of steps from c, and returns the rest.

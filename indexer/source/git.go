@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"bd-explore/indexer/cache"
@@ -33,15 +34,10 @@ type Git struct {
 	// filtered is the result of isFiltered, and missing the note of that name, once they are known.
 	filtered *bool
 	missing  *missingBlobs
+	// names is HEAD's .mailmap, once a commit has been read.
+	names gitrepo.Mailmap
 	// trees holds that of each commit that has been read, by its ID.
 	trees map[string]gitrepo.ID
-}
-
-// seenHead is the commit that was checked out, which has no export if its Key is "".
-type seenHead struct {
-	timeline.Point
-	// Ancestry is the repository's, for a replace ref can give a commit other content.
-	Ancestry string
 }
 
 // missingBlobs lists the exports that the clone lacks.
@@ -52,13 +48,14 @@ type missingBlobs struct {
 }
 
 const (
-	headNote    cache.Note[seenHead]     = "head"
-	missingNote cache.Note[missingBlobs] = "missing"
+	commitsMemo cache.Memo[timeline.Point] = "commits"
+	mailmapMemo cache.Memo[string]         = "mailmap"
+	missingNote cache.Note[missingBlobs]   = "missing"
 )
 
 func (g *Git) origin() timeline.Origin { return timeline.Git }
 
-// ancestry also changes when a blob arrives that the timeline had to do without.
+// ancestry also changes when a blob arrives that the timeline had to do without, and with the authors' names.
 func (g *Git) ancestry() string {
 	if g.missing == nil {
 		g.missing = new(missingNote.Get(g.cache))
@@ -67,7 +64,12 @@ func (g *Git) ancestry() string {
 			missingNote.Set(g.cache, *g.missing)
 		}
 	}
-	return g.Repo.Ancestry() + g.missing.Arrivals
+	head, _ := g.Head(context.Background())
+	names, _ := mailmapMemo.Get(g.cache, g.memoKey(head.ID), func() (string, error) {
+		text, err := g.mailmap(context.Background())
+		return cache.Hash(text), err
+	})
+	return g.Repo.Ancestry() + g.missing.Arrivals + names
 }
 
 func anyPresent(repo *gitrepo.Repo, blobs []gitrepo.ID) bool {
@@ -103,34 +105,52 @@ func (g *Git) readHead(ctx context.Context) (timeline.Point, error) {
 	if err != nil {
 		return timeline.Point{}, err
 	}
-	if seen := headNote.Get(g.cache); seen.ID == id && seen.Ancestry == g.Repo.Ancestry() {
-		if seen.Key == "" {
-			return seen.Point, store.ErrNoExport
-		}
-		return seen.Point, nil
-	}
-	head, err := g.Point(ctx, gitrepo.ID(id))
-	if err == nil || errors.Is(err, store.ErrNoExport) {
-		headNote.Set(g.cache, seenHead{head, g.Repo.Ancestry()}, head.Key)
-	}
-	return head, err
+	return g.Point(ctx, gitrepo.ID(id))
 }
 
 // Point finds the export of any commit. The error is store.ErrNoExport if it has none.
 func (g *Git) Point(ctx context.Context, id gitrepo.ID) (timeline.Point, error) {
-	commit, err := g.Repo.Commit(ctx, id)
-	if err != nil {
-		return timeline.Point{}, err
+	p, err := commitsMemo.Get(g.cache, g.memoKey(string(id)), func() (timeline.Point, error) {
+		commit, err := g.Repo.Commit(ctx, id)
+		if err != nil {
+			return timeline.Point{}, err
+		}
+		exports, err := g.store.ExportsAt(ctx, []gitrepo.Commit{commit})
+		if err != nil {
+			return timeline.Point{}, err
+		}
+		return timeline.Point{ID: string(id), Time: commit.Time, Key: keyOf(exports[0])}, nil
+	})
+	if err == nil && p.Key == "" {
+		err = fmt.Errorf("%w in commit %s", store.ErrNoExport, p.Short())
 	}
-	found, err := g.store.ExportAt(ctx, id)
-	return timeline.Point{ID: string(id), Time: commit.Time, Key: keyOf(found)}, err
+	return p, err
+}
+
+// memoKey returns the key of something that follows from some commits. What is found
+// in git's objects is noted, because reading a packed one starts the git program.
+func (g *Git) memoKey(commits ...string) string {
+	return g.Repo.Ancestry() + " " + strings.Join(commits, " ")
+}
+
+// mailmap returns the text of HEAD's .mailmap. It is "" if there is no HEAD.
+func (g *Git) mailmap(ctx context.Context) (string, error) {
+	head, _ := g.Head(ctx)
+	if head.ID == "" {
+		return "", nil
+	}
+	return g.Repo.MailmapAt(ctx, gitrepo.ID(head.ID))
 }
 
 // Snapshot returns the export of a commit that has one.
 func (g *Git) Snapshot(ctx context.Context, p timeline.Point) (snap *snapshot.Snapshot, err error) {
-	err = g.cache.Ensure(p.Key, func(w *snapshot.Writer) error { return g.readOne(ctx, w, p.Key) })
+	err = g.cache.Ensure(p.Key, func(w *snapshot.Writer) error {
+		return g.pin(w, p, func() error { return g.readOne(ctx, w, p.Key) })
+	})
 	if err == nil && g.cache.Index.MustSnapshot(p.Key).Unreadable() != "" {
-		err = g.cache.Write(func(w *snapshot.Writer) error { return g.unfilter(ctx, w, p.Key) })
+		err = g.cache.Write(func(w *snapshot.Writer) error {
+			return g.pin(w, p, func() error { return g.unfilter(ctx, w, p.Key) })
+		})
 	}
 	if err == nil {
 		snap, err = readable(g.cache, p.Key)
@@ -147,10 +167,18 @@ func (g *Git) commit(ctx context.Context, id string) (*timeline.Commit, error) {
 	if err != nil {
 		return nil, err
 	}
+	if g.names == nil {
+		text, err := g.mailmap(ctx)
+		if err != nil {
+			return nil, err
+		}
+		g.names = gitrepo.ParseMailmap(text)
+	}
 	g.trees[id] = read.Tree
 	c := &timeline.Commit{
-		Point:  timeline.Point{ID: id, Time: read.Time},
-		Author: read.Author, AuthorTime: read.AuthorTime, Subject: read.Subject(), Cut: read.Cut,
+		Point:      timeline.Point{ID: id, Time: read.Time},
+		Author:     g.names.Name(gitrepo.Person{Name: read.Author, Email: read.AuthorEmail}),
+		AuthorTime: read.AuthorTime, Subject: read.Subject(), Cut: read.Cut,
 	}
 	for _, parent := range read.Parents {
 		c.Parents = append(c.Parents, string(parent))
@@ -159,6 +187,9 @@ func (g *Git) commit(ctx context.Context, id string) (*timeline.Commit, error) {
 }
 
 func (g *Git) differ(ctx context.Context, w *snapshot.Writer, fresh []timeline.Commit) (timeline.Differ, error) {
+	if len(fresh) > 0 {
+		g.cache.Receive(g.Repo, gitrepo.ID(fresh[len(fresh)-1].ID))
+	}
 	commits := make([]gitrepo.Commit, len(fresh))
 	for i, c := range fresh {
 		commits[i] = gitrepo.Commit{ID: gitrepo.ID(c.ID), Tree: g.trees[c.ID]}

@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"bd-explore/indexer/store"
@@ -10,11 +11,24 @@ import (
 	"bd-explore/internal/gitrepo"
 )
 
-// Resolve returns the commit whose beads a revision or a date asks for. It also
+// Moment is what a revision or a date asks for.
+type Moment struct {
+	// Point is the commit that has its beads, or most of them.
+	timeline.Point
+	// clock is set where that is Dolt's, and stands for a commit of git's.
+	clock *clock
+	// needsReplay is set if some beads may differ from the Point's.
+	needsReplay bool
+}
+
+// origHead is where git was before a pull. After timeline.DoltPrefix, it is where Dolt was.
+const origHead = "ORIG_HEAD"
+
+// Resolve returns the moment that a revision or a date asks for. It also
 // returns that if the error is store.ErrNoExport.
-func (s *Sources) Resolve(ctx context.Context, text string) (timeline.Point, error) {
+func (s *Sources) Resolve(ctx context.Context, text string) (Moment, error) {
 	if strings.HasPrefix(text, timeline.DoltPrefix) {
-		return s.doltTip(ctx, text)
+		return s.inDolt(ctx, text)
 	}
 	if s.Dolt != nil {
 		return s.resolveBesideDolt(ctx, text)
@@ -22,52 +36,104 @@ func (s *Sources) Resolve(ctx context.Context, text string) (timeline.Point, err
 	point, err := s.Git.Resolve(ctx, text)
 	notInGit := errors.Is(err, gitrepo.ErrNoRepository) || errors.Is(err, store.ErrNoExport) || errors.Is(err, ErrTooEarly)
 	if notInGit && s.WhyNoDolt != nil {
-		return point, s.ErrNoDolt()
+		err = s.ErrNoDolt()
 	}
-	return point, err
+	return Moment{Point: point}, err
 }
 
-// resolveBesideDolt returns the last Dolt commit at the time of a git revision or a
-// date. It prefers an export that is kept current, or is older than Dolt's first bead.
-func (s *Sources) resolveBesideDolt(ctx context.Context, text string) (timeline.Point, error) {
-	if s.ExportIsCurrent {
-		if exported, err := s.Git.Resolve(ctx, text); err == nil {
-			return exported, nil
+// resolveBesideDolt finds a git revision or a date in Dolt's history. It prefers an export
+// that is kept current, that the revision's own commit wrote, or that is older than Dolt's first bead.
+func (s *Sources) resolveBesideDolt(ctx context.Context, text string) (Moment, error) {
+	if text == origHead && !s.ExportIsCurrent {
+		return Moment{}, fmt.Errorf("the beads here are in Dolt, and git's %[1]s does not say what a pull brought; "+
+			"give %[2]s%[1]s for the state before the last `bd dolt pull`, or %[1]s^0 for the beads at that commit", origHead, timeline.DoltPrefix)
+	}
+	if _, isDate := s.Git.date(ctx, text); s.ExportIsCurrent || !isDate {
+		if exported, err := s.Git.Resolve(ctx, text); err == nil && (s.ExportIsCurrent || s.hasFreshExport(ctx, exported)) {
+			return Moment{Point: exported}, nil
 		}
 	}
-	point, err := s.doltTip(ctx, text)
+	m, err := s.inDolt(ctx, text)
 	if err == nil {
-		if had, err := s.Dolt.hadBeads(ctx, point); had || err != nil {
-			return point, err
+		if had, err := s.hadBeads(ctx, m); had || err != nil {
+			return m, err
 		}
 	}
 	if exported, err := s.Git.Resolve(ctx, text); err == nil {
-		return exported, nil
+		return Moment{Point: exported}, nil
 	}
-	return point, err
+	return m, err
 }
 
-// doltTip returns the Dolt commit that a revision of Dolt's names, or the last one
-// at the time of a git revision or a date or, given "", the last of all.
-func (s *Sources) doltTip(ctx context.Context, text string) (timeline.Point, error) {
+// hasFreshExport reports whether a commit wrote an export that has beads.
+func (s *Sources) hasFreshExport(ctx context.Context, p timeline.Point) bool {
+	if !s.Git.writesExport(ctx, p) {
+		return false
+	}
+	exported, err := s.Open(ctx, p)
+	return err == nil && exported.Snapshot.Size() > 0
+}
+
+// hadBeads reports whether the database held a bead at a moment, or at any time before.
+func (s *Sources) hadBeads(ctx context.Context, m Moment) (bool, error) {
+	if m.needsReplay {
+		if b, err := s.OpenMoment(ctx, m); err != nil || Count(b.Snapshot) > 0 {
+			return err == nil, err
+		}
+	}
+	return s.Dolt.hadBeads(ctx, m.Point)
+}
+
+// inDolt returns the moment of Dolt's history that a revision of Dolt's or of git's
+// or a date names or, given "", the last of all.
+func (s *Sources) inDolt(ctx context.Context, text string) (m Moment, err error) {
 	if s.Dolt == nil {
-		return timeline.Point{}, s.ErrNoDolt()
+		return m, s.ErrNoDolt()
 	}
 	if text == "" {
-		return timeline.Point{ID: s.Dolt.current.Commit}, nil
+		m.ID = s.Dolt.current.Commit
+		return m, nil
 	}
 	if rev, ok := strings.CutPrefix(text, timeline.DoltPrefix); ok {
-		return s.Dolt.resolve(ctx, rev)
+		m.Point, err = s.Dolt.resolve(ctx, rev)
+		return m, err
 	}
-	when, err := s.Git.timeOf(ctx, text)
+	end, isDate := s.Git.date(ctx, text)
+	if !isDate {
+		commit, err := s.Git.Resolve(ctx, text)
+		if err := unlessNoExport(err); err != nil {
+			return m, err
+		}
+		m.clock = new(s.Git.clockOf(ctx, commit, text))
+		end = m.clock.end()
+	}
+	tip, err := s.Dolt.commit(ctx, s.Dolt.current.Commit)
 	if err != nil {
-		return timeline.Point{}, err
+		return m, err
 	}
-	c, err := asOf(ctx, s.Dolt, when.In(s.now.Location()))
-	if err != nil {
-		return timeline.Point{}, err
+	var passedMerge bool
+	m.Point, passedMerge, err = asOf(ctx, s.Dolt, tip, end.In(s.now.Location()))
+	m.needsReplay = m.clock != nil && (passedMerge || m.clock.Moved != nil)
+	return m, err
+}
+
+// OpenMoment returns the beads of a moment.
+func (s *Sources) OpenMoment(ctx context.Context, m Moment) (b Beads, err error) {
+	if m.needsReplay {
+		t, err := s.Dolt.Timeline(ctx)
+		if err != nil {
+			return b, err
+		}
+		start, docs := m.clock.replay(t, s.cache.Index)
+		b = Beads{s.cache.Index.Compose(docs, nil), Describe(start, s.now.Location())}
+		b.About.Digest = start.Key + "-" + m.clock.Commit
+	} else {
+		b, err = s.Open(ctx, m.Point)
 	}
-	return c.Point, nil
+	if m.clock != nil {
+		b.About.ClockCommit = m.clock.Commit
+	}
+	return b, err
 }
 
 // Revision is the inverse of Resolve, or "" if no text names the commit. Beside
@@ -77,4 +143,12 @@ func (s *Sources) Revision(p timeline.Point) string {
 		return ""
 	}
 	return p.At()
+}
+
+// unlessNoExport returns err, unless it only says that a commit has no export.
+func unlessNoExport(err error) error {
+	if errors.Is(err, store.ErrNoExport) {
+		return nil
+	}
+	return err
 }

@@ -31,7 +31,7 @@ type Strands struct {
 // A commit of one archive is followed in the other up to the same time.
 func (s *Sources) Strands(ctx context.Context, text string) (Strands, error) {
 	found := Strands{sources: s}
-	doltTip, inDolt := s.doltTip(ctx, text)
+	doltTip, inDolt := s.inDolt(ctx, text)
 	if inDolt == nil {
 		found.list = append(found.list, strand{s.Dolt, doltTip.ID})
 	}
@@ -144,6 +144,7 @@ func (s strand) timeline(ctx context.Context, c *cache.Cache) (*timeline.Timelin
 		if err := w.Flush(); err != nil {
 			return err
 		}
+		w.Pin(t.Docs())
 		t.FindRenames(fresh, c.Index)
 		t.Ancestry = s.ancestry()
 		uncondensed := t

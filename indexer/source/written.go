@@ -10,13 +10,7 @@ import (
 	"bd-explore/internal/gitrepo"
 )
 
-// writing says when the export that a HEAD has was committed.
-type writing struct {
-	Head, Ancestry string
-	Time           time.Time
-}
-
-const writtenNote cache.Note[writing] = "written"
+const writtenMemo cache.Memo[time.Time] = "written"
 
 // Written returns when the export was last written, or the zero time if there is none.
 func (f *File) Written(ctx context.Context) time.Time {
@@ -58,22 +52,20 @@ func (g *Git) LastWriter(ctx context.Context, head timeline.Point) (gitrepo.Comm
 // WrittenAt returns when HEAD's export was committed, or the zero time if that
 // cannot be told. A shallow clone may lack that commit, and then the beads tell.
 func (g *Git) WrittenAt(ctx context.Context, head timeline.Point) time.Time {
-	if last := writtenNote.Get(g.cache); last.Head == head.ID && last.Ancestry == g.Repo.Ancestry() {
-		return last.Time
-	}
-	writer, ok := g.LastWriter(ctx, head)
-	if !ok {
-		return time.Time{}
-	}
-	written := writer.Time
-	if writer.Cut {
+	written, _ := writtenMemo.Get(g.cache, g.memoKey(head.ID), func() (time.Time, error) {
+		writer, ok := g.LastWriter(ctx, head)
+		if !ok {
+			return time.Time{}, gitrepo.ErrNoGit
+		}
+		if !writer.Cut {
+			return writer.Time, nil
+		}
 		snap, err := g.Snapshot(ctx, head)
 		if err != nil {
-			return time.Time{}
+			return time.Time{}, err
 		}
-		written = lastUpdate(snap)
-	}
-	writtenNote.Set(g.cache, writing{Head: head.ID, Ancestry: g.Repo.Ancestry(), Time: written})
+		return lastUpdate(snap), nil
+	})
 	return written
 }
 

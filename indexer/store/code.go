@@ -22,7 +22,7 @@ func (s *Store) findCode() *gitrepo.Repo {
 	if s.File != "" || s.foundAbove && s.Repo != nil {
 		return s.Repo
 	}
-	here := finder{s.env}.repoOf(s.workDir)
+	here := finder{env: s.env}.repoOf(s.workDir)
 	if here == nil {
 		return s.Repo
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -29,6 +30,8 @@ type config struct {
 	metadata metadata
 	yaml     yamlValues
 	env      environ.Env
+	// warnings name the files that do not parse.
+	warnings []string
 }
 
 func (s *Store) readConfig() *config {
@@ -40,13 +43,29 @@ func (s *Store) readConfig() *config {
 	c.env = parseDotenv(s.readFile(".env"), s.env).With(s.env...).With(s.pinned...)
 	for _, path := range userConfigFiles(s.env) {
 		data, _ := disk.ReadFile(path)
-		maps.Copy(c.yaml, parseYAML(data))
+		c.addYAML(path, data)
 	}
 	if project := s.readFile(configFile); project != nil {
-		maps.Copy(c.yaml, parseYAML(project))
-		maps.Copy(c.yaml, parseYAML(s.readFile("config.local.yaml")))
+		c.addYAML(filepath.Join(s.Dir, configFile), project)
+		c.addYAML(filepath.Join(s.Dir, localConfigFile), s.readFile(localConfigFile))
 	}
 	return c
+}
+
+func (c *config) addYAML(path string, data []byte) {
+	values, err := parseYAML(data)
+	if err != nil {
+		c.warnings = append(c.warnings, fmt.Sprintf("the settings in %s are ignored until it parses: %v", path, err))
+	}
+	maps.Copy(c.yaml, values)
+}
+
+// Warnings name the files of bd's settings that do not parse.
+func (s *Store) Warnings() []string {
+	if home := s.home(); home.Dir != s.Dir {
+		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.config().warnings, home.config().warnings))))
+	}
+	return s.config().warnings
 }
 
 func userConfigFiles(env environ.Env) []string {

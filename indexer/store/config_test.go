@@ -22,7 +22,8 @@ func TestYAML(t *testing.T) {
 		"<<<<<<< HEAD\nexport.auto: true\n=======\n":            "",
 		"- export\n": "",
 	} {
-		if got := parseYAML([]byte(text)).get("export.auto"); got != want {
+		values, _ := parseYAML([]byte(text))
+		if got := values.get("export.auto"); got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}

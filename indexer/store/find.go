@@ -20,12 +20,14 @@ type Options struct {
 	Dir  string // the working directory, absolute
 	Path string // the value of --store, if any
 	Env  environ.Env
+	// WasFound, if set, reports whether a store has been found before with the same InHead.
+	WasFound func(*Store) bool
 }
 
 // Find returns the store that Path names, else BD_EXPLORE_STORE, else
 // BEADS_DIR, else the nearest one above Dir, else that of BEADS_DB. The caller closes it.
 func Find(opts Options) (*Store, error) {
-	f := finder{opts.Env}
+	f := finder{opts.Env, opts.WasFound}
 	for _, given := range []struct{ source, path string }{
 		{"--store", opts.Path},
 		{"BD_EXPLORE_STORE", opts.Env.Get("BD_EXPLORE_STORE")},
@@ -54,12 +56,15 @@ func Find(opts Options) (*Store, error) {
 			return s, nil
 		}
 	}
-	return nil, fmt.Errorf("%w in %s or above it; run `bd init` there, or name a store with --store", ErrNotFound, opts.Dir)
+	return nil, noStoreError{f, opts.Dir}
 }
 
 // A finder's methods take paths whose directories are free of symlinks, so that
 // a store has one name however it was reached. They return nil for "not here".
-type finder struct{ env environ.Env }
+type finder struct {
+	env      environ.Env
+	wasFound func(*Store) bool
+}
 
 // absolute also expands ~, since MCP clients pass paths through no shell.
 func (f finder) absolute(dir, path string) string {
@@ -229,7 +234,7 @@ func (f finder) offDisk(places []string, repo *gitrepo.Repo, beyond bool) *Store
 		candidates[i] = newStore(dir, repo, f.env)
 	}
 	ctx := context.Background()
-	s := committedAt(ctx, candidates, "HEAD") // a sparse checkout, or a bare repository
+	s := f.inHead(ctx, candidates) // a sparse checkout, or a bare repository
 	if s == nil {
 		s = f.inMainCheckout(candidates)
 	}

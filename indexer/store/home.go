@@ -16,7 +16,7 @@ func (s *Store) findHome() *Store {
 	if s.File != "" || s.refused != nil {
 		return s
 	}
-	f := finder{s.env}
+	f := finder{env: s.env}
 	if s.redirectsTo != "" {
 		home := f.open(s.redirectsTo)
 		home.redirectedFrom = s.Dir

@@ -2,10 +2,33 @@ package store
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"bd-explore/internal/gitrepo"
 )
+
+// inHead returns the first candidate that HEAD holds. Reading that may start git, so what was found before comes first.
+func (f finder) inHead(ctx context.Context, candidates []*Store) *Store {
+	repo := candidates[0].Repo
+	head, err := repo.Head(ctx)
+	if err != nil {
+		return nil
+	}
+	search := strings.Join([]string{string(head), repo.Ancestry(), candidates[0].Rel}, " ")
+	for _, s := range candidates {
+		s.InHead = search
+		if f.wasFound != nil && f.wasFound(s) {
+			return s
+		}
+		s.InHead = ""
+	}
+	s := committedAt(ctx, candidates, string(head))
+	if s != nil {
+		s.InHead = search
+	}
+	return s
+}
 
 // everCommitted finds a store that lives on another branch or has been deleted.
 // The candidates share one repository.

@@ -17,7 +17,7 @@ func Near(dir string, env environ.Env) bool {
 	if cmp.Or(env.Get("BD_EXPLORE_STORE"), env.Get("BEADS_DIR"), env.Get("BEADS_DB")) != "" {
 		return true
 	}
-	f := finder{env}
+	f := finder{env: env}
 	repo := f.repoOf(dir)
 	if repo != nil {
 		defer repo.Close()

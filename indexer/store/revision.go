@@ -39,6 +39,14 @@ func (s *Store) ResolveRevision(ctx context.Context, text string) (gitrepo.ID, e
 	return "", fmt.Errorf("%w; give a commit, a branch, a tag, or a date such as 2026-01-14 or 3d", err)
 }
 
+// RevisionStamp is gitrepo.Repo.RevisionStamp for ResolveRevision.
+func (s *Store) RevisionStamp(text string) string {
+	if s.Repo == nil {
+		return ""
+	}
+	return s.Repo.RevisionStamp(text) + s.Repo.RevisionStamp("origin/"+text)
+}
+
 // startOf returns the name that a revision starts from: main, in main@{1}~2.
 func startOf(rev string) string {
 	if strings.HasPrefix(rev, "@") {
@@ -57,12 +65,12 @@ func (s *Store) NearestExport(ctx context.Context, commit gitrepo.ID) (gitrepo.C
 	if s.Repo == nil {
 		return gitrepo.Commit{}, false
 	}
-	commits, err := s.Repo.Log(ctx, commit, nil)
+	commits, err := s.outline(ctx, commit, nil)
 	if err != nil {
 		return gitrepo.Commit{}, false
 	}
 	if head, err := s.Repo.Head(ctx); err == nil {
-		later, _ := s.Repo.Log(ctx, head, []gitrepo.ID{commit}) // the ancestors are still worth a look
+		later, _ := s.outline(ctx, head, []gitrepo.ID{commit}) // the ancestors are still worth a look
 		commits = append(commits, later...)
 	}
 
@@ -95,8 +103,32 @@ func (s *Store) NearestExport(ctx context.Context, commit gitrepo.ID) (gitrepo.C
 			break
 		}
 		if i := slices.IndexFunc(exports, func(e Export) bool { return e.Blob != "" && !known.isBlank(e.Blob) }); i >= 0 {
-			return nearest[i], true
+			whole, err := s.Repo.Commit(ctx, nearest[i].ID)
+			return whole, err == nil
 		}
 	}
 	return gitrepo.Commit{}, false
+}
+
+// outline is gitrepo.Repo.Log for a caller that needs only trees and parents. Git lists
+// those much faster than the commits can be read.
+func (s *Store) outline(ctx context.Context, tip gitrepo.ID, exclude []gitrepo.ID) (commits []gitrepo.Commit, err error) {
+	args := []string{"rev-list", "--topo-order", "--reverse", "--format=%T %P", string(tip), "--not"}
+	for _, id := range exclude {
+		args = append(args, string(id))
+	}
+	out, err := s.Repo.Git(ctx, append(args, "--")...)
+	if err != nil {
+		return s.Repo.Log(ctx, tip, exclude)
+	}
+	for entry := range strings.SplitSeq(out, "commit ") {
+		var ids []gitrepo.ID
+		for word := range strings.FieldsSeq(entry) {
+			ids = append(ids, gitrepo.ID(word))
+		}
+		if len(ids) >= 2 {
+			commits = append(commits, gitrepo.Commit{ID: ids[0], Tree: ids[1], Parents: ids[2:]})
+		}
+	}
+	return commits, nil
 }

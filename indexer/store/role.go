@@ -20,7 +20,7 @@ type user struct{ repo *gitrepo.Repo }
 
 // user returns the user in the working directory, whose repository need not be the store's.
 func (s *Store) user() user {
-	f := finder{s.env}
+	f := finder{env: s.env}
 	repo := f.repoOf(s.workDir)
 	if repo == nil {
 		repo = f.repoOf(s.home().Dir) // of jj's workspaces, only the primary has one

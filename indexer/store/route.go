@@ -28,4 +28,4 @@ func (s *Store) ExternalProject(name string) (Link, bool) {
 
 // linkFinder opens the stores that s names. Each has a database of its own,
 // whichever one the environment picks here.
-func (s *Store) linkFinder() finder { return finder{s.env.Without(databaseVariable)} }
+func (s *Store) linkFinder() finder { return finder{env: s.env.Without(databaseVariable)} }

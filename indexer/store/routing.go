@@ -56,7 +56,7 @@ func (s *Store) Listed(ctx context.Context, doltCache string) (*Store, error) {
 		return s, nil
 	}
 
-	f := finder{s.env}
+	f := finder{env: s.env}
 	dir := filepath.Join(f.absolute(s.workDir, path), dirName)
 	listed, err := f.linked(dir)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 const (
 	metadataFile    = "metadata.json"
 	configFile      = "config.yaml"
+	localConfigFile = "config.local.yaml"
 	largestSettings = 1 << 20 // bytes; bd's own are a few thousand
 	byteOrderMark   = "\uFEFF"
 )
@@ -27,8 +28,9 @@ type settings struct {
 // parseSettings reads a metadata.json and a config.yaml. A file that does not
 // parse counts as empty: history is full of conflict markers.
 func parseSettings(metadata, config []byte) settings {
+	values, _ := parseYAML(config)
 	return settings{
-		exportPath:  filepath.ToSlash(parseYAML(config).get("export.path")),
+		exportPath:  filepath.ToSlash(values.get("export.path")),
 		jsonlExport: parseMetadata(metadata).jsonlExport,
 	}
 }
@@ -80,22 +82,27 @@ type yamlValues map[string][]string
 
 const below = "\x00"
 
-func parseYAML(data []byte) yamlValues {
+// parseYAML returns no values, and no error, for a file that has none of the keys that matter to us.
+func parseYAML(data []byte) (yamlValues, error) {
 	// bd's default file is all comments, and parsing it would be a good part of a query's time.
 	var active []byte
 	for line := range bytes.Lines(bytes.TrimPrefix(data, []byte(byteOrderMark))) {
 		text := bytes.TrimSpace(line)
-		if len(text) > 0 && text[0] != '#' {
-			active = append(active, line...)
+		if len(text) == 0 || text[0] == '#' {
+			line = []byte("\n") // which keeps the number of a line that an error names
 		}
+		active = append(active, line...)
+	}
+	if !mentionsOurKeys(active) {
+		return nil, nil
 	}
 	var doc yaml.Node
-	if !mentionsOurKeys(active) || yaml.Unmarshal(active, &doc) != nil || len(doc.Content) == 0 {
-		return nil
+	if err := yaml.Unmarshal(active, &doc); err != nil || len(doc.Content) == 0 {
+		return nil, err
 	}
 	values := yamlValues{}
 	values.addMapping("", doc.Content[0])
-	return values
+	return values, nil
 }
 
 // mentionsOurKeys reports whether text has the first word of any key that this package asks for.

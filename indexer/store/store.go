@@ -42,6 +42,9 @@ type Store struct {
 	Repo *gitrepo.Repo // nil outside a repository, and with File
 	Rel  string        // Dir within the work tree, with slashes; "" without Repo
 
+	// InHead is set for a store that is in HEAD and not on disk. It names that commit, and where the search began.
+	InHead string
+
 	// Set where [Store.Listed] leads from a project's store to this one.
 	Via     string // why: "routing.default sends `bd list` there"
 	Project *Store // the project's own store, whose repository has the code and the hooks

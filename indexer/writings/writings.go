@@ -45,6 +45,7 @@ func (l latest) key() string { return string(l.Commit) + "-" + cache.Hash(l.Ance
 func Open(ctx context.Context, c *cache.Cache, repo *gitrepo.Repo, index *commits.Index) (*Writings, error) {
 	tip := latest{gitrepo.ID(index.Commit(commits.Row(index.Len() - 1)).ID), repo.Ancestry()}
 	err := c.Ensure(tip.key(), func(w *snapshot.Writer) error {
+		c.Receive(repo, tip.Commit)
 		u := update{ctx: ctx, repo: repo, index: index, writer: w, progress: c.Progress, tip: tip}
 		u.from = latestNote.Get(c)
 		u.base = c.Index.Snapshot(u.from.key())

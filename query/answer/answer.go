@@ -52,6 +52,8 @@ type Snapshot struct {
 	Commit *string `json:"commit"`
 	// DoltCommit is the Dolt commit that has the state or, for bd's database, the last one before it.
 	DoltCommit *string `json:"dolt_commit"`
+	// ClockCommit is the commit of git's that was asked for, if the state is Dolt's at its time.
+	ClockCommit string `json:"clock_commit,omitempty"`
 	// Date is the commit's.
 	Date time.Time `json:"date,omitzero"`
 	// Fetched is set for the last Dolt commit that a clone without a database has fetched.

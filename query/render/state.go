@@ -33,6 +33,8 @@ func stateOf(s *answer.Snapshot) styled.Text {
 		return styled.Format("the export file, last written %s", day(s.Written))
 	case s.Fetched:
 		return styled.Format("%s (%s), as last fetched", briefly(s), day(s.Date))
+	case s.ClockCommit != "":
+		return styled.Format("%s (%s), %s", commitName(nil, s.DoltCommit), day(s.Date), byTheClock(s))
 	case s.Written.IsZero():
 		text = styled.Format("%s (%s)", briefly(s), day(s.Date))
 	default:
@@ -46,13 +48,19 @@ func stateOf(s *answer.Snapshot) styled.Text {
 
 // briefly is reflects in as few words as name the snapshot.
 func briefly(s *answer.Snapshot) string {
-	switch s.Source {
-	case answer.FromCommit:
+	switch {
+	case s.Source == answer.FromCommit:
 		return "commit " + short(*s.Commit)
-	case answer.FromDolt:
+	case s.ClockCommit != "":
+		return commitName(nil, s.DoltCommit) + ", " + byTheClock(s)
+	case s.Source == answer.FromDolt:
 		return commitName(nil, s.DoltCommit)
 	}
 	return "now"
+}
+
+func byTheClock(s *answer.Snapshot) string {
+	return "chosen by the clock for commit " + short(s.ClockCommit)
 }
 
 // commitName abbreviates a commit of git's or, if that is nil, of Dolt's, as --at takes it.

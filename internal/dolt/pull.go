@@ -1,0 +1,71 @@
+package dolt
+
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+// BeforePull gives the commit that a branch was at before it last took in a remote's
+// commits. Only the journal tells that, and a garbage collection empties it. If it
+// tells of none, the error is ErrNotFound.
+func (db *DB) BeforePull(branch string) (Hash, error) {
+	roots, err := db.pastRoots()
+	if err != nil {
+		return Hash{}, err
+	}
+	present := db.refs
+	defer func() { db.refs = present }()
+	later := present
+	for _, root := range slices.Backward(roots) {
+		if err := db.readRefs(root); err != nil {
+			return Hash{}, err
+		}
+		from, to := db.refs[branchPrefix+branch], later[branchPrefix+branch]
+		if from != to && !from.IsZero() && !to.IsZero() {
+			if isPull, err := db.isPull(from, to, later); isPull || err != nil {
+				return from, err
+			}
+		}
+		later = db.refs
+	}
+	return Hash{}, ErrNotFound
+}
+
+// isPull reports whether a branch that moved went to a remote's commit, or merged one.
+func (db *DB) isPull(from, to Hash, refs map[string]Hash) (bool, error) {
+	commit, err := db.Commit(to)
+	if err != nil {
+		return false, err
+	}
+	for ref, remote := range refs {
+		if strings.HasPrefix(ref, remotePrefix) && remote != from && (remote == to || slices.Contains(commit.Parents, remote)) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// pastRoots gives the store's roots that are in the journal, the oldest first.
+func (db *DB) pastRoots() (roots []Hash, err error) {
+	if db.journal == nil {
+		return nil, nil
+	}
+	records := newScanner(db.journal.file, 0)
+	for {
+		data, err := records.next()
+		if err != nil {
+			return nil, err
+		}
+		found, err := parseRecord(data)
+		if errors.Is(err, errChecksum) { // the end
+			return roots, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		if found.kind == kindRoot {
+			roots = append(roots, found.address)
+		}
+	}
+}
