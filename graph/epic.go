@@ -21,6 +21,26 @@ func (g *Graph) Progress(id string) (closed, total int) {
 	return closed, len(all)
 }
 
+// EpicOf returns the nearest epic above a bead, by first parents, or "". Failing one,
+// it is the topmost parent.
+func (g *Graph) EpicOf(id string) string {
+	const farthest = 20 // which also ends a ring of parents
+	above := ""
+	n := g.find(id)
+	for depth := 0; n != nil && depth < farthest; depth++ {
+		parents := g.parents(n)
+		if len(parents) == 0 || parents[0].ID == id {
+			break
+		}
+		n = parents[0].node
+		above = n.ID
+		if n.Type == bead.Epic {
+			break
+		}
+	}
+	return above
+}
+
 // Finished counts the descendants of a bead if all of them are closed, and otherwise
 // returns 0. It stops at the first that is not, so it may be asked of every epic.
 func (g *Graph) Finished(id string) int {

@@ -148,11 +148,71 @@ func TestWorkGrowsInProportion(t *testing.T) {
 			_, small := measure(n / 10)
 			questions, large := measure(n)
 			for i, q := range questions {
-				t.Logf("%.12q: %v at %d, %v at %d", q, small[i].Round(time.Millisecond), n/10, large[i].Round(time.Millisecond), n)
-				// Quadratic work would take a hundred times as long.
-				if large[i] > 25*small[i]+100*time.Millisecond {
-					t.Errorf("%.12q took %.0f times as long on ten times the input", q, float64(large[i])/float64(small[i]))
-				}
+				wantProportion(t, q, n, small[i], large[i])
+			}
+		})
+	}
+}
+
+// wantProportion compares the times that a question took on inputs of the sizes n/10 and n.
+func wantProportion(t *testing.T, question []string, n int, small, large time.Duration) {
+	t.Helper()
+	t.Logf("%.12q: %v at %d, %v at %d", question, small.Round(time.Millisecond), n/10, large.Round(time.Millisecond), n)
+	// Quadratic work would take a hundred times as long.
+	if large > 25*small+100*time.Millisecond {
+		t.Errorf("%.12q took %.0f times as long on ten times the input", question, float64(large)/float64(small))
+	}
+}
+
+func TestWorkOnAHistoryGrowsInProportion(t *testing.T) {
+	t.Parallel()
+	// chain returns n beads, each with an edge to the one before.
+	chain := func(n int, kind string, like func(n int) issue) (issues []issue) {
+		for i := range n {
+			next := withEdge(like(i), kind, fmt.Sprint("c-", i-1))
+			next.ID = fmt.Sprint("c-", i)
+			next.Title = fmt.Sprint("Step ", i)
+			issues = append(issues, next)
+		}
+		return issues
+	}
+	for _, c := range []struct {
+		name      string
+		n         int
+		build     func(s *sandbox, n int)
+		questions [][]string
+	}{
+		{"a chain that a stale export lost", 1000, func(s *sandbox, n int) {
+			lost := chain(n, "blocks", func(int) issue { return wheelTask })
+			s.commit(jsonl(append(lost, closedOn(5, kilnTask))...), "Plan")
+			s.commit(jsonl(kilnTask), "Stale")
+		}, [][]string{{"audit", "--json"}, {"triage"}}},
+		{"epics within epics", 4000, func(s *sandbox, n int) {
+			s.commit(jsonl(kilnTask), "Start")
+			s.commit(jsonl(chain(n, "parent-child", func(i int) issue {
+				return issue{Type: "epic", Status: []string{"open", "closed"}[i%2]}
+			})...), "Plan")
+		}, [][]string{{"audit", "--json"}, {"triage"}, {"diff", "HEAD~", "--format=markdown"}}},
+		{"files that later move", sized(3000, 10_000), func(s *sandbox, n int) {
+			for i := range n {
+				s.write(fmt.Sprintf("old/%d/%d.c", i%100, i), fmt.Append(nil, i))
+			}
+			s.commit(jsonl(kilnTask), "Import the sources (t-kiln)")
+			s.git("mv", "old", "new")
+			s.git("commit", "-qm", "Move them")
+		}, [][]string{{"brief", "t-kiln"}}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			small, large := newSandbox(t), newSandbox(t)
+			c.build(small, c.n/10)
+			c.build(large, c.n)
+			warm := func(s *sandbox, question []string) time.Duration {
+				s.text(question...)
+				return s.cost(binary, question...)
+			}
+			for _, q := range c.questions {
+				wantProportion(t, q, c.n, warm(small, q), warm(large, q))
 			}
 		})
 	}

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -50,9 +49,7 @@ func checksFirst(b *corpus.Beads, ready []string) []answer.Check {
 	return checks
 }
 
-func checkByUrgency(a, b answer.Check) int {
-	return cmp.Or(cmp.Compare(a.Priority, b.Priority), strings.Compare(a.ID, b.ID))
-}
+func checkByUrgency(a, b answer.Check) int { return byUrgency(a.Ref, b.Ref) }
 
 // undoneAmong returns the work that is missing from some beads. If the history
 // cannot be read it returns none, and audit says what is wrong with it.

@@ -27,6 +27,11 @@ type DiffRequest struct {
 
 // Diff compares two states. To defaults to the scope's, and that to what a question reads.
 func (s *Service) Diff(ctx context.Context, req DiffRequest) (*answer.Diff, error) {
+	return compare(ctx, s, req, func(d *answer.Diff, _ *corpus.Corpus, _ []syntax.Filter) *answer.Diff { return d })
+}
+
+// compare returns what tell makes of a diff, its later end and its filters.
+func compare[A any](ctx context.Context, s *Service, req DiffRequest, tell func(*answer.Diff, *corpus.Corpus, []syntax.Filter) *A) (*A, error) {
 	if from, to, isRange := strings.Cut(req.From, ".."); isRange && req.To == "" {
 		if strings.HasPrefix(to, ".") {
 			return nil, usage.Errorf("diff takes FROM..TO, not three dots; for the latter, give the result of git merge-base as FROM")
@@ -43,7 +48,7 @@ func (s *Service) Diff(ctx context.Context, req DiffRequest) (*answer.Diff, erro
 	if err != nil {
 		return nil, err
 	}
-	return serve(ctx, s, req.Scope, func(session *corpus.Session) (*answer.Diff, error) {
+	return serve(ctx, s, req.Scope, func(session *corpus.Session) (*A, error) {
 		readBoth := func(st *corpus.Store) (*corpus.Beads, error) {
 			after, err := laterEnd(st, to)
 			if err == nil {
@@ -59,7 +64,11 @@ func (s *Service) Diff(ctx context.Context, req DiffRequest) (*answer.Diff, erro
 			earlier, _ := earlierEnd(b.Store, from) // which readBoth has opened
 			return earlier
 		})
-		return diff(before, after, from, filters)
+		d, err := diff(before, after, from, filters)
+		if err != nil {
+			return nil, err
+		}
+		return tell(d, after, filters), nil
 	})
 }
 

@@ -149,9 +149,7 @@ func mergePlans(plans []*answer.Plan, limit int) *answer.Plan {
 	for _, p := range plans[1:] {
 		addPlan(all, p)
 	}
-	keepBest(&all.InProgress, len(all.InProgress), func(a, b answer.Work) int {
-		return cmp.Or(cmp.Compare(a.Priority, b.Priority), strings.Compare(a.ID, b.ID))
-	})
+	keepBest(&all.InProgress, len(all.InProgress), workByUrgency)
 	keepBest(&all.CheckFirst, len(all.CheckFirst), checkByUrgency)
 	keepBest(&all.Recommendations, limit, graph.ComparePicks)
 	keepBest(&all.QuickWins, limit, func(a, b answer.QuickWin) int {
@@ -194,6 +192,8 @@ func addPlan(all, p *answer.Plan) {
 		all.CriticalPathStore = p.CriticalPathStore
 	}
 }
+
+func workByUrgency(a, b answer.Work) int { return byUrgency(a.Ref, b.Ref) }
 
 // keepBest sorts a list, and cuts it to limit.
 func keepBest[T any](list *[]T, limit int, compare func(a, b T) int) {

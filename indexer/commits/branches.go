@@ -41,10 +41,10 @@ func (c *Cache) WithBranches(ctx context.Context, base *Index, branches []gitrep
 	shelf := &shelf{dir: c.dir, suffix: c.suffix, opened: map[gitrepo.ID]*layer{}}
 	build := func(on footing) (stack, error) {
 		b := c.newBuilder(shelf)
+		b.dropImagined(base)
 		if err := b.imagine(ctx, from, tip, branches); err != nil {
 			return nil, err
 		}
-		defer b.dropImagined(base, tip)
 		return b.build(ctx, tip, on)
 	}
 	ix := newIndex(shelf.stack(tip))
@@ -92,24 +92,32 @@ func (b *builder) imagine(ctx context.Context, from, tip gitrepo.ID, branches []
 	return nil
 }
 
-// dropImagined removes the layers that tip's replaces: those that went on from base or its ancestors.
-func (b *builder) dropImagined(base *Index, tip gitrepo.ID) {
+// dropImagined removes the files that are about to be replaced: those that went on from base
+// or its ancestors. They are open, so their commits can still be read.
+func (b *builder) dropImagined(base *Index) {
 	for _, ix := range b.stored {
 		old := ix.layers.top()
-		if old.tip != tip && strings.HasPrefix(string(old.tip), imagined) && (old.below == "" || base.Find(string(old.below)) != nil) {
+		if strings.HasPrefix(string(old.tip), imagined) && (old.below == "" || base.Find(string(old.below)) != nil) {
 			_ = disk.Remove(filepath.Join(b.dir, b.shelf.name(old.tip)))
 		}
 	}
 }
 
-// Branch returns the name and the tip of the branch that WithBranches took a commit from.
-// They are "" and nil for a commit of the base.
-func (ix *Index) Branch(c *Commit) (name string, tip *Commit) {
+// Branch is one that WithBranches has added.
+type Branch struct {
+	Name string
+	Tip  *Commit
+	// Length counts the commits that it added.
+	Length int
+}
+
+// BranchOf returns the branch that WithBranches took a commit from. It is empty for a commit of the base.
+func (ix *Index) BranchOf(c *Commit) Branch {
 	for c.MergedBy != 0 {
 		c = ix.Commit(c.MergedBy)
 	}
 	if !c.IsImagined() {
-		return "", nil
+		return Branch{}
 	}
-	return strings.TrimPrefix(c.Subject, imaginedSubject), ix.Commit(c.Parents[1])
+	return Branch{strings.TrimPrefix(c.Subject, imaginedSubject), ix.Commit(c.Parents[1]), c.Merged}
 }

@@ -100,6 +100,8 @@ type Closing struct {
 	Ref
 	Reason string    `json:"close_reason"`
 	At     time.Time `json:"closed_at,omitzero"`
+	// Dropped is set if it was closed without being done.
+	Dropped bool `json:"dropped,omitempty"`
 }
 
 // Entry is a bead in a Diff, as it last was.

@@ -77,6 +77,5 @@ func (c *Code) reopened(card *bead.Card) (reopened time.Time) {
 }
 
 func (b Branches) describe(c *commits.Commit) answer.Commit {
-	branch, _ := b.all.Commits.Branch(c)
-	return answer.Commit{Commit: c.ID, Subject: c.Subject, Date: c.AuthorTime, Branch: branch}
+	return answer.Commit{Commit: c.ID, Subject: c.Subject, Date: c.AuthorTime, Branch: b.all.Commits.BranchOf(c).Name}
 }

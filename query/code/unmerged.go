@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"bd-explore/indexer/commits"
 	"bd-explore/internal/bead"
@@ -16,7 +17,11 @@ import (
 func (b Branches) Unmerged(keep func(id string) bool) (found []answer.Unmerged, err error) {
 	ids := map[string]bool{}
 	for row := b.head.Commits.Len(); row < b.all.Commits.Len(); row++ {
-		for _, l := range b.all.Declared(b.all.Commits.Commit(commits.Row(row))) {
+		c := b.all.Commits.Commit(commits.Row(row))
+		if c.CodeFiles == 0 || b.isSetAside(b.all.Commits.BranchOf(c)) {
+			continue
+		}
+		for _, l := range b.all.Declared(c) {
 			ids[l.Bead] = true
 		}
 	}
@@ -29,7 +34,7 @@ func (b Branches) Unmerged(keep func(id string) bool) (found []answer.Unmerged, 
 		if len(work) == 0 {
 			continue
 		}
-		merged, err := b.hasArrived(work)
+		merged, err := b.wasMerged(id, work)
 		if err != nil {
 			return found, err
 		}
@@ -46,6 +51,22 @@ func (b Branches) Unmerged(keep func(id string) bool) (found []answer.Unmerged, 
 	return found, b.Err()
 }
 
+// isSetAside reports whether nobody means to merge a branch: its name says that it is
+// a trial or a copy, or it is a whole line of work that HEAD has long left behind.
+func (b Branches) isSetAside(branch commits.Branch) bool {
+	const longestTopic = 50
+	head := b.head.Commits.Commit(commits.Row(b.head.Commits.Len() - 1))
+	if branch.Length > longestTopic && branch.Tip.Time.AddDate(0, 0, answer.StaleDays).Before(head.Time) {
+		return true
+	}
+	// Only the first word tells: fix/backup-restore is meant to be merged.
+	kind := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(branch.Name), "main-"), "master-")
+	if end := strings.IndexAny(kind, "/-_"); end >= 0 {
+		kind = kind[:end]
+	}
+	return slices.Contains([]string{"poc", "spike", "prototype", "experiment", "experimental", "backup", "archive", "abandoned"}, kind)
+}
+
 // workApart returns the commits of a bead that was done, oldest first, unless HEAD has some of its own.
 func (b Branches) workApart(done *bead.Bead) (work []*commits.Commit) {
 	if done.Status != bead.Closed || done.Dropped() {
@@ -60,12 +81,25 @@ func (b Branches) workApart(done *bead.Bead) (work []*commits.Commit) {
 			work = append(work, l.Commit)
 		}
 	}
-	// A squash or a rewrite may be tied to the bead in any way.
-	mayRepeat := func(l link.Link) bool { return !l.Commit.Time.Before(work[0].AuthorTime) }
-	if len(work) == 0 || slices.ContainsFunc(b.workOn(done.ID), mayRepeat) {
-		return nil
-	}
 	return work
+}
+
+// wasMerged reports whether a later commit of HEAD's may have brought a bead's work, as a squash,
+// a rebase or a rewrite. Any sign will do, and the cheapest are looked for first.
+func (b Branches) wasMerged(id string, work []*commits.Commit) (bool, error) {
+	head := b.head.Commits
+	mayRepeat := func(c *commits.Commit) bool { return !c.OnlyBeads() && !c.Time.Before(work[0].AuthorTime) }
+	signs := link.Citing(head, append(b.beads.Graph.Descendants(id), id))
+	for _, row := range head.Titled(work[0].Subject) {
+		signs = append(signs, head.Commit(row))
+	}
+	if slices.ContainsFunc(signs, mayRepeat) {
+		return true, nil
+	}
+	if arrived, err := b.hasArrived(work); arrived || err != nil {
+		return arrived, err
+	}
+	return slices.ContainsFunc(b.workOn(id), func(l link.Link) bool { return mayRepeat(l.Commit) }), nil
 }
 
 // comparedFiles bounds the files that tell whether some work has arrived.
@@ -77,7 +111,7 @@ const comparedFiles = 8
 func (b Branches) hasArrived(work []*commits.Commit) (bool, error) {
 	index := b.all.Commits
 	last := work[len(work)-1]
-	_, tip := index.Branch(last)
+	tip := index.BranchOf(last).Tip
 	var added, removed tally
 	seen := map[string]bool{}
 	for _, c := range work {

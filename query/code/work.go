@@ -51,15 +51,16 @@ func (c *Code) covers(written time.Time) bool {
 // their present paths and the most telling first. Those that are gone are left out.
 func (c *Code) Files(id string) []string {
 	index := c.head.Commits
+	moves := index.Moves()
 	weights := map[string]float64{}
 	for _, l := range c.workOn(id) {
 		for _, file := range codeFiles(index, l.Commit) {
-			weights[index.Latest(file, l.Commit.Row)] += l.Worth()
+			weights[moves.Latest(file, l.Commit.Row)] += l.Worth()
 		}
 	}
 	if doc, found := c.beads.Find(id); found {
 		for _, file := range c.head.FilesNamedBy(c.beads.Snapshot.Bead(doc)) {
-			weights[index.Latest(file, 0)]++
+			weights[moves.Latest(file, 0)]++
 		}
 	}
 	delete(weights, "")

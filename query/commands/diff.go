@@ -16,6 +16,7 @@ type Diff struct {
 	From    string   `arg:"" help:"A revision, a date or now." json:"diff" jsonschema:"FROM or FROM..TO (revision, date, 7d, now): what changed"`
 	Rest    []string `arg:"" optional:"" name:"to-and-filters" help:"Where to end, likewise (by default, what a question reads); then filters such as type:bug." json:"-"`
 	Filters []string `kong:"-" json:"query"`
+	Format  string   `enum:"text,markdown" default:"text" placeholder:"FORM" help:"text, or markdown for release notes and reports." json:"format" jsonschema:"With diff: markdown, for release notes"`
 	Options
 }
 
@@ -33,7 +34,15 @@ func (c *Diff) Ask(ctx context.Context, s *query.Service) (answer.Answer, error)
 		filters = filters[1:]
 	}
 	req.Filters = strings.Join(slices.Concat(filters, c.Filters), " ")
-	return s.Diff(ctx, req)
+	switch {
+	case c.Format == "" || c.Format == "text":
+		return s.Diff(ctx, req)
+	case c.Format != "markdown":
+		return nil, usage.Errorf("the format of diff is text or markdown")
+	case c.JSON:
+		return nil, usage.Errorf("choose --json or --format %s", c.Format)
+	}
+	return s.Report(ctx, req)
 }
 
 // AfterArguments implements [Tool].

@@ -53,7 +53,7 @@ func closes(from, to *snapshot.Snapshot, d snapshot.Difference) bool {
 
 // Closing returns what a Diff says of a bead that was closed.
 func Closing(b *bead.Bead) answer.Closing {
-	return answer.Closing{Ref: answer.RefOf(&b.Card), Reason: b.CloseReason, At: b.ClosedAt}
+	return answer.Closing{Ref: answer.RefOf(&b.Card), Reason: b.CloseReason, At: b.ClosedAt, Dropped: b.Dropped()}
 }
 
 func entry(c *bead.Card) answer.Entry {

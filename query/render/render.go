@@ -83,6 +83,8 @@ func Draw(a answer.Answer, o Options) (styled.Lines, error) {
 		return historyText(a, budget), nil
 	case *answer.Diff:
 		return diffText(a, budget), nil
+	case *answer.Report:
+		return reportText(a, budget), nil
 	case *answer.Status:
 		return statusText(a), nil
 	case *answer.Indexed:
