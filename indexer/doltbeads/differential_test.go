@@ -1,6 +1,8 @@
 package doltbeads_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -49,6 +51,11 @@ func (d *driver) open() (*dolt.DB, *doltbeads.Reader) {
 func (d *driver) compare(step string) {
 	d.t.Helper()
 	want := d.Export()
+	if d.Earlier {
+		for id, line := range want {
+			want[id] = asPrintedToday(d.t, line)
+		}
+	}
 	db, reader := d.open()
 	defer db.Close()
 	root, err := db.WorkingRoot(mainBranch)
@@ -65,6 +72,27 @@ func (d *driver) compare(step string) {
 	if isCommitted(d.t, db, head.Root, root) {
 		d.exports[head.Hash] = want
 	}
+}
+
+// asPrintedToday gives a line of bd 1.0.5, which has its edges in no order and no wisp_plane, as 1.3.0 prints it.
+func asPrintedToday(t *testing.T, line string) string {
+	var b struct {
+		Dependencies json.RawMessage
+		NoHistory    bool `json:"no_history"`
+	}
+	check(t, json.Unmarshal([]byte(line), &b))
+	if b.NoHistory {
+		line = strings.TrimSuffix(line, "}") + `,"wisp_plane":true}`
+	}
+	if b.Dependencies == nil {
+		return line
+	}
+	var edges []json.RawMessage
+	check(t, json.Unmarshal(b.Dependencies, &edges))
+	slices.SortFunc(edges, func(a, b json.RawMessage) int { return bytes.Compare(a, b) })
+	sorted, err := json.Marshal(edges)
+	check(t, err)
+	return strings.Replace(line, string(b.Dependencies), string(sorted), 1)
 }
 
 func isCommitted(t *testing.T, db *dolt.DB, committed, working dolt.Hash) bool {
@@ -259,6 +287,15 @@ func TestEqualsBdWithTheOldTextEncoding(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t, bdtest.New(t, bdtest.OldTextEncoding), 2)
 	d.tell(stories[:bdtest.Sized(3, len(stories))])
+	d.comparePast()
+}
+
+func TestEqualsAnEarlierBdAndItsUpgrade(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t, bdtest.NewEarlier(t), 4)
+	d.tell(stories[:bdtest.Sized(9, len(stories))])
+	d.Store = d.Upgraded()
+	d.write("comment", d.task(), "the first write migrates")
 	d.comparePast()
 }
 

@@ -17,8 +17,10 @@ import (
 
 // The variables that name the programs. A test that needs one is skipped without it.
 const (
-	BdVariable   = "BD_EXPLORE_TEST_BD"
-	DoltVariable = "BD_EXPLORE_TEST_DOLT"
+	BdVariable = "BD_EXPLORE_TEST_BD"
+	// EarlierBdVariable names bd 1.0.5.
+	EarlierBdVariable = "BD_EXPLORE_TEST_BD_EARLIER"
+	DoltVariable      = "BD_EXPLORE_TEST_DOLT"
 )
 
 // OldTextEncoding makes Dolt store text as it did before 2.0. Give it to New.
@@ -30,6 +32,8 @@ type Store struct {
 	gittest.Repo
 	// Served says that bd reaches the database through a server.
 	Served bool
+	// Earlier says that bd is 1.0.5.
+	Earlier bool
 
 	t testing.TB
 }
@@ -74,6 +78,22 @@ func New(t testing.TB, env ...string) Store {
 	return s
 }
 
+// NewEarlier returns an embedded store that bd 1.0.5 works on.
+func NewEarlier(t testing.TB) Store {
+	t.Helper()
+	s := empty(t)
+	program(t, EarlierBdVariable)
+	s.Earlier = true
+	s.Bd("init", "-p", "t", "-q", "--skip-agents", "--skip-hooks")
+	return s
+}
+
+// Upgraded returns the same store with the latest bd, which migrates it when it first runs.
+func (s Store) Upgraded() Store {
+	s.Earlier = false
+	return s
+}
+
 // NewServed returns a store whose server runs on loopback, at most until the test ends.
 func NewServed(t testing.TB) Store {
 	t.Helper()
@@ -89,6 +109,7 @@ func NewServed(t testing.TB) Store {
 func (s Store) Copy() Store {
 	s.t.Helper()
 	twin := empty(s.t)
+	twin.Earlier = s.Earlier
 	twin.Repo = twin.With(s.Env...).With("HOME=" + filepath.Dir(twin.Dir))
 	s.Check(os.CopyFS(twin.Path(".beads"), os.DirFS(s.Path(".beads"))))
 	s.Check(os.Chmod(twin.Path(".beads"), 0o700))
@@ -108,6 +129,9 @@ func (s Store) NomsDir() string { return filepath.Join(s.DatabaseDir(), ".dolt",
 
 // TryBd runs bd and returns its trimmed output. The error holds its complaint.
 func (s Store) TryBd(args ...string) (string, error) {
+	if s.Earlier {
+		return s.run(os.Getenv(EarlierBdVariable), s.Dir, args)
+	}
 	return s.run(os.Getenv(BdVariable), s.Dir, args)
 }
 
