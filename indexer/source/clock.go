@@ -103,10 +103,11 @@ func sortedSeconds(commits []dated) (sorted []int64) {
 	return slices.Compact(sorted)
 }
 
-// replay returns the state that a clock means, which may be in none of a timeline's commits.
-// It starts from the one that was made last by then, which is likeliest to be the author's
-// own, and returns that too. Each bead is as the last write to it left it, in whichever clone.
-func (c clock) replay(t *timeline.Timeline, index *snapshot.Index) (timeline.Point, snapshot.Docs) {
+// replay finds the state that a clock means, which may be in none of a timeline's commits.
+// It starts from the one that was made last by then, which is likeliest to be the author's own.
+// instead holds, by id, the versions to take in place of that one's, or snapshot.None: each
+// bead is as the last write to it left it, in whichever clone. all has every version.
+func (c clock) replay(t *timeline.Timeline, all *snapshot.Snapshot) (start timeline.Point, instead map[string]snapshot.Doc) {
 	end := len(t.Commits)
 	for end > 1 && t.Commits[end-1].Time.After(c.end()) {
 		end--
@@ -119,10 +120,8 @@ func (c clock) replay(t *timeline.Timeline, index *snapshot.Index) (timeline.Poi
 		}
 	}
 
-	all := index.Compose(t.Docs(), nil)
 	isClosed := func(doc snapshot.Doc) bool { return doc != snapshot.None && all.Shape(doc).Closed() }
-	// instead holds, by id, the versions that differ from the start's.
-	instead := map[string]snapshot.Doc{}
+	instead = map[string]snapshot.Doc{}
 	withheld := map[string]bool{}
 	for i := range end {
 		commit := &t.Commits[i]
@@ -146,16 +145,31 @@ func (c clock) replay(t *timeline.Timeline, index *snapshot.Index) (timeline.Poi
 			}
 		}
 	}
+	return t.Commits[end-1].Point, instead
+}
 
-	start := t.DocsAt(end - 1)
+// replayed returns the beads that a clock means.
+func (s *Sources) replayed(ctx context.Context, c *clock) (Beads, error) {
+	t, err := s.Dolt.Timeline(ctx)
+	if err != nil {
+		return Beads{}, err
+	}
+	start, instead := c.replay(t, s.cache.Index.Compose(t.Docs(), nil))
+	b, err := s.Open(ctx, start)
+	if err != nil || len(instead) == 0 {
+		return b, err
+	}
 	var replaced, added []snapshot.Doc
 	for id, doc := range instead {
-		replaced = append(replaced, all.Versions(id)...)
+		replaced = append(replaced, b.Snapshot.Versions(id)...)
 		if doc != snapshot.None {
 			added = append(added, doc)
 		}
 	}
-	return t.Commits[end-1].Point, snapshot.Union(start.Without(snapshot.DocsOf(replaced...)), snapshot.DocsOf(added...))
+	kept := b.Snapshot.Docs().Without(snapshot.DocsOf(replaced...))
+	b.Snapshot = s.cache.Index.Compose(snapshot.Union(kept, snapshot.DocsOf(added...)), nil)
+	b.About.Digest += "-" + c.Commit
+	return b, nil
 }
 
 // write is the versions of a bead before and after a commit. Either may be snapshot.None.

@@ -120,13 +120,7 @@ func (s *Sources) inDolt(ctx context.Context, text string) (m Moment, err error)
 // OpenMoment returns the beads of a moment.
 func (s *Sources) OpenMoment(ctx context.Context, m Moment) (b Beads, err error) {
 	if m.needsReplay {
-		t, err := s.Dolt.Timeline(ctx)
-		if err != nil {
-			return b, err
-		}
-		start, docs := m.clock.replay(t, s.cache.Index)
-		b = Beads{s.cache.Index.Compose(docs, nil), Describe(start, s.now.Location())}
-		b.About.Digest = start.Key + "-" + m.clock.Commit
+		b, err = s.replayed(ctx, m.clock)
 	} else {
 		b, err = s.Open(ctx, m.Point)
 	}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -113,8 +114,8 @@ func (s Strands) Known(ctx context.Context) *timeline.Timeline {
 	return timeline.Join(timelines...)
 }
 
-// An archive's timeline is stored in two forms. New commits are added to the whole
-// one. Questions read it condensed, which at 50,000 commits is five times as quick.
+// An archive's timeline is stored in two forms. Questions read it condensed, which at
+// 50,000 commits is five times as quick. Commits that cannot be spliced onto that are added to the whole one.
 const (
 	whole     = "whole"
 	condensed = "condensed"
@@ -123,36 +124,42 @@ const (
 // timeline returns the strand's condensed timeline. It reads the commits that the
 // stored one lacks, and stores the result if that ends at the archive's own tip.
 func (s strand) timeline(ctx context.Context, c *cache.Cache) (*timeline.Timeline, error) {
-	if t := storedTimeline(c, s, condensed); t.Tip().ID == s.tip {
+	t := storedTimeline(c, s, condensed)
+	if t.Tip().ID == s.tip {
 		return t, nil
 	}
-	t := storedTimeline(c, s, whole)
 	// The archive may have moved on by the end, and then the next run starts from here.
 	newest, _ := s.Tip(ctx)
-	fresh, err := log(ctx, s, t.IDs(), s.tip)
-	if err != nil {
-		return nil, err
+	// Now and then index takes the long way, so that the whole timeline does not fall far behind.
+	const spliced = 32
+	isWholeDue := c.Mode == snapshot.Wait && t.Length%spliced == 0
+	var way splice
+	var isSpliced bool
+	if s.origin() == timeline.Git && s.tip == newest && !isWholeDue {
+		way, isSpliced = s.findSplice(ctx, t)
 	}
-	err = c.Write(func(w *snapshot.Writer) error {
-		differ, err := s.differ(ctx, w, fresh)
+	if !isSpliced {
+		t = storedTimeline(c, s, whole)
+		var err error
+		if way.fresh, err = log(ctx, s, t.IDs(), s.tip); err != nil {
+			return nil, err
+		}
+	}
+	err := c.Write(func(w *snapshot.Writer) error {
+		advanced, err := s.advance(ctx, c, w, t, way.fresh)
 		if err != nil {
 			return err
 		}
-		if t, err = t.Advance(s.tip, fresh, differ); err != nil {
+		if t, err = condense(advanced); err != nil {
 			return err
 		}
-		if err := w.Flush(); err != nil {
-			return err
-		}
-		w.Pin(t.Docs())
-		t.FindRenames(fresh, c.Index)
-		t.Ancestry = s.ancestry()
-		uncondensed := t
-		t = t.Condense()
+		t.Length = cmp.Or(way.length, advanced.Length)
 		if s.tip != newest {
 			return nil
 		}
-		w.SetDocNote(c.Own(timelineName(s, whole)), uncondensed.Encode())
+		if !isSpliced {
+			w.SetDocNote(c.Own(timelineName(s, whole)), advanced.Encode())
+		}
 		w.SetDocNote(c.Own(timelineName(s, condensed)), t.Encode())
 		if s.origin() == timeline.Git {
 			c.KeepHistory(t.Keys()...)
@@ -160,6 +167,33 @@ func (s strand) timeline(ctx context.Context, c *cache.Cache) (*timeline.Timelin
 		return nil
 	})
 	return t, err
+}
+
+// advance indexes the fresh commits, and returns the timeline that they take t to.
+func (s strand) advance(ctx context.Context, c *cache.Cache, w *snapshot.Writer, t *timeline.Timeline, fresh []timeline.Commit) (*timeline.Timeline, error) {
+	differ, err := s.differ(ctx, w, fresh)
+	if err != nil {
+		return nil, err
+	}
+	if t, err = t.Advance(s.tip, fresh, differ); err != nil {
+		return nil, err
+	}
+	if err := w.Flush(); err != nil {
+		return nil, err
+	}
+	w.Pin(t.Docs())
+	t.FindRenames(fresh, c.Index)
+	t.Ancestry = s.ancestry()
+	return t, nil
+}
+
+// condense also orders git's commits anew, since a splice knows only those that stay.
+func condense(t *timeline.Timeline) (*timeline.Timeline, error) {
+	t = t.Condense()
+	if t.Tip().Origin != timeline.Git {
+		return t, nil
+	}
+	return t.Advance(t.Tip().ID, nil, nil)
 }
 
 func timelineName(a archive, form string) string { return fmt.Sprint(form, a.origin()) }
