@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"bd-explore/indexer/snapshot"
-	"bd-explore/indexer/source"
 	"bd-explore/indexer/store"
 	"bd-explore/query/answer"
 )
@@ -15,7 +14,11 @@ import (
 // Index brings the index of the store at path to what a question reads by default
 // and, if all is set or was before, the history too. Then it tidies the cache. Unlike
 // a question, it waits for other writers, and fails if the cache cannot be written.
-func (p *Pool) Index(ctx context.Context, path string, o Options, all bool) (a *answer.Indexed, err error) {
+func (p *Pool) Index(ctx context.Context, path string, o Options, all bool) (*answer.Indexed, error) {
+	return p.index(ctx, path, o, func(s *Store) (*answer.Indexed, error) { return update(ctx, s, all) })
+}
+
+func (p *Pool) index(ctx context.Context, path string, o Options, update func(*Store) (*answer.Indexed, error)) (a *answer.Indexed, err error) {
 	analysed := 0
 	round := func(isFirst bool) error {
 		return p.ServeOne(ctx, path, o, func(s *Store) error {
@@ -25,7 +28,7 @@ func (p *Pool) Index(ctx context.Context, path string, o Options, all bool) (a *
 				dropBad(ctx, s)
 			}
 			var failed error
-			a, failed = update(ctx, s, all)
+			a, failed = update(s)
 			if err := s.cache.Index.Unsaved(); err != nil && failed == nil {
 				return fmt.Errorf("save the index: %w", err)
 			}
@@ -33,7 +36,7 @@ func (p *Pool) Index(ctx context.Context, path string, o Options, all bool) (a *
 				return failed
 			}
 			// A source that cannot be read any more has forgotten the most.
-			return cmp.Or(failed, tidy(ctx, s, readIn(a)))
+			return cmp.Or(failed, tidy(ctx, s))
 		})
 	}
 	if err := round(true); err != nil {
@@ -49,14 +52,6 @@ func (p *Pool) Index(ctx context.Context, path string, o Options, all bool) (a *
 	return a, nil
 }
 
-// readIn returns the key of the snapshot that an update has read, or "".
-func readIn(a *answer.Indexed) string {
-	if a == nil || a.Snapshot == nil {
-		return ""
-	}
-	return a.Snapshot.Digest
-}
-
 // IndexInTurn is Index for a detached process. However quickly commits come, a
 // checkout has one of those at work and at most one waiting.
 func (p *Pool) IndexInTurn(ctx context.Context, path string) error {
@@ -69,7 +64,14 @@ func (p *Pool) IndexInTurn(ctx context.Context, path string) error {
 		return err
 	}
 	defer end()
-	_, err = p.Index(ctx, path, Options{}, false)
+	_, err = p.index(ctx, path, Options{}, func(s *Store) (*answer.Indexed, error) {
+		if db, _ := s.found.Database(); db != nil && db.Path == "" && !s.found.AutoExport() {
+			// Only bd can read the beads, and nothing tells when they change.
+			s.choose(ctx)
+			return &answer.Indexed{}, updateCode(ctx, s)
+		}
+		return update(ctx, s, false)
+	})
 	return err
 }
 
@@ -83,7 +85,7 @@ func update(ctx context.Context, s *Store, all bool) (*answer.Indexed, error) {
 		a.Snapshot = &state.About
 		a.Warnings = append(a.Warnings, state.Warnings...)
 	}
-	if err := updateCode(ctx, s); err != nil && !errors.Is(err, ErrNoCode) {
+	if err := updateCode(ctx, s); err != nil {
 		return nil, err
 	}
 	// Dolt's history is always kept current, and git's once it has been asked for.
@@ -99,9 +101,12 @@ func update(ctx context.Context, s *Store, all bool) (*answer.Indexed, error) {
 	return a, nil
 }
 
-// updateCode indexes the commits that lead to HEAD, and its writings.
+// updateCode indexes the commits that lead to HEAD, and its writings, if there are any.
 func updateCode(ctx context.Context, s *Store) error {
 	w, err := s.Writings(ctx, &State{At: Now})
+	if errors.Is(err, ErrNoCode) {
+		return nil
+	}
 	if err != nil {
 		return err
 	}
@@ -139,23 +144,13 @@ func updateHistory(ctx context.Context, s *Store, a *answer.Indexed) error {
 	return err
 }
 
-// CatchUp brings the index of project to HEAD, as a hook does. It reads HEAD's export
-// at once if that is quick, and leaves the rest, with the history, to a detached process.
+// CatchUp has a detached process bring the index of project to HEAD, with the history, as a
+// hook does. It reads no beads itself: even a small export would hold git up for too long.
 func (p *Pool) CatchUp(ctx context.Context, project *store.Store) error {
 	return p.Serve(ctx, Options{}, func(session *Session) error {
 		s, err := session.listed(project)
 		if err != nil {
 			return err
-		}
-		db, _ := s.found.Database()
-		if db != nil && db.Path == "" && !s.found.AutoExport() {
-			return nil // only bd can read it, and nothing tells when it changes
-		}
-		// How much a database has changed is known only once it has been read.
-		if _, isFetched := source.Fetched(ctx, s.found); db == nil && !isFetched {
-			if err := readHeadIfQuick(ctx, s); err != nil {
-				return err
-			}
 		}
 		if hasCommit(ctx, s.found) && !s.cache.KeepsHistory() {
 			s.cache.KeepHistory()
@@ -170,31 +165,4 @@ func hasCommit(ctx context.Context, st *store.Store) bool {
 	}
 	_, err := st.Repo.Head(ctx)
 	return err == nil
-}
-
-// The largest exports that a hook reads while git waits, in bytes: into an empty
-// index, and into one that probably knows nearly all of their lines.
-const (
-	quickBuild  = 512 << 10
-	quickUpdate = 16 << 20
-)
-
-// readHeadIfQuick indexes HEAD's export, if it has one that can be read while git waits.
-func readHeadIfQuick(ctx context.Context, s *Store) error {
-	s.choose(ctx)
-	head, err := s.sources.CurrentExport(ctx)
-	if head == nil || err != nil {
-		return err
-	}
-	limit := int64(quickUpdate)
-	if s.cache.Index.Empty() {
-		limit = quickBuild
-	}
-	_, file, err := s.found.WorkingExport()
-	isQuick := err == nil && file.Size() <= limit
-	if !isQuick && s.cache.Index.Snapshot(head.Key) == nil {
-		return nil
-	}
-	_, err = s.sources.Open(ctx, *head)
-	return err
 }

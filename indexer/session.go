@@ -180,6 +180,9 @@ func (s *Session) close() {
 		if c.Analysed > 0 && c.Mode == snapshot.Hurry && c.Index.Untidy() {
 			_ = s.pool.Detach(st) // untidy is only slower
 		}
+		if c.Mode == snapshot.Unsaved {
+			c.Index.Close() // or the next request would go on in memory too
+		}
 	}
 	for _, st := range s.found {
 		_ = st.Close() // only read

@@ -100,7 +100,7 @@ func TestARequestStartsAgainOnlyForDamage(t *testing.T) {
 	}
 }
 
-func TestAHookLeavesTheHistoryToTheBackground(t *testing.T) {
+func TestAHookLeavesAllReadingToTheBackground(t *testing.T) {
 	t.Parallel()
 	p := indexertest.New(t)
 	p.CommitOn(2, "a-1 open 1")
@@ -110,11 +110,11 @@ func TestAHookLeavesTheHistoryToTheBackground(t *testing.T) {
 	defer st.Close()
 
 	p.Check(p.Pool.CatchUp(t.Context(), st))
-	if index := status(t, p).Index; *index.Commit != head || index.History != nil || p.Detached != 1 {
+	if index := status(t, p).Index; index != nil || p.Detached != 1 {
 		t.Errorf("after the hook the index is %+v, and %d indexers were started", index, p.Detached)
 	}
 	p.Check(p.Pool.IndexInTurn(t.Context(), ""))
-	if index := status(t, p).Index; index.History == nil || *index.History != head {
+	if index := status(t, p).Index; *index.Commit != head || index.History == nil || *index.History != head {
 		t.Errorf("after the background's turn the index is %+v", index)
 	}
 }

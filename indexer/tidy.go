@@ -23,14 +23,13 @@ func dropBad(ctx context.Context, s *Store) {
 	}
 }
 
-// tidy erases what the present no longer has, and bounds the cache. read names
-// the snapshot that has just been read, or is "".
-func tidy(ctx context.Context, s *Store, read string) error {
+// tidy bounds the cache, and erases what the present no longer has.
+func tidy(ctx context.Context, s *Store) error {
 	cache.RemoveAbandoned(cache.Root(s.config.Env))
-	if err := s.sources.Forget(ctx, read); err != nil {
+	if err := s.sources.Tidy(); err != nil {
 		return err
 	}
-	if err := s.sources.Tidy(); err != nil {
+	if err := s.sources.Forget(ctx); err != nil {
 		return err
 	}
 	code, err := s.Code()

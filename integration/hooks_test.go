@@ -3,6 +3,7 @@ package integration
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -85,6 +86,56 @@ func TestHooksIndexTheHistoryInTheBackground(t *testing.T) {
 	}
 }
 
+func TestHooksLeaveAFirstQuestionNothingToIndex(t *testing.T) {
+	t.Parallel()
+	for name, arrange := range map[string]func(*sandbox) (questions []string){
+		"an export": func(s *sandbox) []string {
+			s.write(exportPath, titled("ant"))
+			return []string{"pelican", "triage", "audit", "brief t-ant", "history t-ant", "ant --at all", "file:NOTES.md"}
+		},
+		"a database on another host": func(s *sandbox) []string {
+			s.write(".beads/metadata.json", []byte(`{"backend":"dolt","dolt_mode":"server","dolt_server_host":"db.invalid","dolt_database":"t"}`))
+			s.write(".beads/.local_version", []byte("1.3.0\n"))
+			runs := s.withSlowBd(titled("ant"))
+			s.t.Cleanup(func() { wantEqual(s.t, "runs of bd", []int{runs()}, 0) })
+			return nil
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newSandbox(t)
+			questions := arrange(s)
+			s.commit(nil, "Start")
+			s.text("hooks", "install")
+			s.write("NOTES.md", []byte("# Birds\n\nThe pelican\n"))
+			head := s.commit(nil, "Note the birds (t-ant)")
+			isHeads := func(path string) bool { return strings.Contains(path, head) }
+			for deadline := time.Now().Add(20 * time.Second); !slices.ContainsFunc(s.cacheFiles(".snap"), isHeads); time.Sleep(20 * time.Millisecond) {
+				if time.Now().After(deadline) {
+					t.Fatal("the writings never reached HEAD")
+				}
+			}
+			s.awaitIndexers(0)
+			built := func() []string {
+				files := slices.DeleteFunc(s.cacheFiles(""), func(path string) bool { return strings.HasSuffix(path, ".note") })
+				for i, path := range files {
+					info, err := os.Stat(path)
+					check(t, err)
+					if !info.IsDir() {
+						files[i] += " " + info.ModTime().String()
+					}
+				}
+				return files
+			}
+			before := built()
+			for _, question := range questions {
+				s.text(strings.Fields(question)...)
+				wantEqual(t, "the cache after "+question, built(), before...)
+			}
+		})
+	}
+}
+
 func TestHooksServeAStoreInASubfolderFromABarePath(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
@@ -108,8 +159,6 @@ func TestHooksDetachALargeBuildOfTheRightCheckout(t *testing.T) {
 	s.commit(nil, "small")
 	s.git("worktree", "add", "-q", "../linked")
 	s.in("app").text("hooks", "install")
-	s.settledSize()
-	check(t, os.RemoveAll(s.cache)) // a first build is detached at a far smaller size than an update
 	app := s.in("../linked/app")
 	issues := make([]issue, 2_000)
 	for i := range issues {

@@ -80,16 +80,8 @@ func (c *Cache) MergeReceipts(repo *gitrepo.Repo, tip gitrepo.ID, leadsToTip fun
 	})
 }
 
-// Erase leaves in the index only the versions of the present, which has the snapshots
-// of keys, those that are pinned, and those of the histories that are kept.
-// Snapshots obtained before are void afterwards.
+// Erase leaves in the index only the pinned versions and those of the present,
+// which has the snapshots of keys. Snapshots obtained before are void afterwards.
 func (c *Cache) Erase(keys ...string) error {
-	return c.Write(func(w *snapshot.Writer) error {
-		for _, name := range c.Index.Notes() {
-			if strings.HasSuffix(name, historyNote) {
-				keys = append(keys, readNote(c.Index, name).keys...)
-			}
-		}
-		return w.Erase(keys)
-	})
+	return c.Write(func(w *snapshot.Writer) error { return w.Erase(keys) })
 }

@@ -45,8 +45,8 @@ func (ix *Index) pinned() (docs Docs, isListed bool) {
 }
 
 // Erase takes out of the index every version that is neither pinned nor in the snapshot
-// of one of keys, with the snapshots that hold one. Tidy then removes the files that had
-// its text. Erase flushes first. Snapshots obtained before are void afterwards.
+// of one of keys, with the snapshots that hold one. It flushes first.
+// Snapshots obtained before are void afterwards.
 func (w *Writer) Erase(keys []string) error {
 	ix := w.ix
 	if err := w.Flush(); err != nil {
@@ -66,6 +66,9 @@ func (w *Writer) Erase(keys []string) error {
 	for _, f := range files {
 		ix.save(func() error { return ix.writeNumbered(f.name, f.count, f.data) })
 	}
+	if ix.unsaved == nil {
+		ix.sweepSegments()
+	}
 	return ix.unsaved
 }
 
@@ -81,8 +84,8 @@ func (ix *Index) doomed(keys []string) Docs {
 		}
 	}
 	doomed := DocsOf(loose...)
-	for i := 0; i < len(keys) && !doomed.IsEmpty(); i++ {
-		if m := ix.readManifest(keys[i]); m != nil {
+	for _, key := range keys {
+		if m := ix.readManifest(key); m != nil {
 			doomed = doomed.Without(m.docs)
 		}
 	}

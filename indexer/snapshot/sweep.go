@@ -15,14 +15,7 @@ import (
 // manifests, and what a writer that was killed has left.
 func (ix *Index) sweep(manifests map[string]*manifest) {
 	ix.removeGenerationsBut(ix.name)
-	listed := map[string]bool{}
-	for _, s := range ix.segments {
-		listed[itemName(index.ItemKindSegment, s.id)] = true
-	}
-	left := removeIn(ix.path(ix.name), func(entry fs.DirEntry) bool {
-		return isTemp(entry) || filepath.Ext(entry.Name()) == index.ItemKindSegment && !listed[entry.Name()]
-	})
-	ix.leftovers = append(ix.leftovers, left...)
+	ix.sweepSegments()
 	removeIn(ix.path(ix.name, manifestsName), func(entry fs.DirEntry) bool {
 		return manifests[strings.TrimSuffix(entry.Name(), manifestSuffix)] == nil
 	})
@@ -34,6 +27,18 @@ func (ix *Index) sweep(manifests map[string]*manifest) {
 		info, err := entry.Info()
 		return err == nil && time.Since(info.ModTime()) > time.Minute
 	})
+}
+
+// sweepSegments removes those that are not listed, or were never finished.
+func (ix *Index) sweepSegments() {
+	listed := map[string]bool{}
+	for _, s := range ix.segments {
+		listed[itemName(index.ItemKindSegment, s.id)] = true
+	}
+	left := removeIn(ix.path(ix.name), func(entry fs.DirEntry) bool {
+		return isTemp(entry) || filepath.Ext(entry.Name()) == index.ItemKindSegment && !listed[entry.Name()]
+	})
+	ix.leftovers = append(ix.leftovers, left...)
 }
 
 func isTemp(entry fs.DirEntry) bool {

@@ -38,7 +38,7 @@ func (ix *Index) smallTail() int {
 }
 
 // Tidy bounds the index. It keeps the snapshots in hot, which questions are
-// about to use, those in cold, and the most recent others; drops the versions
+// about to use, those in cold, which it pins, and the most recent others; drops the versions
 // that only the rest held, once they are worth it; and merges small segments.
 // It flushes first. Docs and snapshots obtained before are void afterwards.
 func (w *Writer) Tidy(hot, cold []string) error {
@@ -61,6 +61,7 @@ func (w *Writer) Tidy(hot, cold []string) error {
 	clear(ix.snapshots)
 	if ix.unsaved == nil {
 		ix.sweep(manifests)
+		w.Pin(docsOfManifests(manifests, slices.Values(cold)))
 	}
 	return ix.unsaved
 }
@@ -162,7 +163,7 @@ func (ix *Index) mergeTail() error {
 }
 
 // compact starts a generation that holds the given groups of versions, each in
-// segments of its own, and the given manifests. If that fails the old one stays.
+// segments of its own, and the given manifests, which it numbers anew. If that fails the old one stays.
 func (ix *Index) compact(manifests map[string]*manifest, groups ...Docs) error {
 	old := ix.generation
 	ix.startGeneration(newGenerationName())
@@ -202,6 +203,7 @@ func (ix *Index) fill(old generation, manifests map[string]*manifest, groups []D
 		if err := ix.writeManifest(key, r); err != nil {
 			return err
 		}
+		manifests[key] = r
 	}
 	return ix.publish()
 }

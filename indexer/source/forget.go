@@ -9,9 +9,8 @@ import (
 )
 
 // Forget erases from the cache the versions that are in no commit, and that the present
-// no longer has. read names a snapshot of the present that this request has read, or is "".
-// Snapshots obtained before are void afterwards.
-func (s *Sources) Forget(ctx context.Context, read string) error {
+// no longer has. Snapshots obtained before are void afterwards.
+func (s *Sources) Forget(ctx context.Context) error {
 	if head, err := s.Git.Head(ctx); err == nil && s.cache.Index.Snapshot(head.Key) != nil {
 		// HEAD's export may have been read from the working file.
 		err := s.cache.Write(func(w *snapshot.Writer) error {
@@ -24,7 +23,10 @@ func (s *Sources) Forget(ctx context.Context, read string) error {
 	if s.File.lastKey() != "" {
 		_, _ = s.File.present(ctx) // a file that cannot be read has nothing to keep
 	}
-	keys := []string{read, s.File.key}
+	keys := []string{s.File.key}
+	if exported, ok := s.source.(*bdExport); ok {
+		keys = append(keys, exported.lastKey()) // since bd is not run for the sake of this
+	}
 	for _, d := range s.opened {
 		keys = append(keys, d.current.Key)
 	}
