@@ -173,7 +173,7 @@ func besideCount(a *answer.Hits) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("%d is the count at the last commit; with what is uncommitted (--at now) it is %d", a.Total, *a.TotalNow))
 	}
 	if a.Weak {
-		warnings = append(warnings, "these are weak matches: the store does not seem to cover this")
+		warnings = append(warnings, "these are weak matches: nothing in the store seems to be on this subject")
 	}
 	for _, repair := range a.Repairs {
 		warnings = append(warnings, fmt.Sprintf("%q is not in the store; counted %q", repair.From, repair.To))

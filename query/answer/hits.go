@@ -65,7 +65,7 @@ type Hits struct {
 
 // Caveats says how far hits can be trusted to be the whole truth.
 type Caveats struct {
-	// Weak is set if the store seems not to cover the subject.
+	// Weak is set if nothing in the record seems to be on the subject.
 	Weak bool `json:"weak"`
 	// Filtered and Tombstones count the matches that the filters, and the rule
 	// on tombstones, hid.

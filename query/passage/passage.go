@@ -1,6 +1,6 @@
 // Package passage chooses the verbatim spans of several records that best answer a question.
 //
-// Each text is cut into units: lines, and the sentences of long lines. A unit is
+// Each text is cut into units: lines, and the sentences of long or wrapped ones. A unit is
 // worth the chance that it holds the answer, which is the chance of its document
 // times its own share of that document's evidence: the question's words in it
 // and beside it, and the sort of text it is in. The units are put in order once, by
@@ -8,9 +8,7 @@
 package passage
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"bd-explore/internal/record"
 )
@@ -20,7 +18,9 @@ type Document struct {
 	Score float64
 	// Named is set if it was asked for by name, and so is wanted whole.
 	Named bool
-	Texts []Text
+	// Writing is set for a commit message or a section of a document.
+	Writing bool
+	Texts   []Text
 }
 
 // Text is a piece of a record's prose, with the question's words in it.
@@ -59,36 +59,36 @@ type Order struct {
 // NewOrder orders the units of docs. weights holds the weight of each of the question's words.
 func NewOrder(docs []Document, weights []float64, aim Aim) *Order {
 	o := &Order{docs: docs}
-	stands := standings(docs, aim)
+	t := temperOf(docs, aim)
+	stands := standings(docs, t)
 	for d, doc := range docs {
 		first := len(o.units)
-		for t, text := range doc.Texts {
-			o.units = cut(o.units, d, t, text.Body)
+		for i, text := range doc.Texts {
+			o.units = cut(o.units, d, i, text.Body)
 		}
-		appraise(o.units[first:], doc, stands[d], weights, aim)
+		appraise(o.units[first:], doc, stands[d], weights, aim, t)
 	}
-	byWorth := make([]int, len(o.units))
-	for i := range byWorth {
-		byWorth[i] = i
-	}
-	slices.SortFunc(byWorth, func(a, b int) int { return cmp.Or(cmp.Compare(o.units[b].worth, o.units[a].worth), cmp.Compare(a, b)) })
+	byWorth := worthiestFirst(o.units)
 
 	worthy := slices.DeleteFunc(slices.Clone(byWorth), func(i int) bool {
-		return o.units[i].worth == 0 || aim == Thrift && o.units[i].worth < price
+		return o.units[i].worth == 0 || o.units[i].worth < t.price
 	})
 	// There are two rounds, so that a scrap can join lines that were placed after its turn.
 	o.placeTelling(slices.Concat(worthy, worthy))
 
 	// Last comes the rest of the documents that are wanted whole.
 	lacks := make([]int, len(docs))
+	isQuoted := make([]bool, len(docs))
 	for _, u := range o.units {
-		if u.place == 0 {
+		isQuoted[u.doc] = isQuoted[u.doc] || u.place > 0
+		if u.place == 0 && !u.echoes {
 			lacks[u.doc] += u.size
 		}
 	}
 	for _, i := range byWorth {
 		d := o.units[i].doc
-		if !stands[d].marginal && (aim != Thrift || docs[d].Named || lacks[d] < nearlyWhole) {
+		isWanted := !stands[d].marginal && (aim != Thrift || isQuoted[d] && lacks[d] < nearlyWhole)
+		if docs[d].Named || isWanted && !o.units[i].echoes {
 			o.place(i)
 		}
 	}
@@ -96,18 +96,22 @@ func NewOrder(docs []Document, weights []float64, aim Aim) *Order {
 }
 
 // placeTelling places those of some units that tell the reader something: no scrap
-// that would stand alone, and no line that has been said.
+// that would stand alone, and nothing that has been said.
 func (o *Order) placeTelling(units []int) {
-	said := map[string]bool{}
+	said := said{}
 	for _, i := range units {
 		u := &o.units[i]
+		if u.place > 0 || u.echoes {
+			continue
+		}
 		continues := u.Start > 0 && o.units[i-1].place > 0
 		leadsIn := i+1 < len(o.units) && o.units[i+1].doc == u.doc && o.units[i+1].place > 0
-		// Agents often say the same in a comment and again in the close reason.
-		line := strings.TrimSpace(o.docs[u.doc].Texts[u.text].Body[u.Start:u.End])
-		repeats := said[line] && len(line) >= shortUnit
-		if continues || !repeats && (leadsIn || !u.scrap) {
-			said[line] = true
+		// Agents often say the same in a comment, the close reason, the commit and the plan.
+		runs := runsOf(o.docs[u.doc].Texts[u.text].Body[u.Start:u.End])
+		by, repeats := said.who(runs)
+		u.echoes = repeats && by != u.doc
+		if !u.echoes && (continues || !repeats && (leadsIn || !u.scrap)) {
+			said.add(runs, u.doc)
 			o.place(i)
 		}
 	}

@@ -12,42 +12,59 @@ import (
 // All that decides what a unit is worth is in this file. docs/contributing/ranking.md
 // says how the constants were chosen and checked.
 
-// A document's chance of holding the answer is its share of the best score to the
-// power of scoreFocus, over its rank to the power of rankFocus.
+// temper says how the room is shared among documents.
+type temper struct {
+	// A document's chance of holding the answer is its share of the best score to the
+	// power of scoreFocus, over its rank to the power of rankFocus.
+	scoreFocus, rankFocus float64
+	// spread is how far a long document's chance is thinned over its units.
+	spread float64
+	// fatigue is how many characters of a document halve the worth of its next unit.
+	fatigue float64
+	// price is the least chance of holding the answer for which a character is shown.
+	price float64
+}
+
+// temperOf returns the temper that suits some documents. Thrift favours the best more, since
+// a hit that loses its text keeps its title. Among beads alone, the best is as a rule the
+// answer. With writings it is less often, so a little of many is worth more than much of one.
+func temperOf(docs []Document, aim Aim) temper {
+	hasWritings := slices.ContainsFunc(docs, func(d Document) bool { return d.Writing })
+	switch {
+	case hasWritings && aim == Thrift:
+		return temper{scoreFocus: 3, rankFocus: 0.4, spread: 0.5, fatigue: 250, price: 1.0 / 3150}
+	case hasWritings:
+		return temper{scoreFocus: 2, rankFocus: 1, spread: 0.8, fatigue: 1500}
+	case aim == Thrift:
+		return temper{scoreFocus: 4, rankFocus: 1, spread: 0.8, fatigue: math.Inf(1), price: 1.0 / 8000}
+	}
+	return temper{scoreFocus: 2, rankFocus: 1, spread: 0.8, fatigue: math.Inf(1)}
+}
+
 const (
-	scoreFocus = 2.0
-	rankFocus  = 1.0
 	// A document below this share of the best score is worth only the lines that match.
 	marginalShare = 0.3
-)
-
-// What changes under [Thrift].
-const (
-	// price is the least chance of holding the answer for which a character is shown.
-	price = 1.0 / 8000
-	// thriftFocus takes the place of scoreFocus. It is higher because a hit that
-	// loses its text keeps its title, by which the reader can ask for it.
-	thriftFocus = 4.0
-	// A document that lacks fewer characters than nearlyWhole is shown whole.
-	nearlyWhole = 200
+	// A writing's chance is this much of a bead's with its score, since several often say the same.
+	writingChance = 0.33
+	// Under Thrift, a document that lacks fewer characters than nearlyWhole is shown whole.
+	nearlyWhole = 80
 )
 
 // The weights of evidence within a document.
 const (
 	// background is the evidence for a unit with no word of the question.
-	background = 0.03
+	background = 0.015
 	// lead is added at the start of a text, and fades over leadLength characters.
 	lead       = 0.12
 	leadLength = 200.0
 	// spill is the part of a unit's evidence that passes to the next one, and
 	// backSpill to the one before: the answer often follows the words that find it.
-	spill     = 0.25
+	spill     = 0.35
 	backSpill = 0.1
 	// focus is the power to which a unit's share of the question is raised.
 	focus = 1.7
-	// spread is how far a long document's chance is thinned over its units.
-	spread    = 0.8
-	codePrior = 0.3
+	// tellingWords is how many of the weightiest words are the whole of a question. No sentence has all of a long one.
+	tellingWords = 10
 	// lineCost is what a line takes beyond its characters.
 	lineCost = 5
 )
@@ -61,7 +78,7 @@ func (a Aim) prior(field record.Field) float64 {
 	case record.FieldNotes, record.FieldComments:
 		return 1.2
 	case record.FieldCode:
-		return codePrior
+		return 0.3
 	case record.FieldMetadata, record.FieldPayload:
 		return 0.1
 	case record.FieldDescription:
@@ -88,11 +105,7 @@ type standing struct {
 	marginal bool
 }
 
-func standings(docs []Document, aim Aim) []standing {
-	power := scoreFocus
-	if aim == Thrift {
-		power = thriftFocus
-	}
+func standings(docs []Document, t temper) []standing {
 	var best, total float64
 	for _, doc := range docs {
 		best = max(best, doc.Score)
@@ -103,7 +116,10 @@ func standings(docs []Document, aim Aim) []standing {
 		if best > 0 && !doc.Named {
 			share = doc.Score / best
 		}
-		all[i] = standing{math.Pow(share, power) / math.Pow(float64(i+1), rankFocus), share < marginalShare}
+		all[i] = standing{math.Pow(share, t.scoreFocus) / math.Pow(float64(i+1), t.rankFocus), share < marginalShare}
+		if doc.Writing {
+			all[i].chance *= writingChance
+		}
 		total += all[i].chance
 	}
 	for i := range all {
@@ -113,7 +129,7 @@ func standings(docs []Document, aim Aim) []standing {
 }
 
 // appraise sets the worth per character of the units of one document.
-func appraise(units []unit, doc Document, stands standing, weights []float64, aim Aim) {
+func appraise(units []unit, doc Document, stands standing, weights []float64, aim Aim, t temper) {
 	evidence := evidenceOf(units, doc, weights)
 	var total, carried float64
 	for i := range units {
@@ -134,12 +150,17 @@ func appraise(units []unit, doc Document, stands standing, weights []float64, ai
 			total += u.worth * lineCost
 		}
 	}
-	scale := stands.chance / math.Pow(total, spread)
+	scale := stands.chance / math.Pow(total, t.spread)
 	for i := range units {
 		units[i].worth *= scale
 		if stands.marginal && evidence[i] == 0 {
 			units[i].worth = 0
 		}
+	}
+	taken := 0.0
+	for _, i := range worthiestFirst(units) {
+		units[i].worth /= 1 + taken/t.fatigue
+		taken += float64(units[i].size)
 	}
 }
 
@@ -155,7 +176,7 @@ func evidenceOf(units []unit, doc Document, weights []float64) []float64 {
 		}
 	}
 	asked := 0.0
-	for _, w := range weights {
+	for _, w := range slices.Sorted(slices.Values(weights))[max(0, len(weights)-tellingWords):] {
 		asked += w
 	}
 	evidence := make([]float64, len(units))
@@ -166,4 +187,14 @@ func evidenceOf(units []unit, doc Document, weights []float64) []float64 {
 		evidence[i] = math.Pow(evidence[i], focus)
 	}
 	return evidence
+}
+
+// worthiestFirst returns the indexes of units in that order.
+func worthiestFirst(units []unit) []int {
+	indexes := make([]int, len(units))
+	for i := range indexes {
+		indexes[i] = i
+	}
+	slices.SortFunc(indexes, func(a, b int) int { return cmp.Or(cmp.Compare(units[b].worth, units[a].worth), cmp.Compare(a, b)) })
+	return indexes
 }

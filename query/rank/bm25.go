@@ -114,9 +114,6 @@ func (s *scorer) factor(c candidate) float64 {
 	if c.closed {
 		factor *= closedFactor
 	}
-	if c.isWriting {
-		factor *= writingFactor
-	}
 	if c.chatter {
 		factor *= chatterFactor
 	}

@@ -47,6 +47,8 @@ type vocabulary struct {
 	choices []placed
 	// wording is the bit of the one that is being added, or 0 for the question itself.
 	wording uint16
+	// missed counts, for each wording, its words that nothing has.
+	missed []int
 	// guesses is how many more unknown words may be split or repaired.
 	guesses int
 }
@@ -153,7 +155,9 @@ func (v *vocabulary) addWording(text string) {
 	v.wording = max(1, v.wording<<1)
 	v.guesses = 0
 	v.addText(text, 1, nil)
+	known := len(v.concepts)
 	v.concepts = slices.DeleteFunc(v.concepts, func(c *concept) bool { return !c.asked && len(c.postings) == 0 })
+	v.missed = append(v.missed, known-len(v.concepts))
 }
 
 func (v *vocabulary) addExtra(word, term string, emphasis float64) {

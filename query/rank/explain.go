@@ -41,9 +41,6 @@ func (r *ranker) explain(h *Hit, top float64) (why []answer.Reason) {
 	if h.candidate.closed {
 		add((explained-forNaming)*(closedFactor-1), "closed")
 	}
-	if h.candidate.isWriting {
-		add((explained-forNaming)*(writingFactor-1), "a commit or a document")
-	}
 	add(r.Ties[h.Doc]*r.tieUnit, "tied to what was asked about")
 	if h.candidate.chatter {
 		add((explained-forNaming)*(chatterFactor-1), "a wisp or a message, and not the best of them")

@@ -142,7 +142,7 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 			result.Total++
 		}
 	}
-	result.Weak = len(q.Phrases) == 0 && r.weak(hits[:min(len(hits), rereadCount)])
+	result.Weak = len(q.Phrases)+len(q.Ties) == 0 && r.weak(hits[:min(len(hits), rereadCount)])
 	result.Hits, result.Next = r.finish(hits, candidates)
 	r.reportWords(result)
 	return result

@@ -28,9 +28,9 @@ const (
 	// most pairGap others between them, add the weight of the commoner.
 	pairGap    = 2
 	pairWeight = 0.3
-	// rereadCount is how many of the best beads are read for those two. Three
-	// times as many changed next to nothing.
-	rereadCount = 10
+	// rereadCount is how many of the best records are read for those two. Twice
+	// as many changed next to nothing.
+	rereadCount = 20
 
 	// A closed bead ranks below an open one that is as relevant, and no further.
 	closedFactor = 0.97
@@ -41,9 +41,8 @@ const (
 
 	// A word of another wording counts as wordingWeight of one in the question. If the
 	// question or an earlier wording has it, it gains echoWeight.
-	wordingWeight = 1.0
+	wordingWeight = 0.8
 	echoWeight    = 0.5
-	writingFactor = 1.0
 	// What no longer holds keeps this much of its score.
 	outdatedFactor = 0.7
 	// maxConcepts is how many of a question's words count: the most telling ones.

@@ -111,7 +111,7 @@ type selection struct {
 // byWorth selects passages, the worthiest first.
 func byWorth(blocks []*block, weights []float64, aim passage.Aim) selection {
 	order := passage.NewOrder(convert(blocks, func(b *block) passage.Document {
-		return passage.Document{Score: b.Score, Named: b.Named, Texts: b.texts}
+		return passage.Document{Score: b.Score, Named: b.Named, Writing: !b.Record.Kind.InStore(), Texts: b.texts}
 	}), weights, aim)
 	return selection{order.Len(), func(n int) {
 		for i, spans := range order.First(n) {

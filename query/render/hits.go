@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"bd-explore/internal/plain"
 	"bd-explore/internal/styled"
@@ -18,7 +19,7 @@ const (
 	// Of hits that have no passage, a budget pays for the head of one for each this many characters.
 	budgetPerHead = 1000
 	// Each writing that is quoted takes the place of some lines under "also", down to the least.
-	linesPerWriting, leastListed = 3, 3
+	linesPerWriting, leastListed = 4, 2
 	// listIndent precedes a match that has only a line.
 	listIndent = "  "
 )
@@ -150,6 +151,10 @@ func (s *sheet) drawLeast(p *page) {
 
 // body draws what follows the head of the hit at place i.
 func (s *sheet) body(p *page, i int, b *block) {
+	if s.isTerse(i) {
+		p.pieces(indent, b.pieces(), nil)
+		return
+	}
 	limit := searchNeighbors
 	switch {
 	case s.Purpose == answer.Shown:
@@ -161,7 +166,7 @@ func (s *sheet) body(p *page, i int, b *block) {
 		p.prose(b)
 	}
 	// Thrift spends titles on the first hit and on whole ones, and nothing on bare ones.
-	isLesser := s.aim == passage.Thrift && i > 0 && b.shown() < b.length
+	isLesser := s.aim == passage.Thrift && i > 0 && (b.shown() < b.length || s.Writings > s.Usual)
 	isWorthIDs := !isLesser || !b.bare()
 	switch {
 	case i < s.withIDs && isWorthIDs:
@@ -169,6 +174,13 @@ func (s *sheet) body(p *page, i int, b *block) {
 	case !b.bare(): // one mark serves for all that a bare hit lacks
 		p.surroundingsOmitted(b)
 	}
+}
+
+// isTerse reports whether the hit at place i has only its passages, with a bare mark for each
+// cut. Where many records share the room, all are but the first of a store's and the first writing.
+func (s *sheet) isTerse(i int) bool {
+	isLike := func(b *block) bool { return b.Record.Kind.InStore() == s.blocks[i].Record.Kind.InStore() }
+	return s.Usual > 0 && s.Writings > s.Usual && !s.blocks[i].Named && slices.ContainsFunc(s.blocks[:i], isLike)
 }
 
 // readOn draws a hit's prose from the offset on, and says where to continue.
@@ -236,7 +248,7 @@ func (s *sheet) header(p *page) {
 	case s.matches() == 0:
 		p.linef("", "no matches%s", unknown)
 	case s.Weak:
-		p.linef("", "weak matches: the store does not seem to cover this%s", unknown)
+		p.linef("", "weak matches: nothing in the record seems to be on this subject%s", unknown)
 	}
 	for _, phrase := range s.Unmatched {
 		p.linef("", "nothing has the phrase %q; searched for its words", clip(phrase, listedTitle))

@@ -1,0 +1,58 @@
+package passage
+
+import (
+	"math/bits"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"bd-explore/indexer/analysis"
+)
+
+// A text has been said if most of its runs of words have, whatever their case, wrapping and punctuation.
+const (
+	runLength = 4
+	mostRuns  = 0.8
+	// leastRuns keeps a short line, which many texts have by chance, from being a repetition.
+	leastRuns = 3
+)
+
+// said holds the runs that have been quoted, each with the document that has it.
+type said map[uint64]int
+
+// runsOf returns a hash of each runLength words in a row.
+func runsOf(text string) (runs []uint64) {
+	var words []uint64
+	text = strings.ToLower(text)
+	analysis.Scan(text, func(t analysis.Token) {
+		if t.IsWord() {
+			words = append(words, xxhash.Sum64String(text[t.Start:t.End]))
+		}
+	})
+	for i := range max(0, len(words)-runLength+1) {
+		var run uint64
+		for _, word := range words[i : i+runLength] {
+			run = bits.RotateLeft64(run, 1) ^ word
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+func (s said) add(runs []uint64, doc int) {
+	for _, run := range runs {
+		s[run] = doc
+	}
+}
+
+// who reports whether a text with those runs has been said, and in which document.
+func (s said) who(runs []uint64) (doc int, repeats bool) {
+	known := 0
+	for _, run := range runs {
+		if by, isKnown := s[run]; isKnown {
+			doc = by
+			known++
+		}
+	}
+	return doc, len(runs) >= leastRuns && float64(known) >= mostRuns*float64(len(runs))
+}
