@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
 	"bd-explore/indexer"
+	"bd-explore/indexer/document"
 	"bd-explore/internal/bead"
 	"bd-explore/internal/order"
+	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 	"bd-explore/query/code"
 	"bd-explore/query/corpus"
@@ -43,14 +46,16 @@ func (s *Service) Brief(ctx context.Context, req BriefRequest) (*answer.Brief, e
 		if err != nil {
 			return nil, err
 		}
-		if err := addRelated(brief, b, cmp.Or(req.Related, defaultLimit)); err != nil {
+		if brief.Ready {
+			for _, check := range checksFirst(around, []string{subject.ID}) {
+				brief.Check = &check
+			}
+		}
+		if err := addRecord(brief, b, cmp.Or(req.Related, defaultLimit)); err != nil {
 			return nil, err
 		}
 		listed := listedIn(brief)
 		brief.Bead.Neighbors = slices.DeleteFunc(brief.Bead.Neighbors, func(n answer.Neighbor) bool { return listed[n.ID] })
-		if err := addCode(brief, b); err != nil && !errors.Is(err, indexer.ErrNoCode) {
-			return nil, err
-		}
 		brief.Meta = corpus.About(b)
 		return brief, nil
 	})
@@ -95,7 +100,7 @@ func relative(b *corpus.Beads, id, at string) answer.Relative {
 func listedIn(brief *answer.Brief) map[string]bool {
 	listed := map[string]bool{brief.Bead.Bead.ID: true}
 	for _, r := range slices.Concat(brief.Ancestors, brief.Blockers, brief.Related) {
-		listed[r.Bead.ID] = true
+		listed[r.Record.ID] = true
 	}
 	for _, child := range brief.Children {
 		listed[child.ID] = true
@@ -124,18 +129,62 @@ func traced(b *corpus.Beads, children []answer.Child) []answer.Child {
 	return latest[:min(len(latest), tracedChildren)]
 }
 
+// addRecord gives a brief what the project's record has on its bead, with at most limit records that may help.
+func addRecord(brief *answer.Brief, b *corpus.Beads, limit int) error {
+	brief.Commits = []answer.Link{}
+	brief.Files = []string{}
+	brief.Nearby = []string{}
+	repo, err := code.Open(b)
+	if errors.Is(err, indexer.ErrNoCode) {
+		return addRelated(brief, b, nil, limit)
+	}
+	if err != nil {
+		return err
+	}
+	addCode(brief, b, repo)
+	if err := addRelated(brief, b, repo.DocumentsNamedBy(brief.Bead.Bead), limit); err != nil {
+		return err
+	}
+	addNearby(brief, repo)
+	return repo.Err()
+}
+
+// addNearby gives a brief with few files those of the work that may help. A file
+// tells the more, the more of that work changed it, and the fewer others with it.
+func addNearby(brief *answer.Brief, repo *code.Code) {
+	const fewFiles, mostNearby = 3, 5
+	if len(brief.Files) >= fewFiles {
+		return
+	}
+	weights := map[string]float64{}
+	for place, r := range brief.Related {
+		var files []string
+		switch r.Record.Kind {
+		case record.Bead:
+			files = repo.Files(r.Record.ID)
+		case record.Commit:
+			files = repo.FilesOfCommit(r.Origin.Commit)
+		}
+		for _, file := range files {
+			if !document.Is(file) && !slices.Contains(brief.Files, file) {
+				weights[file] += 1 / math.Sqrt(float64(len(files)*(place+1)))
+			}
+		}
+	}
+	brief.Nearby = append(brief.Nearby, byWeight(weights)[:min(len(weights), mostNearby)]...)
+}
+
+// byWeight returns the keys of weights, the weightiest first.
+func byWeight(weights map[string]float64) []string {
+	return slices.SortedFunc(maps.Keys(weights), func(a, b string) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b)) })
+}
+
 // addCode gives a brief the commits and files of its bead, and of the children that are traced.
-func addCode(brief *answer.Brief, b *corpus.Beads) error {
+func addCode(brief *answer.Brief, b *corpus.Beads, repo *code.Code) {
 	ids := []string{brief.Bead.Bead.ID}
 	for _, child := range traced(b, brief.Children) {
 		ids = append(ids, child.ID)
 		brief.Traced++
-	}
-	brief.Commits = []answer.Link{}
-	brief.Files = []string{}
-	repo, err := code.Open(b)
-	if err != nil {
-		return err
 	}
 	// A file tells the more, the more beads have it and the earlier they list it.
 	weights := map[string]float64{}
@@ -146,9 +195,7 @@ func addCode(brief *answer.Brief, b *corpus.Beads) error {
 		}
 	}
 	slices.SortStableFunc(brief.Commits, func(a, b answer.Link) int { return b.Date.Compare(a.Date) })
-	brief.Files = slices.AppendSeq(brief.Files, maps.Keys(weights))
-	slices.SortFunc(brief.Files, func(a, b string) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b)) })
-	return repo.Err()
+	brief.Files = append(brief.Files, byWeight(weights)...)
 }
 
 // addLinks joins links to list, which keeps one for each commit: a guess only if it has no other.

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -16,74 +17,170 @@ import (
 )
 
 const (
-	// A bead resembles another if its score is this share of the weight of that one's
-	// words. A long bead has many of anyone's words by chance, but scores little by them.
-	leastResemblance = 0.45
-	// A bead with few telling words is taken to have this many rare ones, so that
-	// sharing a common word or two with it is not enough.
-	leastWords = 10
+	// askedText is how much of a bead's description is held against the record, in bytes.
+	askedText = 2 << 10
+	// A record may help if the words that it shares with a bead weigh as much as this many
+	// rare ones. A memory is short, and needs fewer.
+	sharedWords = 2.5
+	memoryWords = 1.5
+	// mostWords is the share of its words that will do in any case.
+	mostWords = 0.6
 	// Beside a close resemblance, one below this share of it adds nothing.
 	leastOfBest = 0.6
-
-	// A memory bears on a bead if the words that they share weigh as much as this
-	// many rare ones. It is too short to resemble one as a whole.
-	memoryWords = 1.5
-	// memoryText is how much of a bead's description is held against memories, in bytes.
-	memoryText = 2 << 10
-	// mostMemories keeps room in the list for beads.
+	// mostMemories keeps room in the list for the other kinds.
 	mostMemories = 3
+	// namedSections is how many sections of the documents that a bead names are quoted.
+	namedSections = 3
 )
 
-// addRelated gives a brief at most limit of the closed beads and memories that it
-// lacks. What someone has tied to the bead comes before what resembles it.
-func addRelated(brief *answer.Brief, b *corpus.Beads, limit int) error {
-	subject := brief.Bead.Bead
-	c := corpus.Join(b)
-	closed, err := filter.Select(c, filter.Parse("status:closed").Filters...)
+// helpers finds what in the project's record may help with a brief's bead.
+type helpers struct {
+	brief  *answer.Brief
+	beads  *corpus.Beads
+	corpus *corpus.Corpus
+	// listed holds the ids of the records that the brief has.
+	listed map[string]bool
+	limit  int
+}
+
+// addRelated gives a brief the documents that its bead names, and at most limit of the
+// memories, closed beads, commits and documents that it lacks. What someone has tied to
+// the bead comes before what resembles it. named holds the paths that the bead names.
+func addRelated(brief *answer.Brief, b *corpus.Beads, named []string, limit int) error {
+	h := helpers{brief, b, corpus.Join(b).WithWritings(), listedIn(brief), limit}
+	h.addNamed(named)
+	for _, hit := range h.resembling(h.corpus.Snapshot.OfKinds(record.Memory), mostMemories, memoryWords) {
+		h.add(hit, "")
+	}
+	closed, err := filter.Select(h.corpus, filter.Parse("status:closed").Filters...)
 	if err != nil {
 		return err
 	}
-	listed := listedIn(brief)
-	add := func(id, relation string) {
-		if !listed[id] && len(brief.Related) < limit {
-			listed[id] = true
-			related := relative(b, id, b.ShowAt(b))
-			related.Relation = relation
-			brief.Related = append(brief.Related, related)
-		}
-	}
-	memories, err := memoriesFor(c, subject)
-	if err != nil {
-		return err
-	}
-	for _, hit := range memories {
-		add(hit.Record.ID, "")
-	}
-	isClosed := keeping(b, closed.Passing())
+	candidates := closed.Passing()
 	for _, n := range brief.Bead.Neighbors {
-		if isClosed(n.ID) && informs(n.Relation) {
-			add(n.ID, n.Relation)
+		if doc, found := b.Find(n.ID); found && candidates.Test(uint(doc)) && informs(n.Relation) {
+			h.add(h.quote(doc), n.Relation)
 		}
 	}
-	closed.Drop(b.SetOf(slices.Collect(maps.Keys(listed))...))
-	for _, hit := range resembling(b.Snapshot, brief.Bead.Record, closed, limit) {
-		add(b.IDOf(hit.Doc), "")
+	candidates.InPlaceDifference(b.SetOf(slices.Collect(maps.Keys(h.listed))...))
+	beads := h.resembling(candidates, limit, sharedWords)
+	writings := h.resemblingWritings(named)
+	// Each side takes a turn, since the words of a long document outweigh those of the bead that did the work.
+	for i := range max(len(beads), len(writings)) {
+		for _, side := range [][]answer.Relative{beads, writings} {
+			if i < len(side) {
+				h.add(side[i], "")
+			}
+		}
 	}
 	return nil
 }
 
-// resembling returns those of the selected beads that are about much the same as r, the best first.
-func resembling(snap *snapshot.Snapshot, r *record.Record, among *filter.Selection, limit int) []rank.Hit {
-	like := among.Query(syntax.Question{})
-	like.Limit = limit
-	like.Like = r
-	result := rank.Search(snap, like)
-	asked := max(sumOf(result.Weights, math.MaxUint64), leastWords*rank.Rarest(snap))
-	least := leastResemblance * asked
-	for _, hit := range result.Hits {
-		least = max(least, leastOfBest*hit.Score)
+// resemblingWritings is resembling for the commits and documents that the brief lacks.
+// A commit that changed only beads is no help: it is as a rule the one that filed this.
+func (h helpers) resemblingWritings(named []string) []answer.Relative {
+	docs := h.corpus.CollectWritings(func(w *corpus.Writings) *snapshot.Set {
+		return w.Snapshot.All().Difference(w.SetOf(hashesOf(h.brief.Commits), named))
+	})
+	return h.resemblingBut(docs, 3*h.limit, sharedWords, func(r answer.Relative) bool {
+		return r.Origin.Commit != "" && h.corpus.Writings[0].Commits.Find(r.Origin.Commit).OnlyBeads()
+	})
+}
+
+// addNamed quotes the sections of some documents that bear most on the bead or, if none does, their first.
+func (h helpers) addNamed(paths []string) {
+	for _, w := range h.corpus.Writings {
+		sections := h.corpus.CollectWritings(func(*corpus.Writings) *snapshot.Set { return w.SetOf(nil, paths) })
+		quoted := h.resembling(sections, namedSections, 0)
+		for _, path := range paths {
+			// A short document is quoted whole, and a long one is not left out.
+			isQuoted := slices.ContainsFunc(quoted, func(r answer.Relative) bool { return r.Origin.Path == path })
+			all := w.Sections(path)
+			if len(all) > namedSections && isQuoted {
+				continue
+			}
+			if len(all) > namedSections {
+				all = all[:1]
+			}
+			for _, doc := range all {
+				r := answer.Relative{Hit: w.Hit(doc)}
+				if !slices.ContainsFunc(quoted, func(other answer.Relative) bool { return other.Record.ID == r.Record.ID }) {
+					quoted = append(quoted, r)
+				}
+			}
+		}
+		h.brief.Documents = append(h.brief.Documents, quoted...)
 	}
-	return slices.DeleteFunc(result.Hits, func(hit rank.Hit) bool { return hit.Score < least })
+}
+
+// add appends a record to those that may help, unless the brief has it, has another section of its document, or is full.
+func (h helpers) add(r answer.Relative, relation string) {
+	id := cmp.Or(r.Origin.Path, r.Record.ID)
+	if !h.listed[id] && len(h.brief.Related) < h.limit {
+		h.listed[id] = true
+		r.Relation = relation
+		h.brief.Related = append(h.brief.Related, r)
+	}
+}
+
+// quote returns a version to quote from. A bead is given as it last was.
+func (h helpers) quote(doc snapshot.Doc) answer.Relative {
+	if h.corpus.Snapshot.Shape(doc).Kind().InStore() {
+		return relative(h.beads, h.beads.IDOf(doc), h.beads.ShowAt(h.beads))
+	}
+	hit, _ := h.corpus.Hit(doc) // only a bead's surroundings can fail to be read
+	return answer.Relative{Hit: hit}
+}
+
+// resembling returns at most limit of docs, the best first: those that share with the bead
+// words that weigh as much as some rare ones. Its title is the question, and its description a wording.
+func (h helpers) resembling(docs *snapshot.Set, limit int, rareWords float64) []answer.Relative {
+	return h.resemblingBut(docs, limit, rareWords, func(answer.Relative) bool { return false })
+}
+
+// resemblingBut is resembling without the records that are unwanted.
+func (h helpers) resemblingBut(docs *snapshot.Set, limit int, rareWords float64, unwanted func(answer.Relative) bool) (found []answer.Relative) {
+	if docs.None() {
+		return nil
+	}
+	subject := h.brief.Bead.Bead
+	among, _ := filter.Select(h.corpus) // no filter cannot fail
+	among.Keep(docs)
+	query := among.Query(syntax.Question{Text: subject.Title})
+	query.Wordings = []string{subject.Description[:min(len(subject.Description), askedText)]}
+	query.Limit = limit
+	result := rank.Search(h.corpus.Snapshot, query)
+	// A short bead has few words to share, so most of them will do.
+	least := min(rareWords*rank.Rarest(h.corpus.Snapshot), mostWords*sumOf(result.Weights, math.MaxUint64))
+	for _, hit := range result.Hits {
+		var words uint64
+		for _, m := range hit.Matches {
+			words |= m.Words
+		}
+		r := h.quote(hit.Doc)
+		// A long text has many of anyone's words by chance, but scores little by them.
+		isClose := min(sumOf(result.Weights, words), hit.Score) >= least
+		if !isClose || unwanted(r) || len(found) > 0 && hit.Score < leastOfBest*found[0].Score {
+			continue
+		}
+		r.Score = hit.Score
+		if r.Bead == nil {
+			r.Matches = hit.Matches
+			r.Weights = result.Weights
+		}
+		found = append(found, r)
+	}
+	return found
+}
+
+// sumOf adds up the weights of the words whose bits are set.
+func sumOf(weights []float64, words uint64) (total float64) {
+	for i, weight := range weights {
+		if words>>i&1 == 1 {
+			total += weight
+		}
+	}
+	return total
 }
 
 // informs reports whether a closed neighbour may hold something that work on a bead needs.
@@ -93,31 +190,9 @@ func informs(relation string) bool {
 	return relation != blocks && relation != answer.MentionedBy
 }
 
-// memoriesFor returns the memories that bear on a bead, the best first.
-func memoriesFor(c *corpus.Corpus, b *bead.Bead) ([]rank.Hit, error) {
-	memories, err := filter.Select(c, filter.Parse("in:memories").Filters...)
-	if err != nil {
-		return nil, err
+func hashesOf(links []answer.Link) (hashes []string) {
+	for _, l := range links {
+		hashes = append(hashes, *l.Commit)
 	}
-	query := memories.Query(syntax.Question{}.WithProse(b.Title + "\n" + b.Description[:min(len(b.Description), memoryText)]))
-	query.Limit = mostMemories
-	result := rank.Search(c.Snapshot, query)
-	return slices.DeleteFunc(result.Hits, func(hit rank.Hit) bool {
-		var shared uint64
-		for _, m := range hit.Matches {
-			shared |= m.Words
-		}
-		return sumOf(result.Weights, shared) < memoryWords*rank.Rarest(c.Snapshot)
-	}), nil
-}
-
-// sumOf adds up the weights of the words whose bits are set.
-func sumOf(weights []float64, words uint64) float64 {
-	total := 0.0
-	for i, weight := range weights {
-		if words>>i&1 == 1 {
-			total += weight
-		}
-	}
-	return total
+	return hashes
 }

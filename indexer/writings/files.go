@@ -117,7 +117,7 @@ func sectionsOf(path string, content []byte, size int64) (records []*record.Reco
 	}
 	for _, s := range document.Sections(path, content) {
 		r := &record.Record{Kind: record.Doc, ID: record.Section{Path: path, First: s.First, Last: s.Last}.ID()}
-		r.Title = strings.Join(s.Headings, " › ")
+		r.Title = strings.Join(s.Headings, record.HeadingSeparator)
 		r.Texts = append(r.Texts, record.Text{Field: record.FieldID, Body: empty.ID})
 		if r.Title != "" {
 			r.Texts = append(r.Texts, record.Text{Field: record.FieldTitle, Body: r.Title})

@@ -12,6 +12,9 @@ const (
 	DocPrefix    = "doc:"
 )
 
+// HeadingSeparator stands between the headings in the title of a section.
+const HeadingSeparator = " › "
+
 // IsWriting reports whether an id is that of a commit or a document.
 func IsWriting(id string) bool {
 	return strings.HasPrefix(id, CommitPrefix) || strings.HasPrefix(id, DocPrefix)

@@ -17,12 +17,18 @@ type Brief struct {
 	Commits []Link
 	Files   []string
 	Traced  int
-	// Related holds the closed beads and the memories that are most likely to help.
+	// Check is set if the bead is ready, but is not new work.
+	Check *Check
+	// Documents holds sections of those that the bead names.
+	Documents []Relative
+	// Nearby holds the files of Related's work, if the bead has few of its own.
+	Nearby []string
+	// Related holds the memories, closed beads, commits and documents that are most likely to help.
 	Related []Relative
 	Meta
 }
 
-// Relative is a bead that a brief quotes from.
+// Relative is a record that a brief quotes from.
 type Relative struct {
 	Hit
 	// Relation is what the brief's bead says of it, such as "discovered from". It
@@ -30,6 +36,8 @@ type Relative struct {
 	Relation string
 	// Through is as in a Step.
 	Through string
+	// Weights is as in Hits, for a writing that has Matches.
+	Weights []float64
 }
 
 // Child is a descendant of a brief's bead.
@@ -56,6 +64,10 @@ type BriefDocument struct {
 	Files     []string  `json:"files"`
 	Traced    int       `json:"children_traced"`
 	Related   []Excerpt `json:"related"`
+	// Records holds Documents, and then the writings among Related.
+	Records []Writing `json:"records"`
+	Nearby  []string  `json:"nearby_files"`
+	Check   *Check    `json:"check_first,omitempty"`
 	Meta
 }
 

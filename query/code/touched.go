@@ -2,9 +2,12 @@ package code
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"bd-explore/indexer/commits"
+	"bd-explore/indexer/document"
+	"bd-explore/internal/bead"
 	"bd-explore/query/link"
 )
 
@@ -44,4 +47,32 @@ func (c *Code) TouchedByRevision(text string) (t Touched, err error) {
 		t.Files = append(t.Files, codeFiles(index, commit)...)
 	}
 	return t, err
+}
+
+// FilesOfCommit returns the files that a commit of HEAD's ancestry changed, by their present paths. Those that are gone are left out.
+func (c *Code) FilesOfCommit(hash string) (files []string) {
+	index := c.head.Commits
+	commit := index.Find(hash)
+	if commit == nil {
+		return nil
+	}
+	for _, file := range codeFiles(index, commit) {
+		if latest := index.Latest(file, commit.Row); latest != "" {
+			files = append(files, latest)
+		}
+	}
+	return files
+}
+
+// DocumentsNamedBy returns the paths of the documents that a bead's spec_id or prose names.
+func (c *Code) DocumentsNamedBy(b *bead.Bead) []string {
+	const most = 3
+	files := slices.Concat(c.head.FilesNamedBy(&bead.Bead{Description: b.SpecID}), c.head.FilesNamedBy(b))
+	var documents []string
+	for _, file := range files {
+		if document.Is(file) && !slices.Contains(documents, file) && len(documents) < most {
+			documents = append(documents, file)
+		}
+	}
+	return documents
 }

@@ -87,7 +87,7 @@ func NewOrder(docs []Document, weights []float64, aim Aim) *Order {
 	}
 	for _, i := range byWorth {
 		d := o.units[i].doc
-		isWanted := !stands[d].marginal && (aim != Thrift || isQuoted[d] && lacks[d] < nearlyWhole)
+		isWanted := !stands[d].marginal && (aim != Thrift || lacks[d] < t.nearlyWhole && (isQuoted[d] || !docs[d].Writing))
 		if docs[d].Named || isWanted && !o.units[i].echoes {
 			o.place(i)
 		}

@@ -23,6 +23,8 @@ type temper struct {
 	fatigue float64
 	// price is the least chance of holding the answer for which a character is shown.
 	price float64
+	// Under Thrift, a document that lacks fewer characters than nearlyWhole is shown whole.
+	nearlyWhole int
 }
 
 // temperOf returns the temper that suits some documents. Thrift favours the best more, since
@@ -32,11 +34,11 @@ func temperOf(docs []Document, aim Aim) temper {
 	hasWritings := slices.ContainsFunc(docs, func(d Document) bool { return d.Writing })
 	switch {
 	case hasWritings && aim == Thrift:
-		return temper{scoreFocus: 3, rankFocus: 0.4, spread: 0.5, fatigue: 250, price: 1.0 / 3150}
+		return temper{scoreFocus: 3, rankFocus: 0.4, spread: 0.5, fatigue: 250, price: 1.0 / 3150, nearlyWhole: 80}
 	case hasWritings:
 		return temper{scoreFocus: 2, rankFocus: 1, spread: 0.8, fatigue: 1500}
 	case aim == Thrift:
-		return temper{scoreFocus: 4, rankFocus: 1, spread: 0.8, fatigue: math.Inf(1), price: 1.0 / 8000}
+		return temper{scoreFocus: 4, rankFocus: 1, spread: 0.8, fatigue: math.Inf(1), price: 1.0 / 8000, nearlyWhole: 200}
 	}
 	return temper{scoreFocus: 2, rankFocus: 1, spread: 0.8, fatigue: math.Inf(1)}
 }
@@ -46,8 +48,6 @@ const (
 	marginalShare = 0.3
 	// A writing's chance is this much of a bead's with its score, since several often say the same.
 	writingChance = 0.33
-	// Under Thrift, a document that lacks fewer characters than nearlyWhole is shown whole.
-	nearlyWhole = 80
 )
 
 // The weights of evidence within a document.

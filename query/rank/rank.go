@@ -23,8 +23,6 @@ import (
 // Query is a question and what narrows it.
 type Query struct {
 	syntax.Question
-	// Like, if set, asks for the records that resemble it instead.
-	Like *record.Record
 	// Wordings are guesses at how the answer is put. They are plain text.
 	Wordings []string
 	// Cited holds the versions that the question names through a commit's hash.
@@ -152,16 +150,12 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 func newRanker(snap *snapshot.Snapshot, q Query) *ranker {
 	within := searched{snap, q.Places}
 	r := &ranker{Query: q, searched: within, vocabulary: &vocabulary{searched: within, byTerm: map[string]*concept{}}}
-	if q.Like != nil {
-		r.interpretLike()
-	} else {
-		r.interpretQuestion()
-	}
+	r.interpret()
 	r.scorer = newScorer(snap, r.vocabulary.concepts)
 	return r
 }
 
-func (r *ranker) interpretQuestion() {
+func (r *ranker) interpret() {
 	var ids []string
 	r.named, ids = namedIn(r.snap, r.Plain)
 	maps.DeleteFunc(r.named, func(doc snapshot.Doc, n Naming) bool { return !r.Places[r.snap.Shape(doc).Kind()].Has(n.field()) })
@@ -191,7 +185,7 @@ func (r *ranker) reportWords(result *Result) {
 			result.Repairs = append(result.Repairs, answer.Repair{From: c.typed, To: c.word})
 		}
 		// In a weak answer a repair is probably wrong.
-		if r.Like == nil && c.asked && (c.records == 0 || c.typed != "" && result.Weak) {
+		if c.asked && (c.records == 0 || c.typed != "" && result.Weak) {
 			result.Unknown = append(result.Unknown, cmp.Or(c.typed, c.word))
 		}
 	}

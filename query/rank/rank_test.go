@@ -207,9 +207,6 @@ func TestOptions(t *testing.T) {
 			{"wanted tombstones", "invoices", func(q *Query) { q.WantedTombstones = snap.Tombstones() }, "s-b2 s-g7"},
 			{"filters", "migration", func(q *Query) { q.Allowed = snap.Containing("b2") }, "s-b2 filtered:1"},
 			{"fields", "worktree", func(q *Query) { q.Places = In(record.FieldTitle.Set()) }, "s-c3"},
-			{"likeness", "", func(q *Query) {
-				q.Like = (&bead.Bead{Card: bead.Card{Title: "The database migration is failing, then stops"}}).Record()
-			}, "s-a1"},
 			{"the version with most of the question", "database migration", asVersions, "s-a1"},
 			{"the preferred of equal versions", "patrol", asVersions, "s-e5"},
 		} {

@@ -28,11 +28,9 @@ func (r *ranker) retrieve(result *Result) *snapshot.Set {
 	s.read(s.unread)
 
 	shown := s.passing.Intersection(showable)
-	if r.Like == nil { // few of the hidden records would be like it
-		total := Count(shown, r.Versions)
-		result.Filtered = Count(s.passing.Difference(hidden), r.Versions) - total
-		result.Tombstones = Count(s.passing.Intersection(r.Allowed), r.Versions) - total
-	}
+	total := Count(shown, r.Versions)
+	result.Filtered = Count(s.passing.Difference(hidden), r.Versions) - total
+	result.Tombstones = Count(s.passing.Intersection(r.Allowed), r.Versions) - total
 	return shown
 }
 

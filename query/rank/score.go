@@ -12,16 +12,13 @@ import (
 func (r *ranker) score(docs *snapshot.Set) []candidate {
 	candidates := r.scorer.candidates(r.snap, docs, r.named)
 	r.addTies(candidates)
-	if r.Like != nil {
-		candidates = r.covering(candidates, leastLikeness)
-	}
 	if r.Versions != nil {
 		candidates = r.bestVersions(candidates)
 	}
 	if r.Order != nil {
 		r.order = r.Order(docs)
-		if slices.ContainsFunc(candidates, func(c candidate) bool { return r.covers(c, weakShare) }) {
-			candidates = r.covering(candidates, weakShare)
+		if slices.ContainsFunc(candidates, r.covers) {
+			candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return !r.covers(c) })
 		}
 	}
 	if r.Chatter != nil {
@@ -44,14 +41,9 @@ func (r *ranker) addTies(candidates []candidate) {
 	}
 }
 
-// covers reports whether c is named, or has that share of the question.
-func (r *ranker) covers(c candidate, share float64) bool {
-	return c.naming != Unnamed || r.scorer.share(c) >= share
-}
-
-// covering keeps the candidates that cover a share of the question.
-func (r *ranker) covering(candidates []candidate, share float64) []candidate {
-	return slices.DeleteFunc(candidates, func(c candidate) bool { return !r.covers(c, share) })
+// covers reports whether c is named, or has half of the question.
+func (r *ranker) covers(c candidate) bool {
+	return c.naming != Unnamed || r.scorer.share(c) >= weakShare
 }
 
 // bestVersions keeps one version of each record: the one that has most of the

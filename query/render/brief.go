@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"bd-explore/internal/record"
@@ -31,15 +32,15 @@ const (
 // briefing is a brief, being fitted to a budget.
 type briefing struct {
 	*answer.Brief
-	own                          *block
-	ancestors, blockers, related []relative
-	budget                       int
-	ownProse                     selection
+	own                                     *block
+	ancestors, blockers, documents, related []relative
+	budget                                  int
+	ownProse                                selection
 	// The dials: the passages of the bead itself, and the degree of the rest.
 	passages, degree int
 }
 
-// relative is a bead that a brief quotes from.
+// relative is a record that a brief quotes from.
 type relative struct {
 	*block
 	relation, through string
@@ -62,28 +63,41 @@ func newBriefing(a *answer.Brief, budget int) *briefing {
 			b.blockers[i].room = 0 // it has concluded nothing yet
 		}
 	}
+	b.documents = convert(a.Documents, newRelative)
 	b.related = convert(a.Related, newRelative)
 	for i, r := range b.related {
-		if r.isWork {
+		if r.isWork || r.Bead == nil {
 			b.related[i].room = relatedRoom
 		}
 	}
 	return b
 }
 
-// newRelative quotes what work came to, and the opening of any other record.
+// newRelative quotes what work came to, the passages that match, or else the opening of any other record.
 func newRelative(from answer.Relative) relative {
 	r := relative{block: newBlock(from.Hit), relation: from.Relation, through: from.Through, room: outcomeRoom, choose: (*block).introduce}
 	if r.isWork {
 		r.choose = (*block).conclude
+	} else if from.Weights != nil {
+		r.choose = matching(byWorth([]*block{r.block}, from.Weights, passage.Spend))
 	}
 	return r
+}
+
+// matching returns a relative's choose that takes as many steps of its selection as room allows.
+func matching(s selection) func(*block, int, int) {
+	return func(b *block, room, _ int) {
+		s.take(largest(0, s.steps, func(n int) bool {
+			s.take(n)
+			return b.shown() <= room
+		}))
+	}
 }
 
 // introduce selects the opening of a record's description, within room.
 func (b *block) introduce(room, lineCost int) {
 	b.spans = make([][]passage.Span, len(b.texts))
-	for _, i := range b.textsOf(record.FieldDescription) {
+	if i := slices.IndexFunc(b.texts, func(t passage.Text) bool { return t.Field == record.FieldDescription }); i >= 0 {
 		b.take(i, room, lineCost)
 	}
 }
@@ -132,7 +146,7 @@ func portion(most, degree int) int {
 // dials gives the bead its share first. Then the rest grows, and what is left goes back to the bead.
 func (b *briefing) dials() []dial {
 	longestList := max(
-		len(b.Ancestors), len(b.Blockers), len(b.Children), len(b.Commits), len(b.Files), 2*len(b.Related),
+		len(b.Ancestors), len(b.Blockers), len(b.Children), len(b.Commits), len(b.Files), len(b.Documents), 2*len(b.Related),
 		len(b.own.texts), len(b.own.Neighbors), len(b.own.ref.Edges), len(b.own.labels),
 	)
 	return []dial{
@@ -166,6 +180,16 @@ func (b *briefing) document() answer.BriefDocument {
 			CloseReason: record.CloseReason, Comments: record.Comments, Value: record.Value, Omitted: record.Omitted,
 		}
 	}
+	related := []answer.Excerpt{}
+	records := []answer.Writing{}
+	for _, r := range slices.Concat(b.documents, b.related) {
+		if r.Bead != nil {
+			related = append(related, excerptOf(r))
+			continue
+		}
+		r.fill(b.degree, 0)
+		records = append(records, writingDocument(r.block))
+	}
 	return answer.BriefDocument{
 		Bead:      b.own.document(b.own),
 		Readiness: b.Readiness,
@@ -175,7 +199,10 @@ func (b *briefing) document() answer.BriefDocument {
 		Commits:   b.Commits,
 		Files:     b.Files,
 		Traced:    b.Traced,
-		Related:   convert(b.related, excerptOf),
+		Related:   related,
+		Records:   records,
+		Nearby:    b.Nearby,
+		Check:     b.Check,
 		Meta:      b.Meta,
 	}
 }

@@ -28,6 +28,7 @@ func briefText(a *answer.Brief, budget int) styled.Lines {
 }
 
 func (b *briefing) draw(p *page) {
+	p.checkFirst(b.Check, b.degree)
 	b.verdict(p)
 	p.head(b.own)
 	b.fillOwn()
@@ -47,7 +48,7 @@ func (b *briefing) verdict(p *page) {
 	subject := b.own.ref
 	deleted := b.own.LastSeen != nil && b.own.Fate == answer.Deleted
 	switch {
-	case deleted || !b.own.isLive:
+	case deleted || !b.own.isLive || b.Check != nil:
 	case subject.Status == bead.InProgress && !b.Blocked:
 		p.linef("", "%s %s is in progress", styled.As(styled.Pending, "not blocked:"), asID(subject.ID))
 	default:
@@ -73,6 +74,7 @@ func (b *briefing) tally(p *page) {
 		plain.Count(len(b.Children), "child", "children"),
 		plain.Count(len(b.Commits), "commit", "commits"),
 		plain.Count(len(b.Files), "file", "files"),
+		plain.Count(len(b.Documents), "section", "sections"),
 		fmt.Sprintf("%d related", len(b.Related)),
 		plain.Count(len(b.own.Neighbors), "neighbor", "neighbors"),
 		plain.Count(len(b.own.labels), "label", "labels"),
@@ -89,6 +91,7 @@ func (b *briefing) sections(p *page, degree int) {
 	p.relatives("part of", b.ancestors, degree, degree)
 	p.relatives("waits for", live, degree, degree)
 	p.relatives("closed blockers", closed, degree, degree)
+	p.relatives("documents that it names", b.documents, degree, degree)
 	b.children(p, degree)
 	whose := ""
 	if b.Traced < len(b.Children) {
@@ -101,6 +104,7 @@ func (b *briefing) sections(p *page, degree int) {
 		p.linef(indent, "%s", file)
 	})
 	p.relatives("may help", b.related, (degree+1)/2, degree)
+	listSection(p, "files of that work", b.Nearby, len(b.Nearby), degree/2, func(_ int, file string) { p.linef(indent, "%s", file) })
 }
 
 // relatives draws a section of the first n of list, each with as much prose as the degree allows.

@@ -61,6 +61,9 @@ func refLine(r answer.Ref) styled.Text {
 	}
 	if record.IsWriting(r.ID) {
 		stamp = bracketed(styled.Unusual, r.Type, r.Store)
+		// Of a section's headings, the last say most.
+		headings := strings.Split(r.Title, record.HeadingSeparator)
+		r.Title = strings.Join(headings[max(0, len(headings)-2):], record.HeadingSeparator)
 	}
 	line := styled.Format("%s %s %s", asID(r.ID), stamp, clip(r.Title, listedTitle))
 	if r.Outdated != "" {
