@@ -103,7 +103,7 @@ func TestBriefReadsThePresentOrThePast(t *testing.T) {
 	beads[2].Status = "closed"
 	beads[2].CloseReason = "It has a fuse of its own."
 	s.write(".beads/issues.jsonl", jsonl(beads...))
-	wantText(t, s.text("brief", "b-4"), "ready: b-4", "It has a fuse of its own.")
+	wantText(t, s.text("brief", "b-4"), "check first: it already has 1 commit", "It has a fuse of its own.")
 	wantText(t, s.text("brief", "b-4", "--at", "HEAD"), "blocked: b-4 waits for b-3")
 
 	s.commit(jsonl(beads[5:7]...), "Give up on the night shift")

@@ -22,7 +22,7 @@ const (
 	// A record may help if the words that it shares with a bead weigh as much as this many
 	// rare ones. A memory is short, and needs fewer.
 	sharedWords = 2.5
-	memoryWords = 1.5
+	memoryWords = 1.2
 	// mostWords is the share of its words that will do in any case.
 	mostWords = 0.6
 	// Beside a close resemblance, one below this share of it adds nothing.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
@@ -76,6 +77,13 @@ func (v *vocabulary) addText(text string, emphasis float64, ids []string) {
 	})
 	folded := func(t analysis.Token) string { return analysis.Fold(text[t.Start:t.End]) }
 
+	var all []string
+	for _, w := range words {
+		all = append(all, folded(w.Token))
+	}
+	foreign := foreignStops(all, !analysis.IsASCII(text))
+	isTelling := func(part string) bool { return !foreign[part] }
+
 	// Some tokens replace the words under them; the others add to those.
 	replaced := make([]bool, len(words))
 	for _, t := range wholes {
@@ -92,16 +100,11 @@ func (v *vocabulary) addText(text string, emphasis float64, ids []string) {
 			v.follow(v.add(text[t.Start:t.End], term, emphasis))
 		case t.Kind == analysis.Flag && v.snap.Knows(term):
 			v.add(term, term, emphasis)
-		default:
+		case slices.ContainsFunc(strings.Split(term, "-"), isTelling): // unlike est-ce
 			v.addExtra(term, term, emphasis)
 		}
 	}
 
-	var all []string
-	for _, w := range words {
-		all = append(all, folded(w.Token))
-	}
-	foreign := foreignStops(all, !analysis.IsASCII(text))
 	isStopWord := func(w word) bool { return len(w.parts) == 0 && (isStop(folded(w.Token)) || foreign[folded(w.Token)]) }
 	keepStops := len(v.concepts) == 0 && !slices.ContainsFunc(words, func(w word) bool { return !isStopWord(w) })
 	v.last = nil
