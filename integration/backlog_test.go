@@ -167,7 +167,7 @@ func TestTriageNamesHoldersAndBreaksTies(t *testing.T) {
 func TestClosedWorkThatNeverArrivedIsUnmerged(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
-	beads := tasks("left", "removal", "merged", "squashed", "rebased", "cut", "dropped", "trial", "open")
+	beads := tasks("left", "removal", "merged", "squashed", "rebased", "cut", "dropped", "trial", "moot", "open")
 	for i := range beads[:len(beads)-1] {
 		beads[i].Status = "closed"
 	}
@@ -181,6 +181,7 @@ func TestClosedWorkThatNeverArrivedIsUnmerged(t *testing.T) {
 		s.work("shared", strings.Replace(s.read("shared"), old, text, 1), message)
 	}
 	s.write(exportPath, jsonl(beads...))
+	s.write("old", []byte("old"))
 	s.work("shared", strings.Join(lines, "\n"), "Plan")
 	s.onBranch("left", func() { edit("line 1\n", "left\n", "Do t-left") })
 	s.onBranch("removal", func() { edit("line 6\n", "", "Do t-removal") })
@@ -193,6 +194,8 @@ func TestClosedWorkThatNeverArrivedIsUnmerged(t *testing.T) {
 		s.onBranch(name, func() { s.work(name, name, "Do t-"+name) })
 	}
 	s.onBranch("spike/wheel", func() { s.work("trial", "trial", "Do t-trial") })
+	s.onBranch("moot", func() { s.work("old", "mended", "Do t-moot") })
+	s.git("rm", "-q", "old")
 	edit("line 30\n", "main went on\n", "Go on")
 	s.git("merge", "-q", "--no-edit", "merged")
 	s.git("cherry-pick", "rebased")

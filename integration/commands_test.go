@@ -177,3 +177,21 @@ func TestABeadThatAnotherCloneDeletedIsNotLost(t *testing.T) {
 	wantEqual(t, "beads", clone.ids("status:all"), "t-kiln")
 	wantEqual(t, "undone", clone.undone())
 }
+
+func TestAFixThatWasTakenBackClosesNothing(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.commit(jsonl(kilnTask), "Plan")
+	s.work("kiln.c", "bricks", "Reline it\n\nCloses t-kiln")
+	wantText(t, s.text("audit"), "bd close t-kiln")
+	s.git("revert", "-n", "HEAD")
+	s.commit(nil, "That made it worse")
+	wantText(t, s.text("audit"), "0 probably done")
+}
+
+func TestSyncIsFullWithABdThatWouldOnlyExport(t *testing.T) {
+	t.Parallel()
+	s := harbour(t)
+	s.fakeBd(`echo "ran $*"`)
+	wantText(t, s.mcpWithBeads().call("beads_sync", nil), "ran sync --full")
+}

@@ -2,6 +2,7 @@ package bdcli
 
 import (
 	"fmt"
+	"strings"
 
 	"bd-explore/internal/environ"
 	"bd-explore/internal/shell"
@@ -12,11 +13,12 @@ import (
 // It leaves the shell as it was.
 func Line(env environ.Env, beadsDir string, command shell.Command) string {
 	at := newClient("", env).At(beadsDir)
-	settings := ""
+	var words []string
 	for _, name := range []string{"BEADS_DIR", "BEADS_DB", "BD_DB", "BEADS_JSONL"} {
 		if value := at.env.Get(name); value != "" || env.Get(name) != "" {
-			settings += name + "=" + shell.Quote(value) + " "
+			words = append(words, name+"="+shell.Quote(value))
 		}
 	}
-	return fmt.Sprintf("(cd %s && %s%s)", shell.Quote(at.dir), settings, command)
+	words = append(words, command.String())
+	return fmt.Sprintf("(cd %s && %s)", shell.Quote(at.dir), strings.Join(words, " "))
 }

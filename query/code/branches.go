@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"bd-explore/indexer/commits"
-	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 	"bd-explore/query/link"
@@ -60,18 +59,25 @@ func (b Branches) Begun(card *bead.Card) (work []answer.Commit) {
 	return work
 }
 
-// reopened returns when a bead was last reopened, as far as its versions tell, or the zero time.
-func (c *Code) reopened(card *bead.Card) (reopened time.Time) {
+// reopened returns when a live bead was last reopened, or the zero time. That
+// is the time of its first version after the last one that was closed.
+func (c *Code) reopened(card *bead.Card) time.Time {
 	ever := c.everything().Snapshot
 	versions := c.beads.Store.Names().Versions(ever, card.ID)
-	slices.SortFunc(versions, func(a, b snapshot.Doc) int { return ever.Updated(a).Compare(ever.Updated(b)) })
-	wasClosed := false
+	reopened := card.Touched()
+	var closed time.Time
 	for _, doc := range versions {
-		isClosed := ever.Shape(doc).Closed()
-		if updated := ever.Updated(doc); wasClosed && !isClosed && !updated.After(card.Touched()) {
+		if updated := ever.Updated(doc); ever.Shape(doc).Closed() && updated.After(closed) && !updated.After(reopened) {
+			closed = updated
+		}
+	}
+	if closed.IsZero() {
+		return closed
+	}
+	for _, doc := range versions {
+		if updated := ever.Updated(doc); updated.After(closed) && updated.Before(reopened) {
 			reopened = updated
 		}
-		wasClosed = isClosed
 	}
 	return reopened
 }

@@ -108,10 +108,12 @@ const comparedFiles = 8
 // hasArrived reports whether HEAD has had the changes of some commits of other branches,
 // whatever commits brought them. It has if it once had half of the lines that they added
 // and that their branch has kept. Where they added none, the lines that they removed count.
+// Nothing is left to merge into a file that HEAD has removed, so that counts as having them.
 func (b Branches) hasArrived(work []*commits.Commit) (bool, error) {
 	index := b.all.Commits
 	last := work[len(work)-1]
 	tip := index.BranchOf(last).Tip
+	moves := b.head.Commits.Moves()
 	var added, removed tally
 	seen := map[string]bool{}
 	for _, c := range work {
@@ -129,6 +131,9 @@ func (b Branches) hasArrived(work []*commits.Commit) (bool, error) {
 				return false, err
 			}
 			before, after, kept, ours := versions[0], versions[1], versions[2], versions[3:]
+			if before != nil && b.head.Commits.Has(file) && moves.Latest(file, 0) == "" {
+				ours = []lineSet{after}
+			}
 			added.count(after, ours, func(line string) bool { return !before[line] && kept[line] }, true)
 			removed.count(before, ours, func(line string) bool { return !after[line] && !kept[line] }, false)
 		}

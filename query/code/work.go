@@ -69,7 +69,7 @@ func (c *Code) Files(id string) []string {
 }
 
 // SaidFixed returns, by id, the live beads that a commit says it fixes or closes,
-// each with the last such commit. A bead that a revert has cited since is left out.
+// each with the last such commit. One whose fix was reverted is left out.
 func (c *Code) SaidFixed() map[string]answer.Link {
 	fixed := map[string]answer.Link{}
 	snap := c.beads.Latest().Snapshot
@@ -77,12 +77,30 @@ func (c *Code) SaidFixed() map[string]answer.Link {
 		id := snap.ID(doc)
 		commit := link.Fixing(c.head.Commits, append(c.beads.FormerIDs(id), id))
 		stands := commit != nil && c.covers(commit.AuthorTime) && c.head.Commits.RevertedBy(commit.Row) == nil
-		if stands && snap.Card(doc).Live() {
+		if stands && snap.Card(doc).Live() && !c.isTakenBack(commit) {
 			l := link.Link{Commit: commit, How: answer.Cited, Fixes: true}
 			fixed[id] = answerLink(l, codeFiles(c.head.Commits, commit))
 		}
 	}
 	return fixed
+}
+
+// isTakenBack reports whether a commit's files are again as they were before it,
+// as after a revert whose message does not say what it is.
+func (c *Code) isTakenBack(commit *commits.Commit) bool {
+	index := c.head.Commits
+	files := codeFiles(index, commit)
+	if len(files) == 0 || len(commit.Parents) == 0 {
+		return false
+	}
+	ends := []*commits.Commit{index.Commit(commit.Parents[0]), index.Commit(commits.Row(index.Len() - 1))}
+	return !slices.ContainsFunc(files, func(file string) bool {
+		if last := index.LastChange(file); last == nil || last.Row <= commit.Row {
+			return true
+		}
+		versions, err := c.linesAt(file, ends)
+		return err != nil || !maps.Equal(versions[0], versions[1])
+	})
 }
 
 func codeFiles(index *commits.Index, commit *commits.Commit) (files []string) {

@@ -34,7 +34,7 @@ func triageText(a *answer.Triage, budget int) styled.Lines {
 		leading := min(n, max(resumed, len(t.Recommendations)))
 		listSection(p, "in progress, to resume", t.InProgress, len(t.InProgress), leading, l.work)
 		listSection(p, "check first, as they may be done", t.CheckFirst, len(t.CheckFirst), leading, func(_ int, c answer.Check) {
-			l.entry(indent, c.Ref)
+			l.bead(c.Ref)
 			p.entryf(indent+"  ", "%s", c.Reason)
 			p.workCommits(indent+"  ", c.Commits, n-pickLead)
 		})
@@ -59,9 +59,9 @@ type listing struct {
 	listed map[beadKey]bool
 }
 
-func (l listing) entry(lead string, r answer.Ref, notes ...string) {
+func (l listing) bead(r answer.Ref, notes ...string) {
 	l.listed[keyOf(r)] = true
-	l.page.entry(lead, r, notes...)
+	l.entry(indent, r, notes...)
 }
 
 // otherSection is listSection for the items that are not listed yet.
@@ -74,7 +74,7 @@ func otherSection[T any](l listing, heading string, items []T, total, n int, ref
 }
 
 func (l listing) pick(pick answer.Pick, isUndone, explain bool) {
-	l.entry(indent, pick.Ref)
+	l.bead(pick.Ref)
 	reasons := strings.Join(pick.Reasons, "; ")
 	if isUndone {
 		reasons += "; part of it was lost, so see audit first"
@@ -91,11 +91,11 @@ func (l listing) pick(pick answer.Pick, isUndone, explain bool) {
 func (l listing) survey(t *answer.Plan, n int) {
 	otherSection(l, "quick wins", t.QuickWins, t.Totals.QuickWins, n,
 		func(w answer.QuickWin) answer.Ref { return w.Ref },
-		func(_ int, w answer.QuickWin) { l.entry(indent, w.Ref, effectNote(w.Effect)) })
+		func(_ int, w answer.QuickWin) { l.bead(w.Ref, effectNote(w.Effect)) })
 	otherSection(l, "blockers to clear", t.Blockers, t.Totals.Blockers, n,
 		func(b answer.Blocker) answer.Ref { return b.Ref },
 		func(_ int, b answer.Blocker) {
-			l.entry(indent, b.Ref, append([]string{effectNote(b.Effect)}, blockedNote(b.Work)...)...)
+			l.bead(b.Ref, append([]string{effectNote(b.Effect)}, blockedNote(b.Work)...)...)
 		})
 	if len(t.CriticalPath) > 0 {
 		l.blank()
@@ -116,7 +116,7 @@ func (l listing) work(_ int, w answer.Work) {
 		notes = append(notes, "unassigned")
 	}
 	notes = append(notes, "idle "+plain.Count(w.IdleDays, "day", "days"))
-	l.entry(indent, w.Ref, append(notes, blockedNote(w)...)...)
+	l.bead(w.Ref, append(notes, blockedNote(w)...)...)
 }
 
 func nextPick(t *answer.Plan) styled.Text {
