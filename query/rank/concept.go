@@ -79,9 +79,9 @@ func (v *vocabulary) addText(text string, emphasis float64, ids []string) {
 
 	var all []string
 	for _, w := range words {
-		all = append(all, folded(w.Token))
+		all = append(all, text[w.Start:w.End])
 	}
-	foreign := foreignStops(all, !analysis.IsASCII(text))
+	foreign := foreignStops(all)
 	isTelling := func(part string) bool { return !foreign[part] }
 
 	// Some tokens replace the words under them; the others add to those.

@@ -1,9 +1,9 @@
 package rank
 
 import (
+	"bytes"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/blugelabs/bluge/analysis/lang/da"
 	"github.com/blugelabs/bluge/analysis/lang/de"
@@ -23,45 +23,38 @@ import (
 	"bd-explore/indexer/analysis"
 )
 
-// languages holds the folded function words of each Snowball language but English.
-var languages = sync.OnceValue(func() (all []map[string]bool) {
-	for _, list := range [][]byte{
-		da.StopWordsBytes, de.StopWordsBytes, es.StopWordsBytes, fi.StopWordsBytes, fr.StopWordsBytes, hu.StopWordsBytes, it.StopWordsBytes,
-		nl.StopWordsBytes, no.StopWordsBytes, pt.StopWordsBytes, ro.StopWordsBytes, ru.StopWordsBytes, sv.StopWordsBytes, tr.StopWordsBytes,
-	} {
-		words := map[string]bool{}
-		for line := range strings.Lines(string(list)) {
-			line, _, _ = strings.Cut(line, "|")
-			line, _, _ = strings.Cut(line, "#")
-			for word := range strings.FieldsSeq(line) {
-				words[analysis.Fold(word)] = true
-			}
-		}
-		all = append(all, words)
-	}
-	return all
-})
+// languages holds the function words of each Snowball language but English, one at the start of each line.
+var languages = [...][]byte{
+	da.StopWordsBytes, de.StopWordsBytes, es.StopWordsBytes, fi.StopWordsBytes, fr.StopWordsBytes, hu.StopWordsBytes, it.StopWordsBytes,
+	nl.StopWordsBytes, no.StopWordsBytes, pt.StopWordsBytes, ro.StopWordsBytes, ru.StopWordsBytes, sv.StopWordsBytes, tr.StopWordsBytes,
+}
 
-// foreignStops returns the function words of the language of some folded words, or nil
-// if that is English. Many are English words too (die, war, os), so the language must
-// account for more of them than English does, and for two unless the text has accents.
-func foreignStops(words []string, hasAccents bool) (stops map[string]bool) {
-	count := func(isStop func(string) bool) (n int) {
-		for _, word := range slices.Compact(slices.Sorted(slices.Values(words))) {
-			if isStop(word) {
-				n++
+// foreignStops returns, folded, those of some words that are function words of their language,
+// unless that is English. Many are English words too (die, war, os), so the language must
+// account for more of them than English does, and for two unless one has an accent.
+func foreignStops(words []string) (stops map[string]bool) {
+	const enough = 40 // words to tell a language by
+	words = slices.Compact(slices.Sorted(slices.Values(words[:min(len(words), enough)])))
+	among := func(isStop func(lowered string) bool) map[string]bool {
+		found := map[string]bool{}
+		for _, word := range words {
+			if isStop(strings.ToLower(word)) {
+				found[analysis.Fold(word)] = true
 			}
 		}
-		return n
+		return found
 	}
-	most := count(isStop)
-	if !hasAccents {
+	most := len(among(isStop))
+	if analysis.IsASCII(strings.Join(words, "")) {
 		most = max(most, 1)
 	}
-	for _, language := range languages() {
-		if n := count(func(word string) bool { return language[word] }); n > most {
-			most = n
-			stops = language
+	for _, list := range languages {
+		found := among(func(word string) bool {
+			return bytes.Contains(list, []byte("\n"+word+" ")) || bytes.Contains(list, []byte("\n"+word+"\n"))
+		})
+		if len(found) > most {
+			most = len(found)
+			stops = found
 		}
 	}
 	return stops
