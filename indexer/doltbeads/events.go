@@ -1,7 +1,6 @@
 package doltbeads
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -13,10 +12,10 @@ import (
 // set, and in no commit or remote of bd 1.3.0. It has no entries for comments,
 // and loses those of a bead that is deleted.
 type Event struct {
-	Kind     string // Such as created, updated, closed or renamed.
-	Actor    string
-	Time     time.Time // In whole seconds.
-	Old, New string    // For an update, JSON of the bead before and of the fields that were set.
+	Kind  string // Such as created, updated, closed or renamed.
+	Actor string
+	Time  time.Time // In whole seconds.
+	New   string    // For an update, JSON of the fields that were set.
 }
 
 // Events gives the events of one bead, oldest first.
@@ -49,59 +48,8 @@ func readEvent(row dolt.Row, l *layout) (Event, error) {
 		Kind:  string(values[eventKind].Bytes),
 		Actor: string(values[eventActor].Bytes),
 		Time:  values[eventTime].Time(),
-		Old:   string(values[eventOld].Bytes),
 		New:   string(values[eventNew].Bytes),
 	}, nil
-}
-
-// Renames gives the events in which a bead's id changed from Old to New, oldest
-// first. No index finds them, so it reads the whole log.
-func (r *Reader) Renames(root dolt.Hash) ([]Event, error) {
-	return r.RenamesSince(dolt.Hash{}, root)
-}
-
-// RenamesSince is like Renames, but reads only what changed after an earlier
-// root value. A bead that is renamed again has its earlier renames repeated.
-func (r *Reader) RenamesSince(from, to dolt.Hash) ([]Event, error) {
-	before, err := r.state(from)
-	if err != nil {
-		return nil, err
-	}
-	after, err := r.state(to)
-	if err != nil {
-		return nil, err
-	}
-	var renames []Event
-	for _, p := range planes {
-		log, err := after.table(p.events)
-		if err != nil {
-			return nil, err
-		}
-		old, err := before.table(p.events)
-		if err != nil {
-			return nil, err
-		}
-		l := r.layout(p.events, log.Schema)
-		err = dolt.Diff(old, log, func(row dolt.Row) error {
-			if row.Table != log {
-				return nil
-			}
-			kind, err := l.value(row, eventKind)
-			if string(kind.Bytes) != "renamed" {
-				return err
-			}
-			event, err := readEvent(row, l)
-			renames = append(renames, event)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	slices.SortFunc(renames, func(a, b Event) int {
-		return cmp.Or(a.Time.Compare(b.Time), strings.Compare(a.Old, b.Old))
-	})
-	return renames, nil
 }
 
 // Actor gives the actor that one of bd's commit messages names, or "".

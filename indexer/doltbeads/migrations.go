@@ -107,7 +107,7 @@ func isKnownTable(name string) bool {
 	return isRead || slices.Contains(unexportedTables, name) || strings.HasPrefix(name, "dolt_")
 }
 
-// errEnough ends a scan early.
+// errEnough ends a scan early, and never leaves the package.
 var errEnough = errors.New("seen enough rows")
 
 // hasData reports whether a row has a value other than zero or empty in a column, or one that we cannot read.

@@ -100,6 +100,17 @@ func TestWhatALaterBdAddsIsNamedAndTheRestIsRead(t *testing.T) {
 	}
 }
 
+func TestACollationHidesNoBead(t *testing.T) {
+	t.Parallel()
+	f := openFixture(t)
+	collated := commitOf(t, f.db, "unknown-collation").Root
+	whole := mustRead(t, f.reader, nil, dolt.Hash{}, collated)
+	equalLines(t, "changes", mustRead(t, f.reader, f.Present, f.present, collated), whole)
+	if len(whole) != len(f.Tagged) {
+		t.Errorf("read %d of %d lines", len(whole), len(f.Tagged))
+	}
+}
+
 func TestWhatLacksSomethingNeededIsRefused(t *testing.T) {
 	t.Parallel()
 	f := openFixture(t)
@@ -138,15 +149,6 @@ func TestEventsAndConfig(t *testing.T) {
 	check(t, err)
 	if !slices.ContainsFunc(events, func(e doltbeads.Event) bool { return e.Kind == "created" }) {
 		t.Errorf("a wisp has the events %+v", events)
-	}
-
-	renames, err := f.reader.Renames(f.present)
-	check(t, err)
-	if len(renames) != 1 || renames[0].Old != "t-4" || renames[0].New != "t-four" {
-		t.Errorf("renames: %+v", renames)
-	}
-	if renames, err := f.reader.RenamesSince(f.present, f.present); len(renames) > 0 || err != nil {
-		t.Errorf("renames since the present: %+v, %v", renames, err)
 	}
 
 	for key, want := range map[string]string{"issue_prefix": "t", "issue": ""} {

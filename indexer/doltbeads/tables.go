@@ -208,7 +208,6 @@ const (
 	eventKind
 	eventActor
 	eventTime
-	eventOld
 	eventNew
 )
 
@@ -218,7 +217,6 @@ func eventShape(table string) *shape {
 		eventKind:  {"event_type", text},
 		eventActor: {"actor", text},
 		eventTime:  {"created_at", timeAlways},
-		eventOld:   {"old_value", text},
 		eventNew:   {"new_value", text},
 	}
 	return &shape{table: table, fields: fields}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"bd-explore/indexer/cache"
@@ -104,7 +105,7 @@ func (c chooser) unreadable(ctx context.Context, db *store.Database, d *Dolt, wh
 	choice := Choice{source: bd, IsDatabase: true, ExportIsCurrent: c.store.AutoExport()}
 	if d.hasCommits() {
 		choice.Dolt = d
-		choice.Warnings = []string{"this comes from bd export, as bd's database has changed: " + why.Error()}
+		choice.Warnings = []string{"this comes from bd export, not from bd's database: " + why.Error()}
 		bd.head = new(d.current.Commit)
 	} else {
 		choice.WhyNoDolt = why
@@ -130,7 +131,8 @@ func (c chooser) unreadable(ctx context.Context, db *store.Database, d *Dolt, wh
 	if standIn.Dolt == nil {
 		standIn.WhyNoDolt = why
 	}
-	standIn.Warnings = append(standIn.Warnings, "this is an earlier state, as it was not possible to "+err.Error())
+	complaint, _, _ := strings.Cut(err.Error(), "\n") // bd may go on for a page
+	standIn.Warnings = append(standIn.Warnings, "this is an earlier state; cannot "+complaint)
 	return standIn
 }
 
