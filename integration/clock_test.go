@@ -58,6 +58,12 @@ func TestACloseBelongsToTheCommitThatFollowsIt(t *testing.T) {
 	s.git("commit", "-q", "--amend", "--no-edit")
 	s.git("switch", "-q", "main")
 	reader.wantDiff("~t-b ~t-d", "topic~1", "topic")
+
+	// The revisions are the code's, wherever the store is.
+	s.git("clone", "-q", "--branch=topic", ".", "../code")
+	code := reader.in("../code").with("BEADS_DIR=" + s.path(".beads"))
+	code.wantClosedAt("HEAD~1", "t-a", "t-c")
+	wantText(t, code.text("history", "t-a", "--at", "HEAD"), "closed")
 }
 
 func TestRevisionsAndPullsBetweenTwoClones(t *testing.T) {

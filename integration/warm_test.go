@@ -51,6 +51,11 @@ func TestAWarmQuestionStartsNoGitWhereverTheStoreIs(t *testing.T) {
 		s.wantNoGit("ant", "triage")
 	}
 
+	s.git("clone", "-q", ".", "../emptied")
+	emptied := s.in("../emptied")
+	emptied.commit([]byte{}, "Empty the export")
+	emptied.wantNoGit("ant")
+
 	s.write("src/"+exportPath, titled("cat"))
 	s.commit(nil, "A nearer store")
 	sparse.git("sparse-checkout", "set", "src/inner")

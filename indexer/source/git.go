@@ -130,7 +130,7 @@ func (g *Git) Point(ctx context.Context, id gitrepo.ID) (timeline.Point, error) 
 // memoKey returns the key of something that follows from some commits. What is found
 // in git's objects is noted, because reading a packed one starts the git program.
 func (g *Git) memoKey(commits ...string) string {
-	return g.Repo.Ancestry() + " " + strings.Join(commits, " ")
+	return g.Repo.Ancestry() + " " + g.store.Rel + " " + strings.Join(commits, " ")
 }
 
 // mailmap returns the text of HEAD's .mailmap. It is "" if there is no HEAD.

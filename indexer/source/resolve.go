@@ -48,6 +48,9 @@ func (s *Sources) resolveBesideDolt(ctx context.Context, text string) (Moment, e
 		return Moment{}, fmt.Errorf("the beads here are in Dolt, and git's %[1]s does not say what a pull brought; "+
 			"give %[2]s%[1]s for the state before the last `bd dolt pull`, or %[1]s^0 for the beads at that commit", origHead, timeline.DoltPrefix)
 	}
+	if s.gitOf(ctx, text) != s.Git {
+		return s.inDolt(ctx, text)
+	}
 	if _, isDate := s.Git.date(ctx, text); s.ExportIsCurrent || !isDate {
 		if exported, err := s.Git.Resolve(ctx, text); err == nil && (s.ExportIsCurrent || s.hasFreshExport(ctx, exported)) {
 			return Moment{Point: exported}, nil
@@ -63,6 +66,23 @@ func (s *Sources) resolveBesideDolt(ctx context.Context, text string) (Moment, e
 		return Moment{Point: exported}, nil
 	}
 	return m, err
+}
+
+// gitOf returns the checkout in which a revision is meant, beside Dolt. Where the code has
+// another than the store, and the store's commits do not follow its beads, the code's comes first.
+func (s *Sources) gitOf(ctx context.Context, text string) *Git {
+	st := s.Git.store.InCode()
+	if st == s.Git.store || s.ExportIsCurrent {
+		return s.Git
+	}
+	code := &Git{Repo: st.Repo, store: st, cache: s.cache, now: s.now, trees: map[string]gitrepo.ID{}}
+	if _, isDate := code.date(ctx, text); isDate {
+		return s.Git
+	}
+	if _, err := code.resolveID(ctx, text); err != nil && s.Git.Repo != nil {
+		return s.Git
+	}
+	return code
 }
 
 // hasFreshExport reports whether a commit wrote an export that has beads.
@@ -98,13 +118,14 @@ func (s *Sources) inDolt(ctx context.Context, text string) (m Moment, err error)
 		m.Point, err = s.Dolt.resolve(ctx, rev)
 		return m, err
 	}
-	end, isDate := s.Git.date(ctx, text)
+	git := s.gitOf(ctx, text)
+	end, isDate := git.date(ctx, text)
 	if !isDate {
-		commit, err := s.Git.Resolve(ctx, text)
+		commit, err := git.Resolve(ctx, text)
 		if err := unlessNoExport(err); err != nil {
 			return m, err
 		}
-		m.clock = new(s.Git.clockOf(ctx, commit, text))
+		m.clock = new(git.clockOf(ctx, commit, text))
 		end = m.clock.end()
 	}
 	tip, err := s.Dolt.commit(ctx, s.Dolt.current.Commit)

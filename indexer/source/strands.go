@@ -154,6 +154,10 @@ func (s strand) timeline(ctx context.Context, c *cache.Cache) (*timeline.Timelin
 			return err
 		}
 		t.Length = cmp.Or(way.length, advanced.Length)
+		// Nothing would tell when another branch of Dolt's is deleted.
+		if s.tip == newest || s.origin() == timeline.Git {
+			w.Pin(t.Docs())
+		}
 		if s.tip != newest {
 			return nil
 		}
@@ -181,7 +185,6 @@ func (s strand) advance(ctx context.Context, c *cache.Cache, w *snapshot.Writer,
 	if err := w.Flush(); err != nil {
 		return nil, err
 	}
-	w.Pin(t.Docs())
 	t.FindRenames(fresh, c.Index)
 	t.Ancestry = s.ancestry()
 	return t, nil

@@ -10,7 +10,7 @@ import (
 	"bd-explore/internal/gitrepo"
 )
 
-const writtenMemo cache.Memo[time.Time] = "written"
+const writerMemo cache.Memo[gitrepo.Commit] = "writer"
 
 // Written returns when the export was last written, or the zero time if there is none.
 func (f *File) Written(ctx context.Context) time.Time {
@@ -39,34 +39,30 @@ func (g *Git) Holds(ctx context.Context, p timeline.Point, export Beads) bool {
 	return err == nil && len(snapshot.Compare(committed, export.Snapshot)) == 0
 }
 
-// LastWriter returns the last commit on HEAD's first-parent line that changed the export.
+// LastWriter returns the last commit on HEAD's first-parent line that changed the export, without its author or message.
 func (g *Git) LastWriter(ctx context.Context, head timeline.Point) (gitrepo.Commit, bool) {
-	id, err := g.Repo.Git(ctx, "--literal-pathspecs", "rev-list", "--max-count=1", "--first-parent", head.ID, "--", g.PathAtHead(ctx))
-	if err != nil || id == "" {
-		return gitrepo.Commit{}, false
-	}
-	commit, err := g.Repo.Commit(ctx, gitrepo.ID(id))
-	return commit, err == nil
+	writer, err := writerMemo.Get(g.cache, g.memoKey(head.ID), func() (gitrepo.Commit, error) {
+		id, err := g.Repo.Git(ctx, "--literal-pathspecs", "rev-list", "--max-count=1", "--first-parent", head.ID, "--", g.PathAtHead(ctx))
+		if err != nil {
+			return gitrepo.Commit{}, err
+		}
+		c, err := g.Repo.Commit(ctx, gitrepo.ID(id))
+		return gitrepo.Commit{ID: c.ID, Parents: c.Parents, Time: c.Time, Cut: c.Cut}, err
+	})
+	return writer, err == nil
 }
 
 // WrittenAt returns when HEAD's export was committed, or the zero time if that
 // cannot be told. A shallow clone may lack that commit, and then the beads tell.
 func (g *Git) WrittenAt(ctx context.Context, head timeline.Point) time.Time {
-	written, _ := writtenMemo.Get(g.cache, g.memoKey(head.ID), func() (time.Time, error) {
-		writer, ok := g.LastWriter(ctx, head)
-		if !ok {
-			return time.Time{}, gitrepo.ErrNoGit
-		}
-		if !writer.Cut {
-			return writer.Time, nil
-		}
-		snap, err := g.Snapshot(ctx, head)
-		if err != nil {
-			return time.Time{}, err
-		}
-		return lastUpdate(snap), nil
-	})
-	return written
+	if writer, _ := g.LastWriter(ctx, head); !writer.Cut {
+		return writer.Time
+	}
+	snap, err := g.Snapshot(ctx, head)
+	if err != nil {
+		return time.Time{}
+	}
+	return lastUpdate(snap)
 }
 
 func lastUpdate(snap *snapshot.Snapshot) (last time.Time) {

@@ -59,7 +59,7 @@ type Store struct {
 
 	config   func() *config
 	home     func() *Store
-	code     func() *gitrepo.Repo
+	code     func() *Store
 	database func() (*Database, error)
 
 	mu      sync.Mutex
