@@ -51,6 +51,7 @@ func TestAWarmQuestionStartsNoGitWhereverTheStoreIs(t *testing.T) {
 		s.wantNoGit("ant", "triage")
 	}
 
+	s.wantNoGit("history t-bee --at beads-sync")
 	s.git("clone", "-q", ".", "../emptied")
 	emptied := s.in("../emptied")
 	emptied.commit([]byte{}, "Empty the export")

@@ -17,7 +17,12 @@ const historyNote = "history"
 // keys name the snapshots that it is made of, which outlast a renumbering of the versions.
 func (c *Cache) KeepHistory(keys ...string) { c.writeNote(historyNote, noteFile{keys: keys}) }
 
-// KeepsHistory reports whether that has been asked.
+// KeepAskedHistory keeps the snapshots of a history that is not HEAD's, until another takes its place.
+func (c *Cache) KeepAskedHistory(keys ...string) {
+	c.writeNote("asked-"+historyNote, noteFile{keys: keys})
+}
+
+// KeepsHistory reports whether KeepHistory has been called.
 func (c *Cache) KeepsHistory() bool { return readNote(c.Index, c.Own(historyNote)).checkout != "" }
 
 // KeptSizes returns the size of each snapshot that a note keeps at hand, by its key.

@@ -119,10 +119,12 @@ func (s Strands) Known(ctx context.Context) *timeline.Timeline {
 const (
 	whole     = "whole"
 	condensed = "condensed"
+	// asked is the condensed one of the last commit of git's that was asked for, and was not HEAD.
+	asked = "asked"
 )
 
 // timeline returns the strand's condensed timeline. It reads the commits that the
-// stored one lacks, and stores the result if that ends at the archive's own tip.
+// stored one lacks, and stores the result.
 func (s strand) timeline(ctx context.Context, c *cache.Cache) (*timeline.Timeline, error) {
 	t := storedTimeline(c, s, condensed)
 	if t.Tip().ID == s.tip {
@@ -130,12 +132,15 @@ func (s strand) timeline(ctx context.Context, c *cache.Cache) (*timeline.Timelin
 	}
 	// The archive may have moved on by the end, and then the next run starts from here.
 	newest, _ := s.Tip(ctx)
+	if last := storedTimeline(c, s, asked); last.Tip().ID == s.tip && s.tip != newest {
+		return last, nil
+	}
 	// Now and then index takes the long way, so that the whole timeline does not fall far behind.
 	const spliced = 32
 	isWholeDue := c.Mode == snapshot.Wait && t.Length%spliced == 0
 	var way splice
 	var isSpliced bool
-	if s.origin() == timeline.Git && s.tip == newest && !isWholeDue {
+	if s.origin() == timeline.Git && !isWholeDue {
 		way, isSpliced = s.findSplice(ctx, t)
 	}
 	if !isSpliced {
@@ -154,23 +159,28 @@ func (s strand) timeline(ctx context.Context, c *cache.Cache) (*timeline.Timelin
 			return err
 		}
 		t.Length = cmp.Or(way.length, advanced.Length)
-		// Nothing would tell when another branch of Dolt's is deleted.
-		if s.tip == newest || s.origin() == timeline.Git {
-			w.Pin(t.Docs())
-		}
-		if s.tip != newest {
-			return nil
-		}
-		if !isSpliced {
-			w.SetDocNote(c.Own(timelineName(s, whole)), advanced.Encode())
-		}
-		w.SetDocNote(c.Own(timelineName(s, condensed)), t.Encode())
-		if s.origin() == timeline.Git {
-			c.KeepHistory(t.Keys()...)
+		switch {
+		case s.tip == newest:
+			s.keep(c, w, condensed, t)
+			if !isSpliced {
+				s.keep(c, w, whole, advanced)
+			}
+			if s.origin() == timeline.Git {
+				c.KeepHistory(t.Keys()...)
+			}
+		case s.origin() == timeline.Git: // nothing would tell when another branch of Dolt's is deleted
+			s.keep(c, w, asked, t)
+			c.KeepAskedHistory(t.Keys()...)
 		}
 		return nil
 	})
 	return t, err
+}
+
+// keep stores one form of the timeline.
+func (s strand) keep(c *cache.Cache, w *snapshot.Writer, form string, t *timeline.Timeline) {
+	w.Pin(t.Docs())
+	w.SetDocNote(c.Own(timelineName(s, form)), t.Encode())
 }
 
 // advance indexes the fresh commits, and returns the timeline that they take t to.
