@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/blevesearch/mmap-go"
@@ -216,4 +217,33 @@ func dirtied(t *testing.T, path string) (rot func()) {
 	rot()
 	rot()
 	return rot
+}
+
+func TestQuestionsWhileVersionsAreErased(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	issues := crowd()
+	s.commit(jsonl(issues...), "File many")
+	s.text("index", "--all")
+	var isOver atomic.Bool
+	indexers := s.together(t, "indexer", 1, func(s *sandbox, _ int) {
+		for !isOver.Load() {
+			s.text("index")
+		}
+	})
+	defer indexers.Wait()
+	defer isOver.Store(true)
+	for n := range sized(25, 500) {
+		// Three versions take turns, so that each comes back after it was erased.
+		word := []string{"heron", "otter", "walrus"}[n%3]
+		s.write("../next", jsonl(append(issues, issue{ID: "t-x", Title: word})...))
+		check(t, os.Rename(s.path("../next"), s.path(exportPath)))
+		wantText(t, s.text("show", "t-x", "--at", "now"), word)
+		wantEqual(t, word, s.ids(word, "--at", "all"), "t-x")
+		if n%4 == 0 {
+			issues = append(issues, issue{ID: fmt.Sprint("t-new", n), Title: "Later"})
+			s.commit(jsonl(issues...), "One more")
+			s.wantLife(fmt.Sprint("t-new", n), "created "+s.git("rev-parse", "HEAD"))
+		}
+	}
 }
