@@ -1,13 +1,12 @@
 package indexer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"bd-explore/indexer/commits"
 	"bd-explore/internal/gitrepo"
@@ -161,7 +160,8 @@ func (c *Code) Gaps(index *commits.Index) (warnings []string) {
 		warnings = append(warnings, (&gitrepo.MissingError{Shallow: true}).Error())
 	}
 	if n := len(index.Unread()); n > 0 {
-		warnings = append(warnings, fmt.Sprintf("the files of %d of the commits are unknown: the clone lacks their trees, or git cannot be run", n))
+		why := cmp.Or(c.repo.Refusal(), errors.New("the clone lacks their trees"))
+		warnings = append(warnings, fmt.Sprintf("the files of %d of the commits are unknown: %v", n, why))
 	} else if index.ExactRenames {
 		warnings = append(warnings, "in a partial clone, a file is followed only through the renames that left its content alone")
 	}
@@ -186,60 +186,4 @@ func (c *Code) Touched(ctx context.Context, index *commits.Index, commit *commit
 	}
 	slices.Sort(paths)
 	return paths, "", nil
-}
-
-// Locate returns the path within the repository of one that someone gave: "." for
-// the root, and "" if it is outside. A relative path starts at the root if fromRoot
-// is set or the working directory is outside the repository.
-func (c *Code) Locate(path string, fromRoot bool) string {
-	if filepath.IsAbs(path) {
-		return c.repo.LocalPath(filepath.Clean(path))
-	}
-	if !fromRoot {
-		dir, _ := filepath.EvalSymlinks(c.workDir)
-		if local := c.repo.LocalPath(filepath.Join(dir, path)); local != "" {
-			return local
-		}
-	}
-	if !filepath.IsLocal(path) {
-		return ""
-	}
-	return filepath.ToSlash(filepath.Clean(path))
-}
-
-// OnDisk reports whether the work tree has a file or directory at a path within the repository.
-func (c *Code) OnDisk(path string) bool {
-	_, err := os.Lstat(filepath.Join(c.repo.WorkTree, path))
-	return c.repo.WorkTree != "" && err == nil
-}
-
-type (
-	// Lines is a stretch of a file.
-	Lines = gitrepo.Lines
-	// Origin is a commit that wrote some lines.
-	Origin = gitrepo.Origin
-	// Edit is how a file of the work tree differs from a commit.
-	Edit = gitrepo.Edit
-)
-
-// Blame returns the commits that wrote some lines of a file or, given none, all of
-// it. The file is read at the commit with that hash or, if it is "", in the work tree.
-func (c *Code) Blame(ctx context.Context, hash, path string, lines []Lines) ([]Origin, error) {
-	if hash == "" && !c.OnDisk(path) { // as in a sparse checkout
-		hash = "HEAD"
-	}
-	origins, err := c.repo.Blame(ctx, gitrepo.ID(hash), path, lines)
-	if failed, ok := errors.AsType[*gitrepo.CommandError](err); ok && failed.Stderr != "" {
-		last := failed.Stderr[strings.LastIndexByte(failed.Stderr, '\n')+1:]
-		return nil, errors.New("git blame: " + strings.TrimPrefix(last, "fatal: "))
-	}
-	return origins, err
-}
-
-// Partial reports whether the clone may lack the old versions of files, which Blame reads.
-func (c *Code) Partial() bool { return c.repo.Partial() }
-
-// Edits returns how the work tree differs from the commit with that hash.
-func (c *Code) Edits(ctx context.Context, hash string) ([]Edit, error) {
-	return c.repo.Edits(ctx, gitrepo.ID(hash))
 }

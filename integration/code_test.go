@@ -78,16 +78,13 @@ func TestBlameOfFilesAndLines(t *testing.T) {
 	for _, path := range []string{"src/oven.c", "src", ".", "oven.c", "*.c", s.path("src/oven.c")} {
 		wantEqual(t, path, evidence(s, path), "c-log named", "c-probe cited", "c-ramp cited")
 	}
-	wantEqual(t, "lines", evidence(s.in("src"), "oven.c:1-3"), "c-ramp cited", "c-probe cited")
+	wantEqual(t, "lines", evidence(s.in("src"), "oven.c:1-3"), "c-probe cited", "c-ramp cited")
 	wantEqual(t, "a compiler's line", evidence(s, "src/oven.c:3:14:"), "c-ramp cited")
 	link := decode[blamed](s, "blame", "src/oven.c:1").Hits[0].Links[0]
 	wantEqual(t, "link", append(link.Files, link.Commit), "src/kiln.c", first)
 
 	text := s.text("blame", "src/oven.c")
-	wantText(t, text, "we use platinum", "commits with no bead:", "Watch the door · 1 line")
-	if strings.Contains(text, "We may want") {
-		t.Errorf("shows the opening of a bead that has a conclusion:\n%s", text)
-	}
+	wantText(t, text, "we use platinum", "commits:", "Watch the door · 1 line")
 	for budget := 100; budget < 1500; budget += 190 {
 		for _, form := range []string{"--explain", "--json"} {
 			if text := s.text("blame", "src", form, "--budget", fmt.Sprint(budget)); utf8.RuneCountInString(text) > budget {
@@ -136,11 +133,10 @@ func TestBlameSeesThroughFormatting(t *testing.T) {
 	t.Parallel()
 	s, _ := oven(t)
 	edit(s, "src/oven.c", "  int probe;\nint spare;\nint ramp;\nint door;\n", "Indent (c-glaze)")
-	s.git("config", "blame.ignoreRevsFile", ".git/ignored")
-	wantEqual(t, "white space, and no list", evidence(s, "src/oven.c:1"), "c-probe cited")
-	restyle := edit(s, "src/oven.c", "int probe; // ok\nint spare;\nint ramp;\nint door;\n", "Restyle (c-glaze)")
-	s.write(".git/ignored", []byte(restyle+"\n"))
-	wantEqual(t, "ignored", evidence(s, "src/oven.c:1"), "c-probe cited")
+	hits := decode[blamed](s, "blame", "src/oven.c:1").Hits
+	if hits[0].ID != "c-probe" || hits[0].Links[0].Lines != 1 {
+		t.Errorf("white space hides who wrote the line: %v", hits)
+	}
 }
 
 func TestASweepingCommitExplainsLittle(t *testing.T) {

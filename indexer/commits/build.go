@@ -160,7 +160,7 @@ func (b *builder) build(ctx context.Context, tip gitrepo.ID, base footing) (stac
 	if err := b.readChanges(ctx, records); err != nil {
 		return nil, err
 	}
-	if header.mailmap, err = b.repo.MailmapAt(ctx, tip); err != nil {
+	if header.mailmap, err = b.repo.TextAt(ctx, tip, gitrepo.MailmapFile); err != nil {
 		return nil, err
 	}
 	table, content := tableOf(records).Finish(header.encode())

@@ -123,6 +123,9 @@ func (ix *Index) Len() int {
 	return int(ix.layers.top().end)
 }
 
+// Tip returns the commit whose ancestry the index is.
+func (ix *Index) Tip() *Commit { return ix.Commit(Row(ix.Len() - 1)) }
+
 // Commit returns the commit in a row.
 func (ix *Index) Commit(row Row) *Commit {
 	if ix.decoded[row] != nil {

@@ -139,7 +139,7 @@ func (g *Git) mailmap(ctx context.Context) (string, error) {
 	if head.ID == "" {
 		return "", nil
 	}
-	return g.Repo.MailmapAt(ctx, gitrepo.ID(head.ID))
+	return g.Repo.TextAt(ctx, gitrepo.ID(head.ID), gitrepo.MailmapFile)
 }
 
 // Snapshot returns the export of a commit that has one.

@@ -51,3 +51,20 @@ func BlobHasher(r *Repo, size int64) hash.Hash {
 	h.Write(fmt.Appendf(nil, "blob %d\x00", size))
 	return h
 }
+
+// TextAt returns the content of a commit's file. It is "" if there is none, or if the clone lacks it.
+func (r *Repo) TextAt(ctx context.Context, id ID, path string) (string, error) {
+	var entry Entry
+	var text []byte
+	c, err := r.Commit(ctx, id)
+	if err == nil {
+		entry, _, err = r.Lookup(ctx, c.Tree, path)
+	}
+	if entry.IsFile() {
+		text, err = r.ReadBlob(ctx, entry.ID)
+	}
+	if isMissing(err) {
+		return "", nil
+	}
+	return string(text), err
+}

@@ -2,9 +2,11 @@ package gitrepo
 
 import (
 	"cmp"
-	"context"
 	"strings"
 )
+
+// MailmapFile is the path of the file that ParseMailmap reads.
+const MailmapFile = ".mailmap"
 
 // Person is a name and an address, as a commit gives them.
 type Person struct{ Name, Email string }
@@ -53,21 +55,4 @@ func (m Mailmap) Name(p Person) string {
 		proper = m[Person{Email: key.Email}]
 	}
 	return cmp.Or(proper, p.Name)
-}
-
-// MailmapAt returns the text of a commit's .mailmap. It is "" if there is none, or if the clone lacks it.
-func (r *Repo) MailmapAt(ctx context.Context, id ID) (string, error) {
-	var entry Entry
-	var text []byte
-	c, err := r.Commit(ctx, id)
-	if err == nil {
-		entry, _, err = r.Lookup(ctx, c.Tree, ".mailmap")
-	}
-	if entry.IsFile() {
-		text, err = r.ReadBlob(ctx, entry.ID)
-	}
-	if isMissing(err) {
-		return "", nil
-	}
-	return string(text), err
 }

@@ -314,7 +314,7 @@ First Try <e@example.com>
 Second Try <e@example.com>
 no address
 `)
-	mailmap := ParseMailmap(must(find(t, g).MailmapAt(t.Context(), ID(tip))))
+	mailmap := ParseMailmap(must(find(t, g).TextAt(t.Context(), ID(tip), MailmapFile)))
 	for _, p := range []Person{
 		{"ann", "A@example.com"}, {"bo", "b@example.com"}, {"bo", "bo@example.com"}, {"CY", "shared@example.com"},
 		{"zed", "shared@example.com"}, {"Di", "shared@example.com"}, {"e", "e@example.com"}, {"no address", "x@example.com"},

@@ -35,7 +35,7 @@ type program struct {
 	dir   string
 	env   environ.Env
 	path  func() string // "" if there is no git
-	works func() bool   // git is there and accepts the repository
+	trial func() error  // nil if git is there and accepts the repository
 
 	mu      sync.Mutex
 	idle    *catFile
@@ -48,11 +48,26 @@ func newProgram(workTree, gitDir string, env environ.Env) *program {
 	// would switch off git's refusal to trust another user's configuration.
 	p := &program{dir: cmp.Or(workTree, gitDir), env: env}
 	p.path = sync.OnceValue(func() string { return env.LookPath("git") })
-	p.works = sync.OnceValue(func() bool {
+	p.trial = sync.OnceValue(func() error {
 		_, err := p.run(context.Background(), "rev-parse", "--git-dir")
-		return err == nil
+		return err
 	})
 	return p
+}
+
+func (p *program) works() bool { return p.trial() == nil }
+
+// Refusal returns why git cannot be used in the repository, or nil if it can. It starts a process.
+func (r *Repo) Refusal() error {
+	failed, ok := errors.AsType[*CommandError](r.program.trial())
+	if !ok {
+		return r.program.trial()
+	}
+	// Git goes on to print a command that would trust the repository, which is for a person to decide.
+	if strings.Contains(failed.Stderr, "safe.directory") {
+		return errors.New("git refuses this repository, since another user owns it; see safe.directory in `git help config`")
+	}
+	return fmt.Errorf("git refuses this repository: %s", failed.Reason())
 }
 
 func (p *program) command(ctx context.Context, args ...string) (*exec.Cmd, error) {
@@ -61,7 +76,10 @@ func (p *program) command(ctx context.Context, args ...string) (*exec.Cmd, error
 	}
 	cmd := exec.CommandContext(ctx, p.path(), args...)
 	cmd.Dir = p.dir
-	cmd.Env = CleanEnv(p.env).Without("GIT_FLUSH", "GIT_LITERAL_PATHSPECS").With(
+	cmd.Env = CleanEnv(p.env).Without(
+		"GIT_FLUSH", "GIT_DIFF_OPTS", "GIT_ATTR_SOURCE",
+		"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+	).With(
 		"LC_ALL=C", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0",
 		// The second keeps a git that is too old for the first off the network.
 		"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none",
@@ -93,6 +111,12 @@ type CommandError struct {
 
 func (e *CommandError) Error() string {
 	return fmt.Sprintf("git %s: %s", strings.Join(e.Args, " "), cmp.Or(e.Stderr, e.Err.Error()))
+}
+
+// Reason returns git's last words, without the command.
+func (e *CommandError) Reason() string {
+	last := e.Stderr[strings.LastIndexByte(e.Stderr, '\n')+1:]
+	return cmp.Or(strings.TrimPrefix(last, "fatal: "), e.Err.Error())
 }
 
 func (e *CommandError) Unwrap() error { return e.Err }

@@ -161,3 +161,18 @@ func (r *Repo) Close() error {
 	r.program.close()
 	return r.native.packs.close()
 }
+
+// LocalPath returns the path within the work tree, with slashes, of an absolute
+// path that need not exist. It is "." for the root, and "" for what is outside.
+func (r *Repo) LocalPath(path string) string {
+	// The work tree may be reached through a link, but a link inside it is a file of its own.
+	for dir := path; ; dir = filepath.Dir(dir) {
+		if resolved, _ := filepath.EvalSymlinks(dir); resolved != "" && resolved == r.WorkTree {
+			local, _ := filepath.Rel(dir, path)
+			return filepath.ToSlash(local)
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}

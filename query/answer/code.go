@@ -1,6 +1,9 @@
 package answer
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // How is the evidence for a link.
 type How string
@@ -29,24 +32,39 @@ type Link struct {
 	Lines int `json:"lines,omitempty"`
 	// Fixes is set if the message says that it fixes or closes the bead.
 	Fixes bool `json:"fixes,omitempty"`
+	// Passing is set if only the message's prose mentions the bead.
+	Passing bool `json:"passing,omitempty"`
 	// Later is set if the bead names a commit that is older than itself, and so did not cause it.
 	Later bool `json:"later,omitempty"`
 }
 
-// Blame is the beads behind some code. Its JSON form is a BlameDocument.
+// Blame is the reasons for some code. Its JSON form is a BlameDocument.
 type Blame struct {
-	// Total counts the beads. Also holds those that are not among Hits.
+	// Hits holds records of every kind, the best first. A bead that is tied to the code has Links.
+	Hits []Hit
+	// OnlyLines is set if all that was asked about is lines of files.
+	OnlyLines bool
+	// Weights is as in Hits.
+	Weights []float64
+	// Total counts the beads that are tied to the code. Also holds those that are not among Hits.
 	Total int
-	Hits  []Hit
 	Also  []BlamedRef
-	// Unlinked holds the commits that are tied to no bead.
-	Unlinked []Unlinked
+	// Commits holds all that are behind the code, the weightiest first.
+	Commits []BlamedCommit
 	// Lines counts the lines that were asked about, if git could say who wrote them,
 	// and UncommittedLines those of them that no commit has.
 	Lines, UncommittedLines int
 	// Unchanged is the revision of a --diff from which no code differs.
 	Unchanged string
 	Meta
+}
+
+// Blamed is what blame says of a record that has no links.
+type Blamed struct {
+	// Related is set if it only reads like the code. Otherwise it is a commit that changed it.
+	Related bool `json:"related,omitempty"`
+	// Lines counts those that the commit was the last to change.
+	Lines int `json:"lines,omitempty"`
 }
 
 // BlamedRef is what a list says of a bead behind some code.
@@ -56,22 +74,35 @@ type BlamedRef struct {
 	Inferred bool `json:"inferred,omitempty"`
 }
 
-// Unlinked is a commit that is tied to no bead.
-type Unlinked struct {
+// OnlyInferred reports whether all of some links are guesses.
+func OnlyInferred(links []Link) bool {
+	return !slices.ContainsFunc(links, func(l Link) bool { return l.How != Inferred })
+}
+
+// Unlinked returns the commits that are tied to no bead. It is never nil.
+func (b *Blame) Unlinked() []BlamedCommit {
+	return slices.DeleteFunc(append([]BlamedCommit{}, b.Commits...), func(c BlamedCommit) bool { return c.HasBead })
+}
+
+// BlamedCommit is what a list says of a commit behind some code.
+type BlamedCommit struct {
 	Commit  string    `json:"commit"`
 	Subject string    `json:"subject"`
 	Date    time.Time `json:"date"`
 	Author  string    `json:"author"`
 	Lines   int       `json:"lines,omitempty"`
+	HasBead bool      `json:"-"`
 }
 
 // BlameDocument is the JSON form of Blame.
 type BlameDocument struct {
-	Total            int         `json:"total"`
-	Hits             []FullBead  `json:"hits"`
-	Unlinked         []Unlinked  `json:"unlinked"`
-	Also             []BlamedRef `json:"also"`
-	Lines            int         `json:"lines"`
-	UncommittedLines int         `json:"uncommitted_lines,omitempty"`
+	Total int        `json:"total"`
+	Hits  []FullBead `json:"hits"`
+	// Records holds all but the beads that are tied to the code.
+	Records          []Writing      `json:"records"`
+	Unlinked         []BlamedCommit `json:"unlinked"`
+	Also             []BlamedRef    `json:"also"`
+	Lines            int            `json:"lines"`
+	UncommittedLines int            `json:"uncommitted_lines,omitempty"`
 	Meta
 }

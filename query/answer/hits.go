@@ -119,8 +119,9 @@ type Hit struct {
 	Why []Reason `json:"explain,omitempty"`
 	// Similarity is set by similar. It is the measure by which audit finds duplicates.
 	Similarity *float64 `json:"similarity,omitempty"`
-	// Links is set by blame.
+	// Links is set by blame, for a bead that is tied to the code.
 	Links []Link `json:"links,omitempty"`
+	Blamed
 }
 
 // Ref returns what a list says of the hit. A writing has its kind for a type, and no status.

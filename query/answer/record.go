@@ -95,6 +95,7 @@ type Writing struct {
 	Date  time.Time `json:"date,omitzero"`
 	Score float64   `json:"score"`
 	Origin
+	Blamed
 	// The rest is as in a Hit and a FullBead.
 	Store    string   `json:"store,omitempty"`
 	Outdated string   `json:"outdated,omitempty"`

@@ -13,165 +13,102 @@ import (
 	"bd-explore/query/link"
 )
 
-// BlamePaths finds the beads behind files, directories and lines. Paths start at the
-// repository's root if fromRoot is set. limit is the number of hits; 0 is the default.
-func (c *Code) BlamePaths(paths []string, fromRoot bool, limit int) (*answer.Blame, error) {
-	t := newTrace(c)
-	if err := t.addPaths(paths, fromRoot); err != nil {
-		return nil, err
-	}
-	return t.answer(limit)
+// Suspect is a bead behind some code, with the case against it.
+type Suspect struct {
+	ID string
+	// Home has the bead as Doc. It is the history if the bead was deleted.
+	Home  *corpus.Beads
+	Doc   snapshot.Doc
+	Links []answer.Link
+	// Weight is how far it accounts for the code. That of one commit's only bead is the commit's.
+	Weight float64
+
+	card *bead.Card
+	live bool
 }
 
-// BlameDiff finds the beads behind the lines that have changed since a revision.
-func (c *Code) BlameDiff(rev string, limit int) (*answer.Blame, error) {
-	t := newTrace(c)
-	if err := t.addDiff(rev); err != nil {
-		return nil, err
-	}
-	return t.answer(limit)
-}
-
-// suspect is a bead behind the code, with the case against it.
-type suspect struct {
-	id string
-	// home has the bead as doc. It is the history if the bead was deleted.
-	home  *corpus.Beads
-	doc   snapshot.Doc
-	card  *bead.Card
-	live  bool
-	links []answer.Link
-	// lines is how many of the lines it explains, and changes how many of the changes
-	// to their files. Each is discounted for guesses, sweeping commits and shared ones.
-	lines, changes float64
-	// latest is its newest commit.
-	latest *step
-}
-
-// namingWorth is what it is worth, in changes, that a bead names the path.
-const namingWorth = 0.25
-
-// answer weighs what the trace has found.
-func (t *trace) answer(limit int) (*answer.Blame, error) {
-	a := &answer.Blame{Lines: t.lines, UncommittedLines: t.uncommitted, Unchanged: t.unchanged}
-	suspects := t.suspects(a)
-	slices.SortFunc(suspects, t.compare)
-	a.Total = len(suspects)
-
-	// By default the live beads must leave room for those that explain the code.
-	const liveHits, otherHits = 3, 5
-	room := map[bool]int{true: liveHits, false: otherHits}
-	for i, s := range suspects {
-		collides := s.activity() > 0
-		room[collides]--
-		if limit > 0 && i >= limit || limit == 0 && room[collides] < 0 {
-			a.Also = append(a.Also, s.ref())
-			continue
-		}
-		hit, err := s.home.Hit(s.doc)
-		if err != nil {
-			return nil, err
-		}
-		hit.Score = s.lines
-		hit.Links = s.links
-		a.Hits = append(a.Hits, hit)
-	}
-	return a, t.Err()
-}
-
-// suspects returns the beads of the trace, and adds the commits that have none to a.
-func (t *trace) suspects(a *answer.Blame) (suspects []*suspect) {
-	byID := map[string]*suspect{}
-	get := func(id string) *suspect {
+// suspects returns the beads of the steps and those that name the code, the weightiest first.
+func (t *tracer) suspects() (suspects []*Suspect) {
+	byID := map[string]*Suspect{}
+	get := func(id string) *Suspect {
 		if byID[id] == nil {
 			byID[id] = t.newSuspect(id)
 			suspects = append(suspects, byID[id])
 		}
 		return byID[id]
 	}
-	for _, st := range t.sortedSteps() {
-		links := st.links()
-		if len(links) == 0 && !st.onlyIfLive {
-			c := st.commit
-			a.Unlinked = append(a.Unlinked, answer.Unlinked{Commit: c.ID, Subject: c.Subject, Date: c.AuthorTime, Author: c.Author, Lines: st.lines})
-		}
-		for _, l := range links {
-			if s := get(l.Bead); s.live && !l.Later || !st.onlyIfLive {
-				s.add(l, st, max(1, link.Causes(links)))
+	for _, step := range t.Steps {
+		for _, l := range step.Links {
+			if s := get(l.Bead); s.live && !l.Later || !step.onlyIfLive {
+				s.add(l, step)
 			}
 		}
 	}
 	for id, files := range t.head.Naming(t.names) {
 		if s := get(id); s.live || !t.isDiff {
-			s.links = append(s.links, answer.Link{How: answer.Named, Files: files})
-			s.changes += namingWorth
+			s.Links = append(s.Links, answer.Link{How: answer.Named, Files: files})
+			s.Weight += forNaming
 		}
 	}
-	return slices.DeleteFunc(suspects, func(s *suspect) bool {
-		isBuried := s.card.Status == bead.Tombstone && s.latest == nil
-		return len(s.links) == 0 || isBuried
+	suspects = slices.DeleteFunc(suspects, func(s *Suspect) bool {
+		return len(s.Links) == 0 || s.card.Status == bead.Tombstone && s.Links[0].Commit == nil
 	})
+	slices.SortFunc(suspects, func(a, b *Suspect) int {
+		return cmp.Or(cmp.Compare(b.Weight, a.Weight), b.card.Touched().Compare(a.card.Touched()), strings.Compare(a.ID, b.ID))
+	})
+	return suspects
 }
 
-func (t *trace) newSuspect(id string) *suspect {
-	s := &suspect{id: id, home: t.beads}
+func (t *tracer) newSuspect(id string) *Suspect {
+	s := &Suspect{ID: id, Home: t.beads}
 	doc, found := t.beads.Find(id)
 	if !found || t.beads.Snapshot.Shape(doc).Tombstone() {
 		history := t.everything()
 		if old, found := history.Find(history.CurrentID(id)); found {
-			s.home = history
+			s.Home = history
 			doc = old
 		}
 	}
-	s.doc = doc
-	s.card = s.home.Snapshot.Card(doc)
+	s.Doc = doc
+	s.card = s.Home.Snapshot.Card(doc)
 	_, exists := t.beads.Latest().Find(id)
-	s.live = s.seemsLive() && s.home == t.beads && exists
+	s.live = s.seemsLive() && s.Home == t.beads && exists
 	return s
 }
 
 // seemsLive reports whether the suspect's version is that of work still to do.
-func (s *suspect) seemsLive() bool { return s.card.Live() && s.card.Kind() == record.Bead }
+func (s *Suspect) seemsLive() bool { return s.card.Live() && s.card.Kind() == record.Bead }
 
-// add counts a link, which is one of shared that its commit has.
-func (s *suspect) add(l link.Link, st *step, shared int) {
-	worth := l.Worth() / float64(shared)
-	s.lines += worth * float64(st.lines)
-	s.changes += worth * float64(len(st.files))
-	if s.latest == nil || compareAge(st, s.latest) < 0 {
-		s.latest = st
+// add counts a link of a step's. A commit's causes share its weight.
+func (s *Suspect) add(l link.Link, step *Step) {
+	weight := step.Weight * l.Trust() / float64(max(1, link.Causes(step.Links)))
+	if s.card.Type == bead.Epic {
+		weight *= epicFactor
 	}
-	shown := answerLink(l, st.files)
-	shown.Lines = st.lines
-	s.links = append(s.links, shown)
+	s.Weight += weight
+	shown := answerLink(l, step.files)
+	shown.Lines = step.Lines
+	shown.Passing = l.Passing
+	s.Links = append(s.Links, shown)
 }
 
-func (s *suspect) ref() answer.BlamedRef {
-	isSure := func(l answer.Link) bool { return l.How != answer.Inferred }
-	ref := answer.BlamedRef{Ref: answer.RefOf(s.card), Inferred: !slices.ContainsFunc(s.links, isSure)}
+// Ref returns what a list says of the suspect.
+func (s *Suspect) Ref() answer.BlamedRef {
+	ref := answer.BlamedRef{Ref: answer.RefOf(s.card), Inferred: answer.OnlyInferred(s.Links)}
 	if !s.live && s.seemsLive() {
 		ref.Status = string(answer.Deleted)
 	}
 	return ref
 }
 
-// compare orders the suspects.
-func (t *trace) compare(a, b *suspect) int {
-	if t.onlyLines {
-		return cmp.Or(compareAge(a.latest, b.latest), cmp.Compare(b.lines, a.lines), strings.Compare(a.id, b.id))
-	}
-	return cmp.Or(
-		cmp.Compare(b.activity(), a.activity()),
-		cmp.Compare(b.lines, a.lines),
-		cmp.Compare(b.changes, a.changes),
-		b.card.Touched().Compare(a.card.Touched()),
-		strings.Compare(a.id, b.id),
-	)
+// IsCause reports whether any of the commits was work on the bead.
+func (s *Suspect) IsCause() bool {
+	return slices.ContainsFunc(s.Links, func(l answer.Link) bool { return l.Commit != nil && !l.Later && !l.Passing })
 }
 
-// activity is how likely it is that someone is at work on the code for this bead.
-func (s *suspect) activity() int {
-	isAboutCode := slices.ContainsFunc(s.links, func(l answer.Link) bool { return !l.Later })
+// Activity is how likely it is that someone is at work on the code for this bead, from 0 to 2.
+func (s *Suspect) Activity() int {
+	isAboutCode := slices.ContainsFunc(s.Links, func(l answer.Link) bool { return !l.Later })
 	switch {
 	case !s.live || !isAboutCode:
 		return 0

@@ -2,77 +2,231 @@ package code
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
+	"path"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/commits"
+	"bd-explore/indexer/document"
 	"bd-explore/query/link"
-	"bd-explore/query/usage"
 )
 
-// trace gathers the commits behind some code.
-type trace struct {
-	*Code
-	steps map[string]*step // by hash
-	// names holds the paths by which a bead may name the code.
-	names []string
-	// lines counts those that git blamed, and uncommitted those that it blamed on no commit.
-	lines, uncommitted int
-	// onlyLines is set if all that was asked about is lines of files.
-	onlyLines bool
-	isDiff    bool
-	// unchanged is the revision of a diff that is empty.
-	unchanged string
+// Trace is the commits and the beads behind some code.
+type Trace struct {
+	// Words is the text of the lines that were asked about or that a diff changes, with the names of their files, which are at Paths.
+	Words string
+	Paths []string
+	// OnlyLines is set if all that was asked about is lines of files.
+	OnlyLines bool
+	// Lines counts those that git was asked about, and Uncommitted those of them that no commit has.
+	Lines, Uncommitted int
+	// Unchanged is set for a diff that is empty.
+	Unchanged bool
+	// Steps and Suspects each have the weightiest first.
+	Steps    []*Step
+	Suspects []*Suspect
 }
 
-// step is a commit of a trace.
-type step struct {
-	linker *link.Linker
-	commit *commits.Commit
+// Step is a commit behind some code.
+type Step struct {
+	Commit *commits.Commit
+	Links  []link.Link
+	// Lines counts those asked about that it was the last to change.
+	Lines int
+	// Weight is how far it accounts for the code, from 0 to 1.
+	Weight float64
+	// Documents holds those that it changed, if it wrote some of the lines.
+	Documents []string
+
 	// files are those asked about that it changed, as they were called then.
 	files []string
-	// lines counts those asked about that it wrote.
-	lines int
+	// removed and added are what it did to the lines, if their whole history was read.
+	removed, added string
 	// onlyIfLive is set if it changed a file of a diff, but none of the diff's lines.
 	onlyIfLive bool
 }
 
-func newTrace(c *Code) *trace { return &trace{Code: c, steps: map[string]*step{}} }
+// Git takes a process or more for each file. These bound them however many files are asked about.
+const (
+	// mostTraced is the most files whose lines are followed through moves and earlier changes.
+	mostTraced = 4
+	// mostBlamed is the most whose lines are told apart at all. Of others, every change counts alike.
+	mostBlamed = 24
+)
 
-// links returns the commit's links. Git blames the commit at the edge of a shallow
-// clone for all that came before it, so that one explains nothing.
-func (s *step) links() []link.Link {
-	if s.commit.Cut {
-		return nil
-	}
-	return s.linker.OfCommit(s.commit)
+// tracer makes a Trace.
+type tracer struct {
+	*Code
+	Trace
+	steps map[commits.Row]*Step
+	// text is that of the lines.
+	text string
+	// names holds the paths by which a bead may name the code.
+	names  []string
+	isDiff bool
 }
 
-// compareAge orders steps from the newest.
-func compareAge(a, b *step) int {
-	return cmp.Or(b.commit.Time.Compare(a.commit.Time), cmp.Compare(b.commit.Row, a.commit.Row), strings.Compare(a.commit.ID, b.commit.ID))
-}
+func (c *Code) newTracer() *tracer { return &tracer{Code: c, steps: map[commits.Row]*Step{}} }
 
-// sortedSteps returns the steps, those with the most lines first or, where lines were asked about, the newest.
-func (t *trace) sortedSteps() []*step {
-	return slices.SortedFunc(maps.Values(t.steps), func(a, b *step) int {
-		if t.onlyLines {
-			return compareAge(a, b)
+// TracePaths traces files, directories and lines of the work tree. Paths start at the repository's root if fromRoot is set.
+func (c *Code) TracePaths(paths []string, fromRoot bool) (*Trace, error) {
+	t := c.newTracer()
+	t.OnlyLines = true
+	asked := map[string][]indexer.Lines{}
+	var whole []string
+	for _, text := range paths {
+		e, err := t.findExcerpt(text, fromRoot)
+		if err != nil {
+			return nil, err
 		}
-		return cmp.Or(cmp.Compare(b.lines, a.lines), cmp.Compare(len(b.files), len(a.files)), compareAge(a, b))
-	})
+		if e != nil {
+			asked[e.file] = append(asked[e.file], e.lines)
+			t.addText(e.file, e.text)
+			continue
+		}
+		p, err := t.findPlace(text, fromRoot)
+		if err != nil {
+			return nil, err
+		}
+		whole = append(whole, t.addPlace(p)...)
+	}
+	if len(whole) > mostBlamed {
+		whole = nil
+	}
+	for _, file := range whole {
+		all, err := t.linesOf(file)
+		if err != nil {
+			return nil, err
+		}
+		asked[file] = []indexer.Lines{{First: 1, Last: len(all)}}
+	}
+	committed, err := t.asCommitted(asked)
+	if err != nil {
+		return nil, err
+	}
+	return t.finish(t.head.Commits.Tip(), committed)
 }
 
-func (t *trace) step(linker *link.Linker, commit *commits.Commit, file string) *step {
-	s := t.steps[commit.ID]
+func (t *tracer) addText(file, text string) {
+	t.text += text
+	t.Words += strings.TrimSuffix(path.Base(file), path.Ext(file)) + "\n" + text
+	t.Paths = append(t.Paths, file)
+}
+
+// addPlace adds every commit that changed a file or a directory, and returns those of its files that still exist.
+func (t *tracer) addPlace(p place) (present []string) {
+	t.OnlyLines = false
+	t.names = append(t.names, p.names()...)
+	for _, file := range p.files {
+		t.follow(file)
+		if t.head.Commits.Exists(file) || !t.head.Commits.Has(file) {
+			present = append(present, file)
+		}
+	}
+	return present
+}
+
+// asCommitted returns the lines of HEAD that some lines of the work tree were, or took the place of.
+func (t *tracer) asCommitted(asked map[string][]indexer.Lines) (map[string][]indexer.Lines, error) {
+	edits, err := t.editsOf(slices.Collect(maps.Keys(asked)))
+	if err != nil && !t.repo.Partial() {
+		return nil, err
+	}
+	committed := map[string][]indexer.Lines{}
+	for file, ranges := range asked {
+		edit := indexer.Edit{Old: file}
+		if i := slices.IndexFunc(edits, func(e indexer.Edit) bool { return e.New == file }); i >= 0 {
+			edit = edits[i]
+		}
+		if edit.Old != file && edit.Old != "" && !t.OnlyLines {
+			t.follow(edit.Old)
+		}
+		for _, lines := range ranges {
+			old, written := edit.Before(lines)
+			committed[edit.Old] = append(committed[edit.Old], old...)
+			t.Lines += lines.Len()
+			t.Uncommitted += written
+		}
+	}
+	return committed, nil
+}
+
+// editsOf returns how some files of the work tree differ from HEAD.
+func (t *tracer) editsOf(files []string) ([]indexer.Edit, error) {
+	files = slices.DeleteFunc(files, func(file string) bool { return !t.repo.OnDisk(file) })
+	if len(files) == 0 {
+		return nil, nil
+	}
+	if slices.ContainsFunc(files, func(file string) bool { return !t.head.Commits.Exists(file) }) {
+		files = nil // it may have been renamed from any other
+	}
+	return t.repo.Edits(t.ctx(), t.head.Commits.Tip().ID, files...)
+}
+
+// TraceDiff traces the lines that the work tree has changed since its merge base with a
+// revision: in some files or, given none, in all. Other commits to the same files count only for live beads.
+func (c *Code) TraceDiff(rev string, files ...string) (*Trace, error) {
+	base, err := c.repo.MergeBase(c.ctx(), c.head.Commits, rev)
+	if err != nil {
+		return nil, err
+	}
+	edits, err := c.repo.Edits(c.ctx(), base.ID, files...)
+	if err != nil {
+		return nil, err
+	}
+	edits = slices.DeleteFunc(edits, func(e indexer.Edit) bool { return !commits.IsCode(cmp.Or(e.New, e.Old)) })
+	t := c.newTracer()
+	t.isDiff = true
+	t.Unchanged = len(edits) == 0
+	// The more of a file has changed, the less is lost by taking it whole.
+	slices.SortStableFunc(edits, func(a, b indexer.Edit) int { return len(a.Removed) - len(b.Removed) })
+	asked := map[string][]indexer.Lines{}
+	var whole []string
+	for _, edit := range edits {
+		for _, file := range slices.Compact([]string{edit.Old, edit.New}) {
+			if file != "" {
+				t.follow(file)
+			}
+		}
+		lines := edit.Changed()
+		switch {
+		case len(lines) == 0:
+		case len(asked) == mostBlamed:
+			whole = append(whole, edit.Old)
+		default:
+			asked[edit.Old] = lines
+			t.addText(edit.Old, edit.Removed+edit.Added)
+			t.Lines += count(lines)
+		}
+	}
+	for _, file := range whole {
+		t.takeWhole(file)
+	}
+	if len(whole) > 0 {
+		t.beads.Store.Warn(fmt.Sprintf("lines are told apart in %d of the changed files, and the other %d are taken whole", mostBlamed, len(whole)))
+	}
+	return t.finish(base, asked)
+}
+
+func count(ranges []indexer.Lines) (n int) {
+	for _, lines := range ranges {
+		n += lines.Len()
+	}
+	return n
+}
+
+func (t *tracer) step(commit *commits.Commit, file string) *Step {
+	s := t.steps[commit.Row]
 	if s == nil {
-		s = &step{linker: linker, commit: commit, onlyIfLive: t.isDiff}
-		t.steps[commit.ID] = s
+		s = &Step{Commit: commit, onlyIfLive: t.isDiff}
+		t.steps[commit.Row] = s
 	}
 	if i, found := slices.BinarySearch(s.files, file); !found {
 		s.files = slices.Insert(s.files, i, file)
@@ -80,186 +234,104 @@ func (t *trace) step(linker *link.Linker, commit *commits.Commit, file string) *
 	return s
 }
 
-// follow adds every commit that changed a file, and every name that it had.
-func (t *trace) follow(file string) {
+// follow adds every commit that changed a file, and every name that it had. It returns those commits.
+func (t *tracer) follow(file string) (steps []*Step) {
 	t.names = append(t.names, file)
 	for _, touch := range t.head.Commits.Follow(file) {
-		t.step(t.head, t.head.Commits.Commit(touch.Row), touch.Path)
+		steps = append(steps, t.step(t.head.Commits.Commit(touch.Row), touch.Path))
 		if touch.Path != file {
 			t.names = append(t.names, touch.Path)
 		}
 	}
+	return steps
 }
 
-// mostBlamed is the most files of a directory or a glob that git is asked about, at
-// a process each. Beyond that, beads are ordered by the files that they changed and not their lines.
-const mostBlamed = 24
+// takeWhole has every commit to a file count, in place of those to some of its lines.
+func (t *tracer) takeWhole(file string) {
+	t.OnlyLines = false
+	for _, s := range t.follow(file) {
+		s.onlyIfLive = false
+	}
+}
 
-// addPaths adds the commits behind files, directories and lines.
-func (t *trace) addPaths(texts []string, fromRoot bool) error {
-	t.onlyLines = true
-	asked := map[string][]indexer.Lines{}
-	var whole []string
-	for _, text := range texts {
-		p, lines, err := t.findLines(text, fromRoot)
+// finish adds the commits behind some lines of each file, as a commit has them, and weighs all that was found.
+func (t *tracer) finish(at *commits.Commit, asked map[string][]indexer.Lines) (*Trace, error) {
+	if len(t.head.Commits.Unread()) > 0 {
+		if err := t.repo.Refusal(); err != nil {
+			return nil, err
+		}
+	}
+	var stretches []indexer.Stretch
+	for _, file := range slices.Sorted(maps.Keys(asked)) {
+		if len(asked[file]) == 0 {
+			continue
+		}
+		s, err := t.repo.Stretch(t.ctx(), t.head.Commits, at.ID, file, asked[file])
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if lines != nil {
-			asked[p.files[0]] = append(asked[p.files[0]], lines...)
-			continue
-		}
-		t.onlyLines = false
-		t.names = append(t.names, p.names()...)
-		for _, file := range p.files {
-			t.follow(file)
-		}
-		if files := t.present(p.files); len(files) <= mostBlamed {
-			whole = append(whole, files...)
+		stretches = append(stretches, s)
+	}
+	if err := t.addOrigins(stretches); err != nil {
+		return nil, err
+	}
+	t.weigh()
+	for _, s := range t.Steps {
+		if t.text != "" && (s.Lines > 0 || s.added != "") {
+			s.Documents = slices.DeleteFunc(codeFiles(t.head.Commits, s.Commit), func(file string) bool { return !document.Is(file) })
 		}
 	}
-	for _, file := range whole {
-		asked[file] = nil
-	}
-	return t.blame(t.head, "", asked)
+	t.Suspects = t.suspects()
+	t.Steps = slices.DeleteFunc(t.Steps, func(s *Step) bool { return s.onlyIfLive })
+	return &t.Trace, t.Err()
 }
 
-// present returns those of files that HEAD has.
-func (t *trace) present(files []string) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !t.head.Commits.Exists(file) })
-}
-
-// findLines reads PATH, PATH:LINE or PATH:FROM-TO. With lines, the place is one file.
-func (t *trace) findLines(text string, fromRoot bool) (place, []indexer.Lines, error) {
-	path, lines, hasLines := cutLines(text)
-	if !hasLines || t.repo.OnDisk(t.repo.Locate(text, fromRoot)) {
-		p, err := t.findPlace(text, fromRoot)
-		return p, nil, err
+func (t *tracer) addOrigins(stretches []indexer.Stretch) error {
+	originsOf := t.repo.Blame
+	if len(stretches) <= mostTraced && t.text != "" {
+		originsOf = t.repo.Trace
 	}
-	if lines.First < 1 || lines.Last < lines.First {
-		return place{}, nil, usage.Errorf("%q: lines count from 1, and FROM may not be after TO", text)
-	}
-	p, err := t.findPlace(path, fromRoot)
-	if err == nil && (p.dir != "" || len(p.files) != 1) {
-		err = &PathError{path, "is not one file, and so has no lines"}
-	}
-	return p, []indexer.Lines{lines}, err
-}
-
-// cutLines cuts ":LINE" or ":FROM-TO" from the end of text. A compiler's ":LINE:COLUMN:" is the line.
-func cutLines(text string) (path string, lines indexer.Lines, found bool) {
-	text = strings.TrimSuffix(text, ":")
-	colon := strings.LastIndexByte(text, ':')
-	if colon <= 0 {
-		return "", lines, false
-	}
-	path = text[:colon]
-	from, to, isRange := strings.Cut(text[colon+1:], "-")
-	if !isRange {
-		to = from
-	}
-	first, err := strconv.Atoi(from)
-	if err != nil {
-		return "", lines, false
-	}
-	last, err := strconv.Atoi(to)
-	if err != nil {
-		return "", lines, false
-	}
-	if shorter, line, found := cutLines(path); found {
-		return shorter, line, true
-	}
-	return path, indexer.Lines{First: first, Last: last}, true
-}
-
-// addDiff adds the commits behind the lines that have changed since a revision,
-// and those to the same files, which count only for live beads.
-func (t *trace) addDiff(rev string) error {
-	index, base, err := t.repo.Find(t.ctx(), rev)
-	if err != nil {
-		return err
-	}
-	edits, err := t.repo.Edits(t.ctx(), base.ID)
-	if err != nil {
-		return err
-	}
-	t.isDiff = true
-	t.unchanged = rev
-	asked := map[string][]indexer.Lines{}
-	for _, edit := range edits {
-		if !commits.IsCode(cmp.Or(edit.New, edit.Old)) {
-			continue
-		}
-		t.unchanged = ""
-		for _, file := range slices.Compact([]string{edit.Old, edit.New}) {
-			if file != "" {
-				t.follow(file)
-			}
-		}
-		if len(edit.Lines) > 0 {
-			asked[edit.Old] = edit.Lines
-		}
-	}
-	return t.blame(t.linker(index), base.ID, asked)
-}
-
-// blame adds the commits that wrote some lines of each file or, given none, all of it.
-// The files are read at the commit with that hash or, if it is "", in the work tree.
-func (t *trace) blame(linker *link.Linker, hash string, asked map[string][]indexer.Lines) error {
-	files := slices.Sorted(maps.Keys(asked))
-	origins := make([][]indexer.Origin, len(files))
-	failures := make([]error, len(files))
-	var blaming sync.WaitGroup
-	room := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		blaming.Go(func() {
-			room <- struct{}{}
-			origins[i], failures[i] = t.repo.Blame(t.ctx(), hash, file, asked[file])
-			<-room
+	origins := make([][]indexer.Origin, len(stretches))
+	failures := make([]error, len(stretches))
+	var running errgroup.Group
+	running.SetLimit(runtime.GOMAXPROCS(0))
+	for i, s := range stretches {
+		running.Go(func() error {
+			origins[i], failures[i] = originsOf(t.ctx(), s)
+			return nil
 		})
 	}
-	for _, s := range t.steps {
-		s.links() // while git works; the linker remembers them
-	}
-	blaming.Wait()
-
-	for i, file := range files {
-		if failures[i] != nil {
-			if err := t.withoutLines(file, asked[file] != nil, failures[i]); err != nil {
-				return err
-			}
+	_ = running.Wait() // each has its own failure
+	for i, s := range stretches {
+		if err := t.makeDo(s, len(origins[i]) > 0, failures[i]); err != nil {
+			return err
 		}
 		for _, origin := range origins[i] {
-			t.lines += origin.Lines
-			commit := linker.Commits.Find(cmp.Or(string(origin.Commit), "none"))
-			if commit == nil {
-				t.uncommitted += origin.Lines
-				continue
+			if commit := t.head.Commits.Find(string(origin.Commit)); commit != nil {
+				step := t.step(commit, origin.Path)
+				step.Lines += origin.Lines
+				step.removed += origin.Removed
+				step.added += origin.Added
+				step.onlyIfLive = false
 			}
-			s := t.step(linker, commit, origin.Path)
-			s.lines += origin.Lines
-			s.onlyIfLive = false
 		}
 	}
 	return t.ctx().Err()
 }
 
-// withoutLines makes do for a file that git could not blame. If some of its lines
-// were asked about and the clone is not the cause, it returns the cause.
-func (t *trace) withoutLines(file string, someLines bool, cause error) error {
+// makeDo deals with git's failure for a stretch, if it can be done without what is missing. Otherwise it returns it.
+func (t *tracer) makeDo(s indexer.Stretch, hasOrigins bool, failure error) error {
 	switch {
+	case failure == nil:
+	case errors.Is(failure, indexer.ErrUncommitted):
+		t.Uncommitted += count(s.Lines)
+	case hasOrigins:
+		t.beads.Store.Warn("earlier changes to the lines may be missing: " + failure.Error())
 	case t.repo.Partial():
 		t.beads.Store.Warn("this partial clone lacks what git blame needs, so the answer is about whole files; run `git fetch --refetch --no-filter`")
-	case someLines:
-		return cause
+		t.takeWhole(s.Path)
 	default:
-		t.beads.Store.Warn("the order does not take the lines of some files into account: " + cause.Error())
-		return nil
-	}
-	t.onlyLines = false
-	t.follow(file)
-	for _, touch := range t.head.Commits.Follow(file) {
-		t.steps[t.head.Commits.Commit(touch.Row).ID].onlyIfLive = false
+		return failure
 	}
 	return nil
 }

@@ -67,7 +67,7 @@ func (l *Linker) cited(c *commits.Commit) (links []Link) {
 	return links
 }
 
-// Name is an id, and when a bead first had it.
+// Name is an id, and when the last bead to have it was created.
 type Name struct {
 	ID      string
 	Created time.Time
@@ -94,7 +94,7 @@ func Named(snap *snapshot.Snapshot, word string) (names []Name) {
 			names = append(names, Name{id, snap.Created(doc)})
 		}
 	}
-	slices.SortFunc(names, func(a, b Name) int { return cmp.Or(strings.Compare(a.ID, b.ID), a.Created.Compare(b.Created)) })
+	slices.SortFunc(names, func(a, b Name) int { return cmp.Or(strings.Compare(a.ID, b.ID), b.Created.Compare(a.Created)) })
 	return slices.CompactFunc(names, func(a, b Name) bool { return a.ID == b.ID })
 }
 

@@ -33,24 +33,32 @@ type Link struct {
 }
 
 // Worth is how far the bead explains any one file of the commit, from 0 to 1.
-func (l Link) Worth() float64 {
+func (l Link) Worth() float64 { return Focus(l.Commit) * l.Trust() }
+
+// Focus is how far a commit is about any one of its files, from 0 to 1.
+func Focus(c *commits.Commit) float64 {
 	// sweeping is the number of files beyond which a commit is taken for a reformat, a mass rename or an import.
 	const sweeping = 40
-	focus := min(1, sweeping/float64(max(1, l.Commit.CodeFiles)))
-	worth := focus * focus
+	focus := min(1, sweeping/float64(max(1, c.CodeFiles)))
+	return focus * focus
+}
+
+// Trust is how far the bead explains the commit, from 0 to 1.
+func (l Link) Trust() float64 {
+	trust := 1.0
 	switch l.How {
 	case answer.Named:
-		worth *= 0.8
+		trust *= 0.8
 	case answer.Inferred:
-		worth *= 0.5
+		trust *= 0.5
 	}
 	if l.Passing {
-		worth /= 3
+		trust /= 3
 	}
 	if l.Later {
-		worth /= 10
+		trust /= 10
 	}
-	return worth
+	return trust
 }
 
 // IsCause reports whether the commit is work on the bead.

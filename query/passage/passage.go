@@ -46,6 +46,8 @@ const (
 	Thrift
 	// Task is to tell whoever is to do a bead what it asks.
 	Task
+	// Reason is to say why some code is as it is, with a budget that is there to be spent.
+	Reason
 )
 
 // Order is the units of some documents that are worth showing, the worthiest first.
@@ -64,9 +66,17 @@ func NewOrder(docs []Document, weights []float64, aim Aim) *Order {
 	for d, doc := range docs {
 		first := len(o.units)
 		for i, text := range doc.Texts {
-			o.units = cut(o.units, d, i, text.Body)
+			if aim == Reason {
+				o.units = append(o.units, paragraphs(cut(nil, d, i, text.Body), text)...)
+			} else {
+				o.units = cut(o.units, d, i, text.Body)
+			}
 		}
-		appraise(o.units[first:], doc, stands[d], weights, aim, t)
+		if aim == Reason {
+			appraiseReasons(o.units[first:], doc, weights)
+		} else {
+			appraise(o.units[first:], doc, stands[d], weights, aim, t)
+		}
 	}
 	byWorth := worthiestFirst(o.units)
 

@@ -12,6 +12,8 @@ type unit struct {
 	// size is in characters.
 	size      int
 	opensLine bool
+	// form is set by paragraphs.
+	form form
 	// scrap is set for a short line, such as a heading or a code fence, that has no
 	// word of the question and is not a whole text. It says nothing alone.
 	scrap bool

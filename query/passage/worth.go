@@ -166,6 +166,21 @@ func appraise(units []unit, doc Document, stands standing, weights []float64, ai
 
 // evidenceOf returns how much of the question each unit of a document has.
 func evidenceOf(units []unit, doc Document, weights []float64) []float64 {
+	asked := 0.0
+	for _, w := range slices.Sorted(slices.Values(weights))[max(0, len(weights)-tellingWords):] {
+		asked += w
+	}
+	evidence := weightsIn(units, doc, weights)
+	for i, weight := range evidence {
+		if weight > 0 {
+			evidence[i] = math.Pow(weight/asked, focus)
+		}
+	}
+	return evidence
+}
+
+// weightsIn returns the weight of the question's words that each unit of a document has.
+func weightsIn(units []unit, doc Document, weights []float64) []float64 {
 	words := make([]uint64, len(units))
 	for t, text := range doc.Texts {
 		for _, m := range text.Matches {
@@ -175,18 +190,13 @@ func evidenceOf(units []unit, doc Document, weights []float64) []float64 {
 			words[i] |= m.Words
 		}
 	}
-	asked := 0.0
-	for _, w := range slices.Sorted(slices.Values(weights))[max(0, len(weights)-tellingWords):] {
-		asked += w
-	}
-	evidence := make([]float64, len(units))
+	sums := make([]float64, len(units))
 	for i, set := range words {
 		for ; set != 0; set &= set - 1 {
-			evidence[i] += weights[bits.TrailingZeros64(set)] / asked
+			sums[i] += weights[bits.TrailingZeros64(set)]
 		}
-		evidence[i] = math.Pow(evidence[i], focus)
 	}
-	return evidence
+	return sums
 }
 
 // worthiestFirst returns the indexes of units in that order.

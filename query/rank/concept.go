@@ -29,6 +29,8 @@ type concept struct {
 	// asked is set if the question itself has it, and wordings has a bit for each other wording that does.
 	asked    bool
 	wordings uint16
+	// ofCode is set if only the Code has it.
+	ofCode bool
 	// typed is set to the question's word if that was taken for a typo of this one.
 	typed string
 }

@@ -25,6 +25,8 @@ type Query struct {
 	syntax.Question
 	// Wordings are guesses at how the answer is put. They are plain text.
 	Wordings []string
+	// Code is a text whose most telling words are asked for too.
+	Code string
 	// Cited holds the versions that the question names through a commit's hash.
 	Cited []snapshot.Doc
 	// Ties holds what is known to bear on the question, whatever its words. Each
@@ -174,6 +176,7 @@ func (r *ranker) interpret() {
 	for _, wording := range r.Wordings {
 		v.addWording(wording)
 	}
+	v.addCode(r.Code)
 	v.weigh(maxConcepts)
 }
 

@@ -101,9 +101,11 @@ func (s *scorer) window(matches []record.Match) (best float64) {
 		}
 		var sum, top float64
 		for ; inside != 0; inside &= inside - 1 {
-			weight := s.concepts[bits.TrailingZeros64(inside)].weight()
-			sum += weight
-			top = max(top, weight)
+			// The words of some code stand together where it was pasted, and not where it is explained.
+			if c := s.concepts[bits.TrailingZeros64(inside)]; !c.ofCode {
+				sum += c.weight()
+				top = max(top, c.weight())
+			}
 		}
 		best = max(best, sum-top)
 	}

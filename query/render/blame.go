@@ -1,70 +1,109 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"bd-explore/internal/plain"
 	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
+	"bd-explore/query/passage"
 )
 
-// A blame grows in steps, each of which gives every hit more prose and every list another entry or so.
 const (
-	stepProse = 50
-	// usualSteps is where it stops unless a budget is given.
-	usualSteps = 8
+	// blameBudget is what a blame spends unless it is given a budget.
+	blameBudget = 3620
+	// usualEntries is how many entries each list has before any passage.
+	usualEntries = 3
 )
 
-// blameText draws a blame. With too little room it loses prose and entries, and then hits.
-func blameText(a *answer.Blame, o Options) styled.Lines {
-	blocks := convert(a.Hits, newBlock)
-	most := usualSteps
-	if o.Budget > 0 {
-		most = o.Budget / stepProse
-	}
-	hits, steps := min(1, len(blocks)), 0
-	draw := func(p *page) { p.blame(a, blocks[:hits], steps) }
-	return fitText(o.limit(), draw, upTo(&hits, len(blocks)), thenUpTo(&steps, most))
+// blameSheet is a blame, being fitted to a budget.
+type blameSheet struct {
+	*answer.Blame
+	blocks    []*block
+	selection selection
+	// The dials. headed is how many tied beads have a head even if they have no passage, and listed the entries of each list.
+	headed, passages, listed int
 }
 
-func (p *page) blame(a *answer.Blame, blocks []*block, steps int) {
-	switch {
-	case a.Unchanged != "":
-		p.linef("", "no tracked code has changed since %s", a.Unchanged)
-	case a.Total == 0:
-		p.linef("", "no bead is tied to this code")
+// blameText draws a blame. With too little room it loses passages, then entries, and then beads.
+func blameText(a *answer.Blame, o Options) styled.Lines {
+	s := &blameSheet{Blame: a, blocks: convert(a.Hits, newBlock)}
+	s.selection = byWorth(s.blocks, a.Weights, passage.Reason)
+	// Of lines, one wants the reason, whichever record has it. Of more, one wants the beads.
+	headed := len(s.blocks)
+	if a.OnlyLines {
+		headed = 1
 	}
-	if a.Total == 0 {
-		p.blank()
-	}
-	for _, b := range blocks {
-		p.head(b)
-		if steps > 0 {
-			b.conclude(steps*stepProse, perLine(1))
-			p.prose(b)
+	return fitText(cmp.Or(o.Budget, min(o.limit(), blameBudget)), s.draw,
+		upTo(&s.headed, headed),
+		upTo(&s.listed, usualEntries),
+		upTo(&s.passages, s.selection.steps),
+		upTo(&s.headed, len(s.blocks)),
+		upTo(&s.listed, max(a.Total, len(a.Commits))),
+	)
+}
+
+func (s *blameSheet) draw(p *page) {
+	s.header(p)
+	s.selection.take(s.passages)
+	var also []answer.BlamedRef
+	quoted := map[string]bool{}
+	tied := 0
+	for _, b := range s.blocks {
+		isTied := b.Links != nil
+		if isTied {
+			tied++
 		}
-		p.links(b.Links, 1+steps/6)
-		p.blank()
+		switch {
+		case b.shown() > 0 || isTied && tied <= s.headed:
+			quoted[b.Origin.Commit] = true
+			p.reason(b)
+		case isTied:
+			also = append(also, answer.BlamedRef{Ref: b.Hit.Ref(), Inferred: answer.OnlyInferred(b.Links)})
+		}
 	}
-	if steps > 0 {
-		blameList(p, "also", a.Also, steps, func(r answer.BlamedRef) {
-			if r.Inferred {
-				p.entry(listIndent, r.Ref, "inferred")
-			} else {
-				p.entry(listIndent, r.Ref)
-			}
-		})
-		blameList(p, "commits with no bead", a.Unlinked, max((steps+1)/2, steps-len(blocks)), func(c answer.Unlinked) {
-			p.entryf(listIndent, "%s %s%s", dated(c.Date, c.Commit), clip(c.Subject, subjectLength), linesNote(c.Lines))
-		})
+	also = append(also, s.Also...)
+	blameList(p, "also", also, s.listed, func(r answer.BlamedRef) {
+		if r.Inferred {
+			p.entry(listIndent, r.Ref, "inferred")
+		} else {
+			p.entry(listIndent, r.Ref)
+		}
+	})
+	commits := slices.DeleteFunc(slices.Clone(s.Commits), func(c answer.BlamedCommit) bool { return quoted[c.Commit] })
+	blameList(p, "commits", commits, s.listed, func(c answer.BlamedCommit) {
+		p.entryf(listIndent, "%s %s%s", dated(c.Date, c.Commit), clip(c.Subject, subjectLength), linesNote(c.Lines))
+	})
+	p.faintf("", "%s%s", s.tally(s.Total-len(also)), reflects(s.Snapshot))
+}
+
+// reason draws a hit of a blame.
+func (p *page) reason(b *block) {
+	p.head(b)
+	if b.bare() {
+		p.faintf(indent, gap)
+	} else {
+		p.prose(b.quoted())
 	}
-	p.faintf("", "%s%s", blameTally(a, len(blocks)), reflects(a.Snapshot))
+	p.blank()
+}
+
+func (s *blameSheet) header(p *page) {
+	switch {
+	case s.Unchanged != "":
+		p.linef("", "no tracked code has changed since %s", s.Unchanged)
+	case s.Total+len(s.Commits) == 0:
+		p.linef("", "no bead or commit is tied to this code")
+	default:
+		return
+	}
+	p.blank()
 }
 
 func blameList[T any](p *page, title string, items []T, n int, draw func(T)) {
-	if len(items) == 0 {
+	if len(items) == 0 || n == 0 {
 		return
 	}
 	p.headingf("%s:", title)
@@ -75,17 +114,43 @@ func blameList[T any](p *page, title string, items []T, n int, draw func(T)) {
 	p.blank()
 }
 
-func blameTally(a *answer.Blame, shown int) (text string) {
-	if a.Total > 0 {
-		text = fmt.Sprintf("%d of %s · ", shown, plain.Count(a.Total, "bead", "beads"))
+func (s *blameSheet) tally(shown int) string {
+	text := "no bead · "
+	if s.Total > 0 {
+		text = fmt.Sprintf("%d of %s · ", shown, plain.Count(s.Total, "bead", "beads"))
 	}
-	if len(a.Unlinked) > 0 {
-		text += plain.Count(len(a.Unlinked), "commit", "commits") + " with no bead · "
+	if len(s.Commits) > 0 {
+		text += plain.Count(len(s.Commits), "commit", "commits") + " · "
 	}
-	if a.UncommittedLines > 0 {
-		text += plain.Count(a.UncommittedLines, "line", "lines") + " uncommitted · "
+	if s.UncommittedLines > 0 {
+		text += plain.Count(s.UncommittedLines, "line", "lines") + " uncommitted · "
 	}
 	return text
+}
+
+// tie says, after a hit's stamp, what it has to do with the code of a blame.
+func (b *block) tie() string {
+	if b.Related {
+		return " · related"
+	}
+	if b.Links == nil {
+		return linesNote(b.Lines)
+	}
+	best := b.Links[0]
+	if best.Commit == nil {
+		return " · names " + enumerateIDs(best.Files, ", ", 2)
+	}
+	commits := 0
+	lines := 0
+	for _, l := range b.Links {
+		if l.Commit != nil {
+			commits++
+		}
+		if !l.Later {
+			lines += l.Lines
+		}
+	}
+	return " · " + short(*best.Commit) + evidenceNote(best) + more(commits, 1) + linesNote(lines)
 }
 
 // subjectLength is where a commit's subject is cut.
@@ -96,27 +161,6 @@ func linesNote(n int) string {
 		return ""
 	}
 	return " · " + plain.Count(n, "line", "lines")
-}
-
-// links draws why a bead is a hit: at most n of its commits, and the paths that it names.
-func (p *page) links(links []answer.Link, n int) {
-	commits := slices.DeleteFunc(slices.Clone(links), func(l answer.Link) bool { return l.Commit == nil })
-	if len(commits) == 0 {
-		const listedPaths = 3
-		paths := links[0].Files
-		p.faintf(indent, "── names %s%s ──", strings.Join(first(paths, listedPaths), ", "), more(len(paths), min(len(paths), listedPaths)))
-		return
-	}
-	lines := 0
-	for _, l := range commits {
-		if !l.Later {
-			lines += l.Lines
-		}
-	}
-	p.faintf(indent, "── %s%s ──", plain.Count(len(commits), "commit", "commits"), linesNote(lines))
-	for _, l := range first(commits, n) {
-		p.link(l)
-	}
 }
 
 func (p *page) link(l answer.Link) {
@@ -130,6 +174,8 @@ func evidenceNote(l answer.Link) string {
 		return " (through the merge " + short(l.Via) + ")"
 	case l.How == answer.Inferred:
 		return " (inferred)"
+	case l.Passing:
+		return " (in passing)"
 	case l.Later:
 		return " (the bead came later, and names it)"
 	case l.How == answer.Named:
@@ -138,17 +184,28 @@ func evidenceNote(l answer.Link) string {
 	return ""
 }
 
-// blameJSON fits the JSON form of a. If it is over a budget, hits keep only what they concluded.
+// blameJSON fits the JSON form of a. If it is over a budget, hits keep only their best passages, and then records go.
 func blameJSON(a *answer.Blame, budget int) (styled.Lines, error) {
 	blocks := convert(a.Hits, newBlock)
-	whole := 0
+	prose := byWorth(blocks, a.Weights, passage.Reason)
+	var passages, whole int
 	return fitJSON(budget, func() any {
-		for _, b := range blocks {
-			b.conclude(min(usualSteps*stepProse, budget/4), 0)
-		}
-		return answer.BlameDocument{
-			Total: a.Total, Hits: documents(blocks, whole == 1, 0), Unlinked: append([]answer.Unlinked{}, a.Unlinked...),
+		prose.take(passages)
+		d := answer.BlameDocument{
+			Total: a.Total, Hits: []answer.FullBead{}, Records: []answer.Writing{}, Unlinked: a.Unlinked(),
 			Also: append([]answer.BlamedRef{}, a.Also...), Lines: a.Lines, UncommittedLines: a.UncommittedLines, Meta: a.Meta,
 		}
-	}, upTo(&whole, 1))
+		for _, b := range blocks {
+			b.unabridged = whole == 1
+			if b.unabridged {
+				b.spans = passage.Whole(b.texts)
+			}
+			if b.Links != nil {
+				d.Hits = append(d.Hits, b.document(b))
+			} else if b.unabridged || b.shown() > 0 {
+				d.Records = append(d.Records, writingDocument(b))
+			}
+		}
+		return d
+	}, upTo(&passages, prose.steps), thenUpTo(&whole, 1))
 }

@@ -17,8 +17,9 @@ func perLine(indents int) int { return indents*len(indent) + 1 }
 // comments and the end of its notes. The description stands in where those say
 // nothing. A live bead has concluded nothing yet, so its description comes first.
 func (b *block) conclude(room, lineCost int) {
-	if spans, left := passage.From(b.texts, 0, room-usualSteps*stepProse, lineCost); left > 0 {
-		b.spans = spans // all of it fits, with the usual room to spare
+	const spare = 400
+	if spans, left := passage.From(b.texts, 0, room-spare, lineCost); left > 0 {
+		b.spans = spans // all of it fits, with room to spare
 		return
 	}
 	b.spans = make([][]passage.Span, len(b.texts))

@@ -63,7 +63,7 @@ func (b *block) remarks() (text string) {
 	if b.FormerID != "" {
 		text += " · renamed from " + b.FormerID
 	}
-	return text
+	return text + b.tie()
 }
 
 // gap marks a cut, and is all that marks the cuts of a hit that shows only its title.

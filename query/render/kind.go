@@ -165,6 +165,6 @@ func writingDocument(b *block) answer.Writing {
 	}
 	return answer.Writing{
 		ID: b.Record.ID, Kind: b.Record.Kind.String(), Title: b.Record.Title, Text: text.String(), Date: b.Record.Date, Score: b.Score,
-		Origin: b.Origin, Store: b.Store, Outdated: b.Outdated, Why: b.Why, Omitted: b.length - b.shown(),
+		Origin: b.Origin, Blamed: b.Blamed, Store: b.Store, Outdated: b.Outdated, Why: b.Why, Omitted: b.length - b.shown(),
 	}
 }
