@@ -117,6 +117,18 @@ func TestRecallBriefsEachAgentOnceOnAClaim(t *testing.T) {
 	}
 }
 
+func TestRecallTellsOfWorkOnAnotherBranch(t *testing.T) {
+	s := payments(t)
+	s.git("checkout", "-q", "-b", "keys")
+	s.write("key.go", []byte("package pay\n"))
+	s.commit(nil, "Make a key for each charge (p-b2)")
+	s.git("checkout", "-q", "main")
+	claimed := sendAKey
+	claimed.Status = "in_progress"
+	s.write(exportPath, jsonl(chargedTwice, claimed))
+	wantText(t, s.told(claimCall), "check first:", "Make a key for each charge (p-b2) (on keys)")
+}
+
 func TestRecallSpeaksOnceWhereTwoHooksRun(t *testing.T) {
 	s := payments(t)
 	call := claimCall
@@ -220,4 +232,60 @@ func TestInstallSetsUpRecall(t *testing.T) {
 
 	check(t, os.Remove(filepath.Join(s.bin, "bd-explore")))
 	wantEqual(t, "for someone without it", []result{s.fed(event).exec("sh", "-c", command)}, result{})
+}
+
+// edit makes a replacement in pay.go, and returns the call by which Claude Code would have.
+func (s *sandbox) edit(old, with string) toolCall {
+	s.write("pay.go", []byte(strings.Replace(s.read("pay.go"), old, with, 1)))
+	return toolCall{Tool: "Edit", Input: map[string]string{"file_path": s.path("pay.go"), "old_string": old, "new_string": with}}
+}
+
+func TestRecallTellsWhatAFixWasFor(t *testing.T) {
+	s := payments(t)
+	wantSilence(t, "a line that is no fix", s.told(s.edit("EUR", "USD")))
+	undoing := s.edit("= 1", "= 5")
+	wantWithin(t, s.told(undoing), 1000, "pay.go", "const maxAttempts = 1", "has taken the money", "p-a1", "a second charge")
+	wantSilence(t, "again", s.told(undoing))
+
+	later := s.edit("USD", "GBP")
+	later.Session = "s2"
+	wantSilence(t, "a later edit of the file", s.told(later))
+}
+
+func TestRecallFollowsAPatchIntoAWorktree(t *testing.T) {
+	s := payments(t)
+	tree := s.in(filepath.Join(s.root, "tree"))
+	s.git("worktree", "add", "-q", tree.dir)
+	tree.edit("EUR", "CHF")
+	tree.commit(nil, "Fix the currency\n\n"+strings.Repeat("The bank is in Zürich. ", 200))
+	check(t, os.Remove(tree.path("pay.go")))
+
+	patch := "*** Begin Patch\n*** Delete File: ../tree/pay.go\n*** End Patch"
+	wantWithin(t, s.told(toolCall{Tool: "apply_patch", Input: map[string]string{"command": patch}}), 1000, "Zürich", "Fix double charges")
+}
+
+func TestRecallTellsOfADuplicate(t *testing.T) {
+	s := payments(t)
+	earlier := sendAKey
+	earlier.Status, earlier.CloseReason = "closed", "The gateway ignores it."
+	twin := issue{ID: "p-c3", Title: "Send an idempotency key with each charge", CreatedAt: "2026-01-02T00:00:00Z"}
+	s.write(exportPath, jsonl(chargedTwice, earlier, twin, issue{ID: "p-d4", Title: "Translate the footer"}))
+
+	wantWithin(t, s.told(shellCall(`bd create "$title"`, "✓ Created issue: p-c3 — Send")), 1000, "p-c3", "p-b2", "ignores it")
+	byTitle := shellCall(`id=$(bd create '`+twin.Title+`' --silent)`, "")
+	wantSilence(t, "again", s.told(byTitle))
+	byTitle.Session = "s2"
+	wantText(t, s.told(byTitle), "p-b2")
+	wantSilence(t, "a new subject", s.told(shellCall(`bd create "Translate the footer"`, "✓ Created issue: p-d4")))
+}
+
+func TestRecallWithDoltBd(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).withBd("BD_EXPLORE_TEST_BD")
+	s.must("bd", "init", "-p", "p", "-q", "--skip-agents", "--skip-hooks")
+	after := func(command string) string { return s.told(shellCall(command, s.must("sh", "-c", command))) }
+	wantSilence(t, "the first", after(`bd create "Send an idempotency key with every charge" --id p-a1`))
+	s.must("bd", "close", "p-a1", "-r", "The gateway ignores it.")
+	wantText(t, after(`bd create "Send an idempotency key with each charge" --id p-b2 --json`), "may be a duplicate", "ignores it")
+	wantText(t, after(`bd ready --claim`), "p-b2, which you just claimed", "ignores it")
 }

@@ -3,8 +3,14 @@ package query
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"bd-explore/indexer"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/query/alike"
 	"bd-explore/query/answer"
+	"bd-explore/query/code"
+	"bd-explore/query/corpus"
 )
 
 // Deeds is what an agent has just done.
@@ -37,18 +43,20 @@ const mostRecalled = 2
 // Recall finds the fixes that an agent has undone, the beads that it has filed twice, and
 // what is known of those that it has claimed. It would rather say nothing than too much.
 func (s *Service) Recall(ctx context.Context, req RecallRequest) (*answer.Recall, error) {
-	r := &recall{told: req.Told}
-	for _, id := range req.Claimed {
-		if len(r.Claimed) == mostRecalled {
-			break
-		}
-		// The command may have failed, or been about another store.
-		brief, err := s.Brief(ctx, BriefRequest{BeadRequest{req.Scope, id}, recalledRelated})
-		if err == nil && trimToNews(brief) && r.raise("claimed "+brief.Bead.Record.ID) {
-			r.Claimed = append(r.Claimed, brief)
+	var briefs []*answer.Brief
+	for _, id := range req.Claimed[:min(len(req.Claimed), mostRecalled)] {
+		// An id names no bead if the command failed, or was about another store.
+		if brief, err := s.Brief(ctx, BriefRequest{BeadRequest{req.Scope, id}, recalledRelated}); err == nil {
+			briefs = append(briefs, brief)
 		}
 	}
-	return &r.Recall, nil
+	return ask(ctx, s, req.Scope, indexer.Latest, corpus.IDs{}, func(c *corpus.Corpus) (*answer.Recall, error) {
+		r := &recall{told: req.Told}
+		r.addClaims(c.Parts[0], briefs)
+		r.addTwins(c.Parts[0], req.Filed)
+		err := r.addFixes(c, req.Edited)
+		return &r.Recall, err
+	})
 }
 
 // recall is an answer being gathered.
@@ -69,11 +77,92 @@ func (r *recall) raise(topic string) bool {
 // recalledRelated is how many records that may help are given with a claim.
 const recalledRelated = 3
 
-// trimToNews takes out of a brief what bd show gives too, and reports whether anything is left.
-func trimToNews(brief *answer.Brief) bool {
-	brief.Ancestors = nil
-	brief.Children = nil
-	brief.Files = nil
-	brief.Blockers = slices.DeleteFunc(brief.Blockers, func(r answer.Relative) bool { return r.Bead.Live() })
-	return len(brief.Commits)+len(brief.Blockers)+len(brief.Related) > 0
+// addClaims adds what some briefs have that bd show has not.
+func (r *recall) addClaims(b *corpus.Beads, briefs []*answer.Brief) {
+	for _, whole := range briefs {
+		id := whole.Bead.Record.ID
+		news := &answer.Brief{Bead: whole.Bead, Commits: whole.Commits, Documents: whole.Documents, Related: whole.Related}
+		news.Blockers = slices.DeleteFunc(slices.Clone(whole.Blockers), func(blocker answer.Relative) bool { return blocker.Bead.Live() })
+		// A brief checks only a ready bead, which this has just ceased to be.
+		for _, check := range checksFirst(b, []string{id}) {
+			news.Check = &check
+			news.Commits = nil
+		}
+		hasNews := news.Check != nil || len(news.Commits)+len(news.Blockers)+len(news.Documents)+len(news.Related) > 0
+		if hasNews && r.raise("claimed "+id) {
+			r.Claimed = append(r.Claimed, news)
+		}
+	}
+}
+
+// addTwins adds the earlier beads that those just filed likely repeat.
+func (r *recall) addTwins(b *corpus.Beads, filed []string) {
+	measure := alike.New(b.Snapshot)
+	for _, name := range filed {
+		docs := b.Snapshot.Versions(name)
+		if len(docs) == 0 {
+			docs = b.Snapshot.Titled(name)
+		}
+		if len(docs) == 0 || len(r.Twins) == mostRecalled {
+			continue
+		}
+		newest := slices.MaxFunc(docs, func(x, y snapshot.Doc) int { return b.Snapshot.Created(x).Compare(b.Snapshot.Created(y)) })
+		subject := b.Snapshot.Bead(newest)
+		match, found := measure.Duplicate(subject, b.Snapshot.All())
+		if found && !match.Card.Created.After(subject.Created) && r.raise("filed "+subject.ID) {
+			r.Twins = append(r.Twins, answer.Twin{ID: subject.ID, Earlier: relative(b, match.Card.ID, "")})
+		}
+	}
+}
+
+// addFixes adds the fixes that some edits have undone a part of.
+func (r *recall) addFixes(c *corpus.Corpus, edits []Edit) error {
+	if len(edits) == 0 {
+		return nil
+	}
+	b := c.Parts[0]
+	repo, err := code.Open(b)
+	if err != nil {
+		return err
+	}
+	for _, edit := range edits {
+		undone, err := repo.Undone(edit.Path, edit.touches)
+		if err != nil {
+			return err
+		}
+		for _, fix := range undone {
+			if len(r.Fixes) == mostRecalled {
+				return nil
+			}
+			reasons := purposeOf(c, fix)
+			if (fix.IsPlain || slices.ContainsFunc(reasons, explains)) && r.raise("undid "+fix.Commit.ID) {
+				r.Fixes = append(r.Fixes, answer.UndoneFix{Path: fix.File, Line: fix.Line, Reasons: reasons})
+			}
+		}
+	}
+	return nil
+}
+
+// touches reports whether the edit may be what changed a line.
+func (e Edit) touches(line string) bool {
+	return e.Whole || slices.ContainsFunc(e.Replaced, func(part string) bool {
+		part = strings.TrimSpace(part)
+		return part != "" && strings.Contains(line, part)
+	})
+}
+
+// explains reports whether a record is more than a commit's subject.
+func explains(r answer.Relative) bool { return r.Bead != nil || len(r.Record.Texts) > 1 }
+
+// purposeOf returns the records that say what a fix was for.
+func purposeOf(c *corpus.Corpus, fix code.Undone) (reasons []answer.Relative) {
+	for _, w := range c.WithWritings().Writings {
+		if doc, found := w.Commit(fix.Commit.ID); found {
+			reasons = append(reasons, answer.Relative{Hit: w.Hit(doc)})
+		}
+	}
+	if fix.Bead != "" {
+		reasons = append(reasons, relative(c.Parts[0], fix.Bead, ""))
+	}
+	return reasons
 }

@@ -26,8 +26,8 @@ import (
 // Patience is how long an agent may be kept waiting.
 const Patience = 300 * time.Millisecond
 
-// Answer returns the reply to the event in r, which is usually "". Once patience has
-// run out it starts an indexing and returns. Its work then goes on until the process ends.
+// Answer returns the reply to the event in r, which is usually "". Once patience has run out it
+// leaves indexing to the background, as a git hook does, and its own work to end with the process.
 func Answer(ctx context.Context, r io.Reader, config indexer.Config, patience time.Duration) string {
 	// The context has no deadline, since that would kill a bd that holds its database.
 	deadline := time.After(patience)
@@ -37,7 +37,8 @@ func Answer(ctx context.Context, r io.Reader, config indexer.Config, patience ti
 	}
 	found, inTime := await(deadline, func() remark { return q.ask(ctx) })
 	if !inTime {
-		_ = config.Detach(q.store) // or the next question does the indexing
+		// If this fails too, the next question does the indexing.
+		_, _ = await(time.After(patience), func() error { return indexer.NewPool(q.config).CatchUp(ctx, q.store) })
 		return ""
 	}
 	return q.reply(found)

@@ -1,0 +1,93 @@
+package fix
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func anyLine(string) bool { return true }
+
+// steps returns n lines that are all different.
+func steps(n int) (text string) {
+	for i := range n {
+		text += fmt.Sprintf("\tstep%d(one%[1]d, other%[1]d)\n", i)
+	}
+	return text
+}
+
+func TestUndoes(t *testing.T) {
+	t.Parallel()
+	const (
+		broken = "start()\nif tries < 3 {\n\tsend(req, timeout)\n}\nend()\n"
+		guard  = "if req.Paid {\n\treturn\n}\n"
+		retry  = "if tries < 3 && isSafe(req) {"
+	)
+	small := strings.Replace(broken, "if tries < 3 {", "// Only what may be repeated.\n"+retry, 1)
+	large := guard + steps(20) + small
+	for name, c := range map[string]struct{ fixed, old, new, want string }{
+		"a revert":             {small, small, broken, retry},
+		"its condition":        {small, "isSafe(req)", "req != nil", retry},
+		"the file":             {small, small, "", retry},
+		"commenting out":       {small, retry, "// " + retry, retry},
+		"an operator":          {strings.Replace(broken, "<", "<=", 1), "<=", "<", "if tries <= 3 {"},
+		"a number":             {strings.Replace(broken, "3", "1", 1), "< 1", "< 5", "if tries < 1 {"},
+		"a large fix's check":  {large, guard, "", "if req.Paid {"},
+		"what it took out":     {large, retry, "if tries < 3 {", retry},
+		"much of a large fix":  {large, steps(10), "", "step0(one0, other0)"},
+		"little of it":         {large, "one7", "two7", ""},
+		"an older part":        {small, "< 3", "< 5", ""},
+		"another line":         {small, "timeout", "never", ""},
+		"its comment":          {small, "Only what", "What", ""},
+		"one more argument":    {small, "isSafe(req)", "isSafe(ctx, req)", ""},
+		"wrapping":             {small, "&& isSafe(req)", "&&\n\t\tisSafe(\n\t\t\treq,\n\t\t)", ""},
+		"line ends and spaces": {small, "\n", " \r\n\t", ""},
+		"a new name":           {small, "req", "request", ""},
+		"a move":               {guard + broken, guard + broken, broken + guard, ""},
+		"a message":            {broken + "log.Printf(\n\"paid twice\",\n)\n", "paid twice", "again", ""},
+		"a new design":         {small + steps(2*mostGone), small + steps(2*mostGone), strings.ToUpper(steps(mostGone)), ""},
+	} {
+		loss, isUndone := Compare(c.fixed, strings.ReplaceAll(c.fixed, c.old, c.new), anyLine).Undoes(broken, c.fixed)
+		if isUndone != (c.want != "") || isUndone && loss.Line != c.want {
+			t.Errorf("%s: got %v and %q, want %q", name, isUndone, loss.Line, c.want)
+		}
+	}
+}
+
+func TestIs(t *testing.T) {
+	t.Parallel()
+	for subject, want := range map[string]bool{
+		"fix(pay): stop charging twice": true, "Prevent a second charge": true, `Revert "Retry charges"`: true, "p-a1: Fixed a race": true,
+		"Fix a race and add a test": true, "fix(test): wait longer": false,
+		"Add a prefix": false, "feat: refunds, with a fix": false, "Fix lint": false, "fix: tabs, colours, and the footer": false, "": false,
+	} {
+		if got := Is(subject, 1, false); got != want {
+			t.Errorf("%q: got %v", subject, got)
+		}
+	}
+	if !Is("Try only once", 1, true) || Is("Fix everything", mostFiles+1, true) {
+		t.Error("work on a bug is a fix, unless it is sweeping")
+	}
+}
+
+func TestMayHold(t *testing.T) {
+	t.Parallel()
+	for file, want := range map[string]bool{
+		"pay.go": true, "db/lock.go": true, "latest.py": true, "Makefile": true,
+		"pay_test.go": false, "tests/pay.py": false, "a.spec.ts": false, "README.md": false, "web/yarn.lock": false, "vendor/a/a.go": false,
+	} {
+		if got := MayHold(file); got != want {
+			t.Errorf("%s: got %v", file, got)
+		}
+	}
+}
+
+func TestAFixMayGoWithTheCodeThatItMended(t *testing.T) {
+	t.Parallel()
+	const guard = "if paid {\n\treturn\n}\n"
+	for n, want := range map[int]bool{2: true, leastRemoval: false} {
+		if _, got := Compare(guard+steps(n), "", anyLine).Undoes(steps(n), guard+steps(n)); got != want {
+			t.Errorf("with %d other lines: got %v", n, got)
+		}
+	}
+}
