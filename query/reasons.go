@@ -242,6 +242,8 @@ func (in inquiry) hit(r *reason) (hit answer.Hit, err error) {
 	case r.step != nil:
 		hit, err = in.corpus.Hit(r.Doc)
 		hit.Lines = r.step.Lines
+		// However like a document some lines are, the commit that made them is heard too.
+		hit.Named = r.step == in.trace.Steps[0] && in.trace.OnlyLines && !in.q.HasWords()
 	default:
 		hit, err = in.corpus.Hit(r.Doc)
 		hit.Related = true

@@ -117,7 +117,7 @@ type blamed struct {
 // blame returns the runs of a stretch.
 func (r *Repo) blame(ctx context.Context, s Stretch, options ...string) (runs []blamed, err error) {
 	// Git sees a move only of a few lines or more, so it is also asked about those around.
-	const around = 8
+	const around = 2
 	args := append([]string{"blame", "--incremental", "-w", "--no-textconv", "--no-ignore-revs-file"}, options...)
 	for _, id := range s.Ignored {
 		args = append(args, "--ignore-rev="+string(id))

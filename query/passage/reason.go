@@ -62,6 +62,10 @@ func appraiseReasons(units []unit, doc Document, weights []float64) {
 		u.worth *= float64(u.size) / float64(u.size+lineCost*(1+strings.Count(body, "\n")))
 	}
 	chargeHead(units)
+	if doc.Named && len(units) > 0 { // it has at least its best, and its opening
+		units[worthiestFirst(units)[0]].worth = math.Inf(1)
+		units[0].worth = math.Inf(1)
+	}
 }
 
 func mean(weights []float64) float64 {

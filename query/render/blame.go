@@ -13,7 +13,7 @@ import (
 
 const (
 	// blameBudget is what a blame spends unless it is given a budget.
-	blameBudget = 3620
+	blameBudget = 3580
 	// usualEntries is how many entries each list has before any passage.
 	usualEntries = 3
 )
@@ -82,9 +82,12 @@ func (s *blameSheet) draw(p *page) {
 // reason draws a hit of a blame.
 func (p *page) reason(b *block) {
 	p.head(b)
-	if b.bare() {
+	switch {
+	case b.bare():
 		p.faintf(indent, gap)
-	} else {
+	case b.Related && b.At == "": // these are many, and show takes the id in the head
+		p.pieces(indent, b.pieces(), nil)
+	default:
 		p.prose(b.quoted())
 	}
 	p.blank()
@@ -150,7 +153,11 @@ func (b *block) tie() string {
 			lines += l.Lines
 		}
 	}
-	return " · " + short(*best.Commit) + evidenceNote(best) + more(commits, 1) + linesNote(lines)
+	text := " · " + short(*best.Commit) + evidenceNote(best)
+	if commits > 1 {
+		text += fmt.Sprintf(" and %d more", commits-1)
+	}
+	return text + linesNote(lines)
 }
 
 // subjectLength is where a commit's subject is cut.
