@@ -60,18 +60,6 @@ func (c *Code) isKept() bool {
 	return err == nil
 }
 
-// update indexes HEAD's ancestry, if there is one.
-func (c *Code) update(ctx context.Context) error {
-	index, err := c.Head(ctx)
-	if errors.Is(err, ErrNoCode) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	return index.Check()
-}
-
 // MayHave reports whether it is worth looking for some hashes in an index. If there
 // is none yet it asks git, so that a word that only looks like a hash builds none.
 func (c *Code) MayHave(ctx context.Context, hashes []string) bool {

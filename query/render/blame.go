@@ -61,7 +61,7 @@ func (s *blameSheet) draw(p *page) {
 			quoted[b.Origin.Commit] = true
 			p.reason(b)
 		case isTied:
-			also = append(also, answer.BlamedRef{Ref: b.Hit.Ref(), Inferred: answer.OnlyInferred(b.Links)})
+			also = append(also, answer.BlamedRef{Ref: b.Ref(), Inferred: answer.OnlyInferred(b.Links)})
 		}
 	}
 	also = append(also, s.Also...)
