@@ -131,6 +131,14 @@ func TestWhatSeveralRecordsSayIsQuotedOnce(t *testing.T) {
 	}
 }
 
+func TestASentenceWithAnotherFigureIsNoRepetition(t *testing.T) {
+	t.Parallel()
+	const limit = "The pump of the lower well has to be stopped by the float switch before it has run dry for %d"
+	s := newSandbox(t)
+	s.commit(jsonl(issue{ID: "f-1", Title: "Pump", Description: fmt.Sprintf(limit, 30)}), "Fit it\n\n"+fmt.Sprintf(limit, 90))
+	wantText(t, s.text("float switch", "--budget=5000"), "dry for 30", "dry for 90")
+}
+
 func TestBulkDoesNotCrowdOutTheReason(t *testing.T) {
 	t.Parallel()
 	s, _ := farm(t)

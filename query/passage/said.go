@@ -20,17 +20,25 @@ const (
 // said holds the runs that have been quoted, each with the document that has it.
 type said map[uint64]int
 
-// runsOf returns a hash of each runLength words in a row.
+// runsOf returns a hash of each runLength words in a row. The text's numbers go into
+// every hash, since a sentence that gives another figure says something else.
 func runsOf(text string) (runs []uint64) {
 	var words []uint64
+	var numbers uint64
 	text = strings.ToLower(text)
 	analysis.Scan(text, func(t analysis.Token) {
-		if t.IsWord() {
-			words = append(words, xxhash.Sum64String(text[t.Start:t.End]))
+		if !t.IsWord() {
+			return
+		}
+		word := text[t.Start:t.End]
+		hash := xxhash.Sum64String(word)
+		words = append(words, hash)
+		if strings.Trim(word, "0123456789") == "" {
+			numbers = bits.RotateLeft64(numbers, 1) ^ hash
 		}
 	})
 	for i := range max(0, len(words)-runLength+1) {
-		var run uint64
+		run := numbers
 		for _, word := range words[i : i+runLength] {
 			run = bits.RotateLeft64(run, 1) ^ word
 		}
