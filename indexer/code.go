@@ -39,6 +39,7 @@ func (s *Store) Code() (*Code, error) {
 	if s.code == nil {
 		dir := s.cache.Index.Path(commitsDir)
 		s.code = &Code{repo: repo, workDir: s.config.Dir, cacheDir: dir, cache: commits.NewCache(repo, dir), open: map[gitrepo.ID]*commits.Index{}}
+		s.code.cache.Progress = s.progress.part()
 	}
 	return s.code, nil
 }
@@ -54,16 +55,11 @@ func (c *Code) close() {
 	}
 }
 
-// isKept reports whether the commits have been asked about, and so are to be kept current.
-func (c *Code) isKept() bool {
-	_, err := os.Stat(c.cacheDir)
-	return err == nil
-}
-
 // MayHave reports whether it is worth looking for some hashes in an index. If there
 // is none yet it asks git, so that a word that only looks like a hash builds none.
 func (c *Code) MayHave(ctx context.Context, hashes []string) bool {
-	return c.isKept() || slices.ContainsFunc(hashes, func(hash string) bool {
+	_, err := os.Stat(c.cacheDir)
+	return err == nil || slices.ContainsFunc(hashes, func(hash string) bool {
 		_, err := c.repo.Resolve(ctx, hash)
 		return err == nil
 	})

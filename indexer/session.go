@@ -149,7 +149,7 @@ func (s *Session) open(st *store.Store) *Store {
 			defer s.mu.Unlock()
 			return s.borrow(place.Within(name), st)
 		}
-		s.stores[place] = &Store{found: st, cache: s.borrow(place, st), borrow: within, config: &s.pool.Config, now: s.pool.Now()}
+		s.stores[place] = &Store{found: st, cache: s.borrow(place, st), borrow: within, progress: &s.progress, config: &s.pool.Config, now: s.pool.Now()}
 	}
 	return s.stores[place]
 }

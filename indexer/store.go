@@ -22,6 +22,8 @@ type Store struct {
 	cache  *cache.Cache
 	config *Config
 	now    time.Time
+	// progress is the session's.
+	progress *progress
 
 	// sources and health are set by choose, with which every way to read the store starts.
 	sources *source.Sources
@@ -37,7 +39,7 @@ type Store struct {
 func (s *Store) choose(ctx context.Context) {
 	if s.sources == nil {
 		s.sources = source.Choose(ctx, s.found, s.cache, s.config.Env, s.now)
-		s.health = health.New(s.found, s.sources, s.cache, s.config.Dir)
+		s.health = health.New(s.found, s.sources, s.cache, s.config.Env)
 		if s.found.InHead != "" && !wasFound(s.cache, s.found) {
 			inHeadNote.Add(s.cache, s.found.InHead)
 		}

@@ -24,7 +24,7 @@ func (c *Checker) howToFetch(ctx context.Context) string {
 	case c.store.Repo != nil && c.store.Repo.HasRef(ctx, "origin/__dolt_remote_info__"): // which bd pushes along with the database
 		return "`" + fetchCommand + "` brings them"
 	case remote != "" && !strings.Contains(remote, "git"):
-		return "`bd bootstrap` brings them from the project's Dolt remote"
+		return "`" + c.bootstrapLine() + "` brings them from the project's Dolt remote"
 	case c.store.Repo != nil && c.hasOrigin(ctx):
 		return "if it pushes them with git, `" + fetchCommand + "` brings them; if not, whoever has the database can commit a new `bd export`"
 	}

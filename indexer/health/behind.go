@@ -10,7 +10,9 @@ import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/source"
 	"bd-explore/indexer/timeline"
+	"bd-explore/internal/bdcli"
 	"bd-explore/internal/plain"
+	"bd-explore/internal/shell"
 	"bd-explore/query/answer"
 )
 
@@ -74,8 +76,8 @@ func (c *Checker) checkEmptied(ctx context.Context, l *Lag, head timeline.Point,
 	}
 	if committed.Size() > 0 {
 		if present.IsExport() {
-			l.emptiedFile = []string{fmt.Sprintf("the export file is empty, but HEAD's (%s) has %s; `git checkout HEAD -- %s` brings them back",
-				day(head.Time), plain.Count(committed.Size(), "bead", "beads"), c.exportPath(ctx))}
+			l.emptiedFile = []string{fmt.Sprintf("the export file is empty, but HEAD's (%s) has %s; --at HEAD reads them",
+				day(head.Time), plain.Count(committed.Size(), "bead", "beads"))}
 		}
 		return
 	}
@@ -91,11 +93,9 @@ func (c *Checker) checkEmptied(ctx context.Context, l *Lag, head timeline.Point,
 	if err != nil || lost.Size() == 0 {
 		return
 	}
-	mend := fmt.Sprintf("`git checkout %s -- %s` brings them back, and --at %[1]s reads them", before.Short(), c.exportPath(ctx))
-	if !present.IsExport() && present.Snapshot.Size() > 0 {
-		mend = fmt.Sprintf("`bd export -o %s` writes it again", c.exportPath(ctx))
-	}
-	l.warnf("commit %s (%s) emptied the export, which had %s; %s", emptied.ID.Short(), day(emptied.Time), plain.Count(lost.Size(), "bead", "beads"), mend)
+	// It may have been emptied on purpose, so the advice only reads.
+	l.warnf("commit %s (%s) emptied the export, which had %s; --at %s reads them",
+		emptied.ID.Short(), day(emptied.Time), plain.Count(lost.Size(), "bead", "beads"), before.Short())
 }
 
 // checkStopped finds an export that a project left behind when its beads went on in Dolt.
@@ -135,21 +135,23 @@ func (c *Checker) checkSyncBranch(ctx context.Context, l *Lag, head timeline.Poi
 // emptyDatabaseWarning says that a copy is read in place of a database that never held a bead.
 func (c *Checker) emptyDatabaseWarning(ctx context.Context, copied source.Beads) string {
 	if !copied.IsExport() {
-		return fmt.Sprintf("bd's database has never held a bead, so this is the fetched %s of %s; `bd bootstrap` gives bd a clone's beads",
-			source.DoltRef, day(copied.About.Date))
+		return fmt.Sprintf("bd's database has never held a bead, so this is the fetched %s of %s; `%s` gives bd a clone's beads",
+			source.DoltRef, day(copied.About.Date), c.bootstrapLine())
 	}
-	return fmt.Sprintf("bd's database has never held a bead, so this is the export of %s; `bd import %s` gives bd its %s",
-		day(c.sources.File.Written(ctx)), c.exportPath(ctx), plain.Count(source.Count(copied.Snapshot), "bead", "beads"))
+	return fmt.Sprintf("bd's database has never held a bead, so this is the export of %s; `%s` gives bd its %s",
+		day(c.sources.File.Written(ctx)), c.importLine(ctx), plain.Count(source.Count(copied.Snapshot), "bead", "beads"))
 }
 
-// exportPath returns the export's path as a word for a shell in the working directory.
-func (c *Checker) exportPath(ctx context.Context) string {
+// importLine returns the command that has bd read the export.
+func (c *Checker) importLine(ctx context.Context) string {
 	path, _, err := c.store.WorkingExport()
 	if err != nil && c.store.Repo != nil {
 		path = filepath.Join(c.store.Repo.WorkTree, c.sources.Git.PathAtHead(ctx))
 	}
-	if relative, err := filepath.Rel(c.dir, path); err == nil {
-		path = relative
-	}
-	return plain.ShellWord(filepath.ToSlash(path))
+	return bdcli.Line(c.env, c.store.Dir, shell.New("bd import", filepath.ToSlash(path)))
+}
+
+// bootstrapLine returns the command that gives bd the beads of a fresh clone.
+func (c *Checker) bootstrapLine() string {
+	return bdcli.Line(c.env, c.store.Dir, shell.New("bd bootstrap"))
 }

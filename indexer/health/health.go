@@ -9,6 +9,7 @@ import (
 	"bd-explore/indexer/cache"
 	"bd-explore/indexer/source"
 	"bd-explore/indexer/store"
+	"bd-explore/internal/environ"
 )
 
 // Checker examines one store.
@@ -16,13 +17,13 @@ type Checker struct {
 	store   *store.Store
 	sources *source.Sources
 	cache   *cache.Cache
-	// dir is the working directory, from which advice names paths.
-	dir string
+	// env is the one in which the advice will be run.
+	env environ.Env
 }
 
-// New returns the checker of a store, for someone who works in dir.
-func New(st *store.Store, sources *source.Sources, c *cache.Cache, dir string) *Checker {
-	return &Checker{store: st, sources: sources, cache: c, dir: dir}
+// New returns the checker of a store.
+func New(st *store.Store, sources *source.Sources, c *cache.Cache, env environ.Env) *Checker {
+	return &Checker{store: st, sources: sources, cache: c, env: env}
 }
 
 // OfHistory returns the warnings of a history, given the gaps in its timeline.

@@ -17,10 +17,10 @@ func TestWhatIsAmissIsNamedWithItsRemedy(t *testing.T) {
 		"nothing": func(*indexertest.Project, string) string { return "" },
 		"the file was emptied": func(p *indexertest.Project, _ string) string {
 			p.Write(indexertest.ExportPath, "")
-			return "HEAD's (2026-01-02) has 2 beads; `git checkout HEAD -- .beads/issues.jsonl` brings them back"
+			return "HEAD's (2026-01-02) has 2 beads; --at HEAD reads them"
 		},
 		"a commit emptied it": func(p *indexertest.Project, first string) string {
-			return fmt.Sprintf("commit %s (2026-01-03) emptied the export, which had 2 beads; `git checkout %s --", p.CommitOn(3)[:7], first)
+			return fmt.Sprintf("commit %s (2026-01-03) emptied the export, which had 2 beads; --at %s reads them", p.CommitOn(3)[:7], first)
 		},
 		"it was emptied and then removed": func(p *indexertest.Project, first string) string {
 			p.CommitOn(3)

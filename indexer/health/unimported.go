@@ -60,8 +60,8 @@ func (c *Checker) checkImported(ctx context.Context, l *Lag, head timeline.Point
 	if len(ids) > named {
 		ids = append(ids[:named], "…")
 	}
-	l.warnf("bd's database is behind the export committed on %s, in %s (%s); `bd import %s` catches up",
-		day(c.sources.Git.WrittenAt(ctx, head)), plain.Count(len(docs), "bead", "beads"), plain.Line(strings.Join(ids, ", ")), c.exportPath(ctx))
+	l.warnf("bd's database is behind the export committed on %s, in %s (%s); `%s` catches up",
+		day(c.sources.Git.WrittenAt(ctx, head)), plain.Count(len(docs), "bead", "beads"), plain.Line(strings.Join(ids, ", ")), c.importLine(ctx))
 }
 
 // database is what a Dolt database has, and all that it is known to have had.
