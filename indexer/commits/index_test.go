@@ -151,7 +151,7 @@ func TestFollowThroughBranchesAndReusedNames(t *testing.T) {
 	g.Commit("rename")
 	g.Git("merge", "-q", "side")
 	ix, _ := open(t, g, "")
-	if got := ix.Latest("old", 0); got != "new" {
+	if got := ix.Moves().Latest("old", 0); got != "new" {
 		t.Errorf("old is now %q", got)
 	}
 	g.Commit("successor", "old", "another file")

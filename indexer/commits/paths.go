@@ -169,25 +169,3 @@ func (f *follower) beside(old string, renamed Row) {
 		f.add(t.row, old)
 	}
 }
-
-// Latest returns the path at the tip of the file that had a path in a row, or "" if it is gone.
-func (ix *Index) Latest(file string, row Row) string {
-	if ix.Exists(file) {
-		return file
-	}
-	for _, t := range slices.Backward(ix.touches(file)) {
-		if t.row < row || t.kind == gitrepo.Added || t.kind == gitrepo.Renamed {
-			break
-		}
-		// Other branches may have changed or deleted it beside the one that renamed it.
-		if t.kind != gitrepo.Deleted {
-			continue
-		}
-		for _, change := range ix.Changes(t.row) {
-			if change.From == file {
-				return ix.Latest(change.Path, t.row+1)
-			}
-		}
-	}
-	return ""
-}

@@ -30,7 +30,7 @@ func TestAMergeDecidesWhichFilesExist(t *testing.T) {
 		{"slipped in", "slipped in", "merge"}, {"never", "", ""},
 	} {
 		got := want
-		got.latest = ix.Latest(want.file, 0)
+		got.latest = ix.Moves().Latest(want.file, 0)
 		got.lastChange = ""
 		if c := ix.LastChange(want.file); c != nil {
 			got.lastChange = c.Subject

@@ -13,25 +13,34 @@ import (
 	"bd-explore/query/usage"
 )
 
-// TiedToPath returns the ids of the beads that are tied to a file, a directory or a glob.
-func (c *Code) TiedToPath(text string) ([]string, error) {
+// Tied is what a path or a revision stands for.
+type Tied struct {
+	// Beads has ids, Commits hashes and Files paths. Each may repeat itself.
+	Beads, Commits, Files []string
+}
+
+// TiedToPath returns the files of a path, a directory or a glob, with their commits and beads.
+func (c *Code) TiedToPath(text string) (Tied, error) {
 	fromRoot := text != "." && !strings.HasPrefix(text, "./") && !strings.HasPrefix(text, "../")
 	p, err := c.findPlace(text, fromRoot)
 	if _, bad := errors.AsType[*PathError](err); bad {
-		return nil, usage.Errorf("file:%v. To search for it as text, put it in double quotes", err)
+		return Tied{}, usage.Errorf("file:%v. To search for it as text, put it in double quotes", err)
 	}
 	if err != nil {
-		return nil, err
+		return Tied{}, err
 	}
+	t := Tied{Files: p.files}
 	names := p.names()
-	var ids []string
 	for _, file := range p.files {
 		for _, touch := range c.head.Commits.Follow(file) {
-			ids = appendBeads(ids, c.head.OfCommit(c.head.Commits.Commit(touch.Row)))
+			commit := c.head.Commits.Commit(touch.Row)
+			t.Commits = append(t.Commits, commit.ID)
+			t.Beads = appendBeads(t.Beads, c.head.OfCommit(commit))
 			names = append(names, touch.Path)
 		}
 	}
-	return slices.AppendSeq(ids, maps.Keys(c.head.Naming(names))), c.Err()
+	t.Beads = slices.AppendSeq(t.Beads, maps.Keys(c.head.Naming(names)))
+	return t, c.Err()
 }
 
 func appendBeads(ids []string, links []link.Link) []string {
@@ -41,24 +50,34 @@ func appendBeads(ids []string, links []link.Link) []string {
 	return ids
 }
 
-// TiedToRevision returns the ids of the beads that are tied to a commit, or to those of A..B.
-func (c *Code) TiedToRevision(text string) ([]string, error) {
+// TiedToRevision returns a commit and those that it merged, or the commits of A..B, with their files and beads.
+func (c *Code) TiedToRevision(text string) (Tied, error) {
 	from, to, isRange := strings.Cut(text, "..")
 	if !isRange {
 		index, commit, err := c.repo.Find(c.ctx(), text)
 		if err != nil {
-			return nil, err
+			return Tied{}, err
 		}
-		return tiedToCommit(c.linker(index), commit), c.Err()
+		return tiedToRows(index, append(link.Merged(commit), commit.Row), tiedToCommit(c.linker(index), commit)), c.Err()
 	}
 	if strings.HasPrefix(to, ".") {
-		return nil, usage.Errorf("commit: takes a revision, or A..B with two dots")
+		return Tied{}, usage.Errorf("commit: takes a revision, or A..B with two dots")
 	}
 	index, rows, err := c.repo.Between(c.ctx(), cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD"))
 	if err != nil {
-		return nil, err
+		return Tied{}, err
 	}
-	return workedOn(c.linker(index), rows), c.Err()
+	return tiedToRows(index, rows, workedOn(c.linker(index), rows)), c.Err()
+}
+
+func tiedToRows(index *commits.Index, rows []commits.Row, beads []string) Tied {
+	t := Tied{Beads: beads}
+	for _, row := range rows {
+		commit := index.Commit(row)
+		t.Commits = append(t.Commits, commit.ID)
+		t.Files = append(t.Files, codeFiles(index, commit)...)
+	}
+	return t
 }
 
 // tiedToCommit returns the beads of a commit and, if it is a merge, of the work that it brought in.
