@@ -7,6 +7,7 @@ import (
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/record"
 	"bd-explore/query/alike"
 	"bd-explore/query/answer"
 	"bd-explore/query/code"
@@ -135,7 +136,7 @@ func (r *recall) addFixes(c *corpus.Corpus, edits []Edit) error {
 				return nil
 			}
 			reasons := purposeOf(c, fix)
-			if (fix.IsPlain || slices.ContainsFunc(reasons, explains)) && r.raise("undid "+fix.Commit.ID) {
+			if fix.IsExplained(fix.Commit.CodeFiles, proseOf(reasons)) && r.raise("undid "+fix.Commit.ID) {
 				r.Fixes = append(r.Fixes, answer.UndoneFix{Path: fix.File, Line: fix.Line, Reasons: reasons})
 			}
 		}
@@ -151,8 +152,17 @@ func (e Edit) touches(line string) bool {
 	})
 }
 
-// explains reports whether a record is more than a commit's subject.
-func explains(r answer.Relative) bool { return r.Bead != nil || len(r.Record.Texts) > 1 }
+// proseOf returns the titles and texts of some records.
+func proseOf(records []answer.Relative) (texts []string) {
+	for _, r := range records {
+		for _, text := range r.Record.Texts {
+			if record.ProseFields.Has(text.Field) {
+				texts = append(texts, text.Body)
+			}
+		}
+	}
+	return texts
+}
 
 // purposeOf returns the records that say what a fix was for.
 func purposeOf(c *corpus.Corpus, fix code.Undone) (reasons []answer.Relative) {

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
@@ -18,8 +17,8 @@ const (
 	// largestText bounds the work. A larger file is data, or a program's output.
 	largestText = 1 << 20
 
-	// Fixes differ by the lines that they put in a file. A small one needs each, and a middling one
-	// all but leastShare of its words. A larger one is mostly new work, of which only the checks count.
+	// Fixes differ by the lines that they put in a file. A tiny one needs each of its words, a small one
+	// each value, and a middling one all but leastShare. A larger one is mostly new work, and only its checks count.
 	tinyFix     = 2
 	smallFix    = 8
 	middlingFix = 40
@@ -77,7 +76,7 @@ func lostWords(was, is []string) bag {
 		usesOfNew[uses] = usesOfNew[uses] || before[word] == 0
 	}
 	maps.DeleteFunc(lost, func(word string, uses int) bool {
-		return uses > 1 && after[word] == 0 && usesOfNew[uses] && unicode.IsLetter([]rune(word)[0])
+		return uses > 1 && after[word] == 0 && usesOfNew[uses] && !isValue(word)
 	})
 	return lost
 }
@@ -88,8 +87,12 @@ type Loss struct {
 	Line string
 	// Share is the part of the fix's words that is gone.
 	Share float64
-	// IsPlain is set if the fix is tiny, or what it took out is back. Its subject is then reason enough.
-	IsPlain bool
+
+	// words holds those that are gone, and lines counts all that the fix put in the file.
+	words []string
+	lines int
+	// isReverted is set if something that the fix took out is back.
+	isReverted bool
 }
 
 // Undoes reports whether the change takes back a part of the fix that turned the file from before to after.
@@ -111,6 +114,7 @@ func (c *Change) Undoes(before, after string) (loss Loss, isUndone bool) {
 		taken := 0
 		for _, word := range wordsOf(line) {
 			if lost.take(word) && brought.take(word) {
+				loss.words = append(loss.words, word)
 				taken++
 			}
 		}
@@ -126,9 +130,15 @@ func (c *Change) Undoes(before, after string) (loss Loss, isUndone bool) {
 	}
 	loss.Line = cmp.Or(check, loss.Line)
 	loss.Share = 1 - float64(brought.size())/float64(words)
-	isReverted := c.restores(surplus(broken, fixed))
-	loss.IsPlain = isReverted || lines <= tinyFix
-	return loss, isReverted || check != "" || lines <= smallFix || lines <= middlingFix && loss.Share >= leastShare
+	loss.lines = lines
+	loss.isReverted = c.restores(surplus(broken, fixed))
+	switch {
+	case loss.isReverted, check != "", lines <= tinyFix:
+		return loss, true
+	case lines <= smallFix && slices.ContainsFunc(loss.words, isValue):
+		return loss, true
+	}
+	return loss, lines <= middlingFix && loss.Share >= leastShare
 }
 
 // removesMoreThan reports whether some lines of a fix go because the code that they mended does.

@@ -2,6 +2,7 @@ package fix
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -45,6 +46,9 @@ func TestUndoes(t *testing.T) {
 		"a new name":           {small, "req", "request", ""},
 		"a move":               {guard + broken, guard + broken, broken + guard, ""},
 		"a message":            {broken + "log.Printf(\n\"paid twice\",\n)\n", "paid twice", "again", ""},
+		"a version":            {broken + "Version = \"1.2.3\"\n", "2.3", "2.4", ""},
+		"a small fix's value":  {steps(4) + "wait(90)\n" + broken, "90", "10", "wait(90)"},
+		"one of its names":     {steps(4) + broken, "one2", "two2", ""},
 		"a new design":         {small + steps(2*mostGone), small + steps(2*mostGone), strings.ToUpper(steps(mostGone)), ""},
 	} {
 		loss, isUndone := Compare(c.fixed, strings.ReplaceAll(c.fixed, c.old, c.new), anyLine).Undoes(broken, c.fixed)
@@ -88,6 +92,28 @@ func TestAFixMayGoWithTheCodeThatItMended(t *testing.T) {
 	for n, want := range map[int]bool{2: true, leastRemoval: false} {
 		if _, got := Compare(guard+steps(n), "", anyLine).Undoes(steps(n), guard+steps(n)); got != want {
 			t.Errorf("with %d other lines: got %v", n, got)
+		}
+	}
+}
+
+func TestIsExplained(t *testing.T) {
+	t.Parallel()
+	const subject = "Fix double charges"
+	for name, c := range map[string]struct {
+		lines, files int
+		body         string
+		want         bool
+	}{
+		"a tiny fix's subject":        {1, 1, "", true},
+		"a larger one's":              {5, 1, "", false},
+		"a narrow fix's body":         {5, 2, "It was slow.", true},
+		"a body about something else": {5, 6, "It would return an error.", false},
+		"one that names the loss":     {30, 6, "Call isSafe first.", true},
+		"one that describes it":       {30, 6, "Only a safe request is repeated.", true},
+	} {
+		loss := Loss{words: []string{"isSafe", "request", "return", "error"}, lines: c.lines}
+		if got := loss.IsExplained(c.files, slices.DeleteFunc([]string{subject, c.body}, func(s string) bool { return s == "" })); got != c.want {
+			t.Errorf("%s: got %v", name, got)
 		}
 	}
 }

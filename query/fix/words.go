@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // bag counts lines or words.
@@ -58,10 +59,10 @@ func codeOf(text string) []string {
 	return lines
 }
 
-// isIdle reports whether a line is only brackets, a comment, an import or the heading of a function.
+// isIdle reports whether a line is only brackets, a comment, an import, a pin or the heading of a function.
 func isIdle(line string) bool {
 	isHeading := opens(line, "func ", "fn ", "pub fn ", "function ", "async ", "export function ") && strings.HasSuffix(line, "{")
-	return !strings.ContainsFunc(line, isOfName) || isHeading ||
+	return !strings.ContainsFunc(line, isOfName) || isHeading || isPin(line) ||
 		opens(line, "//", "/*", "* ", "# ", "-- ", "<!--", "import ", "use ", "from ", "#include")
 }
 
@@ -71,6 +72,19 @@ func opensMessage(line string) bool {
 
 func opens(line string, starts ...string) bool {
 	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(line, start) })
+}
+
+// isValue tells a number, a truth value or an operator from a name.
+func isValue(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return !unicode.IsLetter(first) && first != '_' || hasAny([]string{strings.ToLower(word)}, "true false")
+}
+
+// isPin reports whether a line sets a version or a checksum, which is meant to move on.
+func isPin(line string) bool {
+	name, value, _ := strings.Cut(line, "=")
+	isVersion := strings.Contains(strings.ToLower(name), "version") && strings.Count(value, ".") == 2 && strings.HasPrefix(value, ` "`)
+	return isVersion || strings.Contains(value, "sha256-") || opens(line, "uses: ", "- uses: ")
 }
 
 func isOfName(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
