@@ -103,7 +103,7 @@ type deeds struct {
 // edited reads the call of a tool that changes, writes or removes one file.
 func edited(e *event) deeds {
 	edit := query.Edit{Path: within(e.dir(), cmp.Or(e.Input.File, e.Input.Path))}
-	replacements := append(e.Input.Edits, e.Input.replacement)
+	replacements := append([]replacement{e.Input.replacement}, e.Input.Edits...)
 	for _, r := range replacements {
 		kept := strings.Split(r.New, "\n")
 		for line := range strings.SplitSeq(r.Old, "\n") {

@@ -6,6 +6,7 @@ import (
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/commits"
+	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
 	"bd-explore/query/fix"
 )
@@ -40,7 +41,7 @@ func (c *Code) Undone(path string, isEdited func(line string) bool) ([]Undone, e
 		if commit == nil || len(commit.Parents) != 1 {
 			continue
 		}
-		bead, isBug := c.causeOf(commit)
+		cause, isBug := c.causeOf(commit)
 		if !fix.Is(commit.Subject, commit.CodeFiles, isBug) {
 			continue
 		}
@@ -50,7 +51,7 @@ func (c *Code) Undone(path string, isEdited func(line string) bool) ([]Undone, e
 			return nil, err
 		}
 		if loss, isUndone := change.Undoes(before, after); isUndone {
-			all = append(all, Undone{commit, bead, file, loss})
+			all = append(all, Undone{commit, cause, file, loss})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Undone) int { return cmp.Compare(b.Share, a.Share) })
@@ -97,7 +98,11 @@ func (c *Code) causeOf(commit *commits.Commit) (id string, isBug bool) {
 		if !exists || !l.IsCause() || l.How == answer.Inferred {
 			continue
 		}
-		if c.beads.Snapshot.Card(doc).Type == "bug" {
+		card := c.beads.Snapshot.Card(doc)
+		if card.Status == bead.Tombstone {
+			continue
+		}
+		if card.Type == "bug" {
 			return l.Bead, true
 		}
 		id = cmp.Or(id, l.Bead)

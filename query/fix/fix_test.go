@@ -99,6 +99,9 @@ func TestAFixMayGoWithTheCodeThatItMended(t *testing.T) {
 func TestIsExplained(t *testing.T) {
 	t.Parallel()
 	const subject = "Fix double charges"
+	if all := (Loss{Share: 1, lines: smallFix}); !all.IsExplained(1, []string{subject}) {
+		t.Error("a subject explains the whole of a small fix")
+	}
 	for name, c := range map[string]struct {
 		lines, files int
 		body         string

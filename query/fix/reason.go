@@ -15,7 +15,7 @@ const narrowFiles = 2
 func (l Loss) IsExplained(files int, texts []string) bool {
 	isNarrow := files <= narrowFiles && l.lines <= smallFix
 	if len(texts) <= 1 { // a subject is reason enough only for what speaks for itself
-		return len(texts) == 1 && (l.isReverted || isNarrow && l.lines <= tinyFix)
+		return len(texts) == 1 && (l.isReverted || isNarrow && (l.lines <= tinyFix || l.Share == 1))
 	}
 	return isNarrow || l.isReverted || speaksOf(strings.ToLower(strings.Join(texts, "\n")), l.words)
 }
