@@ -39,23 +39,10 @@ func files(c *commits.Commit, id string) bool {
 }
 
 // DeclaredFor returns the Declared links of a bead that has also had some other ids, oldest first.
-func (l *Linker) DeclaredFor(id, title string, formerIDs []string) (links []Link) {
+func (l *Linker) DeclaredFor(id, title string, formerIDs []string) []Link {
 	rows := l.Commits.Titled(title)
 	for _, name := range append(formerIDs, id) {
 		rows = append(rows, l.mentioning(name)...)
 	}
-	for _, row := range rows {
-		if c := l.Commits.Commit(row); c.Merged <= mostMerged {
-			rows = append(rows, Merged(c)...)
-		}
-	}
-	slices.Sort(rows)
-	for _, row := range slices.Compact(rows) {
-		for _, link := range l.Declared(l.Commits.Commit(row)) {
-			if link.Bead == id {
-				links = append(links, link)
-			}
-		}
-	}
-	return links
+	return l.among(rows, id, l.Declared)
 }

@@ -181,6 +181,11 @@ func (l *Linker) OfBead(id string, formerIDs []string) (links []Link) {
 		rows = append(rows, l.namedBy(l.snap.Bead(doc))...)
 		rows = append(rows, l.guess.commits(doc, l.Commits)...)
 	}
+	return l.among(rows, id, l.OfCommit)
+}
+
+// among returns a bead's links, oldest first, out of those that linksOf gives for some commits and what they merged.
+func (l *Linker) among(rows []commits.Row, id string, linksOf func(*commits.Commit) []Link) (links []Link) {
 	for _, row := range rows {
 		if c := l.Commits.Commit(row); c.Merged <= mostMerged {
 			rows = append(rows, Merged(c)...)
@@ -188,7 +193,7 @@ func (l *Linker) OfBead(id string, formerIDs []string) (links []Link) {
 	}
 	slices.Sort(rows)
 	for _, row := range slices.Compact(rows) {
-		for _, link := range l.OfCommit(l.Commits.Commit(row)) {
+		for _, link := range linksOf(l.Commits.Commit(row)) {
 			if link.Bead == id {
 				links = append(links, link)
 			}

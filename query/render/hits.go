@@ -93,7 +93,7 @@ func (s *sheet) draw(p *page) {
 	for i, b := range s.blocks {
 		if i >= s.hits && (b.shown() == 0 || s.Weak || s.hits < s.headed) {
 			if b.Record.Kind.InStore() {
-				next = append(next, b.Hit.Ref())
+				next = append(next, b.Ref())
 			}
 			continue
 		}
