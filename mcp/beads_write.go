@@ -103,15 +103,10 @@ func (c *call) depend(ctx context.Context, a depArgs) (string, error) {
 
 func (c *call) sync(ctx context.Context, a workspaceArgs) (string, error) {
 	client, err := bdcli.Find(c.Env)
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", err
-	case client.Lacks(ctx, "sync"): // as for some releases after bd moved to Dolt
-		return c.change(ctx, a.Workspace, shell.New("dolt pull"), shell.New("dolt push"))
-	case !client.Lacks(ctx, "sync", "--full"): // such a bd otherwise only exports
-		return c.change(ctx, a.Workspace, shell.New("sync --full"))
 	}
-	return c.change(ctx, a.Workspace, shell.New("sync"))
+	return c.change(ctx, a.Workspace, client.SyncCommands(ctx)...)
 }
 
 func (c *call) initStore(ctx context.Context, a initArgs) (string, error) {
