@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -40,12 +41,26 @@ func TestTheManualShowsWhatItsCommandsPrint(t *testing.T) {
 	if !sample.MatchString(pages["../README.md"]) {
 		t.Fatal("the README has no sample")
 	}
+	recalled := regexp.MustCompile("(?s)```text\nbd-explore: your edit .*?```")
+	if !recalled.MatchString(pages["../README.md"]) {
+		t.Fatal("the README does not show what recall says")
+	}
+	pages["../README.md"] = recalled.ReplaceAllLiteralString(pages["../README.md"], "```text\n"+recallOfTheReadmesEdit(t)+"```")
 	for path, text := range pages {
 		wantFile(t, path, sample.ReplaceAllStringFunc(text, func(block string) string {
 			parts := sample.FindStringSubmatch(block)
 			return parts[1] + s.must("sh", "-c", parts[2]) + "```"
 		}))
 	}
+}
+
+// recallOfTheReadmesEdit returns what an agent is told when it turns the sample project's retries back on.
+func recallOfTheReadmesEdit(t *testing.T) string {
+	t.Helper()
+	const file, old, with = "pay/charge.go", "maxAttempts = 1", "maxAttempts = 3"
+	s := sampleProject(t)
+	s.write(file, []byte(strings.Replace(s.read(file), old, with, 1)))
+	return s.told(toolCall{Tool: "Edit", Input: map[string]string{"file_path": s.path(file), "old_string": old, "new_string": with}})
 }
 
 func TestTheReadmesRunCommandWorksInAClone(t *testing.T) {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the sample project of the manual: a made-up shop, with code, commits and beads.
+# Makes the sample project of the manual: a made-up shop, with code, a document, commits and beads.
 #
 #   docs/example/make.sh DIRECTORY
 set -eu
@@ -20,7 +20,7 @@ commit() {
 }
 
 git init -q -b main
-mkdir pay .beads
+mkdir pay docs .beads
 
 cat >pay/charge.go <<'END'
 package pay
@@ -36,7 +36,16 @@ commit 2026-02-02 "Charge cards through the gateway"
 
 sed 's/maxAttempts = 3/maxAttempts = 1/' pay/charge.go >edited
 mv edited pay/charge.go
-commit 2026-03-06 "Send each charge once (shop-4k2)"
+commit 2026-03-06 "Send each charge once (shop-4k2)
+
+The gateway can time out after it has taken the money, so retries are off."
+
+cat >docs/retries.md <<'END'
+# Decision: no retries without a key
+
+We turn off retries for any call that moves money, until it sends an idempotency key.
+END
+commit 2026-03-09 "Record the decision"
 
 cat >pay/key.go <<'END'
 package pay
