@@ -111,15 +111,14 @@ func TestAnEmptiedExportIsNamed(t *testing.T) {
 	t.Parallel()
 	s := stocked(t, jsonl(issue{ID: "p-1", Title: "Reline the kiln"}))
 	s.write(exportPath, nil)
-	s.follow(s.run("triage").stderr)
-	s.wantCurrent()
+	wantText(t, s.run("triage").stderr, "the export file is empty", "--at HEAD reads them")
+	wantText(t, s.text("triage", "--at", "HEAD"), "next: p-1")
 
+	before := s.git("rev-parse", "HEAD")[:7]
 	emptied := s.on("2026-04-01").commit([]byte{}, "Oops")
 	s.commit(nil, "Code")
-	s.write("src/kiln.c", nil)
-	s.in("src").follow(s.in("src").wantBehind("commit "+emptied[:7]+" (2026-04-01) emptied the export", "1 bead"))
-	wantText(t, s.text("triage"), "next: p-1")
-	s.wantCurrent()
+	s.wantBehind("commit "+emptied[:7]+" (2026-04-01) emptied the export", "1 bead", "--at "+before+" reads them")
+	wantText(t, s.text("triage", "--at", before), "next: p-1")
 }
 
 func TestANewDatabaseHidesNothing(t *testing.T) {
