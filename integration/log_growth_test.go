@@ -75,6 +75,8 @@ func TestABeadUsedAsALogCostsInProportion(t *testing.T) {
 		for _, change := range event.Changes {
 			if change.Field == "comments" {
 				told = append(told, fmt.Sprint(change.New))
+				wantEqual(t, "changes in one event", []int{len(event.Changes)}, 1)
+				wantText(t, fmt.Sprint(change.New), event.Author+": ")
 			}
 		}
 	}

@@ -74,6 +74,8 @@ func Events(t *timeline.Timeline, all *snapshot.Snapshot, names timeline.Names, 
 			states[i] = absent() // to stop committing the export deletes nothing from Dolt
 		case len(c.From) == 0:
 			states[i] = l.step([]state{absent()}, l.heldAt(c, nil), c)
+		case c.Entry != nil && slices.Contains(l.versions, c.Entry.Version):
+			states[i] = l.stepToEntry(states[c.From[0]], c)
 		case !slices.ContainsFunc(c.From, func(parent int) bool { return !states[parent].same(states[c.From[0]]) }) && !l.touches(c):
 			states[i] = states[c.From[0]]
 		default:
@@ -173,14 +175,41 @@ func (l *life) step(parents []state, held []snapshot.Doc, c *timeline.Commit) st
 		if len(event.Changes) == 0 {
 			return next
 		}
-		l.echoes.expect(c.Origin, event.Changes)
-		number = len(l.events)
-		l.events = append(l.events, event)
-		l.steps = append(l.steps, step)
+		number = l.record(event, step)
 		l.latest = next.last
 	}
 	next.seen = new(big.Int).SetBit(next.seen, number, 1)
 	return next
+}
+
+// stepToEntry is step for a commit that says itself which comments it added to a log.
+func (l *life) stepToEntry(parent state, c *timeline.Commit) state {
+	next := parent
+	if c.Changes() {
+		next.held = l.heldAt(c, parent.held)
+		next.doc = c.Entry.Version
+		next.last = c.Entry.Version
+		l.latest = c.Entry.Version
+	}
+	added := &bead.Bead{Comments: c.Entry.Comments}
+	event := newEvent(c, added)
+	event.Kind = answer.KindChanged
+	event.Changes = l.echoes.drop(c.Origin, Changes(&bead.Bead{}, added))
+	if len(event.Changes) == 0 {
+		return next
+	}
+	event.Author = cmp.Or(event.Author, signer(event, added))
+	number := l.record(event, step{c.Origin, l.digest(parent.doc), l.digest(c.Entry.Version)})
+	next.seen = new(big.Int).SetBit(next.seen, number, 1)
+	return next
+}
+
+// record adds an event, and returns its number.
+func (l *life) record(event answer.Event, step step) int {
+	l.echoes.expect(step.origin, event.Changes)
+	l.events = append(l.events, event)
+	l.steps = append(l.steps, step)
+	return len(l.events) - 1
 }
 
 // surprised returns the parents to which the version doc is news. If it agrees
