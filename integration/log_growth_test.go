@@ -54,6 +54,21 @@ func TestABeadUsedAsALogCostsInProportion(t *testing.T) {
 		}
 	}
 
+	// A commit of git's has the entries that another clone had made by then.
+	elsewhere := func(word string) {
+		store.Dolt("--branch", "side", "sql", "-q", fmt.Sprintf(
+			"INSERT INTO comments (id, issue_id, author, text) VALUES ('%s', 't-log', 'bo', '%[1]s'); CALL DOLT_COMMIT('-am', 'bd: comment')", word))
+	}
+	store.Dolt("branch", "side")
+	elsewhere("narwhal")
+	store.Bd("update", "t-other", "--notes", "here")
+	committed := s.commitNow("Between two entries")
+	time.Sleep(time.Second)
+	elsewhere("ocelot")
+	store.Dolt("merge", "side", "-m", "pull")
+	wantEqual(t, "the other clone's", s.ids("narwhal", "--at", committed), "t-log")
+	wantEqual(t, "its later one", s.ids("ocelot", "--at", committed))
+
 	// bd's own comments are entries too. An edit comes between them, and then the bead goes.
 	store.Bd("comment", "t-log", "pelican")
 	afterPelican := "dolt:" + store.Dolt("sql", "-r", "csv", "-q", "SELECT HASHOF('HEAD') AS h")[len("h\n"):]
@@ -81,7 +96,7 @@ func TestABeadUsedAsALogCostsInProportion(t *testing.T) {
 		}
 	}
 	slices.Sort(told)
-	wantEqual(t, "comments, and different ones", []int{len(told), len(slices.Compact(told))}, n+4, n+4)
+	wantEqual(t, "comments, and different ones", []int{len(told), len(slices.Compact(told))}, n+6, n+6)
 	if versions := s.uncached().analysed("--all"); versions > n/10+60 {
 		t.Errorf("%d versions were indexed", versions)
 	}

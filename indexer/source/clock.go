@@ -150,7 +150,7 @@ func (c clock) replay(t *timeline.Timeline, all *snapshot.Snapshot) (start timel
 
 // replayed returns the beads that a clock means.
 func (s *Sources) replayed(ctx context.Context, c *clock) (Beads, error) {
-	t, err := s.Dolt.Timeline(ctx)
+	t, err := s.Dolt.timelineUntil(ctx, c.end())
 	if err != nil {
 		return Beads{}, err
 	}

@@ -169,6 +169,21 @@ func (d *Dolt) Timeline(ctx context.Context) (*timeline.Timeline, error) {
 	return strand{d, d.current.Commit}.timeline(ctx, d.cache)
 }
 
+// timelineUntil is Timeline for reading the states at one time, which lack no comment of a log.
+func (d *Dolt) timelineUntil(ctx context.Context, until time.Time) (*timeline.Timeline, error) {
+	t, err := d.Timeline(ctx)
+	if err != nil || !t.Lags(len(t.Commits)-1) {
+		return t, err
+	}
+	return t, d.cache.Write(func(w *snapshot.Writer) error {
+		differ, err := d.differ(ctx, w, nil)
+		if err != nil {
+			return err
+		}
+		return t.SettleUntil(until, differ)
+	})
+}
+
 // hadBeads reports whether the database held a bead at p, or at any time before.
 func (d *Dolt) hadBeads(ctx context.Context, p timeline.Point) (bool, error) {
 	snap, err := d.Snapshot(ctx, p)

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"slices"
+	"time"
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
@@ -37,6 +38,22 @@ type Entry struct {
 // Lags reports whether DocsAt(i) may lack some comments of a log.
 func (t *Timeline) Lags(i int) bool {
 	return slices.ContainsFunc(t.Commits[:i+1], func(c Commit) bool { return c.Entry != nil && c.Entry.since == "" })
+}
+
+// SettleUntil ends every run by a time, so that the last commits up to then hold
+// their true versions. Later commits are void afterwards.
+func (t *Timeline) SettleUntil(until time.Time, differ Differ) error {
+	end := len(t.Commits)
+	for end > 0 && t.Commits[end-1].Time.After(until) {
+		end--
+	}
+	for _, run := range runs(t.Commits[:end]) {
+		if err := settle(run, differ); err != nil {
+			return err
+		}
+		t.docs = snapshot.Union(t.docs, run[len(run)-1].added.Docs())
+	}
+	return nil
 }
 
 // runs groups the entries among commits, which has parents first.
