@@ -137,6 +137,8 @@ func TestReadingNeverHasBdRepairAJournal(t *testing.T) {
 			wantEqual(t, "hits", hitIDs(r.stdout), c.found)
 			wantText(t, r.stderr, c.warning)
 			wantText(t, s.text("status"), c.warning)
+			s.git("config", "beads.role", "contributor") // whose routing is looked for in the database
+			s.run("seed")
 			if runs() > 0 || s.databaseFiles() != before {
 				t.Errorf("bd ran %d times, or the files changed", runs())
 			}

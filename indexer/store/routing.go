@@ -133,7 +133,7 @@ func routingInFiles(db *Database, doltCache string) (routing, error) {
 }
 
 func (s *Store) routingFromBd(ctx context.Context, db *Database) (routing, error) {
-	bd, err := bdcli.Find(s.env.With(db.Env...))
+	bd, err := db.Bd(s.env)
 	if err != nil {
 		return nil, err
 	}
