@@ -31,6 +31,9 @@ type Source interface {
 // Graph remembers what it has read from a Source. It serves one request, on
 // one goroutine.
 type Graph struct {
+	// KeepsDeferred is set, before the first use, if the store's bd leaves a bead deferred past its date.
+	KeepsDeferred bool
+
 	src   Source
 	today time.Time
 

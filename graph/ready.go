@@ -50,8 +50,8 @@ func (g *Graph) stale() []*node {
 
 // obstacle says why n is not ready, or returns "" if it is.
 func (g *Graph) obstacle(n *node) string {
-	// bd reopens a deferred bead once its date has come.
-	woken := n.Status == bead.Deferred && !n.DeferUntil.IsZero()
+	// Since 1.3.0, bd reopens a deferred bead once its date has come.
+	woken := n.Status == bead.Deferred && !n.DeferUntil.IsZero() && !g.KeepsDeferred
 	switch {
 	case g.blocked(n):
 		return "it is blocked"

@@ -76,6 +76,9 @@ func (s *Store) Settings() *store.Store { return cmp.Or(s.found.Project, s.found
 // Now returns when the request came. A date without a zone is in its zone.
 func (s *Store) Now() time.Time { return s.now }
 
+// KeepsDeferred reports, once a state has been opened, whether the store's bd leaves a bead deferred past its date.
+func (s *Store) KeepsDeferred() bool { return s.sources != nil && s.sources.KeepsDeferred() }
+
 // Compose returns a snapshot of any versions of the store's beads. It can read
 // every version that the request has met so far.
 func (s *Store) Compose(docs snapshot.Docs) *snapshot.Snapshot {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -211,4 +212,22 @@ func TestAShallowDoltCloneHasTheHistoryThatItFetched(t *testing.T) {
 	check(t, os.RemoveAll(s.path(fixtureDatabase)))
 	store.Dolt("clone", remote, s.path(fixtureDatabase))
 	wantEqual(t, "cloned again, whole", s.ids("pelican", "--at", "all"), "t-a")
+}
+
+func TestADeferredBeadWakesOnlyIfTheStoresBdWakesIt(t *testing.T) {
+	t.Parallel()
+	store := bdtest.NewEarlier(t)
+	s := newSandbox(t).in(store.Dir)
+	store.Write("../seed.jsonl", string(jsonl(
+		issue{ID: "t-open", Title: "Open"}, issue{ID: "t-due", Title: "Due", Status: "deferred", DeferUntil: "2026-01-02T00:00:00Z"})))
+	store.Bd("import", store.Path("../seed.jsonl"))
+	agree := func(bd bdtest.Store, want ...string) {
+		t.Helper()
+		wantEqual(t, "ready for us", slices.Sorted(slices.Values(s.ids("is:ready"))), want...)
+		wantEqual(t, "ready for bd", []bool{strings.Contains(bd.Bd("ready", "--json"), "t-due")}, len(want) > 1)
+	}
+	agree(store, "t-open")
+	store.Upgraded().Bd("comment", "t-open", "the first write migrates")
+	agree(store.Upgraded(), "t-due", "t-open")
+	wantEqual(t, "warnings about the migrations", strings.Fields(s.run("history", "t-due").stderr))
 }

@@ -16,6 +16,9 @@ var migrations = &shape{table: "schema_migrations", fields: []field{{"version", 
 // cached, so raising it takes a new snapshot.Format.
 const lastKnown = 66
 
+// lastOf122 is the last migration of bd 1.2.2. A later bd migrates a store when it first runs there.
+const lastOf122 = 53
+
 // unexportedTables are the tables of bd, up to 1.3.0, that hold nothing of an export.
 var unexportedTables = []string{
 	"bd_events_journal", "bd_events_seq", "child_counters", "compaction_snapshots", "custom_statuses",

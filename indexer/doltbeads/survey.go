@@ -10,6 +10,8 @@ import (
 type Survey struct {
 	// Migration is the last that it has had.
 	Migration int64
+	// KeepsDeferred is set if its bd leaves a bead deferred past its date.
+	KeepsDeferred bool
 	// Unread names the columns and tables that hold data which no line has.
 	Unread []string
 	// MemoriesAt is the migration of the last commit up to Head that had memories.
@@ -31,7 +33,9 @@ func (r *Reader) Survey(root, head dolt.Hash, earlier Survey) (survey Survey, er
 	if survey.Unread, err = s.unread(); err != nil {
 		return survey, err
 	}
-	if survey.Migration, err = s.migration(); survey.Migration <= lastKnown {
+	survey.Migration, err = s.migration()
+	survey.KeepsDeferred = survey.Migration <= lastOf122
+	if survey.Migration <= lastKnown {
 		return survey, err
 	}
 	survey.Head = head.String()

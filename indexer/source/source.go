@@ -136,6 +136,14 @@ func (s *Sources) Acts(ctx context.Context, id string) []timeline.Act {
 	return s.Dolt.acts(ctx, id)
 }
 
+// KeepsDeferred reports whether the store's bd is known to leave a bead deferred past its date.
+func (s *Sources) KeepsDeferred() bool {
+	if s.Dolt != nil {
+		return s.Dolt.current.Survey.KeepsDeferred
+	}
+	return s.Git.store.HasSQLite() && !s.Git.store.UsesDolt()
+}
+
 // Tidy bounds the cache. Snapshots obtained before are void afterwards.
 func (s *Sources) Tidy() error {
 	if s.Dolt == nil {

@@ -42,6 +42,13 @@ func (s graphSource) cards(docs []snapshot.Doc) []*bead.Card {
 	return slices.CompactFunc(cards, func(a, b *bead.Card) bool { return a.ID == b.ID })
 }
 
+// graphOf returns the graph of a source of these beads, by the rules of the store's bd.
+func (b *Beads) graphOf(source graph.Source) *graph.Graph {
+	g := graph.New(source, b.State.Today)
+	g.KeepsDeferred = b.Store.Index.KeepsDeferred()
+	return g
+}
+
 // Under returns the ids of the beads under an epic, at any depth. An epic of another store may have children here.
 func (b *Beads) Under(epic string) (ids []string) {
 	if _, isHere := b.Find(epic); isHere {
@@ -58,7 +65,7 @@ func (b *Beads) Under(epic string) (ids []string) {
 
 // Blast returns all that a bead comes after and before, if it is in the graph.
 func (b *Beads) Blast(id string) (*answer.Blast, bool) {
-	return graph.New(onceSource{graphSource{b}, map[snapshot.Doc]bool{}}, b.State.Today).Blast(id)
+	return b.graphOf(onceSource{graphSource{b}, map[snapshot.Doc]bool{}}).Blast(id)
 }
 
 // onceSource gives each dependent once. A blast asks for the dependents of every

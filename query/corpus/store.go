@@ -4,7 +4,6 @@ import (
 	"context"
 	"sync"
 
-	"bd-explore/graph"
 	"bd-explore/indexer"
 	"bd-explore/indexer/timeline"
 )
@@ -51,7 +50,7 @@ func (st *Store) Open(at indexer.At) (*Beads, error) {
 // Beads returns the beads of one of the store's states.
 func (st *Store) Beads(state *indexer.State) *Beads {
 	b := &Beads{Snapshot: state.Snapshot, State: state, Store: st}
-	b.Graph = graph.New(graphSource{b}, state.Today)
+	b.Graph = b.graphOf(graphSource{b})
 	b.Since = newSince(b)
 	if state.Past == nil {
 		b.era = moment{b}
