@@ -33,6 +33,7 @@ func (s *Store) Status(ctx context.Context) *answer.Status {
 	present, err := s.openPresent(ctx, Now)
 	if errors.Is(err, source.ErrNotAsked) {
 		a.Reads = answer.FromDatabase
+		a.Problems = append(a.Problems, s.sources.Warnings...)
 	} else if err != nil {
 		a.Problems = append(a.Problems, err.Error())
 	}

@@ -80,7 +80,7 @@ func TestHistoryOutlivesSomethingThatWeNeed(t *testing.T) {
 	s := newFixtureStore(t)
 	s.checkOut("later-without-labels")
 	const why = "labels.issue_id is gone"
-	wantText(t, s.text("status"), why)
+	wantText(t, s.text("status"), "bd's database\n", why)
 
 	withoutBd := s.wantStatus(0, "show", "t-7")
 	wantText(t, withoutBd.stdout, "Text of seed 7", "dolt:")
@@ -137,7 +137,7 @@ func TestReadingNeverHasBdRepairAJournal(t *testing.T) {
 			r := s.wantStatus(0, `"seed 80"`)
 			wantEqual(t, "hits", hitIDs(r.stdout), c.found)
 			wantText(t, r.stderr, c.warning)
-			wantText(t, s.text("status"), c.warning)
+			wantText(t, s.text("status"), "bd's database", c.warning)
 			s.git("config", "beads.role", "contributor") // whose routing is looked for in the database
 			s.run("seed")
 			if runs() > 0 || s.databaseFiles() != before {

@@ -112,11 +112,7 @@ func (c chooser) unreadable(ctx context.Context, db *store.Database, d *Dolt, wh
 		choice.Warnings = []string{"this comes from bd export, and " + choice.ErrNoDolt().Error()}
 	}
 	_, err := bd.present(ctx)
-	if err == nil {
-		return choice
-	}
-	if errors.Is(err, ErrNotAsked) {
-		choice.source = unusable{errors.New("only bd export may be able to read bd's database: " + why.Error())}
+	if err == nil || errors.Is(err, ErrNotAsked) {
 		return choice
 	}
 
