@@ -350,7 +350,11 @@ func (l *life) digest(doc snapshot.Doc) uint64 {
 }
 
 func (l *life) bead(doc snapshot.Doc) *bead.Bead {
+	const kept = 8 // a long bead may have thousands of versions
 	if doc != snapshot.None && l.beads[doc] == nil {
+		if len(l.beads) == kept {
+			clear(l.beads)
+		}
 		l.beads[doc] = l.snap.Bead(doc)
 	}
 	return l.beads[doc]
