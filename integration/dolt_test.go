@@ -33,15 +33,6 @@ func (s *sandbox) doltHead() string {
 	return status.Commit
 }
 
-// commitNow makes a git commit that is dated after every Dolt commit so far,
-// and before every later one. Git's dates are whole seconds.
-func (s *sandbox) commitNow(message string) string {
-	s.t.Helper()
-	next := time.Now().Truncate(time.Second).Add(time.Second)
-	time.Sleep(time.Until(next))
-	return s.on(next.UTC().Format(time.RFC3339)).commit(nil, message)
-}
-
 // story tells a bead's history as the kind, origin and author of each event.
 func (s *sandbox) story(id string, flags ...string) (events []string) {
 	s.t.Helper()
@@ -65,7 +56,8 @@ func TestDoltGivesThePastWithoutBd(t *testing.T) {
 	s.bd("--actor", "bo", "comment", "t-b", "Measured with a walrus")
 	s.bd("remember", "Ship on Mondays", "--key", "deploys")
 	then := s.doltHead()
-	early := s.commitNow("Start on it (t-a)")
+	early := s.commit(nil, "Start on it (t-a)")
+	nextSecond()
 	s.bd("--actor", "bo", "update", "t-a", "-d", "The heron wording")
 	s.bd("--actor", "cy", "close", "t-a", "-r", "Done")
 	s.bd("delete", "t-b", "--force")
@@ -167,9 +159,9 @@ func TestAProjectThatMovedToDoltHasOneHistory(t *testing.T) {
 	s.bd("--actor", "bo", "update", "t-a", "--status", "in_progress")
 	s.bd("--actor", "cy", "close", "t-a")
 	s.bd("export", "-o", exportPath)
-	s.commitNow("An export of both changes")
+	s.commit(nil, "An export of both changes")
 	s.git("rm", "-q", exportPath)
-	s.commitNow("Stop committing the export")
+	s.commit(nil, "Stop committing the export")
 
 	wantEqual(t, "t-a", reader.story("t-a"), "created git tester", "changed git tester", "changed dolt bo", "closed dolt cy")
 	wantEqual(t, "t-b", reader.story("t-b"), "created git tester", "deleted git tester")

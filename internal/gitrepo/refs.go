@@ -104,7 +104,7 @@ type namedRef struct {
 
 // isBranch reports whether the ref is of a kind that points straight at a commit.
 func (r namedRef) isBranch() bool {
-	return r.name == "HEAD" || strings.HasPrefix(r.name, "refs/heads/") || strings.HasPrefix(r.name, "refs/remotes/")
+	return r.name == "HEAD" || r.name == "refs/dolt/data" || strings.HasPrefix(r.name, "refs/heads/") || strings.HasPrefix(r.name, "refs/remotes/")
 }
 
 // packedRefs returns the entries of packed-refs whose name, followed by a

@@ -128,6 +128,8 @@ func (b *Beads) FixedAt() string {
 	switch about := b.State.About; {
 	case about.Source == answer.FromCommit:
 		return timeline.Point{ID: *about.Commit}.At()
+	case about.ClockCommit != "":
+		return timeline.Point{ID: about.ClockCommit}.At()
 	case about.Source == answer.FromDolt && !about.Fetched:
 		return timeline.Point{Origin: timeline.Dolt, ID: *about.DoltCommit}.At()
 	}
