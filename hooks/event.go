@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"bd-explore/indexer/store"
-	"bd-explore/internal/gitrepo"
 )
 
 // Event is one call of a hook by git.
@@ -42,24 +41,15 @@ func (e Event) Handle(ctx context.Context, at store.Options, catchUp CatchUp) er
 	if !inWorkTree(st) || e.Name != postRewrite && e.midRebase(st) {
 		return nil
 	}
-	return Warm(ctx, st, catchUp)
+	return catchUp(ctx, st)
 }
 
 // BringsBeads reports whether the rest of the hook may write to bd's database:
 // bd's own lines, which come after ours, import what a pull or a checkout brought.
 func (e Event) BringsBeads() bool { return e.Name == postMerge || e.Name == postCheckout }
 
-// CatchUp brings a store's index to HEAD.
+// CatchUp has a store's index brought to HEAD, and does not wait for that.
 type CatchUp func(context.Context, *store.Store) error
-
-// Warm calls catchUp, and counts it no failure that there is nothing to index yet.
-func Warm(ctx context.Context, st *store.Store, catchUp CatchUp) error {
-	err := catchUp(ctx, st)
-	if errors.Is(err, gitrepo.ErrUnborn) || errors.Is(err, store.ErrNoExport) {
-		return nil
-	}
-	return err
-}
 
 func (e Event) arg(i int) string {
 	if i >= len(e.Args) {

@@ -307,7 +307,7 @@ func TestWhichEventsCatchUp(t *testing.T) {
 		words, got := strings.Fields(c.call), false
 		must(t, Event{words[0], words[1:]}.Handle(t.Context(), store.Options{Dir: f.dir, Env: f.env}, func(context.Context, *store.Store) error {
 			got = true
-			return store.ErrNoExport
+			return nil
 		}))
 		if got != c.want {
 			t.Errorf("%s with todo %q: caught up is %v", c.call, c.todo, got)

@@ -139,6 +139,12 @@ func TestASentenceWithAnotherFigureIsNoRepetition(t *testing.T) {
 	wantText(t, s.text("float switch", "--budget=5000"), "dry for 30", "dry for 90")
 }
 
+func TestWritingsAreNotListed(t *testing.T) {
+	t.Parallel()
+	s, _ := farm(t)
+	wantText(t, s.wantStatus(2, "in:docs,commits").stderr, "give some words")
+}
+
 func TestBulkDoesNotCrowdOutTheReason(t *testing.T) {
 	t.Parallel()
 	s, _ := farm(t)

@@ -15,6 +15,7 @@ import (
 	"bd-explore/query/link"
 	"bd-explore/query/rank"
 	"bd-explore/query/syntax"
+	"bd-explore/query/usage"
 )
 
 // Search answers a question with the best records. Filters alone list theirs.
@@ -26,6 +27,9 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 	if !q.HasWords() && len(req.Wordings) > 0 { // the first wording is then the question
 		q = q.WithProse(req.Wordings[0])
 		req.Wordings = req.Wordings[1:]
+	}
+	if !q.HasWords() && filter.NeedWords(q.Filters) {
+		return nil, usage.Errorf("commit messages and documents are searched and not listed, so give some words")
 	}
 	if req.Form == answer.AsHits && !q.HasWords() && req.Limit == 0 && !req.ForProgram {
 		req.Form = answer.AsLines

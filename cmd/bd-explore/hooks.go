@@ -71,7 +71,7 @@ func (c *hooksInstallCmd) Run(ctx context.Context, a *app) error {
 		}
 	}
 	// The hooks are in, whatever the state of the export.
-	a.warnFromHook(hooks.Warm(ctx, st, a.pool().CatchUp))
+	a.warnFromHook(a.pool().CatchUp(ctx, st))
 	return nil
 }
 

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"bd-explore/hooks"
 	"bd-explore/indexer/store"
 	"bd-explore/installer"
 	"bd-explore/internal/plain"
@@ -64,7 +63,7 @@ func (c *installCmd) Run(ctx context.Context, a *app) error {
 	err = s.carryOut(ctx, plan)
 	hooked := slices.ContainsFunc(plan.Steps, func(step installer.Step) bool { return step.Target == installer.Hooks })
 	if hooked && !c.DryRun && !errors.Is(err, installer.ErrDeclined) {
-		a.warnFromHook(hooks.Warm(ctx, s.host.Store, a.pool().CatchUp))
+		a.warnFromHook(a.pool().CatchUp(ctx, s.host.Store))
 	}
 	return err
 }

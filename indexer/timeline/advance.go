@@ -17,7 +17,7 @@ type Differ func(from, to string) (added, removed snapshot.Docs, err error)
 var ErrUnreadable = errors.New("the commit's beads cannot be read")
 
 // Advance returns the timeline of tip. fresh holds, parents first, those of its
-// ancestors that t lacks. t must not be condensed, and is void afterwards.
+// ancestors that t lacks. t must have the parents that they name, and is void afterwards.
 func (t *Timeline) Advance(tip string, fresh []Commit, differ Differ) (*Timeline, error) {
 	commits := slices.Concat(t.Commits, fresh)
 	index := make(map[string]int, len(commits))

@@ -39,6 +39,14 @@ func namesWritings(f syntax.Filter) bool {
 	return slices.ContainsFunc(f.Values, func(value string) bool { return kinds(value) != nil && !kinds(value)[0].InStore() })
 }
 
+// NeedWords reports whether filters leave only commit messages and documents, which are not listed.
+func NeedWords(filters []syntax.Filter) bool {
+	canBeInStore := func(value string) bool { return kinds(value) == nil || kinds(value)[0].InStore() }
+	return slices.ContainsFunc(filters, func(f syntax.Filter) bool {
+		return f.Name == inFilter.Name && !f.Negated && !slices.ContainsFunc(f.Values, canBeInStore)
+	})
+}
+
 // applyIn reads each value as a place: a field of what is in a store, or every field of a kind of record.
 func applyIn(s *Selection, f syntax.Filter) error {
 	var fields rank.Places
