@@ -10,6 +10,8 @@ import (
 	"github.com/RoaringBitmap/roaring"
 	"github.com/blugelabs/bluge/index"
 	segmentapi "github.com/blugelabs/bluge_segment_api"
+
+	"bd-explore/internal/checked"
 )
 
 // appender adds segments to a generation through Bluge's index writer, and is
@@ -70,7 +72,7 @@ func (a *appender) stop() {
 func (a *appender) commit() error {
 	a.stop()
 	if a.failed == nil && len(a.added) > 0 {
-		a.failed = writeChecked(a.itemPath(index.ItemKindSnapshot, listEpoch), []byte(a.newList))
+		a.failed = checked.Write(a.itemPath(index.ItemKindSnapshot, listEpoch), []byte(a.newList))
 	}
 	if a.failed != nil {
 		for _, s := range a.added {
@@ -105,7 +107,7 @@ func (a *appender) Persist(kind string, id uint64, item index.WriterTo, _ chan s
 
 func (a *appender) writeSegment(id uint64, built *segment) error {
 	// A large segment is synced, because readers will trust it by its seal.
-	if err := replace(a.itemPath(index.ItemKindSegment, id), built.data, built.large()); err != nil {
+	if err := checked.Replace(a.itemPath(index.ItemKindSegment, id), built.data, built.large()); err != nil {
 		return err
 	}
 	if built.large() {

@@ -17,6 +17,8 @@ import (
 	"github.com/blugelabs/ice"
 
 	"bd-explore/internal/stamp"
+
+	"bd-explore/internal/checked"
 )
 
 // largeSegment is the size from which a checksum would cost a question too much.
@@ -128,7 +130,7 @@ func (d *directory) List(kind string) ([]uint64, error) {
 // Segments stay mapped until close.
 func (d *directory) Load(kind string, id uint64) (*segmentapi.Data, io.Closer, error) {
 	if kind == index.ItemKindSnapshot {
-		return segmentapi.NewDataBytes(appendChecksum([]byte(d.list))), nil, nil
+		return segmentapi.NewDataBytes(checked.Seal([]byte(d.list))), nil, nil
 	}
 	return d.segment(id).mapping, nil, nil
 }

@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+
+	"bd-explore/internal/checked"
 )
 
 func sampleManifest() *manifest {
@@ -56,8 +58,8 @@ func TestOnlyAWholeCurrentNamesAGeneration(t *testing.T) {
 func TestEveryFlipAndCutOfACheckedFileIsNoticed(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "file")
-	check(t, writeChecked(path, []byte("\x00some content")))
-	if got := readChecked(path); string(got) != "\x00some content" {
+	check(t, checked.Write(path, []byte("\x00some content")))
+	if got := checked.Read(path); string(got) != "\x00some content" {
 		t.Fatalf("got %q", got)
 	}
 	whole, err := os.ReadFile(path)
@@ -68,7 +70,7 @@ func TestEveryFlipAndCutOfACheckedFileIsNoticed(t *testing.T) {
 		// Zeros are what a file system leaves of a file that it had not yet written.
 		for _, damaged := range [][]byte{flipped, whole[:bit/8], make([]byte, bit/8)} {
 			check(t, os.WriteFile(path, damaged, 0o600))
-			if got := readChecked(path); got != nil {
+			if got := checked.Read(path); got != nil {
 				t.Errorf("%q passed for %q", damaged, got)
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"github.com/blugelabs/bluge/index"
 
 	"bd-explore/internal/wire"
+
+	"bd-explore/internal/checked"
 )
 
 // generation is one numbering of the versions, and one Bluge index.
@@ -120,7 +122,7 @@ func (ix *Index) publish() error {
 	p := published{current: c.encode(), list: ix.files.list}
 	if p.current != ix.published.current {
 		previous := decodeCurrent(ix.published.current).generation
-		if err := writeChecked(ix.path(currentName), []byte(p.current)); err != nil {
+		if err := checked.Write(ix.path(currentName), []byte(p.current)); err != nil {
 			ix.removeGenerationsBut(previous) // a disk that is full gets its room back
 			return err
 		}

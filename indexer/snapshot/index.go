@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"bd-explore/internal/checked"
 )
 
 // Index is the index of one store. It serves one goroutine at a time.
@@ -66,7 +68,7 @@ func (ix *Index) read(names ...string) []byte {
 	if ix.dir == "" {
 		return nil
 	}
-	return readChecked(ix.path(names...))
+	return checked.Read(ix.path(names...))
 }
 
 func (ix *Index) reopen(p published) {

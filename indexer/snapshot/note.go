@@ -3,6 +3,8 @@ package snapshot
 import (
 	"os"
 	"strings"
+
+	"bd-explore/internal/checked"
 )
 
 // Notes lists the names of the notes.
@@ -27,7 +29,7 @@ func (ix *Index) SetNote(name string, data []byte) error {
 	if ix.dir == "" {
 		return errNoDirectory
 	}
-	return writeChecked(ix.path(name+noteSuffix), data)
+	return checked.Write(ix.path(name+noteSuffix), data)
 }
 
 // DocNote returns the doc note of that name, or nil. Unlike a plain note it may

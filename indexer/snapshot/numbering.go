@@ -1,6 +1,10 @@
 package snapshot
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"bd-explore/internal/checked"
+)
 
 // A file that holds Docs starts with its numbering: how many versions it
 // presupposes, and a hash of them all. That tells a reader whether its own
@@ -12,7 +16,7 @@ func (ix *Index) writeNumbered(name string, count Doc, data []byte) error {
 	file := make([]byte, 0, numberingSize+len(data)+4)
 	file = binary.LittleEndian.AppendUint32(file, count)
 	file = binary.LittleEndian.AppendUint64(file, ix.numbering(count))
-	return writeChecked(ix.path(ix.name, name), append(file, data...))
+	return checked.Write(ix.path(ix.name, name), append(file, data...))
 }
 
 // readNumbered returns what writeNumbered wrote, or nil if that is missing,

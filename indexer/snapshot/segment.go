@@ -12,6 +12,8 @@ import (
 	"github.com/blugelabs/ice"
 	"github.com/cespare/xxhash/v2"
 	"github.com/klauspost/compress/s2"
+
+	"bd-explore/internal/checked"
 )
 
 // A segment is a file of ice, Bluge's format, which finds its parts from the end
@@ -123,7 +125,7 @@ func (s *segment) checked() *segment {
 }
 
 func (s *segment) check() {
-	if !intact(s.data) {
+	if checked.Unseal(s.data) == nil {
 		panic(damage{fmt.Errorf("segment %x fails its checksum", s.id)})
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/blugelabs/bluge/index"
+
+	"bd-explore/internal/checked"
 )
 
 // sweep removes the segments that are not listed, the snapshots that are not in
@@ -42,7 +44,7 @@ func (ix *Index) sweepSegments() {
 }
 
 func isTemp(entry fs.DirEntry) bool {
-	matches, _ := filepath.Match(tempPattern, entry.Name())
+	matches, _ := filepath.Match(checked.TempPattern, entry.Name())
 	return matches
 }
 

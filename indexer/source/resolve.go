@@ -151,15 +151,6 @@ func (s *Sources) OpenMoment(ctx context.Context, m Moment) (b Beads, err error)
 	return b, err
 }
 
-// Revision is the inverse of Resolve, or "" if no text names the commit. Beside
-// Dolt, a git revision may stand for Dolt's state at that time instead.
-func (s *Sources) Revision(p timeline.Point) string {
-	if p.Origin == timeline.Git && s.Dolt != nil && !s.ExportIsCurrent {
-		return ""
-	}
-	return p.At()
-}
-
 // unlessNoExport returns err, unless it only says that a commit has no export.
 func unlessNoExport(err error) error {
 	if errors.Is(err, store.ErrNoExport) {
