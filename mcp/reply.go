@@ -97,7 +97,7 @@ func (c *call) progress(ctx context.Context) func(done, total int64) {
 		if done, total, due := m.advance(time.Now(), done, total); due {
 			// If the client is gone, the reply will find that out.
 			_ = c.req.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
-				ProgressToken: token, Progress: float64(done), Total: float64(total), Message: "indexing beads",
+				ProgressToken: token, Progress: float64(done), Total: float64(total), Message: "indexing",
 			})
 		}
 	}
