@@ -14,7 +14,18 @@ import (
 // commitsPerExport is how often a generated history changes the export.
 const commitsPerExport = 500
 
-// importHistory checks out a generated history, with a commit every ten minutes.
+// generatedFile is one that a generated history changes often.
+const generatedFile = "src/part1/file1.go"
+
+var benchQuestions = []string{
+	"why does the daemon lose changes after a pull",
+	"sync conflict status:closed",
+	"slow import of a large database",
+	"socket path too long",
+	"hook timeout type:bug",
+}
+
+// importHistory checks out a generated history, with a commit every five minutes.
 // Each commit rewrites a line in each of three files, and every other one cites
 // one of ids. An export, if there is one, is committed with a few changes now and then.
 func (s *sandbox) importHistory(commits int, ids []string, export []byte) {
@@ -30,13 +41,13 @@ func (s *sandbox) importHistory(commits int, ids []string, export []byte) {
 	random := rand.New(rand.NewPCG(3, 4))
 	files := make([][20]string, commits/20)
 	popular := rand.NewZipf(random, 1.1, 20, uint64(len(files)-1))
-	start := time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)
+	start := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC) // a commit cites no bead that came after it
 	for n := range commits {
 		message := fmt.Sprint("Change ", n)
 		if n%2 == 0 {
 			message += " (" + ids[random.IntN(len(ids))] + ")"
 		}
-		when := start.Add(time.Duration(n) * 10 * time.Minute)
+		when := start.Add(time.Duration(n) * 5 * time.Minute)
 		fmt.Fprintf(stream, "commit refs/heads/main\ncommitter tester <tester@example.com> %d +0000\n", when.Unix())
 		fmt.Fprintf(stream, "data %d\n%s\n", len(message), message)
 		for range 3 {
@@ -103,7 +114,7 @@ func retitled(export []byte, edition int) []byte {
 }
 
 // generatedExport returns n beads, the same each time, whose words are
-// distributed as in prose and include those of the default questions.
+// distributed as in prose and include those of benchQuestions.
 func generatedExport(n int) []byte {
 	random := rand.New(rand.NewPCG(1, 2))
 	words := strings.Fields("the a of after does why too daemon sync import changes database hook path pull conflict socket timeout slow large long lose")

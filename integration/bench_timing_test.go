@@ -1,6 +1,9 @@
 package integration
 
 import (
+	"bufio"
+	"encoding/json"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -28,30 +31,10 @@ func (l lane) after(prepare func()) lane {
 	}}
 }
 
-// sideBySide reports the median of each lane, and of two lanes how many times
-// faster the first is.
-func sideBySide(b *testing.B, lanes ...lane) {
-	medians := reportMedians(b, lanes)
-	if len(lanes) == 2 {
-		b.ReportMetric(medians[lanes[1].name]/medians[lanes[0].name], "times-faster")
-	}
-}
-
-// besideVersion reports the median of each lane, also as a multiple of the time
-// that p takes to print its version. It returns the medians.
-func besideVersion(b *testing.B, p contender, lanes ...lane) map[string]float64 {
-	version := lane{"version", func(int) time.Duration { return p.time(b, "--version") }}
-	medians := reportMedians(b, append([]lane{version}, lanes...))
-	for _, l := range lanes {
-		b.ReportMetric(medians[l.name]/medians[version.name], l.name+"-x")
-	}
-	return medians
-}
-
 // reportMedians runs the lanes and returns their medians by name, in milliseconds.
 // They take turns to go first, so that a busy machine and a warm processor cache
 // treat them alike.
-func reportMedians(b *testing.B, lanes []lane) map[string]float64 {
+func reportMedians(b *testing.B, lanes ...lane) map[string]float64 {
 	samples := make([][]time.Duration, len(lanes))
 	for round := 0; b.Loop(); round++ {
 		for k := range lanes {
@@ -104,6 +87,11 @@ func (c contender) time(b *testing.B, args ...string) time.Duration {
 		b.Fatalf("%s %q: %v: %s", c.name, args, err, &stderr)
 	}
 	return time.Since(start)
+}
+
+// lane runs the program with the same arguments in each round.
+func (c contender) lane(b *testing.B, args ...string) lane {
+	return lane{c.name, func(int) time.Duration { return c.time(b, args...) }}
 }
 
 // warm leaves the index built and in the page cache.
@@ -165,4 +153,43 @@ func reportFootprint(b *testing.B, programs []contender, first, second []string)
 		b.ReportMetric(size, unit)
 	}
 	b.ReportMetric(0, "ns/op")
+}
+
+// startServer starts p's MCP server and returns a function that times a call.
+// It speaks the protocol itself, so that no client library's time is counted.
+func startServer(b *testing.B, p contender) func(toolArgs) time.Duration {
+	cmd := p.command("--mcp")
+	stdin, err := cmd.StdinPipe()
+	check(b, err)
+	stdout, err := cmd.StdoutPipe()
+	check(b, err)
+	check(b, cmd.Start())
+	b.Cleanup(func() {
+		_ = stdin.Close()
+		_ = cmd.Wait()
+	})
+	replies, id := bufio.NewReaderSize(stdout, 1<<20), 0
+	request := func(method, params string) time.Duration {
+		id++
+		line := fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`+"\n", id, method, params)
+		start := time.Now()
+		_, err := io.WriteString(stdin, line)
+		check(b, err)
+		reply, err := replies.ReadBytes('\n')
+		took := time.Since(start)
+		check(b, err)
+		var parsed struct{ Result *struct{ IsError bool } }
+		if json.Unmarshal(reply, &parsed) != nil || parsed.Result == nil || parsed.Result.IsError {
+			b.Fatalf("%s answered %s with %s", p.name, line, reply)
+		}
+		return took
+	}
+	request("initialize", `{"protocolVersion":"2024-11-05","capabilities":{},"clientInfo":{"name":"bench","version":"0"}}`)
+	_, err = io.WriteString(stdin, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n")
+	check(b, err)
+	return func(args toolArgs) time.Duration {
+		encoded, err := json.Marshal(args)
+		check(b, err)
+		return request("tools/call", fmt.Sprintf(`{"name":"bd_explore","arguments":%s}`, encoded))
+	}
 }
