@@ -109,7 +109,8 @@ func undone(c *corpus.Corpus, b *corpus.Beads, filters []syntax.Filter) ([]audit
 	})
 	passes, err := passing(c, filters)
 	own := c.Own(b.Store, passes)
-	return slices.DeleteFunc(undone, func(u audit.Loss) bool { return own.IntersectionCardinality(whole.SetOf(u.ID)) == 0 }), err
+	isOwn := func(doc snapshot.Doc) bool { return own.Test(uint(doc)) }
+	return slices.DeleteFunc(undone, func(u audit.Loss) bool { return !slices.ContainsFunc(whole.Snapshot.Versions(u.ID), isOwn) }), err
 }
 
 // lostCloses returns the set of the beads that were closed until that was undone.

@@ -17,6 +17,25 @@ func (s *Snapshot) Versions(id string) []Doc {
 	return slices.DeleteFunc(s.Named(analysis.IDTerm(id)), func(doc Doc) bool { return string(s.id(doc)) != id })
 }
 
+// WithIDs returns the versions whose id is among ids. It reads every id,
+// which for many is far quicker than a call of Versions for each.
+func (s *Snapshot) WithIDs(ids []string) *Set {
+	wanted := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		wanted[id] = true
+	}
+	found := s.NewSet()
+	for _, seg := range s.ready().segments {
+		for row := range int(seg.count) {
+			if wanted[string(seg.value(colIDs, row))] {
+				found.Set(uint(seg.base) + uint(row))
+			}
+		}
+	}
+	found.InPlaceIntersection(s.present)
+	return found
+}
+
 // Having returns the versions whose facet has the value, compared as bead.Key.
 func (s *Snapshot) Having(facet Facet, value string) *Set {
 	set := s.NewSet()

@@ -70,20 +70,15 @@ func (b *Beads) Bead(id string) *bead.Bead {
 }
 
 // SetOf returns every version of the beads with these ids.
-func (b *Beads) SetOf(ids ...string) *snapshot.Set {
-	docs := b.Snapshot.NewSet()
-	for _, id := range ids {
-		for _, doc := range b.Snapshot.Versions(id) {
-			docs.Set(uint(doc))
-		}
-	}
-	return docs
-}
+func (b *Beads) SetOf(ids ...string) *snapshot.Set { return b.Snapshot.WithIDs(ids) }
 
 // FormerIDs returns the other ids of the bead with this id, oldest first. In a
 // moment of the past they include those that it was given later. See Store.Ever.
 func (b *Beads) FormerIDs(id string) []string {
 	names := b.Store.Names()
+	if names.IsEmpty() {
+		return nil
+	}
 	current := names.Current(id)
 	if doc, ok := b.Find(id); ok {
 		current = names.Of(b.Snapshot, doc)
