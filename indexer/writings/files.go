@@ -78,15 +78,21 @@ func list(ctx context.Context, repo *gitrepo.Repo, dirs []directory) (map[gitrep
 	return listings, err
 }
 
-// rulesIn returns those of a directory's own .gitattributes. Like git, it passes over what it cannot read.
+// disowning lists the attributes that say a file is not the project's own.
+var disowning = []string{"linguist-generated", "linguist-vendored"}
+
+// rulesIn returns those of a directory's own .gitattributes that have a disowning
+// attribute. Like git, it passes over what it cannot read.
 func rulesIn(ctx context.Context, repo *gitrepo.Repo, dir directory, listing gitrepo.Dir) (rules []gitattributes.MatchAttribute) {
 	entry, _ := listing.Entry(".gitattributes")
 	if !entry.IsFile() {
 		return nil
 	}
 	content, _ := repo.ReadBlob(ctx, entry.ID)
+	disowns := func(a gitattributes.Attribute) bool { return slices.Contains(disowning, a.Name()) }
 	for line := range strings.Lines(string(content)) {
-		if rule, err := gitattributes.ParseAttributesLine(line, dir.path, false); err == nil && rule.Pattern != nil {
+		rule, err := gitattributes.ParseAttributesLine(line, dir.path, false)
+		if err == nil && rule.Pattern != nil && slices.ContainsFunc(rule.Attributes, disowns) {
 			rules = append(rules, rule)
 		}
 	}
@@ -104,7 +110,7 @@ func isDisowned(path []string, rules []gitattributes.MatchAttribute) bool {
 			marked[a.Name()] = a.IsSet() || a.Value() == "true"
 		}
 	}
-	return marked["linguist-generated"] || marked["linguist-vendored"]
+	return slices.ContainsFunc(disowning, func(name string) bool { return marked[name] })
 }
 
 // sectionsOf returns the records of a document. One that has no section, or is past the limit,

@@ -1,7 +1,6 @@
 package code
 
 import (
-	"bytes"
 	"maps"
 	"math/bits"
 	"slices"
@@ -188,6 +187,7 @@ type lineSet map[string]bool
 // linesAt returns what each of some commits has in a file. A nil commit has nothing.
 func (c *Code) linesAt(file string, at []*commits.Commit) ([]lineSet, error) {
 	sets := make([]lineSet, len(at))
+	byText := map[string]lineSet{} // most of the commits have the same
 	for i, commit := range at {
 		if commit == nil {
 			continue
@@ -196,12 +196,23 @@ func (c *Code) linesAt(file string, at []*commits.Commit) ([]lineSet, error) {
 		if err != nil {
 			return nil, err
 		}
-		if found {
-			sets[i] = lineSet{"": true}
+		if !found {
+			continue
 		}
-		for line := range bytes.Lines(content) {
-			sets[i][string(bytes.TrimSpace(line))] = true
+		text := string(content)
+		if byText[text] == nil {
+			byText[text] = linesIn(text)
 		}
+		sets[i] = byText[text]
 	}
 	return sets, nil
+}
+
+func linesIn(text string) lineSet {
+	lines := make(lineSet, strings.Count(text, "\n"))
+	lines[""] = true
+	for line := range strings.Lines(text) {
+		lines[strings.TrimSpace(line)] = true
+	}
+	return lines
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"sync"
 	"time"
 
 	"bd-explore/indexer/analysis"
@@ -39,6 +38,8 @@ type guesser struct {
 	words    map[string]word
 	// terms holds the term of each token that has been met.
 	terms map[string]string
+	// messages holds the terms of each commit's message that has been read.
+	messages map[commits.Row][]string
 }
 
 type closing struct {
@@ -55,7 +56,7 @@ type word struct {
 }
 
 func newGuesser(snap *snapshot.Snapshot) *guesser {
-	return &guesser{snap: snap, words: map[string]word{}, terms: map[string]string{}}
+	return &guesser{snap: snap, words: map[string]word{}, terms: map[string]string{}, messages: map[commits.Row][]string{}}
 }
 
 // isWork reports whether a commit is one to guess at.
@@ -85,7 +86,7 @@ func (g *guesser) commitsLike(doc snapshot.Doc, index *commits.Index) []commits.
 			return true
 		}
 		needed := shareNeeded(0.5-faded(c, candidate), leastLikeness)
-		return g.shareOfTitle(candidate, g.termsOf(index.Message(row)), needed) < needed
+		return g.shareOfTitle(candidate, g.message(row, index), needed) < needed
 	})
 }
 
@@ -135,7 +136,6 @@ func (g *guesser) mostLike(c *commits.Commit, index *commits.Index) string {
 	if len(near) == 0 {
 		return ""
 	}
-	message := sync.OnceValue(func() []string { return g.termsOf(index.Message(c.Row)) })
 	subject := g.termsOf(commits.WithoutType(c.Subject))
 	best := ""
 	bestLikeness := leastLikeness
@@ -147,7 +147,7 @@ func (g *guesser) mostLike(c *commits.Commit, index *commits.Index) string {
 		if likeness+0.5 < bestLikeness {
 			continue // not even the whole title would do
 		}
-		likeness += g.shareOfTitle(candidate, message(), shareNeeded(likeness, bestLikeness)) / 2
+		likeness += g.shareOfTitle(candidate, g.message(c.Row, index), shareNeeded(likeness, bestLikeness)) / 2
 		id := g.snap.ID(candidate.doc)
 		if likeness > bestLikeness || likeness == bestLikeness && id < best {
 			best = id
@@ -239,6 +239,14 @@ func (g *guesser) word(term string) word {
 	}
 	g.words[term] = w
 	return w
+}
+
+// message returns the terms of a commit's message.
+func (g *guesser) message(row commits.Row, index *commits.Index) []string {
+	if g.messages[row] == nil {
+		g.messages[row] = g.termsOf(index.Message(row))
+	}
+	return g.messages[row]
 }
 
 // termsOf returns the terms of a text's words, in order and each once.
