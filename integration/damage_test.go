@@ -203,21 +203,6 @@ func TestTheCacheIsPrivateAndTheRepositoryUntouched(t *testing.T) {
 	}
 }
 
-// awaitIndexers waits until at most so many detached indexers of the sandbox's store
-// are running, and returns how many are.
-func (s *sandbox) awaitIndexers(most int) int {
-	s.t.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
-		running := strings.Count(s.must("ps", "-ww", "-eo", "args"), "--detached --store="+s.dir)
-		if running <= most {
-			return running
-		}
-		if time.Now().After(deadline) {
-			s.t.Fatalf("%d indexers are running, want at most %d", running, most)
-		}
-	}
-}
-
 // settledSize returns the size of the cache once every detached indexer has ended.
 func (s *sandbox) settledSize() (size int64) {
 	s.t.Helper()

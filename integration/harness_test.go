@@ -359,3 +359,18 @@ func wantText(t testing.TB, text string, parts ...string) {
 		}
 	}
 }
+
+// awaitIndexers waits until at most so many detached indexers of the sandbox's store
+// are running, and returns how many are.
+func (s *sandbox) awaitIndexers(most int) int {
+	s.t.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
+		running := strings.Count(s.must("ps", "-ww", "-eo", "args"), "--detached --store="+s.dir)
+		if running <= most {
+			return running
+		}
+		if time.Now().After(deadline) {
+			s.t.Fatalf("%d indexers are running, want at most %d", running, most)
+		}
+	}
+}
