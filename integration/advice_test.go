@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	adviceCommand = regexp.MustCompile("`((?:git|bd|bd-explore) [^`]+)`")
+	adviceCommand = regexp.MustCompile("`((?:\\(cd|git|bd|bd-explore) [^`]+)`")
 	adviceAt      = regexp.MustCompile(`--at ([^\s;,)]+)`)
 )
 

@@ -136,7 +136,7 @@ func TestFilterExamplesWork(t *testing.T) {
 			continue
 		}
 		for value := range strings.SplitSeq(strings.ReplaceAll(declared.Example, "ID", "z-1"), "|") {
-			if _, err := ask(declared.Name + ":" + value); err != nil {
+			if _, err := ask("word " + declared.Name + ":" + value); err != nil {
 				t.Errorf("%s:%s: %v", declared.Name, value, err)
 			}
 		}
