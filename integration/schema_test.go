@@ -17,7 +17,7 @@ import (
 	"bd-explore/query/answer"
 )
 
-// jsonDocuments has each type that --json prints, with commands that print it in the sample project.
+// jsonDocuments has each type that is printed as JSON, with commands that print it in the sample project.
 var jsonDocuments = []struct {
 	value    any
 	commands []string
@@ -35,6 +35,10 @@ var jsonDocuments = []struct {
 	{answer.Audit{}, []string{"audit"}},
 	{answer.History{}, []string{"history shop-p8n", "history shop-4k2"}},
 	{answer.Diff{}, []string{"diff HEAD~1 now", "diff 2020-01-01 --store . --store ../other"}},
+	{answer.RobotNext{}, []string{"--robot-next"}},
+	{answer.RobotNoPick{}, []string{"--robot-next --label none"}},
+	{answer.RobotTriage{}, []string{"--robot-triage"}},
+	{answer.RobotInsights{}, []string{"--robot-insights"}},
 	{answer.Status{}, []string{"status"}},
 	{answer.Indexed{}, []string{"index --all"}},
 }
@@ -115,7 +119,7 @@ func outputSchema(t testing.TB) *jsonschema.Schema {
 	maker := schemaMaker{source: readAnswerSource(t), definitions: map[string]*jsonschema.Schema{}}
 	root := &jsonschema.Schema{
 		Schema:      "https://json-schema.org/draft/2020-12/schema",
-		Title:       "What bd-explore prints with --json",
+		Title:       "What bd-explore prints with --json and --robot-*",
 		Description: "output.md says which command prints which definition. Descriptions call a key by its title, if it has one.",
 		Defs:        maker.definitions,
 	}
@@ -208,7 +212,11 @@ func (m schemaMaker) addKeys(object *jsonschema.Schema, t reflect.Type, optional
 				value.Title = field.Name
 			}
 			value.Description = m.source.comments[t.Name()+"."+field.Name]
+			hidesAnother := object.Properties[key] != nil
 			object.Properties[key] = value
+			if hidesAnother {
+				continue
+			}
 			object.PropertyOrder = append(object.PropertyOrder, key)
 			if !optional && !mayBeOmitted {
 				object.Required = append(object.Required, key)

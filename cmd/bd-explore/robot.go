@@ -32,13 +32,13 @@ func (c *robotCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	kind := "triage"
+	report := render.RobotTriage
 	if c.RobotNext {
-		kind = "next"
+		report = render.RobotNext
 	} else if c.RobotInsights {
-		kind = "insights"
+		report = render.RobotInsights
 	}
-	text, err := render.Robot(plan, kind, time.Now(), c.Output().Budget)
+	text, err := render.Robot(plan, report, time.Now(), c.Output().Budget)
 	if err != nil {
 		return err
 	}

@@ -125,24 +125,6 @@ type Blocker struct {
 	Ready bool `json:"actionable"`
 }
 
-// ForRobots is the part of a Plan that only bv's JSON has.
-type ForRobots struct {
-	Insights Insights
-	// Claim and Show are bd's commands for the first recommendation. They are "" if bd cannot act on it.
-	Claim, Show string
-}
-
-// Insights lists the beads that lead by each measure of the graph.
-type Insights struct {
-	Unblocks, Chain, PageRank []Measure
-}
-
-// Measure is one bead's value by some measure.
-type Measure struct {
-	ID    string
-	Value float64
-}
-
 // Breakdown is the terms of a score, which is their sum and at most 1.
 type Breakdown struct {
 	Priority     float64 `json:"priority"`
