@@ -18,21 +18,21 @@ func auditText(a *answer.Audit, budget int) styled.Lines {
 		detail := detailAt(level, budget)
 		p.headingf("%d undone · %d probably done · %d unmerged · %s", len(a.Undone), len(a.ProbablyDone), len(a.Unmerged),
 			plain.Count(len(a.Duplicates), "pair of duplicates", "pairs of duplicates"))
-		listSection(p, "undone, and still missing", a.Undone, len(a.Undone), n, func(_ int, u answer.Undone) {
+		listSection(p, "undone, and still missing", a.Undone, n, func(u answer.Undone) {
 			p.entry(indent, u.Ref)
 			p.linef(under, "%s", lossLine(u))
 			p.command(under, u.Command, detail)
 		})
-		listSection(p, "probably done", a.ProbablyDone, len(a.ProbablyDone), n, func(_ int, d answer.Done) {
+		listSection(p, "probably done", a.ProbablyDone, n, func(d answer.Done) {
 			p.entry(indent, d.Ref)
 			p.linef(under, "%s", clip(d.Reason, 2*listedTitle))
 			p.command(under, d.Command, detail)
 		})
-		listSection(p, "unmerged, though closed", a.Unmerged, len(a.Unmerged), n, func(_ int, u answer.Unmerged) {
+		listSection(p, "unmerged, though closed", a.Unmerged, n, func(u answer.Unmerged) {
 			p.entry(indent, u.Ref)
 			p.workCommits(under, u.Commits, 1+level)
 		})
-		listSection(p, "likely duplicates", a.Duplicates, len(a.Duplicates), n, func(_ int, d answer.Duplicate) {
+		listSection(p, "likely duplicates", a.Duplicates, n, func(d answer.Duplicate) {
 			p.entry(indent, d.Beads[0])
 			p.entry(indent, d.Beads[1], fmt.Sprintf("similarity %.2f", d.Similarity))
 			p.command(under, d.Command, detail)

@@ -203,10 +203,7 @@ func blameJSON(a *answer.Blame, budget int) (styled.Lines, error) {
 			Also: append([]answer.BlamedRef{}, a.Also...), Lines: a.Lines, UncommittedLines: a.UncommittedLines, Meta: a.Meta,
 		}
 		for _, b := range blocks {
-			b.unabridged = whole == 1
-			if b.unabridged {
-				b.spans = passage.Whole(b.texts)
-			}
+			b.setUnabridged(whole == 1, 0)
 			if b.Links != nil {
 				d.Hits = append(d.Hits, b.document(b))
 			} else if b.unabridged || b.shown() > 0 {

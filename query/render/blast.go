@@ -30,19 +30,19 @@ func blastText(b *answer.Blast, budget int) styled.Lines {
 		} else {
 			p.linef("", "%s", verdict(b.Root.ID, b.Readiness, n))
 		}
-		p.epic(0, b.Root)
+		p.epic(b.Root)
 		if b.FormerID != "" {
 			p.linef(indent, "renamed from %s", b.FormerID)
 		}
 		past := pastEntries(n, up, down)
 		p.tree("upstream", b.Root.ID, up.live, n)
-		listSection(p, "blockers outside the store, which bd does not count", b.Outside, len(b.Outside), n, func(_ int, o answer.Outside) {
+		listSection(p, "blockers outside the store, which bd does not count", b.Outside, n, func(o answer.Outside) {
 			relation, _ := bead.Edge{Type: o.Edge}.Relations()
 			p.linef(indent, "%s %s %s%s", o.Via, relation, o.ID, outsideNote(o))
 		})
 		p.tree("downstream", b.Root.ID, down.live, n)
 		p.cycles(b.Cycles, n)
-		listSection(p, "ancestors", b.Ancestors, len(b.Ancestors), n, p.epic)
+		listSection(p, "ancestors", b.Ancestors, n, p.epic)
 		p.tree("upstream, closed or behind closed beads", b.Root.ID, up.past, past)
 		p.tree("downstream, closed or behind closed beads", b.Root.ID, down.past, past)
 		p.blank()
@@ -106,7 +106,7 @@ func verdictNow(b *answer.Blast, n int) styled.Text {
 	}
 }
 
-func (p *page) epic(_ int, e answer.Epic) {
+func (p *page) epic(e answer.Epic) {
 	if e.Total == 0 {
 		p.entry(indent, e.Ref)
 	} else {
@@ -146,7 +146,7 @@ func (p *page) tree(heading, root string, steps []answer.Step, n int) {
 	for _, r := range rows {
 		width = max(width, len(fmt.Sprint(r.Depth)))
 	}
-	listSection(p, heading, rows, len(steps), n, func(_ int, r treeRow) {
+	partSection(p, heading, rows, len(steps), n, func(r treeRow) {
 		notes := stepNotes(*r.Step)
 		if r.adrift {
 			notes = append(notes, "via "+r.Via)
@@ -202,8 +202,10 @@ func treeRows(root string, steps []answer.Step) []treeRow {
 
 // cycles names each cycle and the command that breaks it.
 func (p *page) cycles(c answer.Cycles, n int) {
-	listSection(p, "cycles, each bead waiting for the next", c.Cycles, len(c.Cycles), n, func(i int, ring []string) {
-		cut := c.Breaks[i]
+	breaks := c.Breaks
+	listSection(p, "cycles, each bead waiting for the next", c.Cycles, n, func(ring []string) {
+		cut := breaks[0]
+		breaks = breaks[1:]
 		notes := []string{cut.Type}
 		if cut.Tangle > len(ring) {
 			notes = append(notes, fmt.Sprintf("%d beads are tangled, so others may remain", cut.Tangle))

@@ -42,7 +42,7 @@ func newBlock(h answer.Hit) *block {
 		case record.FieldLabels:
 			b.labels = append(b.labels, t.Body)
 		default:
-			if heading := heading(t); heading != "" {
+			if heading := headingOf(t); heading != "" {
 				text.Heading = len(indent) + size(heading) + 1
 			}
 			b.texts = append(b.texts, text)
@@ -53,8 +53,8 @@ func newBlock(h answer.Hit) *block {
 	return b
 }
 
-// heading introduces a text. The description has none: it follows the title.
-func heading(t record.Text) string {
+// headingOf introduces a text. The description has none: it follows the title.
+func headingOf(t record.Text) string {
 	switch {
 	case t.Field == record.FieldDescription || t.Field == record.FieldCode:
 		return ""
@@ -85,6 +85,14 @@ func (b *block) shownOf(text int) (n int) {
 // bare reports whether the block has prose and shows none of it.
 func (b *block) bare() bool {
 	return b.length > 0 && !slices.ContainsFunc(b.spans, func(spans []passage.Span) bool { return len(spans) > 0 })
+}
+
+// setUnabridged says whether its JSON is to have everything from offset on, in place of what is selected.
+func (b *block) setUnabridged(unabridged bool, offset int) {
+	b.unabridged = unabridged
+	if unabridged {
+		b.spans, _ = passage.From(b.texts, offset, unlimited, 0)
+	}
 }
 
 // quoted returns the block with only those texts of which something is selected.

@@ -19,6 +19,8 @@ const (
 	childrenPerDegree = 4
 	// childReason caps the close reason of a child.
 	childReason = 160
+	// quotedLineCost is what a relative's line takes beyond its characters. In JSON that is 0.
+	quotedLineCost = len(indent + indent + "\n")
 )
 
 // briefText says whether the bead can be started, gives it, and then what surrounds it.
@@ -34,10 +36,10 @@ func (b *briefing) draw(p *page) {
 	b.fillOwn()
 	p.quotation(indent, b.own)
 	if b.degree == 0 {
-		b.tally(p)
+		b.notShown(p)
 	} else {
 		p.surroundings(b.own, portion(searchNeighbors, b.degree), true)
-		b.sections(p, b.degree)
+		b.sections(p)
 	}
 	p.blank()
 	p.faintf("", "%s", reflects(b.Snapshot))
@@ -66,8 +68,8 @@ func (p *page) quotation(lead string, b *block) {
 	p.pieces(lead, pieces, mark)
 }
 
-// tally counts what there is no room for.
-func (b *briefing) tally(p *page) {
+// notShown counts what there is no room for.
+func (b *briefing) notShown(p *page) {
 	counts := []string{
 		plain.Count(len(b.Ancestors), "ancestor", "ancestors"),
 		plain.Count(len(b.Blockers), "blocker", "blockers"),
@@ -85,37 +87,41 @@ func (b *briefing) tally(p *page) {
 	}
 }
 
-func (b *briefing) sections(p *page, degree int) {
+func (b *briefing) sections(p *page) {
+	degree := b.degree
 	live := slices.DeleteFunc(slices.Clone(b.blockers), func(r relative) bool { return !r.isLive })
 	closed := slices.DeleteFunc(slices.Clone(b.blockers), func(r relative) bool { return r.isLive })
 	p.relatives("part of", b.ancestors, degree, degree)
 	p.relatives("waits for", live, degree, degree)
 	p.relatives("closed blockers", closed, degree, degree)
 	p.relatives("documents that it names", b.documents, degree, degree)
-	b.children(p, degree)
+	b.children(p)
 	whose := ""
 	if b.Traced < len(b.Children) {
 		whose = fmt.Sprintf(" of it and the %d children last worked on", b.Traced)
 	}
 	commits := portion(1+b.budget/budgetPerCommit, degree)
-	listSection(p, "commits"+whose+", latest first", b.Commits, len(b.Commits), commits, func(_ int, l answer.Link) { p.link(l) })
+	listSection(p, "commits"+whose+", latest first", b.Commits, commits, p.link)
 	files := portion(1+b.budget/budgetPerFile, degree)
-	listSection(p, "files"+whose, b.Files, len(b.Files), files, func(_ int, file string) {
-		p.linef(indent, "%s", file)
-	})
+	listSection(p, "files"+whose, b.Files, files, p.file)
 	p.relatives("may help", b.related, (degree+1)/2, degree)
-	listSection(p, "files of that work", b.Nearby, len(b.Nearby), degree/2, func(_ int, file string) { p.linef(indent, "%s", file) })
+	listSection(p, "files of that work", b.Nearby, degree/2, p.file)
 }
 
-// relatives draws a section of the first n of list, each with as much prose as the degree allows.
+func (p *page) file(path string) { p.linef(indent, "%s", path) }
+
+// relatives draws a section of the first n of list.
 func (p *page) relatives(heading string, list []relative, n, degree int) {
-	listSection(p, heading, list, len(list), n, func(_ int, r relative) {
-		p.entry(indent, r.ref, r.notes()...)
-		r.fill(degree, perLine(2))
-		if r.shown() > 0 {
-			p.quotation(indent+indent, r.block)
-		}
-	})
+	listSection(p, heading, list, n, func(r relative) { p.relative(r, degree) })
+}
+
+// relative draws a record in a list, with as much of its prose as the degree allows.
+func (p *page) relative(r relative, degree int) {
+	p.entry(indent, r.ref, r.notes()...)
+	r.fill(degree, quotedLineCost)
+	if r.shown() > 0 {
+		p.quotation(indent+indent, r.block)
+	}
 }
 
 func (r relative) notes() (notes []string) {
@@ -132,15 +138,16 @@ func (r relative) notes() (notes []string) {
 }
 
 // children draws the tree under the bead. Once all of it is shown, the closed ones say why.
-func (b *briefing) children(p *page, degree int) {
-	shown := first(b.Children, childrenPerDegree*degree)
+func (b *briefing) children(p *page) {
+	room := childrenPerDegree * b.degree
+	shown := first(b.Children, room)
 	byID := map[string]answer.Child{}
 	for _, child := range shown {
 		byID[child.ID] = child
 	}
 	steps := convert(shown, func(c answer.Child) answer.Step { return answer.Step{Ref: c.Ref, Depth: c.Depth, Via: c.Parent} })
 	rows := treeRows(b.own.Record.ID, steps)
-	reasons := childrenPerDegree*degree - len(b.Children)
+	reasons := room - len(b.Children)
 	if len(rows) > 0 {
 		p.blank()
 		p.headingf("children (%d):", len(b.Children))
@@ -176,9 +183,7 @@ func childNotes(child answer.Child, row treeRow) (notes []string) {
 	if child.Ready {
 		notes = append(notes, "ready")
 	}
-	if len(child.BlockedBy) > 0 {
-		notes = append(notes, "blocked by "+enumerateIDs(child.BlockedBy, ", ", notedIDs))
-	}
+	notes = append(notes, blockedNote(child.BlockedBy)...)
 	if row.adrift {
 		notes = append(notes, "under "+child.Parent)
 	}

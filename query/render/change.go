@@ -20,7 +20,7 @@ func detailAt(level, budget int) int {
 	return [fullDetail + 1]int{0, 120, 400, 1200, max(1200, budget)}[level]
 }
 
-func isProse(name string) bool {
+func isProseField(name string) bool {
 	for field := range record.NumFields {
 		if field.String() == name {
 			return record.ProseFields.Has(field)
@@ -39,14 +39,14 @@ func (p *page) changes(lead string, changes []answer.Change, detail int) {
 			entry = strings.TrimSpace(relation + " " + c.Edge.Target())
 		}
 		field := asHeading(c.Field + ":")
-		listed := c.Listed && !isProse(c.Field)
+		listed := c.Listed && !isProseField(c.Field)
 		switch {
 		case detail == 0:
 		case listed && c.New != "":
 			p.entryf(lead, "%s %s", field, styled.As(styled.Good, "+ "+clip(entry, detail)))
 		case listed:
 			p.entryf(lead, "%s %s", field, styled.As(styled.Bad, "- "+clip(entry, detail)))
-		case !isProse(c.Field):
+		case !isProseField(c.Field):
 			p.entryf(lead, "%s %s → %s", field, clip(cmp.Or(c.Old, "none"), detail), clip(cmp.Or(c.New, "none"), detail))
 		default:
 			p.textChange(lead, c, detail)

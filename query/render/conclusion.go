@@ -10,9 +10,6 @@ import (
 	"bd-explore/query/passage"
 )
 
-// perLine is what a quoted line takes beyond its characters, after some indents. In JSON it is 0.
-func perLine(indents int) int { return indents*len(indent) + 1 }
-
 // conclude selects what a bead came to, within room: its close reason, its last
 // comments and the end of its notes. The description stands in where those say
 // nothing. A live bead has concluded nothing yet, so its description comes first.

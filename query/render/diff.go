@@ -2,15 +2,14 @@ package render
 
 import (
 	"slices"
-	"strings"
 
 	"bd-explore/internal/record"
 	"bd-explore/internal/styled"
 	"bd-explore/query/answer"
 )
 
-// briefReason is how much of a close reason is shown where there is no room for other changes.
-const briefReason = 120
+// shortReason is how much of a close reason is shown where there is no room for other changes.
+const shortReason = 120
 
 // diffText gives the counts, then the beads by what happened to them.
 func diffText(d *answer.Diff, budget int) styled.Lines {
@@ -40,17 +39,17 @@ func diffText(d *answer.Diff, budget int) styled.Lines {
 	draw := func(p *page) {
 		detail := detailAt(level, budget)
 		entries := func(heading string, entries []answer.Entry) {
-			listSection(p, heading, entries, len(entries), n, func(_ int, e answer.Entry) {
-				p.entry(indent, e.Ref, summary(e.Changes, detail)...)
+			listSection(p, heading, entries, n, func(e answer.Entry) {
+				p.entry(indent, e.Ref, changedFields(e.Changes, detail)...)
 				p.changes(indent+indent, e.Changes, detail)
 			})
 		}
 		p.headingf("%d added · %d closed · %d reopened · %d changed · %d removed",
 			len(d.Added), len(d.Closed), len(reopened), len(changed), len(d.Removed))
 		entries("added", d.Added)
-		listSection(p, "closed", d.Closed, len(d.Closed), n, func(_ int, c answer.Closing) {
-			p.entry(indent, c.Ref, summary(besides[keyOf(c.Ref)], detail)...)
-			p.closeReason(c.Reason, max(detail, withReasons*briefReason))
+		listSection(p, "closed", d.Closed, n, func(c answer.Closing) {
+			p.entry(indent, c.Ref, changedFields(besides[keyOf(c.Ref)], detail)...)
+			p.closeReason(c.Reason, max(detail, withReasons*shortReason))
 			p.changes(indent+indent, besides[keyOf(c.Ref)], detail)
 		})
 		entries("reopened", reopened)
@@ -83,7 +82,7 @@ func isPartOfClosing(c answer.Change) bool {
 
 // closeReason draws at most n characters of a reason, as one line.
 func (p *page) closeReason(reason string, n int) {
-	reason = strings.Join(strings.Fields(reason), " ")
+	reason = oneLine(reason)
 	if reason != "" && n > 0 {
 		p.entryf(indent+indent, "%s %s", asHeading(record.FieldCloseReason.String()+":"), clip(reason, n))
 	}

@@ -55,11 +55,14 @@ func TestADialMayWaitForThoseBeforeIt(t *testing.T) {
 func TestTheCostOfFittingFollowsTheBudget(t *testing.T) {
 	t.Parallel()
 	items := make([]int, 1_000_000)
+	for i := range items {
+		items[i] = i
+	}
 	var n, drawn int
 	fit(1000, func(p *page) {
-		listSection(p, "all", items, len(items), n, func(i, _ int) {
+		listSection(p, "all", items, n, func(item int) {
 			drawn++
-			p.linef(indent, "entry %d", i)
+			p.linef(indent, "entry %d", item)
 		})
 	}, upTo(&n, len(items)))
 	if n < 70 || drawn > 20*n {

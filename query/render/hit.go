@@ -132,7 +132,7 @@ func (b *block) pieces() (pieces []piece) {
 		at := 0
 		for _, s := range b.spans[i] {
 			if at == 0 && t.Heading > 0 {
-				pieces = append(pieces, piece{heading: heading(t.Text)})
+				pieces = append(pieces, piece{heading: headingOf(t.Text)})
 			}
 			if s.Start > at {
 				pieces = withCut(pieces)

@@ -13,12 +13,16 @@ import (
 // room for prose, then the passages that fit, and then the next matches.
 func hitsJSON(a *answer.Hits, budget int) (styled.Lines, error) {
 	meta := fitStores(a.Meta, budget)
+	tally := answer.Tally{Total: a.Total, TotalNow: a.TotalNow}
+	since := answer.Since{Uncommitted: append([]answer.Ref{}, a.Uncommitted...), UncommittedOmitted: a.UncommittedTotal - len(a.Uncommitted)}
+	caveats := a.Caveats
+	caveats.Weak = a.Weak && len(a.Uncommitted) == 0 // the good matches may be among those
 	switch a.Form {
 	case answer.AsCount:
-		return fitJSON(budget, func() any { return answer.CountDocument{Tally: tally(a), Meta: meta, Caveats: a.Caveats} })
+		return fitJSON(budget, func() any { return answer.CountDocument{Tally: tally, Meta: meta, Caveats: a.Caveats} })
 	case answer.AsLines:
 		return fitJSON(budget, func() any {
-			return answer.ListDocument{Tally: tally(a), Hits: append([]answer.Ref{}, a.Next...), Since: since(a), Meta: meta, Caveats: caveats(a)}
+			return answer.ListDocument{Tally: tally, Hits: append([]answer.Ref{}, a.Next...), Since: since, Meta: meta, Caveats: caveats}
 		})
 	}
 	blocks := convert(a.Hits, newBlock)
@@ -30,11 +34,18 @@ func hitsJSON(a *answer.Hits, budget int) (styled.Lines, error) {
 	document := func() any {
 		prose.take(passages)
 		d := answer.HitsDocument{
-			Tally: tally(a), Omitted: len(blocks) - hits,
-			Also: []answer.Ref{}, Since: since(a), Meta: meta, Caveats: caveats(a),
+			Tally: tally, Omitted: len(blocks) - hits,
+			Hits: []answer.FullBead{}, Records: []answer.Writing{}, Also: []answer.Ref{},
+			Since: since, Meta: meta, Caveats: caveats,
 		}
-		d.Hits = documents(blocks[:hits], whole == 1, a.Offset)
-		d.Records = writings(blocks[:hits], whole == 1, a.Offset)
+		for _, b := range blocks[:hits] {
+			b.setUnabridged(whole == 1, a.Offset)
+			if b.Record.Kind.InStore() {
+				d.Hits = append(d.Hits, b.document(b))
+			} else {
+				d.Records = append(d.Records, writingDocument(b))
+			}
+		}
 		if d.Omitted == 0 {
 			d.Also = append(d.Also, a.Next[:listed]...)
 		}
@@ -47,45 +58,6 @@ func hitsJSON(a *answer.Hits, budget int) (styled.Lines, error) {
 		thenUpTo(&whole, 1),
 		upTo(&listed, len(a.Next)),
 	)
-}
-
-// documents returns the JSON forms of the blocks that are lines of a store: with what is
-// selected or, if they are to be unabridged, with everything from offset on.
-func documents(blocks []*block, unabridged bool, offset int) []answer.FullBead {
-	return convert(ofStore(blocks, true, unabridged, offset), func(b *block) answer.FullBead { return b.document(b) })
-}
-
-// writings is documents for the other blocks.
-func writings(blocks []*block, unabridged bool, offset int) []answer.Writing {
-	return convert(ofStore(blocks, false, unabridged, offset), writingDocument)
-}
-
-// ofStore returns the blocks that are lines of a store, or those that are not, ready for their JSON.
-func ofStore(blocks []*block, inStore, unabridged bool, offset int) (chosen []*block) {
-	for _, b := range blocks {
-		if b.Record.Kind.InStore() != inStore {
-			continue
-		}
-		b.unabridged = unabridged
-		if unabridged {
-			b.spans, _ = passage.From(b.texts, offset, unlimited, 0)
-		}
-		chosen = append(chosen, b)
-	}
-	return chosen
-}
-
-func tally(a *answer.Hits) answer.Tally { return answer.Tally{Total: a.Total, TotalNow: a.TotalNow} }
-
-func since(a *answer.Hits) answer.Since {
-	return answer.Since{Uncommitted: append([]answer.Ref{}, a.Uncommitted...), UncommittedOmitted: a.UncommittedTotal - len(a.Uncommitted)}
-}
-
-// caveats does not call an answer weak whose good matches are uncommitted.
-func caveats(a *answer.Hits) answer.Caveats {
-	c := a.Caveats
-	c.Weak = c.Weak && len(a.Uncommitted) == 0
-	return c
 }
 
 // excerpt joins the spans of text, with "…" for each cut.

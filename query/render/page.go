@@ -54,20 +54,24 @@ func (p *page) headingf(format string, args ...any) {
 	p.add(styled.Line{Text: styled.Format(format, args...).In(styled.Heading)})
 }
 
-// listSection draws a heading and the first n items, of total in all. An empty
-// list gets no section.
-func listSection[T any](p *page, heading string, items []T, total, n int, draw func(int, T)) {
+// listSection draws a heading and the first n items. An empty list gets no section.
+func listSection[T any](p *page, heading string, items []T, n int, draw func(T)) {
+	partSection(p, heading, items, len(items), n, draw)
+}
+
+// partSection is listSection for items that are only some of total.
+func partSection[T any](p *page, heading string, items []T, total, n int, draw func(T)) {
 	if total == 0 {
 		return
 	}
 	items = first(items, n)
 	p.blank()
 	p.headingf("%s (%d):", heading, total)
-	for i, item := range items {
+	for _, item := range items {
 		if p.isOver() {
 			break
 		}
-		draw(i, item)
+		draw(item)
 	}
 	p.rest(indent, total-len(items))
 }
@@ -132,6 +136,9 @@ func clip(text string, n int) string {
 	}
 	return fmt.Sprintf("%.*s…", max(n-1, 0), text)
 }
+
+// oneLine puts a space for each run of white space in text.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // first returns at most n items.
 func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }

@@ -23,7 +23,7 @@ func reportText(r *answer.Report, budget int) styled.Lines {
 		p.unbrokenf("", "# %d shipped · %d dropped · %d in progress · %d new", shipped, len(r.Dropped), len(r.InProgress), len(r.New))
 		p.shipments(r.Shipped, n)
 		bullets(p, "## Dropped", r.Dropped, n, func(c answer.Closing) string {
-			reason := clip(strings.Join(strings.Fields(c.Reason), " "), briefReason)
+			reason := clip(oneLine(c.Reason), shortReason)
 			return strings.TrimSuffix(titled(c.Ref)+": "+markdown(reason), ": ")
 		})
 		bullets(p, "## In progress", r.InProgress, n, func(w answer.Work) string {
@@ -74,7 +74,7 @@ func epicHeading(epic *answer.Epic) string {
 	case epic.Total == 0:
 		return titled(epic.Ref)
 	}
-	return fmt.Sprintf("%s: %d of %d closed", titled(epic.Ref), epic.Closed, epic.Total)
+	return titled(epic.Ref) + ": " + progress(epic.Closed, epic.Total)
 }
 
 // bullets draws the first n items of a list that has any, under its heading unless that is "".

@@ -18,16 +18,16 @@ func historyText(h *answer.History, budget int) styled.Lines {
 		detail := detailAt(level, budget)
 		p.linef("", "%s %s: %s", asHeading("history of"), asID(h.ID), clip(h.Title, listedTitle))
 		skipped := max(0, len(h.Events)-n)
-		opening := min(1, n/2)
+		earliest := min(1, n/2)
 		for i, e := range h.Events {
 			switch {
-			case skipped > 0 && i == opening:
+			case skipped > 0 && i == earliest:
 				p.faintf("", "… %s omitted", plain.Count(skipped, "event", "events"))
-			case (i < opening || i >= opening+skipped) && !p.isOver():
+			case (i < earliest || i >= earliest+skipped) && !p.isOver():
 				p.event(e, detail)
 			}
 		}
-		listSection(p, "commits that cite it", h.Commits[max(0, len(h.Commits)-n):], len(h.Commits), n, func(_ int, c answer.Citation) {
+		partSection(p, "commits that cite it", h.Commits[max(0, len(h.Commits)-n):], len(h.Commits), n, func(c answer.Citation) {
 			p.entryf(indent, "%s %s: %s", dated(c.Date, c.Commit), c.Author, clip(c.Subject, listedTitle))
 			if files := first(c.Files, max(3, detail/40)); len(files) > 0 {
 				p.linef(indent+indent, "%s%s", strings.Join(files, ", "), more(len(c.Files), len(files)))
@@ -58,7 +58,7 @@ func (p *page) event(e answer.Event, detail int) {
 		// The plain values of a new bead go on its line, and its texts below.
 		var values []string
 		rest := slices.DeleteFunc(slices.Clone(e.Changes), func(c answer.Change) bool {
-			if !isProse(c.Field) && c.Edge == nil {
+			if !isProseField(c.Field) && c.Edge == nil {
 				values = append(values, c.Field+" "+clip(c.New, listedTitle))
 				return true
 			}
@@ -67,13 +67,13 @@ func (p *page) event(e answer.Event, detail int) {
 		p.linef("", "%s: %s%s", where, kind, aside(enumerateIDs(values, ", ", len(values))))
 		p.changes(indent, rest, detail)
 	default:
-		p.linef("", "%s: %s%s", where, kind, aside(summary(e.Changes, detail)...))
+		p.linef("", "%s: %s%s", where, kind, aside(changedFields(e.Changes, detail)...))
 		p.changes(indent, e.Changes, detail)
 	}
 }
 
-// summary is the note that names the changed fields, where there is no room for the changes.
-func summary(changes []answer.Change, detail int) []string {
+// changedFields is the note that names them, where there is no room for the changes.
+func changedFields(changes []answer.Change, detail int) []string {
 	if detail > 0 || len(changes) == 0 {
 		return nil
 	}

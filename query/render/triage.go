@@ -32,13 +32,13 @@ func triageText(a *answer.Triage, budget int) styled.Lines {
 		p.linef("", "%s · %d ready · %d blocked · %d in progress · %d not closed",
 			nextPick(t), t.Counts.Ready, t.Counts.Blocked, t.Counts.InProgress, t.Counts.Open)
 		leading := min(n, max(resumed, len(t.Recommendations)))
-		listSection(p, "in progress, to resume", t.InProgress, len(t.InProgress), leading, l.work)
-		listSection(p, "check first, as they may be done", t.CheckFirst, len(t.CheckFirst), leading, func(_ int, c answer.Check) {
+		listSection(p, "in progress, to resume", t.InProgress, leading, l.work)
+		listSection(p, "check first, as they may be done", t.CheckFirst, leading, func(c answer.Check) {
 			l.bead(c.Ref)
 			p.entryf(indent+"  ", "%s", c.Reason)
 			p.workCommits(indent+"  ", c.Commits, n-pickLead)
 		})
-		listSection(p, "ready, best first", t.Recommendations, t.Totals.Recommendations, n, func(_ int, pick answer.Pick) {
+		partSection(p, "ready, best first", t.Recommendations, t.Totals.Recommendations, n, func(pick answer.Pick) {
 			l.pick(pick, slices.Contains(t.Undone, pick.ID), a.Explain)
 		})
 		if n > pickLead {
@@ -64,13 +64,13 @@ func (l listing) bead(r answer.Ref, notes ...string) {
 	l.entry(indent, r, notes...)
 }
 
-// otherSection is listSection for the items that are not listed yet.
-func otherSection[T any](l listing, heading string, items []T, total, n int, ref func(T) answer.Ref, draw func(int, T)) {
+// otherSection is partSection for the items that are not listed yet.
+func otherSection[T any](l listing, heading string, items []T, total, n int, ref func(T) answer.Ref, draw func(T)) {
 	others := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return l.listed[keyOf(ref(item))] })
 	if len(others) < len(items) {
 		heading += ", besides those above"
 	}
-	listSection(l.page, heading, others, total-len(items)+len(others), n, draw)
+	partSection(l.page, heading, others, total-len(items)+len(others), n, draw)
 }
 
 func (l listing) pick(pick answer.Pick, isUndone, explain bool) {
@@ -91,11 +91,11 @@ func (l listing) pick(pick answer.Pick, isUndone, explain bool) {
 func (l listing) survey(t *answer.Plan, n int) {
 	otherSection(l, "quick wins", t.QuickWins, t.Totals.QuickWins, n,
 		func(w answer.QuickWin) answer.Ref { return w.Ref },
-		func(_ int, w answer.QuickWin) { l.bead(w.Ref, effectNote(w.Effect)) })
+		func(w answer.QuickWin) { l.bead(w.Ref, effectNote(w.Effect)) })
 	otherSection(l, "blockers to clear", t.Blockers, t.Totals.Blockers, n,
 		func(b answer.Blocker) answer.Ref { return b.Ref },
-		func(_ int, b answer.Blocker) {
-			l.bead(b.Ref, append([]string{effectNote(b.Effect)}, blockedNote(b.Work)...)...)
+		func(b answer.Blocker) {
+			l.bead(b.Ref, append([]string{effectNote(b.Effect)}, blockedNote(b.BlockedBy)...)...)
 		})
 	if len(t.CriticalPath) > 0 {
 		l.blank()
@@ -107,7 +107,7 @@ func (l listing) survey(t *answer.Plan, n int) {
 		func(w answer.Work) answer.Ref { return w.Ref }, l.work)
 }
 
-func (l listing) work(_ int, w answer.Work) {
+func (l listing) work(w answer.Work) {
 	var notes []string
 	switch {
 	case w.Assignee != "":
@@ -116,7 +116,7 @@ func (l listing) work(_ int, w answer.Work) {
 		notes = append(notes, "unassigned")
 	}
 	notes = append(notes, "idle "+plain.Count(w.IdleDays, "day", "days"))
-	l.bead(w.Ref, append(notes, blockedNote(w)...)...)
+	l.bead(w.Ref, append(notes, blockedNote(w.BlockedBy)...)...)
 }
 
 func nextPick(t *answer.Plan) styled.Text {
@@ -141,11 +141,11 @@ func effectNote(e answer.Effect) string {
 	return "unblocks " + strings.Join(e.UnblocksIDs, ", ")
 }
 
-func blockedNote(w answer.Work) []string {
-	if len(w.BlockedBy) == 0 {
+func blockedNote(blockers []string) []string {
+	if len(blockers) == 0 {
 		return nil
 	}
-	return []string{"blocked by " + enumerateIDs(w.BlockedBy, ", ", notedIDs)}
+	return []string{"blocked by " + enumerateIDs(blockers, ", ", notedIDs)}
 }
 
 // statusLine counts the store's beads, and by status if a list may have entries.
