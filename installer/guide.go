@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bd-explore/installer/config"
 	"bd-explore/internal/disk"
 	"bd-explore/internal/fence"
 )
@@ -61,7 +62,7 @@ func hasOwnText(path string) bool {
 		return exists(path)
 	}
 	rest, err := markers().Remove(text)
-	return err != nil || !isBlank(string(rest))
+	return err != nil || !config.IsBlank(string(rest))
 }
 
 func (p *planner) addGuide(g guide) {
@@ -82,7 +83,8 @@ func (p *planner) addGuide(g guide) {
 
 // removeGuide takes our block out of every file but those in use by the
 // clients that stay installed.
-func (p *planner) removeGuide(g guide, staying []client) {
+func (p *planner) removeGuide(g guide) {
+	staying := slices.DeleteFunc(p.clients(), func(c client) bool { return p.isChosen(c.name) || !c.registered() })
 	for _, file := range g.files {
 		i := slices.IndexFunc(staying, func(c client) bool { return realPath(c.guide.file()) == realPath(file) })
 		if i < 0 {
@@ -111,7 +113,7 @@ func (g guide) put(text string, _ map[string]string) (string, error) {
 
 func (g guide) strip(text string, _ map[string]string) (string, error) {
 	out, err := markers().Remove([]byte(text))
-	if g.header != "" && isBlank(withoutFrontMatter(string(out))) {
+	if g.header != "" && config.IsBlank(withoutFrontMatter(string(out))) {
 		return "", err
 	}
 	return string(out), err

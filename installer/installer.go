@@ -56,18 +56,34 @@ func (o Options) includes(target string) bool {
 type Target struct {
 	Name, Title string
 	Detected    bool
+
+	// add and remove plan its install and its uninstall.
+	add, remove func(*planner, context.Context)
 }
 
 // Targets lists every target, and marks those that an install takes by default.
 func (h Host) Targets(project bool) []Target {
 	var all []Target
 	for _, c := range h.places(project).clients() {
-		all = append(all, Target{c.name, c.title, slices.ContainsFunc(c.signs, exists)})
+		all = append(all, Target{c.name, c.title, slices.ContainsFunc(c.signs, exists), c.add, c.remove})
 	}
 	return append(all,
-		Target{Hooks, "git hooks that keep the index current", h.Store != nil},
-		Target{Memory, "a memory, so that `bd prime` mentions bd-explore", h.Store != nil},
-		Target{Wrapper, "a wrapper that makes `bd explore` work", false})
+		Target{Hooks, "git hooks that keep the index current", h.Store != nil, (*planner).addHooks, (*planner).removeHooks},
+		Target{Memory, "a memory, so that `bd prime` mentions bd-explore", h.Store != nil, (*planner).addMemory, (*planner).removeMemory},
+		Target{Wrapper, "a wrapper that makes `bd explore` work", h.hasStaleWrapper(), (*planner).addWrapper, (*planner).removeWrapper})
+}
+
+func (c client) add(p *planner, _ context.Context) {
+	p.addServer(c)
+	p.addRecall(c)
+	p.addGuide(c.guide)
+	p.note(c.note)
+}
+
+func (c client) remove(p *planner, _ context.Context) {
+	p.removeRecall(c)
+	p.removeServer(c)
+	p.removeGuide(c.guide)
 }
 
 // Names lists what ParseTargets accepts, aliases apart.
@@ -103,22 +119,9 @@ func (h Host) PlanInstall(ctx context.Context, o Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range p.clients() {
-		if p.begin(c.name) {
-			p.addServer(c)
-			p.addRecall(c)
-			p.addGuide(c.guide)
-			p.note(c.note)
-		}
-	}
-	if p.begin(Hooks) {
-		p.addHooks(ctx)
-	}
-	if p.begin(Memory) {
-		p.addMemory(ctx)
-	}
-	if p.begin(Wrapper) {
-		p.addWrapper()
+	for _, t := range p.chosen {
+		p.target = t.Name
+		t.add(p, ctx)
 	}
 	if len(p.chosen) == 0 {
 		p.note("No agent client and no beads store were found here. Name what you want with --targets.")
@@ -132,22 +135,9 @@ func (h Host) PlanUninstall(ctx context.Context, o Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	staying := slices.DeleteFunc(p.clients(), func(c client) bool { return slices.Contains(p.chosen, c.name) || !c.registered() })
-	for _, c := range p.clients() {
-		if p.begin(c.name) {
-			p.removeRecall(c)
-			p.removeServer(c)
-			p.removeGuide(c.guide, staying)
-		}
-	}
-	if p.begin(Hooks) {
-		p.removeHooks(ctx)
-	}
-	if p.begin(Memory) {
-		p.removeMemory(ctx)
-	}
-	if p.begin(Wrapper) {
-		p.removeWrapper()
+	for _, t := range p.chosen {
+		p.target = t.Name
+		t.remove(p, ctx)
 	}
 	return p.finish(), nil
 }
@@ -190,7 +180,7 @@ func (h Host) planner(o Options, byDefault func(Target) bool) (*planner, error) 
 	p := &planner{places: h.places(o.Project), Options: o}
 	for _, t := range h.Targets(o.Project) {
 		if o.includes(t.Name) || len(o.Targets) == 0 && byDefault(t) {
-			p.chosen = append(p.chosen, t.Name)
+			p.chosen = append(p.chosen, t)
 		}
 	}
 	var err error
@@ -198,8 +188,6 @@ func (h Host) planner(o Options, byDefault func(Target) bool) (*planner, error) 
 	return p, err
 }
 
-// begin turns to a target and reports whether it was chosen.
-func (p *planner) begin(target string) bool {
-	p.target = target
-	return slices.Contains(p.chosen, target)
+func (p *planner) isChosen(target string) bool {
+	return slices.ContainsFunc(p.chosen, func(t Target) bool { return t.Name == target })
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"bd-explore/installer/config"
 	"bd-explore/internal/disk"
 	"bd-explore/internal/safefile"
 )
@@ -66,7 +67,7 @@ type planner struct {
 
 	target string   // the one being planned
 	label  string   // of the edits being planned
-	chosen []string // the targets to plan
+	chosen []Target // those to plan
 	drafts []*draft
 }
 
@@ -165,7 +166,7 @@ func (d *draft) rewrite(change rewrite) error {
 	if after == before {
 		return nil
 	}
-	if d.After != nil && isBlank(before) {
+	if d.After != nil && config.IsBlank(before) {
 		d.found.Text = &before
 	}
 	d.found.Containers = containers
@@ -250,8 +251,4 @@ func (p *planner) skip(reason error) {
 		return
 	}
 	p.note(fmt.Sprintf("Skipped %s: %v.", p.target, reason))
-}
-
-func isBlank(text string) bool {
-	return strings.Trim(text, " \t\r\n\ufeff") == ""
 }

@@ -25,17 +25,17 @@ func NewPrompt(in io.Reader, out io.Writer) *Prompt {
 }
 
 // Interview asks for the targets if o names none. The wrapper reaches beyond the
-// user's own settings, so it gets a question of its own whose default is no.
+// user's own settings, so a first one gets a question of its own whose default is no.
 func (q *Prompt) Interview(h Host, o Options) (Options, error) {
 	if len(o.Targets) > 0 {
 		return o, nil
 	}
 	offered := slices.DeleteFunc(h.Targets(o.Project), func(t Target) bool {
-		return t.Name == Wrapper || (t.Name == Hooks || t.Name == Memory) && !t.Detected
+		return !t.Detected && (t.Name == Hooks || t.Name == Memory || t.Name == Wrapper)
 	})
 	var err error
 	o.Targets, err = q.pick(offered)
-	if err != nil || !h.canWrap() {
+	if err != nil || !h.canWrap() || h.hasStaleWrapper() {
 		return o, err
 	}
 	fmt.Fprint(q.out, "\n`bd explore` needs a wrapper named bd ahead on PATH. It hands every other command to the real bd.\n")

@@ -30,9 +30,16 @@ func (h Host) canWrap() bool {
 	return first != "" && !isWrapper(first)
 }
 
-func (p *planner) addWrapper() {
+// hasStaleWrapper reports whether a wrapper is installed that is not this program:
+// a link to where that was, or the copy of an earlier version.
+func (h Host) hasStaleWrapper() bool {
+	path := firstOr(h.wrapperPaths(), isWrapper, "")
+	return path != "" && !sameContent(path, h.Executable)
+}
+
+func (p *planner) addWrapper(context.Context) {
 	if _, err := shim.Real(p.Env); err != nil {
-		p.fail(errors.New("there is no bd on PATH to wrap; install beads first"), "")
+		p.skip(errors.New("there is no bd on PATH to wrap; install beads first"))
 		return
 	}
 	paths := p.wrapperPaths()
@@ -55,7 +62,7 @@ func (p *planner) addWrapper() {
 	}
 }
 
-func (p *planner) removeWrapper() {
+func (p *planner) removeWrapper(context.Context) {
 	for _, path := range p.wrapperPaths() {
 		if isWrapper(path) {
 			p.step("remove", path, func(context.Context) error {

@@ -52,11 +52,16 @@ func TestWrapper(t *testing.T) {
 
 func TestWrapperFollowsAMovedProgram(t *testing.T) {
 	skipIfCopied(t)
-	m := newMachine(t, map[string]string{"usr/bd": realBd, "home/.local/bin/bd": "-> /gone/bd-explore"})
-	m.setPath("home/.local/bin", "usr")
-	m.install(global(Wrapper))
-	if target, _ := os.Readlink(m.path("home/.local/bin/bd")); target != m.Executable {
-		t.Errorf("the wrapper leads to %q", target)
+	t.Parallel()
+	for name, options := range map[string]Options{"by name": global(Wrapper), "by default": global()} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t, map[string]string{"usr/bd": realBd, "home/.local/bin/bd": "-> /gone/bd-explore"})
+			m.setPath("home/.local/bin", "usr")
+			m.install(options)
+			if target, _ := os.Readlink(m.path("home/.local/bin/bd")); target != m.Executable {
+				t.Errorf("the wrapper leads to %q", target)
+			}
+		})
 	}
 }
 

@@ -57,6 +57,7 @@ func beforeNewline(text string, at int) int {
 	return at
 }
 
-func isBlank(text string) bool {
+// IsBlank reports whether text is only white space and byte order marks.
+func IsBlank(text string) bool {
 	return strings.Trim(text, " \t\r\n"+bom) == ""
 }

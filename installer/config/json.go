@@ -25,10 +25,7 @@ type JSON struct {
 }
 
 // Has reports whether there is a value at path.
-func (d *JSON) Has(path []string) bool {
-	trail, err := d.walk(path)
-	return err == nil && len(trail) > len(path)
-}
+func (d *JSON) Has(path []string) bool { return d.at(path) != nil }
 
 // Check returns the error of a document that does not parse.
 func (d *JSON) Check() error {
@@ -38,20 +35,18 @@ func (d *JSON) Check() error {
 
 // String returns the string at path, or "".
 func (d *JSON) String(path []string) string {
-	trail, _ := d.walk(path)
-	if len(trail) <= len(path) || trail[len(path)].Value.Kind() != '"' {
-		return ""
+	if value := d.at(path); value != nil && value.Value.Kind() == '"' {
+		return value.Value.(hujson.Literal).String()
 	}
-	return trail[len(path)].Value.(hujson.Literal).String()
+	return ""
 }
 
 // Items returns the path of each member or element of what is at path.
 func (d *JSON) Items(path []string) (paths [][]string) {
-	trail, _ := d.walk(path)
-	if len(trail) <= len(path) {
+	container := d.at(path)
+	if container == nil {
 		return nil
 	}
-	container := trail[len(path)]
 	for i, it := range items(container) {
 		name := strconv.Itoa(i)
 		if container.Value.Kind() == '{' {
@@ -64,7 +59,7 @@ func (d *JSON) Items(path []string) (paths [][]string) {
 
 // Set puts value at path, creating the objects that lead to it.
 func (d *JSON) Set(path []string, value Value) error {
-	if isBlank(d.Text) {
+	if IsBlank(d.Text) {
 		d.Text = "{" + sole(path, value, layout{"\n", "", "  "}) + "}\n"
 		return nil
 	}
@@ -97,14 +92,10 @@ func (d *JSON) Add(path []string, element string) error {
 
 // Append puts value at the end of the list at path, creating the list if need be.
 func (d *JSON) Append(path []string, value Value) error {
-	trail, err := d.walk(path)
-	if err != nil {
-		return err
-	}
-	if len(trail) <= len(path) {
+	list := d.at(path)
+	if list == nil {
 		return d.Set(path, "["+value+"]")
 	}
-	list := trail[len(path)]
 	if list.Value.Kind() != '[' {
 		return fmt.Errorf("%s is not a list", describe(path))
 	}
@@ -164,24 +155,33 @@ func (d *JSON) remove(trail []*hujson.Value, path []string, i int) {
 	rest := d.Text[start+1:all[i].start] + d.Text[max(all[i].end, all[i].comma+1):end-1]
 	original, wasEmpty := d.Empty[pointer(path)]
 	switch {
-	case !isBlank(rest):
+	case !IsBlank(rest):
 		d.cut(all, i)
 	case wasEmpty:
 		d.splice(start, end, original)
 		delete(d.Empty, pointer(path))
 	case len(path) > 0:
 		d.removeAt(trail, path)
-	case isBlank(d.Text[:start] + d.Text[end:]):
+	case IsBlank(d.Text[:start] + d.Text[end:]):
 		d.Text = ""
 	default:
 		d.splice(start, end, "{}")
 	}
 }
 
+// at returns the value at path, or nil if there is none or the document does not parse.
+func (d *JSON) at(path []string) *hujson.Value {
+	trail, _ := d.walk(path)
+	if len(trail) <= len(path) {
+		return nil
+	}
+	return trail[len(path)]
+}
+
 // walk returns the root and then the value of each leading part of path that
 // exists. A blank document has no root.
 func (d *JSON) walk(path []string) ([]*hujson.Value, error) {
-	if isBlank(d.Text) {
+	if IsBlank(d.Text) {
 		return nil, nil
 	}
 	// Spaces keep the offsets true; the final newline ends a last-line comment.

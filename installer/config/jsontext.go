@@ -67,7 +67,7 @@ func sole(path []string, value Value, l layout) string {
 func (d *JSON) insert(container *hujson.Value, path, names []string, value Value) {
 	text, opening, closing := d.Text, container.StartOffset, container.EndOffset-1
 	l := layout{newline(text), indentAt(text, opening), indentStep(text)}
-	if isBlank(text[opening+1 : closing]) {
+	if IsBlank(text[opening+1 : closing]) {
 		d.Empty[pointer(path)] = text[opening : closing+1]
 		if len(path) > 0 && !strings.Contains(strings.TrimSpace(text), "\n") {
 			l = layout{}
@@ -116,7 +116,7 @@ func (d *JSON) cut(all []item, i int) {
 	isLast := i == len(all)-1
 	start, end := it.start, it.end
 	after, _, _ := strings.Cut(text[end:], "\n")
-	ownLines := startsLine(text, start) && isBlank(strings.TrimPrefix(after, ","))
+	ownLines := startsLine(text, start) && IsBlank(strings.TrimPrefix(after, ","))
 
 	comma := it.comma
 	if isLast && i > 0 && (comma < 0 || !ownLines) {
@@ -145,7 +145,7 @@ func (d *JSON) splice(start, end int, with string) {
 }
 
 func startsLine(text string, at int) bool {
-	return isBlank(text[lineStart(text, at):at])
+	return IsBlank(text[lineStart(text, at):at])
 }
 
 // indentAt returns the indentation of the line that holds offset at.
