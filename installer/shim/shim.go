@@ -6,6 +6,8 @@ package shim
 import (
 	"path/filepath"
 	"strings"
+
+	"bd-explore/internal/bdcli"
 )
 
 // Invoked reports whether the program was started under the name bd.
@@ -63,9 +65,9 @@ func (c *Call) translate(f flag) {
 		}
 	case "-h", "--help":
 		c.Args = append(c.Args, f.name)
-	case "--db", "--database", "--global":
-		// These choose another store. Better refused as unknown flags
-		// than dropped, which would answer from the wrong one.
+	}
+	// Better refused as an unknown flag than dropped, which would answer from the wrong store.
+	if bdcli.ChoosesDatabase(f.name) {
 		c.Args = append(c.Args, f.name)
 	}
 }
@@ -86,7 +88,7 @@ func (f flag) mayFollow() bool {
 	case f.name == "-C" && f.word != "-C":
 		return strings.ContainsAny(f.word, "=/.") // -Cache leaves a word out of the question
 	}
-	return takesValue(f.name) || isSwitch(f.name)
+	return bdcli.TakesValue(f.name) || bdcli.IsSwitch(f.name)
 }
 
 // split divides a bd command line at its subcommand.
@@ -109,29 +111,8 @@ func cutFlag(args []string) (f flag, rest []string) {
 	switch {
 	case name != "-C" && strings.HasPrefix(word, "-C"):
 		return flag{word, "-C", word[len("-C"):]}, args[1:]
-	case !joined && takesValue(name) && len(args) > 1:
+	case !joined && bdcli.TakesValue(name) && len(args) > 1:
 		return flag{word, name, args[1]}, args[2:]
 	}
 	return flag{word, name, value}, args[1:]
-}
-
-// takesValue knows the global flags of bd 0.22 to 1.3 that are not switches.
-func takesValue(name string) bool {
-	switch name {
-	case "-C", "--directory", "--db", "--database", "--actor", "--format",
-		"--dolt-auto-commit", "--mem-profile", "--lock-timeout":
-		return true
-	}
-	return false
-}
-
-// isSwitch knows their switches, apart from those that we have too.
-func isSwitch(name string) bool {
-	switch name {
-	case "-q", "--quiet", "-v", "--verbose", "--readonly", "--sandbox", "--global", "--no-color",
-		"--cpu-profile", "--ignore-schema-skew", "--profile", "--no-daemon", "--no-db",
-		"--no-auto-flush", "--no-auto-import", "--allow-stale":
-		return true
-	}
-	return false
 }

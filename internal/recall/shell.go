@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"bd-explore/internal/bdcli"
 )
 
 // ran reads the call of a shell. Its command is parsed, and no part of it is run or expanded.
@@ -119,6 +121,11 @@ const (
 
 // bd takes in one run of bd. before holds the words that precede its name.
 func (s *script) bd(before []string, args arguments) {
+	for flag := range args.flags {
+		if bdcli.ChoosesDatabase(flag) {
+			return // what this store says of the bead would be about another
+		}
+	}
 	var claimed, filed []string
 	switch verb, operands := args.verb(); {
 	case verb == "create" || verb == "new" || verb == "q":
@@ -170,9 +177,11 @@ type arguments struct {
 	words []string
 }
 
-// switches are the flags of the verbs that we read, and of bd itself, that take no value.
-const switches = " --claim --claim-next --json --silent --dry-run --force --ephemeral --no-history --validate --stdin" +
-	" -q --quiet -v --verbose --sandbox --no-color --no-daemon --no-db --no-auto-flush --no-auto-import --allow-stale "
+// isSwitch reports whether a flag takes no value, in the verbs that we read.
+func isSwitch(name string) bool {
+	const ofVerbs = " --claim --claim-next --json --silent --dry-run --force --ephemeral --no-history --validate --stdin "
+	return strings.Contains(ofVerbs, " "+name+" ") || bdcli.IsSwitch(name)
+}
 
 func parseArguments(words []string) arguments {
 	args := arguments{flags: map[string]string{}}
@@ -184,7 +193,7 @@ func parseArguments(words []string) arguments {
 			return args
 		case !strings.HasPrefix(name, "-"):
 			args.words = append(args.words, words[i])
-		case hasValue || strings.Contains(switches, " "+name+" "):
+		case hasValue || isSwitch(name):
 			args.flags[name] = value
 		case len(name) > 2 && name[1] != '-': // as in -p1
 			args.flags[name[:2]] = name[2:]
