@@ -122,8 +122,8 @@ func (c *call) initStore(ctx context.Context, a initArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	at := place{root: root, dir: filepath.Join(root, ".beads")}
-	if _, err := c.runBd(ctx, at, shell.New("init --quiet").With("prefix", a.Prefix)); err != nil {
+	command := shell.New("init --quiet").With("prefix", a.Prefix)
+	if _, err := c.runBd(ctx, filepath.Join(root, ".beads"), command); err != nil {
 		return "", err
 	}
 	return c.whereAmI(ctx, workspaceArgs{root})
@@ -138,16 +138,16 @@ func (c *call) change(ctx context.Context, workspace string, commands ...shell.C
 	if at.file != "" {
 		return "", fmt.Errorf("%s is only an export, which bd cannot change; give a project as workspace_root", at.file)
 	}
-	return c.runBd(ctx, at, commands...)
+	return c.runBd(ctx, at.dir, commands...)
 }
 
 // runBd runs commands up to the first that fails, and returns what they print.
-func (c *call) runBd(ctx context.Context, at place, commands ...shell.Command) (string, error) {
+func (c *call) runBd(ctx context.Context, beadsDir string, commands ...shell.Command) (string, error) {
 	client, err := bdcli.Find(c.Env)
 	if err != nil {
 		return "", err
 	}
-	client = client.At(at.dir)
+	client = client.At(beadsDir)
 	var said []byte
 	for _, cmd := range commands {
 		out, err := client.Run(ctx, cmd.With("actor", c.Env.Get("BEADS_ACTOR")).Args()...)

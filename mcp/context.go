@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"bd-explore/indexer/store"
@@ -63,13 +62,9 @@ func (c *call) report(lines ...string) string {
 
 // directory makes path absolute, and checks that it is a directory.
 func (c *call) directory(path string) (string, error) {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
-		path = filepath.Join(c.Env.Home(), rest)
-	} else if !filepath.IsAbs(path) {
-		path = filepath.Join(c.Dir, path)
-	}
+	path = c.Env.Abs(c.Dir, path)
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return "", fmt.Errorf("%s is not a directory; give the project's absolute path as workspace_root", path)
 	}
-	return filepath.Clean(path), nil
+	return path, nil
 }

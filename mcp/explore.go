@@ -8,12 +8,10 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
-
-	"bd-explore/query/filter"
-
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bd-explore/query/commands"
+	"bd-explore/query/filter"
 )
 
 // Every word of a tool's description is paid for in each of the model's turns.

@@ -36,20 +36,19 @@ func (c *call) ask(ctx context.Context, command commands.Command) (string, error
 	}
 	about := found.About()
 	about.Hints = append(about.Hints, c.notes...)
-	budget := cmp.Or(command.Output().Budget, render.DefaultBudget)
-	if options.Budget != nil && *options.Budget != 0 {
-		lines, err := render.WithNotes(found, render.Options{Budget: budget})
-		return lines.Spell(asArgument), err
+	output := command.Output()
+	bytes := math.MaxInt
+	if output.Budget == 0 {
+		bytes = shownBytes(c.req.ClientInfo())
 	}
-	bytes := shown(c.req.ClientInfo())
-	budget = min(budget, bytes)
+	output.Cap = min(cmp.Or(output.Cap, render.DefaultBudget), bytes)
 	for {
-		lines, err := render.WithNotes(found, render.Options{Cap: budget})
+		lines, err := render.WithNotes(found, output)
 		text := lines.Spell(asArgument)
 		if err != nil || len(text) <= bytes {
 			return text, err
 		}
-		budget = min(budget*bytes/len(text), budget*19/20)
+		output.Cap = min(output.Cap*bytes/len(text), output.Cap*19/20)
 	}
 }
 
@@ -63,9 +62,9 @@ func asArgument(flag, value string) string {
 	return flag + ": " + value
 }
 
-// shown returns how many bytes of a reply a client puts before its model. It
+// shownBytes returns how many bytes of a reply a client puts before its model. It
 // cuts a longer one, or replaces it with the name of a file.
-func shown(client *sdk.Implementation) int {
+func shownBytes(client *sdk.Implementation) int {
 	var name string
 	if client != nil {
 		name = strings.NewReplacer(" ", "", "-", "").Replace(strings.ToLower(client.Name))

@@ -185,7 +185,7 @@ func BenchmarkCall(b *testing.B) {
 			text := strings.Repeat(line, c.size/len(line))
 			serving.Go(func() {
 				probe(b, io.Discard, in, out, func(c *call, _ context.Context, _ probeArgs) (string, error) {
-					shown(c.req.ClientInfo())
+					shownBytes(c.req.ClientInfo())
 					return text, nil
 				})
 			})

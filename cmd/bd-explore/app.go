@@ -6,10 +6,12 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"time"
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/store"
+	"bd-explore/installer"
 	"bd-explore/internal/environ"
 	"bd-explore/internal/gitrepo"
 	"bd-explore/query"
@@ -22,8 +24,6 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	bar            *progressBar
-	// pages is set if long output may go to a pager.
-	pages bool
 	// importingHook is the process of the git hook that runs this one, if it may go on to write beads.
 	importingHook int
 }
@@ -37,6 +37,9 @@ func (a *app) indexing() indexer.Config {
 
 // service returns the core.
 func (a *app) service() *query.Service { return query.New(a.pool()) }
+
+// host returns the machine, as the installer sees it.
+func (a *app) host() installer.Host { return installer.Host{OS: runtime.GOOS, Env: a.env, Dir: a.dir} }
 
 // detach indexes st in a process that outlives this one. It has none of our
 // streams, since whoever reads those would wait for it.

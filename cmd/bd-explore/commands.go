@@ -8,6 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"bd-explore/internal/styled"
 	"bd-explore/query/commands"
 	"bd-explore/query/filter"
 	"bd-explore/query/usage"
@@ -91,7 +92,7 @@ func (a *app) run(ctx context.Context, args []string) error {
 	if err := a.read(ctx, question); err != nil {
 		return err
 	}
-	a.note("hint: taken as a question, since the words do not fit the command; see bd-explore help " + cmd.name + "\n")
+	a.notes(styled.Lines{{Text: styled.Format("hint: taken as a question, since the words do not fit the command; see bd-explore help %s", cmd.name)}})
 	return nil
 }
 

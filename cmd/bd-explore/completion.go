@@ -40,9 +40,6 @@ func menus(root *kong.Node) []menu {
 	var all []menu
 	first := append(commandFlags(), "--version")
 	for _, cmd := range root.Children {
-		if cmd.Hidden {
-			continue
-		}
 		flags, valueMenus := flagMenus(cmd)
 		all = append(all, menu{cmd.Name, slices.Concat(operands(cmd), flags)})
 		all = append(all, valueMenus...)
@@ -57,10 +54,8 @@ func menus(root *kong.Node) []menu {
 // flagMenus returns the flags of cmd and its subcommands, and a menu for each that takes a value.
 func flagMenus(cmd *kong.Node) (flags []string, valueMenus []menu) {
 	all := slices.Concat(cmd.AllFlags(true)...)
-	for _, sub := range cmd.Children {
-		if !sub.Hidden {
-			all = append(all, sub.Flags...)
-		}
+	for _, sub := range shownChildren(cmd) {
+		all = append(all, sub.Flags...)
 	}
 	for _, f := range all {
 		long := "--" + f.Name
@@ -81,15 +76,17 @@ func flagMenus(cmd *kong.Node) (flags []string, valueMenus []menu) {
 
 func operands(cmd *kong.Node) []string {
 	var words []string
-	for _, sub := range cmd.Children {
-		if !sub.Hidden {
-			words = append(words, sub.Name)
-		}
+	for _, sub := range shownChildren(cmd) {
+		words = append(words, sub.Name)
 	}
 	for _, arg := range cmd.Positional {
 		words = append(words, choices(arg)...)
 	}
 	return words
+}
+
+func shownChildren(cmd *kong.Node) []*kong.Node {
+	return slices.DeleteFunc(slices.Clone(cmd.Children), func(sub *kong.Node) bool { return sub.Hidden })
 }
 
 func choices(v *kong.Value) []string {

@@ -3,13 +3,11 @@ package main
 import (
 	"context"
 	"os"
-	"runtime"
 	"syscall"
 	"time"
 
 	"bd-explore/hooks"
 	"bd-explore/indexer"
-	"bd-explore/installer"
 	"bd-explore/query/render"
 )
 
@@ -33,7 +31,11 @@ func (c *indexCmd) Run(ctx context.Context, a *app) error {
 		return a.pool().IndexInTurn(ctx, c.Store)
 	}
 	options := indexer.Options{Rebuild: c.Rebuild, Progress: a.progress()}
-	return a.printer(render.Options{JSON: c.JSON})(a.pool().Index(ctx, c.Store, options, c.All))
+	indexed, err := a.pool().Index(ctx, c.Store, options, c.All)
+	if err != nil {
+		return err
+	}
+	return a.show(indexed, render.Options{JSON: c.JSON}, false)
 }
 
 // awaitExit returns when the process has ended, or after a minute. It does not
@@ -56,8 +58,9 @@ type statusCmd struct{ storeFlags }
 
 func (c *statusCmd) Run(ctx context.Context, a *app) error {
 	status, err := hooks.Report(ctx, a.pool(), c.Store)
-	if err == nil {
-		status.Recall = installer.Host{OS: runtime.GOOS, Env: a.env, Dir: a.dir}.Recall()
+	if err != nil {
+		return err
 	}
-	return a.printer(render.Options{JSON: c.JSON})(status, err)
+	status.Recall = a.host().Recall()
+	return a.show(status, render.Options{JSON: c.JSON}, false)
 }

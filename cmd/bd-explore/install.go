@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -118,15 +117,10 @@ func newSetup(a *app, names []string, l locationFlag, e entryFlags) (*setup, err
 	if err != nil {
 		return nil, usage.Errorf("%v", err)
 	}
-	executable, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	return &setup{
-		app:     a,
-		host:    installer.Host{OS: runtime.GOOS, Env: a.env, Dir: a.dir, Executable: executable},
-		options: installer.Options{Targets: targets, Project: l.Location != "global", AutoAllow: e.AutoAllow, BeadsTools: e.Tools == "beads"},
-	}, nil
+	s := &setup{app: a, host: a.host()}
+	s.options = installer.Options{Targets: targets, Project: l.Location != "global", AutoAllow: e.AutoAllow, BeadsTools: e.Tools == "beads"}
+	s.host.Executable, err = os.Executable()
+	return s, err
 }
 
 // begin starts a run that changes things. The caller closes it.

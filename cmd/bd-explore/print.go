@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"strings"
 
 	"bd-explore/internal/styled"
 	"bd-explore/internal/terminal"
@@ -10,22 +9,17 @@ import (
 	"bd-explore/query/render"
 )
 
-// printer returns a function that prints an answer, or passes on the error that came instead.
-func (a *app) printer(options render.Options) func(answer.Answer, error) error {
-	return func(found answer.Answer, err error) error {
-		if err != nil {
-			return err
-		}
-		screen := terminal.ScreenOf(a.stdout, a.env)
-		lines, err := render.Draw(found, options)
-		if err != nil {
-			return err
-		}
-		if a.pages && options.IsProse() && a.page(screen, lines, found) {
-			return nil
-		}
-		return a.print(screen.Show(lines), found)
+// show draws an answer and prints it. If mayPage is set, long prose goes to a pager.
+func (a *app) show(found answer.Answer, options render.Options, mayPage bool) error {
+	lines, err := render.Draw(found, options)
+	if err != nil {
+		return err
 	}
+	screen := terminal.ScreenOf(a.stdout, a.env)
+	if mayPage && options.IsProse() && a.page(screen, lines, found) {
+		return nil
+	}
+	return a.print(screen.Show(lines), found)
 }
 
 // print writes the text of an answer to stdout, and its notes to stderr.
@@ -53,11 +47,6 @@ func (a *app) page(screen terminal.Screen, lines styled.Lines, found answer.Answ
 		a.notes(notes)
 	}
 	return paged
-}
-
-// note writes one line to stderr.
-func (a *app) note(line string) {
-	a.notes(styled.Lines{{Text: styled.As(styled.Plain, strings.TrimSuffix(line, "\n"))}})
 }
 
 // notes writes lines to stderr.

@@ -35,7 +35,7 @@ func (a *app) asQuestion(cmd *subcommand, args []string, refusal error) *command
 		return nil
 	case opensQuestions(cmd.name) && isWord(words[1]) && !isAmbiguous(refusal):
 		return search
-	case len(words) < 3 || !isProse(a.grammar(cmd), words[1:]):
+	case len(words) < 3 || !continuesSentence(a.grammar(cmd), words[1:]):
 		return nil
 	}
 	return search
@@ -58,8 +58,8 @@ func isAmbiguous(err error) bool {
 	return ok && len(unresolved.Candidates) > 0
 }
 
-// isProse reports whether the words after cmd's name read as the rest of a sentence.
-func isProse(cmd *kong.Node, words []string) bool {
+// continuesSentence reports whether the words after cmd's name read as the rest of a sentence.
+func continuesSentence(cmd *kong.Node, words []string) bool {
 	// What completion offers after cmd, a user may have meant for it.
 	flags, valueMenus := flagMenus(cmd)
 	offered := slices.Concat(flags, operands(cmd))

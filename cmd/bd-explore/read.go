@@ -17,8 +17,11 @@ func (a *app) read(ctx context.Context, c commands.Command) error {
 	}
 	c.Shared().Stdin = a.stdin
 	c.Shared().Progress = a.progress()
-	a.pages = !c.Shared().NoPager && a.attended(c)
-	return a.printer(c.Output())(c.Ask(ctx, a.service()))
+	found, err := c.Ask(ctx, a.service())
+	if err != nil {
+		return err
+	}
+	return a.show(found, c.Output(), !c.Shared().NoPager && a.attended(c))
 }
 
 // attended reports whether someone seems to be there to turn a pager's pages. A git

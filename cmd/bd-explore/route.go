@@ -38,10 +38,10 @@ func (a *app) route(args []string) (*subcommand, []string) {
 
 // cutCommand takes out of args the name of a command, which only flags may precede.
 func (a *app) cutCommand(args []string) (*subcommand, []string) {
+	if cmd := named(args[0]); cmd != nil {
+		return cmd, args[1:]
+	}
 	if !isFlag(args[0]) {
-		if cmd := named(args[0]); cmd != nil {
-			return cmd, args[1:]
-		}
 		return nil, args
 	}
 	for i, arg := range args {

@@ -36,7 +36,7 @@ func Find(opts Options) (*Store, error) {
 		if given.path == "" {
 			continue
 		}
-		s, err := f.named(f.absolute(opts.Dir, given.path))
+		s, err := f.named(f.env.Abs(opts.Dir, given.path))
 		if err != nil {
 			return nil, fmt.Errorf("%w at %s (%w); %s takes a repository, a .beads directory or a .jsonl file",
 				ErrNotFound, given.path, err, given.source)
@@ -64,14 +64,6 @@ func Find(opts Options) (*Store, error) {
 type finder struct {
 	env      environ.Env
 	wasFound func(*Store) bool
-}
-
-// absolute also expands ~, since MCP clients pass paths through no shell.
-func (f finder) absolute(dir, path string) string {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok && f.env.Home() != "" {
-		return filepath.Join(f.env.Home(), rest)
-	}
-	return absolute(dir, path)
 }
 
 // selectedBy returns the store that the settings of s send bd to when it runs

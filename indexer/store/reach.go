@@ -106,7 +106,7 @@ func (s *Store) configuredLinks(f finder) []Link {
 		if strings.Contains(path, "://") {
 			return Link{Dir: path, Why: why, Err: errors.New("only a store on this machine can be read")}
 		}
-		return Link{Dir: filepath.Join(f.absolute(s.Root(), path), dirName), Why: why}
+		return Link{Dir: filepath.Join(f.env.Abs(s.Root(), path), dirName), Why: why}
 	}
 	var links []Link
 	yaml := s.config().yaml

@@ -57,7 +57,7 @@ func (s *Store) Listed(ctx context.Context, doltCache string) (*Store, error) {
 	}
 
 	f := finder{env: s.env}
-	dir := filepath.Join(f.absolute(s.workDir, path), dirName)
+	dir := filepath.Join(f.env.Abs(s.workDir, path), dirName)
 	listed, err := f.linked(dir)
 	if err != nil {
 		return nil, fmt.Errorf("%w, though %s; `bd create` starts one", err, via)

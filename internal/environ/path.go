@@ -4,7 +4,19 @@ import (
 	"iter"
 	"os/exec"
 	"path/filepath"
+	"strings"
 )
+
+// Abs returns what path means in dir. It also expands ~, since MCP clients pass paths through no shell.
+func (e Env) Abs(dir, path string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok && e.Home() != "" {
+		return filepath.Join(e.Home(), rest)
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
 
 // Programs yields each program of that name on e's PATH, in order.
 func (e Env) Programs(name string) iter.Seq[string] {

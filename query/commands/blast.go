@@ -6,7 +6,6 @@ import (
 	"bd-explore/query"
 	"bd-explore/query/answer"
 	"bd-explore/query/render"
-	"bd-explore/query/usage"
 )
 
 // Blast follows the edges of a bead.
@@ -24,7 +23,7 @@ func (*Blast) Describe() (name, summary string) {
 // Ask implements [Command].
 func (c *Blast) Ask(ctx context.Context, s *query.Service) (answer.Answer, error) {
 	if c.JSON && c.Output().Diagram != "" {
-		return nil, usage.Errorf("choose --json or --format %s", c.Format)
+		return nil, errBothForms(c.Format)
 	}
 	return s.Blast(ctx, query.BeadRequest{Scope: c.Scope(), ID: c.ID})
 }

@@ -1,13 +1,15 @@
 package commands
 
 import (
-	"cmp"
 	"context"
 
 	"bd-explore/query"
 	"bd-explore/query/answer"
 	"bd-explore/query/render"
 )
+
+// briefCap is the most characters in the text of a brief, unless it is given a budget.
+const briefCap = 8000
 
 // Brief gathers what someone needs to start on a bead.
 type Brief struct {
@@ -28,8 +30,6 @@ func (c *Brief) Ask(ctx context.Context, s *query.Service) (answer.Answer, error
 // Output implements [Command].
 func (c *Brief) Output() render.Options {
 	output := c.Options.Output()
-	if !c.JSON {
-		output.Budget = cmp.Or(output.Budget, render.BriefBudget)
-	}
+	output.Cap = briefCap
 	return output
 }

@@ -40,7 +40,7 @@ func (c *Diff) Ask(ctx context.Context, s *query.Service) (answer.Answer, error)
 	case c.Format != "markdown":
 		return nil, usage.Errorf("the format of diff is text or markdown")
 	case c.JSON:
-		return nil, usage.Errorf("choose --json or --format %s", c.Format)
+		return nil, errBothForms(c.Format)
 	}
 	return s.Report(ctx, req)
 }

@@ -52,6 +52,9 @@ func (o *Options) Scope() query.Scope {
 	return query.Scope{Stores: stores, Everywhere: o.Everywhere, At: o.At, Rebuild: o.Rebuild, Progress: o.Progress}
 }
 
+// errBothForms refuses --json beside a --format.
+func errBothForms(format string) error { return usage.Errorf("choose --json or --format %s", format) }
+
 func orZero(n *int) int {
 	if n == nil {
 		return 0

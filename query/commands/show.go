@@ -9,7 +9,6 @@ import (
 	"bd-explore/query"
 	"bd-explore/query/answer"
 	"bd-explore/query/render"
-	"bd-explore/query/usage"
 )
 
 const jsonlFormat = "jsonl"
@@ -34,7 +33,7 @@ func (c *Show) Ask(ctx context.Context, s *query.Service) (answer.Answer, error)
 	case c.Format != jsonlFormat:
 		return s.Show(ctx, req)
 	case c.JSON:
-		return nil, usage.Errorf("choose --json or --format %s", c.Format)
+		return nil, errBothForms(c.Format)
 	}
 	return s.Export(ctx, req)
 }

@@ -10,9 +10,6 @@ import (
 	"bd-explore/query/passage"
 )
 
-// BriefBudget is the budget of a brief in text.
-const BriefBudget = 8000
-
 // The characters of prose that each bead around a brief's own is worth, however large the budget.
 const (
 	// goalRoom is for the nearest ancestor. The second has half, the third a third.
