@@ -99,6 +99,9 @@ func (s *segment) seek(term []byte) int {
 // scan calls visit with each version in present that has the term last sought,
 // and reports whether visit always returned true.
 func (s *segment) scan(present *Set, visit func(Posting) bool) bool {
+	if s.list.Count() == 0 {
+		return true
+	}
 	s.iterator = must(s.list.Iterator(true, true, false, s.iterator))
 	it := s.iterator.(*ice.PostingsIterator) // direct calls are much quicker
 	for next := must(it.Next()); next != nil; next = must(it.Next()) {
@@ -118,7 +121,8 @@ func (s *segment) scan(present *Set, visit func(Posting) bool) bool {
 func (s *Snapshot) postings(term string, visit func(Posting) bool) {
 	s.term = append(s.term[:0], term...)
 	for _, seg := range s.ready().segments {
-		if seg.seek(s.term) > 0 && !seg.scan(s.present, visit) {
+		seg.seek(s.term)
+		if !seg.scan(s.present, visit) {
 			return
 		}
 	}
@@ -126,18 +130,37 @@ func (s *Snapshot) postings(term string, visit func(Posting) bool) {
 
 // Postings lists the versions that have term in one of fields, tombstones
 // included, in the order of their Docs.
-func (s *Snapshot) Postings(term string, fields record.Fields) (list []Posting) {
-	s.postings(term, func(p Posting) bool {
-		p.Fields &= fields
-		if p.Fields != 0 {
-			list = append(list, p)
-		}
-		return true
-	})
+func (s *Snapshot) Postings(term string, fields record.Fields) []Posting {
+	s.term = append(s.term[:0], term...)
+	most := 0
+	for _, seg := range s.ready().segments {
+		most += seg.seek(s.term)
+	}
+	list := make([]Posting, 0, most) // growing it would take longer than reading it
+	for _, seg := range s.segments {
+		seg.scan(s.present, func(p Posting) bool {
+			p.Fields &= fields
+			if p.Fields != 0 {
+				list = append(list, p)
+			}
+			return true
+		})
+	}
 	return list
 }
 
-// Knows reports whether a bead that is no tombstone has term in its text.
+// Holders counts the beads that have term in one of fields. It stops at most, which bounds its cost.
+func (s *Snapshot) Holders(term string, fields record.Fields, most int) (count int) {
+	s.postings(term, func(p Posting) bool {
+		if p.Fields&fields != 0 && p.Shape.IsBead() {
+			count++
+		}
+		return count < most
+	})
+	return count
+}
+
+// Knows reports whether a record that is no tombstone has term in its text.
 func (s *Snapshot) Knows(term string) (known bool) {
 	s.postings(term, func(p Posting) bool {
 		known = p.Fields&record.AllFields != 0 && !p.Shape.Tombstone()

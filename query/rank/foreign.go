@@ -2,7 +2,6 @@ package rank
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/blugelabs/bluge/analysis/lang/da"
@@ -34,24 +33,28 @@ var languages = [...][]byte{
 // account for more of them than English does, and for two unless one has an accent.
 func foreignStops(words []string) (stops map[string]bool) {
 	const enough = 40 // words to tell a language by
-	words = slices.Compact(slices.Sorted(slices.Values(words[:min(len(words), enough)])))
-	among := func(isStop func(lowered string) bool) map[string]bool {
-		found := map[string]bool{}
-		for _, word := range words {
-			if isStop(strings.ToLower(word)) {
-				found[analysis.Fold(word)] = true
-			}
+	words = words[:min(len(words), enough)]
+	folded := map[string]string{} // by the word in lower case, as the lists have it
+	english := map[string]bool{}
+	for _, word := range words {
+		lowered := strings.ToLower(word)
+		folded[lowered] = analysis.Fold(word)
+		if isStop(lowered) {
+			english[lowered] = true
 		}
-		return found
 	}
-	most := len(among(isStop))
+	most := len(english)
 	if analysis.IsASCII(strings.Join(words, "")) {
 		most = max(most, 1)
 	}
 	for _, list := range languages {
-		found := among(func(word string) bool {
-			return bytes.Contains(list, []byte("\n"+word+" ")) || bytes.Contains(list, []byte("\n"+word+"\n"))
-		})
+		found := map[string]bool{}
+		for line := range bytes.SplitSeq(list, []byte("\n")) {
+			word, _, _ := bytes.Cut(line, []byte(" "))
+			if stop, isAsked := folded[string(word)]; isAsked {
+				found[stop] = true
+			}
+		}
 		if len(found) > most {
 			most = len(found)
 			stops = found

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/internal/record"
@@ -13,6 +14,8 @@ type matcher struct {
 	// byTerm gives the concepts of each term, as bits by their index.
 	byTerm map[string]uint64
 	halves map[string]bool
+	// initials holds the first byte of each term.
+	initials string
 	// seen remembers the concepts of the tokens that have been met.
 	seen map[string]uint64
 }
@@ -22,6 +25,7 @@ func newMatcher(concepts []*concept, places Places) *matcher {
 	for i, c := range concepts {
 		for _, term := range c.terms {
 			m.byTerm[term] |= 1 << i
+			m.initials += term[:min(len(term), 1)]
 		}
 		for _, half := range c.halves {
 			m.halves[half] = true
@@ -60,6 +64,10 @@ func (m *matcher) find(r *record.Record) (matches []record.Match) {
 func (m *matcher) conceptsOf(surface string, kind analysis.Kind) uint64 {
 	if kind == analysis.Ref {
 		return m.byTerm[analysis.Term(surface, kind)]
+	}
+	const lowerCase = 0x20 // digits, dots and dashes have this bit too
+	if surface[0] < utf8.RuneSelf && strings.IndexByte(m.initials, surface[0]|lowerCase) < 0 {
+		return 0 // a term starts as its word does, which spares stemming most words
 	}
 	concepts, ok := m.seen[surface]
 	if !ok {
