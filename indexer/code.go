@@ -65,12 +65,18 @@ func (c *Code) MayHave(ctx context.Context, hashes []string) bool {
 	})
 }
 
-// Head returns the index of HEAD's ancestry, or ErrNoCode.
-func (c *Code) Head(ctx context.Context) (*commits.Index, error) {
+// head returns HEAD, or ErrNoCode.
+func (c *Code) head(ctx context.Context) (gitrepo.ID, error) {
 	head, err := c.repo.Head(ctx)
 	if errors.Is(err, gitrepo.ErrUnborn) {
-		return nil, fmt.Errorf("%w, and %w", ErrNoCode, err)
+		return "", fmt.Errorf("%w, and %w", ErrNoCode, err)
 	}
+	return head, err
+}
+
+// Head returns the index of HEAD's ancestry, or ErrNoCode.
+func (c *Code) Head(ctx context.Context) (*commits.Index, error) {
+	head, err := c.head(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -103,7 +103,7 @@ func update(ctx context.Context, s *Store, all bool) (*answer.Indexed, error) {
 
 // updateCode indexes the commits that lead to HEAD, and its writings, if there are any.
 func updateCode(ctx context.Context, s *Store) error {
-	w, err := s.Writings(ctx, &State{At: Now})
+	w, err := s.headWritings(ctx)
 	if errors.Is(err, ErrNoCode) {
 		return nil
 	}

@@ -124,7 +124,7 @@ func (s *Session) Each(stores []*Store, f func(i int) error) []error {
 	helpers, done := s.pool.takeHelpers(len(stores) - 1)
 	defer done()
 	errs := make([]error, len(stores))
-	s.group.Each(len(stores), helpers, func(i int) { errs[i] = f(i) })
+	snapshot.Share(len(stores), helpers, func(i int) { errs[i] = f(i) })
 	return errs
 }
 

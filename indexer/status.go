@@ -50,7 +50,7 @@ func (s *Store) Status(ctx context.Context) *answer.Status {
 		a.Index.History = gitHistory
 		a.Index.DoltHistory = doltHistory
 	}
-	if w, err := s.Writings(ctx, &State{At: Now}); err == nil {
+	if w, err := s.headWritings(ctx); err == nil {
 		for _, skipped := range w.Skipped() {
 			a.Problems = append(a.Problems, skipped+", and is not searched")
 		}

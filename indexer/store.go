@@ -12,6 +12,7 @@ import (
 	"bd-explore/indexer/source"
 	"bd-explore/indexer/store"
 	"bd-explore/indexer/timeline"
+	"bd-explore/indexer/writings"
 	"bd-explore/query/answer"
 )
 
@@ -34,6 +35,8 @@ type Store struct {
 	// borrow opens another index, within the store's. writings is one, once it has been asked for.
 	borrow   func(name string) *cache.Cache
 	writings *cache.Cache
+	// ofHead returns HEAD's writings, once they have been asked for.
+	ofHead func() (*writings.Writings, error)
 }
 
 func (s *Store) choose(ctx context.Context) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"bd-explore/indexer/cache"
-	"bd-explore/indexer/commits"
 	"bd-explore/internal/gitrepo"
 )
 
@@ -48,7 +47,7 @@ func mergeReceipts(ctx context.Context, s *Store, code *Code) error {
 	if err != nil {
 		return nil //nolint:nilerr // They can wait until there is a HEAD.
 	}
-	head := gitrepo.ID(index.Commit(commits.Row(index.Len() - 1)).ID)
+	head := gitrepo.ID(index.Tip().ID)
 	leadsToHead := func(id gitrepo.ID) bool { return index.Find(string(id)) != nil }
 	return errors.Join(s.cache.MergeReceipts(code.repo, head, leadsToHead), s.writingsCache().MergeReceipts(code.repo, head, leadsToHead))
 }

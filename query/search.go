@@ -34,12 +34,17 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 	if req.Form == answer.AsHits && !q.HasWords() && req.Limit == 0 && !req.ForProgram {
 		req.Form = answer.AsLines
 	}
-	state := indexer.Committed
+	at := s.at(req.Scope, indexer.Committed)
 	if filter.AsksWhatToDo(q.Filters) {
-		state = indexer.Latest
+		at = s.at(req.Scope, indexer.Latest)
 	}
-	return ask(ctx, s, req.Scope, state, filter.IDs(q.Filters), func(c *corpus.Corpus) (*answer.Hits, error) {
-		if q.HasWords() && req.Form == answer.AsHits && filter.ReachWritings(q.Filters) {
+	read := corpus.At(at)
+	withWritings := q.HasWords() && req.Form == answer.AsHits && filter.ReachWritings(q.Filters)
+	if withWritings {
+		read = besideWritings(at)
+	}
+	return askWith(ctx, s, req.Scope, read, filter.IDs(q.Filters), func(c *corpus.Corpus) (*answer.Hits, error) {
+		if withWritings {
 			c = c.WithWritings()
 		}
 		a, err := search{c, req, q}.answer()
@@ -52,6 +57,14 @@ func (s *Service) Search(ctx context.Context, req SearchRequest) (*answer.Hits, 
 		}
 		return a, nil
 	})
+}
+
+// besideWritings is corpus.At for a request that will want the writings too.
+func besideWritings(at indexer.At) corpus.Reader {
+	return func(st *corpus.Store) (b *corpus.Beads, err error) {
+		st.Index.BesideWritings(st.Context(), at, func() { b, err = st.Open(at) })
+		return b, err
+	}
 }
 
 // search is a question put to a corpus.

@@ -66,8 +66,13 @@ func serve[A any](ctx context.Context, s *Service, scope Scope, f func(*corpus.S
 
 // ask calls f with the corpus that a scope asks for. ids names the beads that the request is about.
 func ask[A any](ctx context.Context, s *Service, scope Scope, otherwise indexer.At, ids corpus.IDs, f func(*corpus.Corpus) (A, error)) (A, error) {
+	return askWith(ctx, s, scope, corpus.At(s.at(scope, otherwise)), ids, f)
+}
+
+// askWith is ask for a command that says itself what it reads of each store.
+func askWith[A any](ctx context.Context, s *Service, scope Scope, read corpus.Reader, ids corpus.IDs, f func(*corpus.Corpus) (A, error)) (A, error) {
 	return serve(ctx, s, scope, func(session *corpus.Session) (a A, err error) {
-		c, err := session.Open(corpus.At(s.at(scope, otherwise)), ids)
+		c, err := session.Open(read, ids)
 		if err != nil {
 			return a, err
 		}

@@ -60,4 +60,4 @@ package snapshot
 
 // Format is the version of everything in the cache, the analysis of text
 // included. It is part of the directory's name, so a change starts a new cache.
-const Format = 3
+const Format = 4

@@ -32,9 +32,7 @@ func Join(parts ...*Snapshot) *Joint {
 		return &Joint{Snapshot: parts[0], offsets: []Doc{0, None}}
 	}
 	// Checking the segments is most of the work.
-	share(len(parts), len(parts)-1, func(int) func(int) {
-		return func(i int) { parts[i].ready() }
-	})
+	Share(len(parts), len(parts)-1, func(i int) { parts[i].ready() })
 	j := &Joint{Snapshot: &Snapshot{manifest: &manifest{}}, offsets: []Doc{0}}
 	for i, part := range parts {
 		end := j.offsets[i]

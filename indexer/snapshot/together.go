@@ -59,12 +59,6 @@ func (g *Group) Open(ix *Index) {
 	g.indexes = append(g.indexes, ix)
 }
 
-// Each calls f for each number below n, on this goroutine and at most helpers
-// others. A panic in one of those reaches Use.
-func (g *Group) Each(n, helpers int, f func(i int)) {
-	share(n, helpers, func(int) func(int) { return f })
-}
-
 // openRepairing opens the index, and reports whether that could be done. Nothing
 // has been read from it yet, so no work has to start again for its sake.
 func (ix *Index) openRepairing() bool {

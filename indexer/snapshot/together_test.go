@@ -18,7 +18,7 @@ func askAll(t *testing.T, dirs []string, also func(*Joint)) (got []string, analy
 	parts := make([]*Snapshot, len(dirs))
 	analysed = make([]int, len(dirs))
 	check(t, Use(func(g *Group) error {
-		g.Each(len(indexes), 2, func(i int) {
+		Share(len(indexes), 2, func(i int) {
 			g.Open(indexes[i])
 			snap, n := ensure(t, indexes[i], "key", lines(words[i]))
 			parts[i] = snap

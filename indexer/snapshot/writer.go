@@ -32,6 +32,8 @@ type pendingSnapshot struct {
 	key   string
 	draft *Draft
 	docs  Docs
+	// warnings go with docs.
+	warnings []string
 }
 
 // Mode says how hard a Writer tries to get its work onto the disk.
@@ -139,8 +141,8 @@ func (w *Writer) Keep(key string, draft *Draft) {
 
 // KeepDocs is Keep for versions whose lines are all beads. Several may be of one
 // bead.
-func (w *Writer) KeepDocs(key string, docs Docs) {
-	w.pending = append(w.pending, pendingSnapshot{key: key, docs: docs})
+func (w *Writer) KeepDocs(key string, docs Docs, warnings ...string) {
+	w.pending = append(w.pending, pendingSnapshot{key: key, docs: docs, warnings: warnings})
 	w.pendingMemory += docs.memory()
 }
 
@@ -187,7 +189,9 @@ func (p pendingSnapshot) manifest(ix *Index) *manifest {
 	if p.draft != nil {
 		return p.draft.resolve(ix)
 	}
-	return ix.newManifest(p.docs)
+	m := ix.newManifest(p.docs)
+	m.warnings = p.warnings
+	return m
 }
 
 // save writes to the disk, unless that has failed before.

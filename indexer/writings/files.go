@@ -4,17 +4,14 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/go-git/go-git/v5/plumbing/format/gitattributes"
 
 	"bd-explore/indexer/document"
 	"bd-explore/internal/gitrepo"
-	"bd-explore/internal/record"
 )
-
-// MaxDocument is the size in bytes past which a file is skipped.
-const MaxDocument = 1 << 20
 
 // file is a document in a commit.
 type file struct {
@@ -25,50 +22,107 @@ type file struct {
 // origin is the Digest of the file's records.
 func (f file) origin() uint64 { return xxhash.Sum64String(f.path + "\x00" + string(f.blob)) }
 
-// directory is one of a commit's, with the rules of .gitattributes that hold in it.
-type directory struct {
-	path  []string
-	tree  gitrepo.ID
-	rules []gitattributes.MatchAttribute
+// changes takes the documents of one commit to those of another. It knows only the
+// project's own, and follows no link.
+type changes struct {
+	// gone holds the paths at and under which the old documents are dropped. The root's is "".
+	gone  map[string]bool
+	added []file
 }
 
-// documentsIn lists the documents of a commit that are the project's own. It follows no link.
-func documentsIn(ctx context.Context, repo *gitrepo.Repo, id gitrepo.ID) (files []file, err error) {
-	commit, err := repo.Commit(ctx, id)
+// drops reports whether the old document at a path is dropped.
+func (c *changes) drops(path string) bool {
+	for !c.gone[path] && path != "" {
+		path = path[:max(0, strings.LastIndexByte(path, '/'))]
+	}
+	return c.gone[path]
+}
+
+// directory is one of the new commit's.
+type directory struct {
+	path []string
+	// before is its tree in the old commit, or "" if no old document in it is kept.
+	tree, before gitrepo.ID
+	// inherited returns the rules that the .gitattributes above it give.
+	inherited func() []gitattributes.MatchAttribute
+}
+
+func (d directory) child(name string) []string { return append(slices.Clip(d.path), name) }
+
+// compare returns the changes between two commits, of which it reads only the
+// directories that differ. With from "", everything is dropped and read anew.
+func compare(ctx context.Context, repo *gitrepo.Repo, from, to gitrepo.ID) (*changes, error) {
+	c := &changes{gone: map[string]bool{}}
+	var old gitrepo.Commit
+	commit, err := repo.Commit(ctx, to)
+	if from == "" {
+		c.gone[""] = true
+	} else if err == nil {
+		old, err = repo.Commit(ctx, from)
+	}
 	if err != nil {
 		return nil, err
 	}
+	root := directory{tree: commit.Tree, before: old.Tree, inherited: func() []gitattributes.MatchAttribute { return nil }}
 	// Going level by level asks git for many trees at once.
-	for level := []directory{{tree: commit.Tree}}; len(level) > 0; {
+	for level := []directory{root}; len(level) > 0; {
 		listings, err := list(ctx, repo, level)
 		if err != nil {
 			return nil, err
 		}
 		var below []directory
 		for _, dir := range level {
-			rules := slices.Concat(dir.rules, rulesIn(ctx, repo, dir, listings[dir.tree]))
-			for _, entry := range listings[dir.tree].Entries() {
-				switch {
-				case entry.IsDir() && !document.IsVendored(entry.Name):
-					below = append(below, directory{dir.child(entry), entry.ID, rules})
-				case entry.IsFile() && document.Is(entry.Name) && !isDisowned(dir.child(entry), rules):
-					files = append(files, file{strings.Join(dir.child(entry), "/"), entry.ID})
-				}
-			}
+			below = append(below, c.visit(ctx, repo, dir, listings[dir.before], listings[dir.tree])...)
 		}
 		level = below
 	}
-	return files, nil
+	return c, nil
 }
 
-func (d directory) child(entry gitrepo.Entry) []string {
-	return append(slices.Clip(d.path), entry.Name)
+// visit adds the changes between two listings of a directory, and returns the directories in it that differ.
+func (c *changes) visit(ctx context.Context, repo *gitrepo.Repo, dir directory, before, now gitrepo.Dir) (below []directory) {
+	left := map[string]gitrepo.Entry{} // the old entries that nothing new stands for
+	for _, entry := range before.Entries() {
+		left[entry.Name] = entry
+	}
+	attributes, _ := now.Entry(attributesName)
+	if attributes != left[attributesName] {
+		c.gone[strings.Join(dir.path, "/")] = true
+		clear(left)
+	}
+	rules := sync.OnceValue(func() []gitattributes.MatchAttribute {
+		return slices.Concat(dir.inherited(), rulesIn(ctx, repo, dir.path, attributes))
+	})
+	for _, entry := range now.Entries() {
+		switch old := left[entry.Name]; {
+		case entry == old:
+			delete(left, entry.Name)
+		case entry.IsDir() && !document.IsVendored(entry.Name):
+			inner := directory{path: dir.child(entry.Name), tree: entry.ID, inherited: rules}
+			if old.IsDir() {
+				inner.before = old.ID
+				delete(left, entry.Name)
+			}
+			below = append(below, inner)
+		case entry.IsFile() && document.Is(entry.Name) && !isDisowned(dir.child(entry.Name), rules()):
+			c.added = append(c.added, file{strings.Join(dir.child(entry.Name), "/"), entry.ID})
+		}
+	}
+	for name, old := range left {
+		if old.IsDir() && !document.IsVendored(name) || document.Is(name) {
+			c.gone[strings.Join(dir.child(name), "/")] = true
+		}
+	}
+	return below
 }
 
 func list(ctx context.Context, repo *gitrepo.Repo, dirs []directory) (map[gitrepo.ID]gitrepo.Dir, error) {
-	trees := make([]gitrepo.ID, len(dirs))
-	for i, dir := range dirs {
-		trees[i] = dir.tree
+	var trees []gitrepo.ID
+	for _, dir := range dirs {
+		trees = append(trees, dir.tree)
+		if dir.before != "" {
+			trees = append(trees, dir.before)
+		}
 	}
 	listings := map[gitrepo.ID]gitrepo.Dir{}
 	err := repo.Dirs(ctx, trees, func(tree gitrepo.ID, listing gitrepo.Dir) error {
@@ -78,20 +132,21 @@ func list(ctx context.Context, repo *gitrepo.Repo, dirs []directory) (map[gitrep
 	return listings, err
 }
 
+const attributesName = ".gitattributes"
+
 // disowning lists the attributes that say a file is not the project's own.
 var disowning = []string{"linguist-generated", "linguist-vendored"}
 
 // rulesIn returns those of a directory's own .gitattributes that have a disowning
 // attribute. Like git, it passes over what it cannot read.
-func rulesIn(ctx context.Context, repo *gitrepo.Repo, dir directory, listing gitrepo.Dir) (rules []gitattributes.MatchAttribute) {
-	entry, _ := listing.Entry(".gitattributes")
+func rulesIn(ctx context.Context, repo *gitrepo.Repo, dir []string, entry gitrepo.Entry) (rules []gitattributes.MatchAttribute) {
 	if !entry.IsFile() {
 		return nil
 	}
 	content, _ := repo.ReadBlob(ctx, entry.ID)
 	disowns := func(a gitattributes.Attribute) bool { return slices.Contains(disowning, a.Name()) }
 	for line := range strings.Lines(string(content)) {
-		rule, err := gitattributes.ParseAttributesLine(line, dir.path, false)
+		rule, err := gitattributes.ParseAttributesLine(line, dir, false)
 		if err == nil && rule.Pattern != nil && slices.ContainsFunc(rule.Attributes, disowns) {
 			rules = append(rules, rule)
 		}
@@ -111,34 +166,4 @@ func isDisowned(path []string, rules []gitattributes.MatchAttribute) bool {
 		}
 	}
 	return slices.ContainsFunc(disowning, func(name string) bool { return marked[name] })
-}
-
-// sectionsOf returns the records of a document. One that has no section, or is past the limit,
-// has one record without texts, by which the next update knows it. Its title says why it is skipped.
-func sectionsOf(path string, content []byte, size int64) (records []*record.Record) {
-	empty := &record.Record{Kind: record.Doc, ID: record.Section{Path: path}.ID()}
-	if size > MaxDocument {
-		empty.Title = "is over the limit of 1 MiB for a document"
-		return []*record.Record{empty}
-	}
-	for _, s := range document.Sections(path, content) {
-		r := &record.Record{Kind: record.Doc, ID: record.Section{Path: path, First: s.First, Last: s.Last}.ID()}
-		r.Title = strings.Join(s.Headings, record.HeadingSeparator)
-		r.Texts = append(r.Texts, record.Text{Field: record.FieldID, Body: empty.ID})
-		if r.Title != "" {
-			r.Texts = append(r.Texts, record.Text{Field: record.FieldTitle, Body: r.Title})
-		}
-		for _, part := range s.Parts {
-			text := record.Text{Field: record.FieldDescription, Body: part.Text}
-			if part.IsCode {
-				text.Field = record.FieldCode
-			}
-			r.Texts = append(r.Texts, text)
-		}
-		records = append(records, r)
-	}
-	if records == nil {
-		return []*record.Record{empty}
-	}
-	return records
 }
