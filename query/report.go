@@ -9,7 +9,6 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
-	"bd-explore/query/alike"
 	"bd-explore/query/answer"
 	"bd-explore/query/corpus"
 	"bd-explore/query/syntax"
@@ -59,7 +58,7 @@ type reporter struct {
 
 // takes reports whether a bead is work of this store that the report lacks. From then on it has it.
 func (w reporter) takes(r answer.Ref) bool {
-	isWork := r.Type != bead.Memory && alike.IsWork(&bead.Card{ID: r.ID, Type: r.Type})
+	isWork := r.Type != bead.Memory && (&bead.Card{ID: r.ID, Type: r.Type}).IsWork()
 	if r.Store != w.b.Store.Label || !isWork || w.listed[r.ID] {
 		return false
 	}

@@ -149,15 +149,15 @@ func (s *Snapshot) Postings(term string, fields record.Fields) []Posting {
 	return list
 }
 
-// Holders counts the beads that have term in one of fields. It stops at most, which bounds its cost.
-func (s *Snapshot) Holders(term string, fields record.Fields, most int) (count int) {
+// Holders appends to list the beads that have term in one of fields. It stops at most, which bounds its cost.
+func (s *Snapshot) Holders(list []Posting, term string, fields record.Fields, most int) []Posting {
 	s.postings(term, func(p Posting) bool {
 		if p.Fields&fields != 0 && p.Shape.IsBead() {
-			count++
+			list = append(list, p)
 		}
-		return count < most
+		return len(list) < most
 	})
-	return count
+	return list
 }
 
 // Knows reports whether a record that is no tombstone has term in its text.

@@ -58,6 +58,9 @@ func (e Edge) IsBlocker() bool {
 	return kind == Blocks || kind == ConditionalBlocks || kind == WaitsFor
 }
 
+// Retires reports whether To stands for the bead that has the edge.
+func (e Edge) Retires() bool { return e.Type == "supersedes" || e.Type == "duplicates" }
+
 // Relations names the edge from each end: out is what its bead says of To, and
 // in is what To says of that bead. An unknown type keeps its own name.
 func (e Edge) Relations() (out, in string) {
@@ -89,7 +92,7 @@ var relations = []struct{ kind, out, in string }{
 // Successor returns the edge by which another bead stands for this one, if there is one.
 func (c *Card) Successor() (Edge, bool) {
 	for _, e := range c.Edges {
-		if e.Type == "supersedes" || e.Type == "duplicates" {
+		if e.Retires() {
 			return e, true
 		}
 	}

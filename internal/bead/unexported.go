@@ -1,6 +1,9 @@
 package bead
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Unexported reports whether a plain bd export leaves the bead out: it is
 // ephemeral, a template, or of a type that serves bd's own machinery.
@@ -10,6 +13,13 @@ func (b *Bead) Unexported() bool {
 		return true
 	}
 	return b.Ephemeral || b.IsTemplate()
+}
+
+// IsWork is false for the records that bd's own machinery files, many alike.
+func (c *Card) IsWork() bool {
+	// The steps of a workflow are made anew for each run.
+	isStep := strings.Contains(c.ID, "-mol-") || strings.Contains(c.ID, "-wisp-")
+	return !isStep && !slices.Contains([]string{"event", "gate", "molecule", "merge-request", "convoy"}, c.Type)
 }
 
 // IsTemplate reports whether other beads are made from this one.

@@ -60,7 +60,7 @@ func (s *Subject) match(doc snapshot.Doc) Match {
 	match.text = cosine(s.weights, match.words)
 	match.time = timeOdds(s.Created, card.Created)
 	switch links := linksBetween(&s.Card, card); {
-	case slices.ContainsFunc(links, retires):
+	case slices.ContainsFunc(links, bead.Edge.Retires):
 		match.link = markedOdds
 	case slices.ContainsFunc(links, bead.Edge.IsParent), slices.ContainsFunc(links, bead.Edge.IsBlocker):
 		match.link = plannedOdds
@@ -118,6 +118,3 @@ func timeOdds(a, b time.Time) float64 {
 func linksBetween(a, b *bead.Card) []bead.Edge {
 	return slices.DeleteFunc(slices.Concat(a.Edges, b.Edges), func(e bead.Edge) bool { return e.To != a.ID && e.To != b.ID })
 }
-
-// retires reports whether an edge says that another bead stands for the one that has it.
-func retires(e bead.Edge) bool { return e.Type == "duplicates" || e.Type == "supersedes" }

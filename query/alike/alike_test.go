@@ -114,6 +114,36 @@ func TestCopiesOfOneTextDoNotCrowdOthersOut(t *testing.T) {
 	})
 }
 
+func TestTheVersionsOfABeadAreMeasuredTogether(t *testing.T) {
+	t.Parallel()
+	beads := []filed{{ID: "k-0", Title: "Large uploads stall", Description: fault}}
+	for i := range 40 {
+		beads = append(beads, filed{ID: fmt.Sprint("k-1.", i), Title: "Large uploads", Description: fmt.Sprint("Case ", i)})
+	}
+	beads = append(beads, filed{ID: "k-2", Title: "Large uploads stall"}, filed{ID: "k-2", Title: "Nothing arrives"})
+	index := snapshot.New("")
+	defer index.Close()
+	err := index.Use(func() error {
+		var docs []snapshot.Doc
+		err := index.Write(snapshot.Hurry, func(w *snapshot.Writer) error {
+			for _, b := range beads {
+				line, _ := json.Marshal(b)
+				docs = append(docs, w.Add(line))
+			}
+			return nil
+		})
+		all := index.Compose(snapshot.DocsOf(docs...), nil)
+		matches := New(all).Subject(all.Bead(docs[0])).Nearest(all.All().Clear(uint(docs[0])), 1)
+		if n := len(slices.DeleteFunc(matches, func(m Match) bool { return m.Card.ID != "k-2" })); n != 2 {
+			t.Errorf("measured %d versions of k-2, want both", n)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestTheWordThatMatters(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {

@@ -2,6 +2,7 @@ package alike
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 
@@ -17,55 +18,85 @@ type candidate struct {
 	guess float32
 }
 
-// candidates returns those of among that have a word of the subject's in one of fields, and
-// their order. The words are taken heaviest first, while their holders fit a budget.
-func (s *Subject) candidates(among *snapshot.Set, fields record.Fields, budget int) (found []candidate, compare func(a, b candidate) int) {
-	// The index does not have the length of a bead's vectors, so these stand in.
-	const usualTitle, leastWords = 8, 10
+// overlap is what the words that a version shares with a subject add up to.
+type overlap struct {
+	// share sums the squares of their weights in the subject. The cosine is at most its root.
+	guess, share float32
+	words        int32
+}
+
+// candidates returns those of among that share words with the subject, if their overlap is enough. follow is
+// given the words, heaviest first. One that it will not follow to its holders counts in every version's share.
+func (s *Subject) candidates(among *snapshot.Set, follow func(*term) ([]snapshot.Posting, bool), isEnough func(overlap) bool) (found []candidate) {
+	// The index does not have the length of a bead's vectors, so this and usualTitle stand in.
+	const leastWords = 10
 	m := s.measure
-	if m.guesses == nil {
-		m.guesses = make([]float32, m.snap.Span())
+	if m.overlaps == nil {
+		m.overlaps = make([]overlap, m.snap.Span())
 	}
+	m.met = m.met[:0]
+	var untold float32
 	for _, w := range s.words {
-		if w.holders == 0 || w.holders > budget {
-			continue
+		share := float32(w.weight * w.weight)
+		holders, isFollowed := follow(w.term)
+		if !isFollowed {
+			untold += share
 		}
-		budget -= w.holders
-		for _, p := range m.snap.Postings(w.text, fields) {
+		for _, p := range holders {
 			if !p.Shape.IsBead() || !among.Test(uint(p.Doc)) {
 				continue
 			}
-			if m.guesses[p.Doc] == 0 {
-				found = append(found, candidate{doc: p.Doc})
+			o := &m.overlaps[p.Doc]
+			if o.words == 0 {
+				m.met = append(m.met, p.Doc)
 			}
 			squared := float64(p.Count) / float64(p.Shape.Words()+leastWords)
 			if p.Fields.Has(record.FieldTitle) {
 				squared += titleWeight * titleWeight / usualTitle
 			}
-			m.guesses[p.Doc] += float32(w.weight * w.rarity * math.Sqrt(squared))
+			o.guess += float32(w.weight * w.rarity * math.Sqrt(squared))
+			o.share += share
+			o.words++
 		}
 	}
-	for i, c := range found {
-		found[i].guess = m.guesses[c.doc] * float32(timeOdds(s.Created, m.snap.Created(c.doc)))
-		m.guesses[c.doc] = 0
+	for _, doc := range m.met {
+		o := m.overlaps[doc]
+		m.overlaps[doc] = overlap{}
+		o.share += untold
+		if isEnough(o) {
+			found = append(found, candidate{doc, o.guess * float32(timeOdds(s.Created, m.snap.Created(doc)))})
+		}
 	}
-	return found, func(a, b candidate) int {
+	return found
+}
+
+// inOrder yields candidates, the best guess first.
+func (m *Measure) inOrder(candidates []candidate) iter.Seq[candidate] {
+	return order.Lazily(candidates, func(a, b candidate) int {
 		if a.guess != b.guess {
 			return cmp.Compare(b.guess, a.guess)
 		}
-		return cmp.Or(m.snap.CompareBeads(a.doc, b.doc), cmp.Compare(m.snap.Digest(a.doc), m.snap.Digest(b.doc)))
-	}
+		return m.snap.CompareBeads(a.doc, b.doc)
+	})
 }
 
 // Nearest returns the versions in among that are most like the subject, the likeliest
 // first. If there are enough, they have as many different texts as least.
 func (s *Subject) Nearest(among *snapshot.Set, least int) (matches []Match) {
 	// Reading more texts, or following more postings, finds no more duplicates.
-	const alwaysRead, budget = 30, 4 * mostHolders
+	const alwaysRead = 30
+	budget := 4 * mostHolders
 	// Copies of a text cost no reading, but a program may have filed one by the thousand.
 	const mostCopies = 1000
 	snap := s.measure.snap
-	candidates, compare := s.candidates(among, compared, budget)
+	withinBudget := func(t *term) ([]snapshot.Posting, bool) {
+		if t.holders == 0 || t.holders > budget {
+			return nil, false
+		}
+		budget -= t.holders
+		return snap.Postings(t.text, compared), true
+	}
+	candidates := s.candidates(among, withinBudget, func(overlap) bool { return true })
 	if len(candidates) == 0 {
 		candidates = s.contemporaries(among)
 	}
@@ -73,7 +104,7 @@ func (s *Subject) Nearest(among *snapshot.Set, least int) (matches []Match) {
 	texts := map[uint64]bool{}
 	unmet := among.Clone()
 	beads := 0
-	for c := range order.Lazily(candidates, compare) {
+	for c := range s.measure.inOrder(candidates) {
 		if len(texts) == wanted || beads-len(texts) == mostCopies {
 			break
 		}
@@ -84,7 +115,7 @@ func (s *Subject) Nearest(among *snapshot.Set, least int) (matches []Match) {
 		texts[snap.TextDigest(c.doc)] = true
 		// A bead's versions come together: the guess favours the shortest, which is seldom the one to show.
 		for _, doc := range snap.Versions(snap.ID(c.doc)) {
-			if unmet.Test(uint(doc)) && snap.CompareBeads(doc, c.doc) == 0 && snap.Shape(doc).IsBead() {
+			if unmet.Test(uint(doc)) && snap.Shape(doc).IsBead() {
 				unmet.Clear(uint(doc))
 				matches = append(matches, s.match(doc))
 			}

@@ -7,7 +7,6 @@ import (
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
-	"bd-explore/internal/order"
 	"bd-explore/internal/record"
 	"bd-explore/query/mention"
 )
@@ -17,6 +16,9 @@ const (
 	// Beads that were planned together often share most of a description.
 	leastScore = 0.45
 	leastTitle = 0.55
+	// leastLone is the share of a title that one word must be, if another has only that in common with it.
+	// In a large store, every rare word is in some unrelated titles.
+	leastLone = 0.75
 	// leastReworded takes the place of leastScore if each title says something that the other does not.
 	leastReworded = 0.6
 	// leastShared is how many words two beads must share, unless they have the same title.
@@ -30,103 +32,109 @@ const (
 // b may have been filed just now, and need not be in the snapshot. A bead with its id is
 // b itself, or another store's copy of it.
 func (m *Measure) Duplicate(b *bead.Bead, among *snapshot.Set) (Match, bool) {
-	docs := m.titledLike(&b.Card, among)
-	if len(docs) == 0 || !mayRepeat(&b.Card) {
+	if !mayRepeat(&b.Card) {
 		return Match{}, false
 	}
-	s := m.Subject(b)
-	var matches []Match
-	for _, doc := range docs {
-		matches = append(matches, s.match(doc))
-	}
-	slices.SortFunc(matches, s.likelierFirst)
-	i := slices.IndexFunc(matches, s.repeats)
-	if i < 0 || s.isRoutine(matches) {
+	near := m.titledLike(&b.Card, among)
+	if isRoutine(&b.Card, near) {
 		return Match{}, false
 	}
-	return matches[i], true
+	var s *Subject // most beads are told from the others by their titles, and their prose is not read
+	var repeated []Match
+	for _, other := range near {
+		least, isApart := m.scoreNeeded(b, other)
+		if isApart {
+			continue
+		}
+		if s == nil {
+			s = m.Subject(b)
+		}
+		match := s.match(other.Doc)
+		sharesEnough := match.sharedWords() >= leastShared || haveOneTitle(&b.Card, other.Card)
+		if match.Score >= least && sharesEnough && !knowEachOther(b, m.snap.Bead(other.Doc)) {
+			repeated = append(repeated, match)
+		}
+	}
+	if repeated == nil {
+		return Match{}, false
+	}
+	return slices.MinFunc(repeated, s.likelierFirst), true
 }
 
-// titledLike returns a few other beads in among whose titles are near enough to c's. It reads no prose.
-func (m *Measure) titledLike(c *bead.Card, among *snapshot.Set) (docs []snapshot.Doc) {
-	const mostMet, mostKept = 24, 6
-	// With this budget, no word is followed whose holders were not counted to the end.
-	const budget = mostHolders - 1
-	title := m.Subject(&bead.Bead{Card: *c})
+// titledLike returns a few other beads in among whose titles are near enough to c's. They are yet to be measured.
+func (m *Measure) titledLike(c *bead.Card, among *snapshot.Set) (near []Match) {
+	const mostMet, mostKept = 12, 6
+	title := m.subject(&bead.Bead{Card: *c}, m.readTitle(c.Title))
+	inTitles := func(t *term) ([]snapshot.Posting, bool) { return t.inTitles, t.holders < mostHolders }
+	mayBeNear := func(o overlap) bool { return o.share >= leastLone || o.words > 1 && o.share >= leastTitle*leastTitle }
 	met := 0
-	for near := range order.Lazily(title.candidates(among, record.FieldTitle.Set(), budget)) {
-		other := m.snap.Card(near.doc)
-		isOther := other.ID != c.ID && mayRepeat(other) && !m.snap.Shape(near.doc).Unexported()
+	for guessed := range m.inOrder(title.candidates(among, inTitles, mayBeNear)) {
+		other := m.snap.Card(guessed.doc)
+		isOther := other.ID != c.ID && mayRepeat(other) && !m.snap.Shape(guessed.doc).Unexported()
 		if isOther && cosine(title.weights, m.readTitle(other.Title)) >= leastTitle {
-			docs = append(docs, near.doc)
+			near = append(near, Match{Doc: guessed.doc, Card: other})
 		}
 		met++
-		if met == mostMet || len(docs) == mostKept {
+		if met == mostMet || len(near) == mostKept {
 			break
 		}
 	}
-	return docs
+	return near
 }
 
-// isRoutine reports whether work with the subject's title has been finished more than once, as for each release.
-func (s *Subject) isRoutine(matches []Match) bool {
+// isRoutine reports whether work with c's title has been finished more than once, as for each release.
+func isRoutine(c *bead.Card, near []Match) bool {
 	finished := 0
-	for _, m := range matches {
-		if !m.Card.Live() && analysis.TitleKey(m.Card.Title) == analysis.TitleKey(s.Title) {
+	for _, other := range near {
+		if !other.Card.Live() && haveOneTitle(c, other.Card) {
 			finished++
 		}
 	}
 	return finished > 1
 }
 
-// repeats reports whether a match is close enough, and is not alike for some other reason.
-func (s *Subject) repeats(m Match) bool {
-	if m.Score < leastScore {
-		return false
+func haveOneTitle(a, b *bead.Card) bool {
+	return analysis.TitleKey(a.Title) == analysis.TitleKey(b.Title)
+}
+
+// scoreNeeded returns the least score with which x repeats another bead, unless the two are alike for some other reason, or
+// differ in the word that matters. Those rules are about where words stand, and know only the ones that hold English together.
+func (m *Measure) scoreNeeded(x *bead.Bead, other Match) (least float64, isApart bool) {
+	y := other.Card
+	switch {
+	case isWithin(&x.Card, y) || isWithin(y, &x.Card):
+		return 0, true
+	case haveOneTitle(&x.Card, y):
+		return leastScore, haveOtherParents(&x.Card, y) // the same step of two plans
 	}
-	other := s.measure.snap.Bead(m.Doc)
-	if knowEachOther(s.Bead, other) || isWithin(&s.Card, m.Card) || isWithin(m.Card, &s.Card) {
-		return false
+	a, b := m.sideBySide(x.Title, y.Title)
+	// A fault is often told as what does not happen: "Retry uploads", "Uploads are not retried".
+	areDescribed := x.Description != "" && m.snap.Shape(other.Doc).Fields().Has(record.FieldDescription)
+	isRetold := areDescribed && !slices.Equal(a.shared, b.shared)
+	switch {
+	case a.negates() != b.negates() && !isRetold:
+		return 0, true
+	case fillOneSlot(a, b), tradePlaces(a, b), haveOtherNumbers(a, b), a.isAbout(), b.isAbout():
+		return 0, true
+	case a.saysMore() && b.saysMore():
+		return leastReworded, false
 	}
-	if analysis.TitleKey(s.Title) == analysis.TitleKey(other.Title) {
-		return !haveOtherParents(&s.Card, &other.Card) // the same step of two plans
-	}
-	shared := 0
+	return leastScore, false
+}
+
+func (m *Match) sharedWords() (shared int) {
 	for _, w := range m.words {
-		if s.weights[w.term] > 0 {
+		if m.subject.weights[w.term] > 0 {
 			shared++
 		}
 	}
-	return shared >= leastShared && titlesAgree(s.Bead, other, m.Score)
-}
-
-// titlesAgree is false if two beads with that score differ in the word that matters. The
-// rules are about where words stand, and know only those that hold English together.
-func titlesAgree(x, y *bead.Bead, score float64) bool {
-	a := titleBeside(x.Title, y.Title)
-	b := titleBeside(y.Title, x.Title)
-	// A fault is often told as what does not happen: "Retry uploads", "Uploads are not retried".
-	isRetold := x.Description != "" && y.Description != "" && !slices.Equal(a.shared, b.shared)
-	switch {
-	case a.negates() != b.negates() && !isRetold:
-		return false
-	case fillOneSlot(a, b), tradePlaces(a, b), haveOtherNumbers(a, b), a.isAbout(), b.isAbout():
-		return false
-	case a.saysMore() && b.saysMore():
-		return score >= leastReworded
-	}
-	return true
-}
-
-// IsWork is false for the records that bd's own machinery files, many alike.
-func IsWork(c *bead.Card) bool {
-	// The steps of a workflow are made anew for each run.
-	isStep := strings.Contains(c.ID, "-mol-") || strings.Contains(c.ID, "-wisp-")
-	return !isStep && !slices.Contains([]string{"event", "gate", "molecule", "merge-request", "convoy"}, c.Type)
+	return shared
 }
 
 // mayRepeat reports whether a bead is work, and no other stands for it yet.
-func mayRepeat(c *bead.Card) bool { return IsWork(c) && !slices.ContainsFunc(c.Edges, retires) }
+func mayRepeat(c *bead.Card) bool {
+	return c.IsWork() && !slices.ContainsFunc(c.Edges, bead.Edge.Retires)
+}
 
 // knowEachOther reports whether one bead is linked to the other, or names it.
 func knowEachOther(a, b *bead.Bead) bool {

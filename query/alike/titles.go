@@ -27,10 +27,18 @@ type slot struct {
 	words []string
 }
 
-// titleBeside compares two titles. A word that one has twice and the other once is shared once.
-func titleBeside(text, other string) (t title) {
+// sideBySide returns each of two titles as it stands to the other.
+func (m *Measure) sideBySide(x, y string) (a, b title) {
+	inX, inY := m.spellTitle(x), m.spellTitle(y)
+	return beside(x, inX, inY), beside(y, inY, inX)
+}
+
+// beside compares a title and its words with those of another. A word that one has twice and the other once is shared once.
+func beside(text string, words, others []*spelling) (t title) {
 	unused := map[string]int{}
-	eachWord(other, func(_, term string) { unused[term]++ })
+	for _, other := range others {
+		unused[other.text]++
+	}
 	var open slot
 	reach := func(term string) {
 		if len(open.words) > 0 {
@@ -39,31 +47,32 @@ func titleBeside(text, other string) (t title) {
 		}
 		open = slot{before: term}
 	}
-	eachWord(text, func(folded, term string) {
-		if unused[term] == 0 {
-			open.words = append(open.words, folded)
-			return
+	for _, w := range words {
+		if unused[w.text] == 0 {
+			open.words = append(open.words, w.folded)
+			continue
 		}
-		unused[term]--
-		t.shared = append(t.shared, term)
-		reach(term)
-	})
+		unused[w.text]--
+		t.shared = append(t.shared, w.text)
+		reach(w.text)
+	}
 	reach("")
 	t.numbers = strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) })
 	return t
 }
 
-// eachWord visits the words of a title, but for its articles.
-func eachWord(title string, visit func(folded, term string)) {
+// spellTitle returns the words of a title, but for its articles.
+func (m *Measure) spellTitle(title string) (words []*spelling) {
 	title = title[:min(len(title), comparedText)]
 	analysis.Scan(title, func(t analysis.Token) {
 		written := title[t.Start:t.End]
 		// A capital may be all that tells two titles apart: plan A, plan B.
 		isArticle := written == "a" || isAmong(strings.ToLower(written), " an the ")
 		if t.IsWord() && !isArticle {
-			visit(analysis.Fold(written), analysis.Term(written, t.Kind))
+			words = append(words, m.spell(written, t.Kind))
 		}
 	})
+	return words
 }
 
 // matters reports whether the slot has more than fillers.

@@ -18,6 +18,8 @@ const (
 	compared record.Fields = 1<<record.FieldTitle | 1<<record.FieldDescription | 1<<record.FieldDesign | 1<<record.FieldAcceptance
 	// comparedText is how much of each is read, in bytes. What follows is as a rule a log.
 	comparedText = 4 << 10
+	// usualTitle is a number of words.
+	usualTitle = 8
 	// mostHolders is where counting stops: a word that so many beads have is as common as any.
 	mostHolders = 2000
 )
@@ -26,21 +28,32 @@ const (
 type Measure struct {
 	snap   *snapshot.Snapshot
 	terms  map[string]*term
-	tokens map[token]*term
+	tokens map[token]*spelling
 	// texts holds the vectors that have been read, by the digest of their text.
 	texts map[uint64][]word
-	// guesses is room for candidates to add up in, by Doc. It is all zeros between uses.
-	guesses []float32
+	// overlaps is room for candidates to add up in, by Doc. It is all zeros between uses, and met lists what is not.
+	overlaps []overlap
+	met      []snapshot.Doc
+	// holders is room for newTerm.
+	holders []snapshot.Posting
 }
 
 // New returns the Measure of a snapshot.
 func New(snap *snapshot.Snapshot) *Measure {
-	return &Measure{snap: snap, terms: map[string]*term{}, tokens: map[token]*term{}, texts: map[uint64][]word{}}
+	return &Measure{snap: snap, terms: map[string]*term{}, tokens: map[token]*spelling{}, texts: map[uint64][]word{}}
 }
 
 type token struct {
 	written string
 	kind    analysis.Kind
+}
+
+// spelling is what a token comes to.
+type spelling struct {
+	// text is that of its term.
+	folded, text string
+	// term is nil for a filler, which in a small store could pass for a rare word.
+	term *term
 }
 
 // term is a term of the index.
@@ -50,6 +63,10 @@ type term struct {
 	// holders counts the beads that have it.
 	holders int
 	rarity  float64
+	// inTitles lists those of them that have it in their title, unless they were too many to count.
+	inTitles []snapshot.Posting
+	// place is where vector last put the term's sum.
+	place int
 }
 
 // word is a term in one bead.
@@ -68,8 +85,10 @@ type Subject struct {
 }
 
 // Subject prepares b for comparing.
-func (m *Measure) Subject(b *bead.Bead) *Subject {
-	s := &Subject{Bead: b, measure: m, words: m.read(b.Record()), weights: map[*term]float64{}}
+func (m *Measure) Subject(b *bead.Bead) *Subject { return m.subject(b, m.read(b.Record())) }
+
+func (m *Measure) subject(b *bead.Bead, words []word) *Subject {
+	s := &Subject{Bead: b, measure: m, words: words, weights: make(map[*term]float64, len(words))}
 	slices.SortStableFunc(s.words, func(a, b word) int { return cmp.Compare(b.weight, a.weight) })
 	for _, w := range s.words {
 		s.weights[w.term] = w.weight
@@ -101,46 +120,55 @@ func (m *Measure) read(r *record.Record) []word {
 }
 
 func (m *Measure) readTitle(title string) []word {
-	return vector(m.appendWords(nil, title), func(w word) float64 { return w.rarity })
+	return vector(m.appendWords(make([]word, 0, usualTitle), title), func(w word) float64 { return w.rarity })
 }
 
 // appendWords appends a word of weight 1 for each token of text that is no filler.
 func (m *Measure) appendWords(words []word, text string) []word {
 	text = text[:min(len(text), comparedText)]
 	analysis.Scan(text, func(t analysis.Token) {
-		if term := m.term(text[t.Start:t.End], t.Kind); term != nil {
+		if term := m.spell(text[t.Start:t.End], t.Kind).term; term != nil {
 			words = append(words, word{term, 1})
 		}
 	})
 	return words
 }
 
-// term returns the term of a token, or nil for a filler. In a small store one could pass for a rare word.
-func (m *Measure) term(written string, kind analysis.Kind) *term {
-	if t, known := m.tokens[token{written, kind}]; known {
-		return t
+func (m *Measure) spell(written string, kind analysis.Kind) *spelling {
+	if s := m.tokens[token{written, kind}]; s != nil {
+		return s
 	}
-	var t *term
-	if text := analysis.Term(written, kind); !isFiller(analysis.Fold(written)) {
-		if m.terms[text] == nil {
-			holders := m.snap.Holders(text, compared, mostHolders)
-			beads := min(m.snap.Size(), mostHolders) + 1
-			m.terms[text] = &term{text, strings.ToLower(written), holders, math.Log(1 + float64(beads)/float64(max(holders, 1)))}
+	written = strings.Clone(written) // side by side, the keys are quicker to compare
+	s := &spelling{folded: analysis.Fold(written), text: analysis.Term(written, kind)}
+	if !isFiller(s.folded) {
+		if m.terms[s.text] == nil {
+			m.terms[s.text] = m.newTerm(s.text, written)
 		}
-		t = m.terms[text]
+		s.term = m.terms[s.text]
 	}
-	m.tokens[token{written, kind}] = t
+	m.tokens[token{written, kind}] = s
+	return s
+}
+
+func (m *Measure) newTerm(text, written string) *term {
+	m.holders = m.snap.Holders(m.holders[:0], text, compared, mostHolders)
+	beads := min(m.snap.Size(), mostHolders) + 1
+	t := &term{text: text, written: strings.ToLower(written), holders: len(m.holders)}
+	t.rarity = math.Log(1 + float64(beads)/float64(max(t.holders, 1)))
+	if t.holders < mostHolders {
+		t.inTitles = slices.Clone(slices.DeleteFunc(m.holders, func(p snapshot.Posting) bool { return !p.Fields.Has(record.FieldTitle) }))
+	}
 	return t
 }
 
-// vector adds up the words of each term, weighs the sums, and scales them to length 1.
-func vector(words []word, weigh func(word) float64) (sums []word) {
-	places := make(map[*term]int, len(words))
+// vector adds up the words of each term, weighs the sums, and scales them to length 1. It overwrites words.
+func vector(words []word, weigh func(word) float64) []word {
+	sums := words[:0]
 	for _, w := range words {
-		if place, seen := places[w.term]; seen {
-			sums[place].weight += w.weight
+		if w.place < len(sums) && sums[w.place].term == w.term {
+			sums[w.place].weight += w.weight
 		} else {
-			places[w.term] = len(sums)
+			w.place = len(sums)
 			sums = append(sums, w)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
 	"bd-explore/internal/record"
-	"bd-explore/query/alike"
 	"bd-explore/query/answer"
 )
 
@@ -108,7 +107,7 @@ func (l Losses) missing(s *setback.Setback) setback.Loss {
 	now := version(l.state, s.ID)
 	loss := s.Loss(l.state, now)
 	switch {
-	case loss.IsEmpty() || !alike.IsWork(&loss.Bead.Card):
+	case loss.IsEmpty() || !loss.Bead.IsWork():
 		return setback.Loss{}
 	case s.Commit.ID != "" && s.Commit.Time.Before(l.forgotten):
 		return setback.Loss{Bead: loss.Bead, Close: loss.Close}
