@@ -13,8 +13,11 @@ import (
 // Writer adds snapshots to an index.
 type Writer struct {
 	ix *Index
-	// known has the number of each line, by its hash. It is nil until a line is added.
+	// known has the number of each line, by its hash. It is nil until it is needed.
 	known map[uint64]Doc
+	// guess is the number that the next line probably has, and rows finds its version.
+	guess Doc
+	rows  cursor
 	// pool is nil until a line is new.
 	pool *pool
 	// expected is how many bytes of new lines may come, or 0 if that is unknown.
@@ -78,6 +81,7 @@ func (w *Writer) reset() {
 	}
 	w.pool = nil
 	w.known = nil
+	w.rows = cursor{}
 }
 
 // Expect says how many bytes of new lines may come, so that they can be shared
@@ -88,10 +92,8 @@ func (w *Writer) Expect(bytes int64) { w.expected = bytes }
 // that is new is copied and analysed, and can be read after the next Flush.
 func (w *Writer) Add(line []byte) Doc {
 	hash := xxhash.Sum64(line)
-	if w.known == nil {
-		w.known = knownLines(w.ix.segments)
-	}
-	if doc, found := w.known[hash]; found {
+	if doc, found := w.find(hash); found {
+		w.guess = doc + 1
 		return doc
 	}
 	if w.pool == nil {
@@ -101,6 +103,22 @@ func (w *Writer) Add(line []byte) Doc {
 	w.known[hash] = doc
 	w.Analysed++
 	return doc
+}
+
+// find returns the number of the line with a hash. Most lines follow the same one
+// as when they were new, and in a large index that guess is far quicker than the map.
+func (w *Writer) find(hash uint64) (doc Doc, found bool) {
+	if w.guess < w.ix.count() {
+		w.rows.segments = w.ix.segments
+		if seg, row := w.rows.at(w.guess); seg.number(colHash, row) == hash {
+			return w.guess, true
+		}
+	}
+	if w.known == nil {
+		w.known = knownLines(w.ix.segments)
+	}
+	doc, found = w.known[hash]
+	return doc, found
 }
 
 func knownLines(segments []*segment) map[uint64]Doc {

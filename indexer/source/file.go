@@ -6,9 +6,11 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"bd-explore/indexer/cache"
@@ -171,18 +173,43 @@ func (f *File) mayBePartial(key, keyBefore string) bool {
 // readExport indexes an export whose blob hash is not known beforehand, and returns that.
 func readExport(c *cache.Cache, st *store.Store, r io.Reader, size int64) (key string, err error) {
 	err = c.Write(func(w *snapshot.Writer) error {
-		hash := gitrepo.BlobHasher(st.Repo, size)
-		draft, err := w.Read(io.TeeReader(metered(c, r, size), hash), size, size)
+		blob := &sideHash{hash: gitrepo.BlobHasher(st.Repo, size)}
+		draft, err := w.Read(io.TeeReader(metered(c, r, size), blob), size, size)
 		if err != nil {
 			return err
 		}
-		key = hex.EncodeToString(hash.Sum(nil))
+		key = hex.EncodeToString(blob.sum())
 		if c.Index.Snapshot(key) == nil {
 			w.Keep(key, draft)
 		}
 		return nil
 	})
 	return key, err
+}
+
+// sideHash hashes on another core, which takes longer than all else that is done with known lines.
+type sideHash struct {
+	hash hash.Hash
+	// filling gathers what is written while the hash is busy with taken.
+	filling, taken []byte
+	busy           sync.WaitGroup
+}
+
+func (s *sideHash) Write(p []byte) (int, error) {
+	const worthAGoroutine = 1 << 20
+	s.filling = append(s.filling, p...)
+	if len(s.filling) >= worthAGoroutine {
+		s.busy.Wait()
+		s.filling, s.taken = s.taken[:0], s.filling
+		s.busy.Go(func() { s.hash.Write(s.taken) })
+	}
+	return len(p), nil
+}
+
+func (s *sideHash) sum() []byte {
+	s.busy.Wait()
+	s.hash.Write(s.filling)
+	return s.hash.Sum(nil)
 }
 
 // metered reports the reading of r, which holds size bytes, as progress.
