@@ -61,17 +61,26 @@ func openPast(ctx context.Context, s *Store) (*State, error) {
 
 // committedPast brings the stored past up to the strands of the present.
 func committedPast(ctx context.Context, s *Store, strands source.Strands) (*timeline.Past, error) {
-	if p := timeline.DecodePast(s.cache.DocNote(pastName)); p != nil && p.Basis == strands.Basis() {
+	p := timeline.DecodePast(s.cache.DocNote(pastName))
+	if p != nil && p.Basis == strands.Basis() {
 		return p, nil
 	}
-	t, gaps, err := strands.Timeline(ctx)
-	if err != nil {
-		return nil, err
+	if p == nil || !movePast(ctx, p, strands) {
+		t, gaps, err := strands.Timeline(ctx)
+		if err != nil {
+			return nil, err
+		}
+		p = t.Past(s.cache.Index)
+		p.Warnings = gaps
 	}
-	p := t.Past(s.cache.Index)
 	p.Basis = strands.Basis()
-	p.Warnings = gaps
 	return p, s.cache.SetDocNote(pastName, p.Encode())
+}
+
+// movePast takes p to the end of strands, if only code lies between.
+func movePast(ctx context.Context, p *timeline.Past, strands source.Strands) bool {
+	tip, isOnlyCode := strands.OnlyCodeSince(ctx, p.Basis)
+	return isOnlyCode && p.MoveTip(tip)
 }
 
 // withPresent adds the present to p, and returns the state of All.

@@ -38,20 +38,22 @@ func (s *Store) Setbacks(ctx context.Context, state *State) (*setback.Report, er
 // committedSetbacks searches the commits that the stored report does not cover.
 // If keep is set, the result takes that one's place.
 func committedSetbacks(ctx context.Context, s *Store, strands source.Strands, keep bool) (*setback.Report, error) {
-	stored := setback.Decode(s.cache.DocNote(setbacksName))
-	if stored != nil && stored.Basis == strands.Basis() {
-		return stored, nil
+	report := setback.Decode(s.cache.DocNote(setbacksName))
+	if report == nil || report.Basis.Ancestry != strands.Basis().Ancestry {
+		report = &setback.Report{}
 	}
-	t, gaps, err := strands.Timeline(ctx)
-	if err != nil {
-		return nil, err
+	if report.Basis == strands.Basis() {
+		return report, nil
 	}
-	if stored != nil && stored.Basis.Ancestry != strands.Basis().Ancestry {
-		stored = nil
+	if _, isOnlyCode := strands.OnlyCodeSince(ctx, report.Basis); !isOnlyCode {
+		t, gaps, err := strands.Timeline(ctx)
+		if err != nil {
+			return nil, err
+		}
+		report = setback.Find(t, s.Compose(t.Docs()), report)
+		report.Warnings = gaps
 	}
-	report := setback.Find(t, s.Compose(t.Docs()), stored)
 	report.Basis = strands.Basis()
-	report.Warnings = gaps
 	if !keep {
 		return report, nil
 	}

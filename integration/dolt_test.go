@@ -159,7 +159,6 @@ func TestAProjectThatMovedToDoltHasOneHistory(t *testing.T) {
 	s.bd("--actor", "bo", "update", "t-a", "--status", "in_progress")
 	s.bd("--actor", "cy", "close", "t-a")
 	s.bd("export", "-o", exportPath)
-	nextSecond() // within one second, a history puts the commit of git first
 	s.commit(nil, "An export of both changes")
 	s.git("rm", "-q", exportPath)
 	s.commit(nil, "Stop committing the export")

@@ -158,6 +158,32 @@ func TestAnUpdatedIndexAnswersLikeAFreshOne(t *testing.T) {
 	}
 }
 
+func TestCommitsOfCodeAloneMoveTheHistoryOn(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	open := issue{ID: "k-1", Title: "Fire the kiln", UpdatedAt: "2026-01-01T00:00:00Z"}
+	closed := issue{ID: "k-1", Title: "Fire the kiln", Status: "closed", UpdatedAt: "2026-01-02T00:00:00Z"}
+	for _, version := range []issue{open, closed, open} {
+		s.commit(jsonl(version), "Sync")
+	}
+	questions := []string{"kiln --at all --json", "audit --json"}
+	s.wantAsFresh(questions...)
+	for _, commits := range []int{1, 3} {
+		var head string
+		for range commits {
+			head = s.commit(nil, "Code")
+		}
+		wantText(t, s.text("kiln", "--at", "all", "--json"), head)
+		wantText(t, s.text("audit"), "1 undone")
+		s.wantAsFresh(questions...)
+	}
+	// The export that is broken stays so, and each commit that has it is a gap.
+	s.commit([]byte("<<<<<<< HEAD\n"), "Break the export")
+	s.run("kiln", "--at", "all")
+	s.commit(nil, "Code")
+	wantText(t, s.run("kiln", "--at", "all").stderr, "in 2 of the commits")
+}
+
 // request is a command line, or else the arguments of a call to an MCP server.
 type request struct {
 	line []string

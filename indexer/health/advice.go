@@ -64,12 +64,12 @@ func (c *Checker) otherCommits(ctx context.Context) string {
 	if branch := c.syncBranch(ctx); branch != "" {
 		return "its beads are on the sync branch: try --at " + branch
 	}
-	head, err := c.store.Repo.Head(ctx)
+	head, err := c.sources.Git.Tip(ctx)
 	if err != nil {
 		return ""
 	}
-	if near, ok := c.store.NearestExport(ctx, head); ok {
-		return fmt.Sprintf("the last commit with an export is %s: try --at %[1]s or --at all", near.ID.Short())
+	if near, ok := c.sources.Git.NearestExport(ctx, head); ok {
+		return fmt.Sprintf("the last commit with an export is %s: try --at %[1]s or --at all", near.Short())
 	}
 	return ""
 }
@@ -86,8 +86,8 @@ func (c *Checker) syncBranch(ctx context.Context) string {
 
 // ExplainNoExport adds the next step to err, which says that a commit has no export.
 func (c *Checker) ExplainNoExport(ctx context.Context, commit string, err error) error {
-	if near, ok := c.store.NearestExport(ctx, gitrepo.ID(commit)); ok {
-		return fmt.Errorf("%w; the nearest commit with one is %s (%s)", err, near.ID.Short(), day(near.Time))
+	if near, ok := c.sources.Git.NearestExport(ctx, commit); ok {
+		return fmt.Errorf("%w; the nearest commit with one is %s (%s)", err, near.Short(), day(near.Time))
 	}
 	if c.store.Repo.Shallow() {
 		return fmt.Errorf("%w, and older commits are not here: %w", err, &gitrepo.MissingError{Shallow: true})

@@ -19,7 +19,7 @@ type change struct {
 type finder struct {
 	commits []timeline.Commit
 	all     *snapshot.Snapshot
-	// changes holds those of each bead in the order of the commits, by IDHash.
+	// changes holds those of each bead that is concerned in the order of the commits, by IDHash.
 	changes map[uint64][]change
 	// firstParents has -1 for a commit without one.
 	firstParents []int
@@ -31,12 +31,12 @@ type finder struct {
 // what a history has made good stays so however it grows.
 func Find(t *timeline.Timeline, all *snapshot.Snapshot, known *Report) *Report {
 	f := &finder{commits: t.Commits, all: all, changes: map[uint64][]change{}, firstParents: make([]int, len(t.Commits))}
-	for i := range t.Commits {
-		f.record(i)
-	}
 	searched, earlier := resume(t, known)
-	report := &Report{}
-	report.tips = t.LastChanges()
+	concerned := f.concerned(searched, earlier)
+	for i := range t.Commits {
+		f.record(i, concerned)
+	}
+	report := &Report{tips: t.LastChanges()}
 	for i := range t.Commits {
 		suspects := earlier[t.Commits[i].ID]
 		if !searched[i] {
@@ -59,23 +59,18 @@ func Find(t *timeline.Timeline, all *snapshot.Snapshot, known *Report) *Report {
 // resume returns which commits of t a report covers, and its setbacks by their
 // commits. It covers none if t lacks one of its tips.
 func resume(t *timeline.Timeline, known *Report) (searched []bool, setbacks map[string][]Setback) {
-	searched = make([]bool, len(t.Commits))
 	if known == nil || slices.ContainsFunc(known.tips, func(tip string) bool { return t.Index(tip) < 0 }) {
-		return searched, nil
+		known = &Report{}
 	}
+	var tips []int
 	for _, tip := range known.tips {
-		searched[t.Index(tip)] = true
-	}
-	for i := range slices.Backward(t.Commits) {
-		for _, parent := range t.Commits[i].From {
-			searched[parent] = searched[parent] || searched[i]
-		}
+		tips = append(tips, t.Index(tip))
 	}
 	setbacks = map[string][]Setback{}
 	for _, s := range known.Setbacks {
 		setbacks[s.Commit.ID] = append(setbacks[s.Commit.ID], s)
 	}
-	return searched, setbacks
+	return timeline.Ancestry(t.Commits, tips...), setbacks
 }
 
 // search returns, by id, what may be the setbacks of commit i.
@@ -93,9 +88,37 @@ func (f *finder) search(i int) (suspects []Setback) {
 
 func byID(a, b Setback) int { return strings.Compare(a.ID, b.ID) }
 
-// record notes the changes and the first parent of commit i.
-func (f *finder) record(i int) {
-	note := func(id uint64, doc snapshot.Doc) {
+// concerned returns every version of the beads that have an earlier setback, or that a commit yet to be searched changes.
+func (f *finder) concerned(searched []bool, earlier map[string][]Setback) *snapshot.Set {
+	docs := f.all.NewSet()
+	for i := range f.commits {
+		c := &f.commits[i]
+		for _, s := range earlier[c.ID] {
+			docs.Set(uint(s.Lost))
+		}
+		if !searched[i] {
+			for _, delta := range c.Deltas() {
+				for doc := range delta.All() {
+					docs.Set(uint(doc))
+				}
+			}
+		}
+	}
+	ids := map[uint64]bool{}
+	snapshot.Each(docs, func(doc snapshot.Doc) { ids[f.all.IDHash(doc)] = true })
+	for doc := range f.all.Docs().All() {
+		docs.SetTo(uint(doc), ids[f.all.IDHash(doc)])
+	}
+	return docs
+}
+
+// record notes the first parent of commit i, and its changes to some versions.
+func (f *finder) record(i int, concerned *snapshot.Set) {
+	note := func(changed, doc snapshot.Doc) {
+		if !concerned.Test(uint(changed)) {
+			return
+		}
+		id := f.all.IDHash(changed)
 		list := f.changes[id]
 		if len(list) == 0 || list[len(list)-1].commit != i {
 			f.changes[id] = append(list, change{i, doc})
@@ -103,13 +126,13 @@ func (f *finder) record(i int) {
 	}
 	c := &f.commits[i]
 	for doc := range c.Added().All() {
-		note(f.all.IDHash(doc), doc)
+		note(doc, doc)
 	}
 	f.firstParents[i] = -1
 	if len(c.From) > 0 {
 		f.firstParents[i] = c.From[0]
 		for doc := range c.Removed(0).All() {
-			note(f.all.IDHash(doc), snapshot.None)
+			note(doc, snapshot.None)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bd-explore/indexer/cache"
+	"bd-explore/indexer/store"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/when"
@@ -24,9 +25,10 @@ type stretch struct {
 }
 
 const (
-	revisionsMemo cache.Memo[string]    = "revisions"
-	writesMemo    cache.Memo[bool]      = "writes"
-	stretchesNote cache.Recent[stretch] = "stretches"
+	revisionsMemo cache.Memo[string]         = "revisions"
+	writesMemo    cache.Memo[bool]           = "writes"
+	nearestMemo   cache.Memo[timeline.Point] = "nearest"
+	stretchesNote cache.Recent[stretch]      = "stretches"
 )
 
 // Resolve returns the commit that a revision or a date names. It also returns that
@@ -57,6 +59,19 @@ func (g *Git) resolveID(ctx context.Context, text string) (string, error) {
 		return resolve()
 	}
 	return revisionsMemo.Get(g.cache, g.memoKey(cache.Hash(text+" "+stamp)), resolve)
+}
+
+// NearestExport is store.Store.NearestExport, without the commit's Key.
+func (g *Git) NearestExport(ctx context.Context, id string) (timeline.Point, bool) {
+	head, _ := g.Head(ctx)
+	near, err := nearestMemo.Get(g.cache, g.memoKey(head.ID, id), func() (timeline.Point, error) {
+		near, found := g.store.NearestExport(ctx, gitrepo.ID(id))
+		if !found { // or it could not be told
+			return timeline.Point{}, store.ErrNoExport
+		}
+		return timeline.Point{ID: string(near.ID), Time: near.Time}, ctx.Err()
+	})
+	return near, err == nil
 }
 
 // date returns the end of the date that text names, if it names one. A ref's name
@@ -159,4 +174,38 @@ func (g *Git) writesExport(ctx context.Context, p timeline.Point) bool {
 		return true, nil
 	})
 	return writes
+}
+
+// OnlyCodeSince returns git's tip, if all that the strands have gained since a summary
+// of them was made is a few commits of git's that leave the export alone.
+func (s Strands) OnlyCodeSince(ctx context.Context, then timeline.Basis) (tip timeline.Point, ok bool) {
+	const few = 8
+	now := s.Basis()
+	last := s.list[len(s.list)-1]
+	if last.origin() != timeline.Git || now.Ancestry != then.Ancestry {
+		return tip, false
+	}
+	g := s.sources.Git
+	tip, err := g.Point(ctx, gitrepo.ID(last.tip))
+	if err == nil { // the gaps of a history count each commit whose export cannot be read
+		_, err = g.Snapshot(ctx, tip)
+	}
+	if unlessNoExport(err) != nil {
+		return tip, false
+	}
+	for id, steps := gitrepo.ID(tip.ID), 0; steps < few; steps++ {
+		commit, err := g.Repo.Commit(ctx, id)
+		if err != nil || len(commit.Parents) != 1 {
+			break
+		}
+		id = commit.Parents[0]
+		parent, err := g.Point(ctx, id)
+		if unlessNoExport(err) != nil || parent.Key != tip.Key || parent.Time.After(tip.Time) {
+			break
+		}
+		if then.Tips == strings.Replace(now.Tips, tip.ID, parent.ID, 1) {
+			return tip, true
+		}
+	}
+	return tip, false
 }

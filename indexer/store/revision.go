@@ -92,12 +92,14 @@ func (s *Store) NearestExport(ctx context.Context, commit gitrepo.ID) (gitrepo.C
 			reach(parent, c.ID)
 		}
 	}
-	commits = slices.DeleteFunc(commits, func(c gitrepo.Commit) bool { return steps[c.ID] == 0 })
-	slices.SortStableFunc(commits, func(a, b gitrepo.Commit) int { return steps[a.ID] - steps[b.ID] })
+	bySteps := make([][]gitrepo.Commit, len(commits)+1)
+	for _, c := range commits {
+		bySteps[steps[c.ID]] = append(bySteps[steps[c.ID]], c)
+	}
 
 	const batch = 1000
 	known := chooser{Store: s}
-	for nearest := range slices.Chunk(commits, batch) {
+	for nearest := range slices.Chunk(slices.Concat(bySteps[1:]...), batch) {
 		exports, err := s.ExportsAt(ctx, nearest)
 		if err != nil {
 			break

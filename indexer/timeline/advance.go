@@ -20,9 +20,16 @@ var ErrUnreadable = errors.New("the commit's beads cannot be read")
 // ancestors that t lacks. t must have the parents that they name, and is void afterwards.
 func (t *Timeline) Advance(tip string, fresh []Commit, differ Differ) (*Timeline, error) {
 	commits := slices.Concat(t.Commits, fresh)
-	index := make(map[string]int, len(commits))
+	index := map[string]int{tip: 0}
+	for _, c := range fresh {
+		for _, parent := range c.Parents {
+			index[parent] = 0
+		}
+	}
 	for i := range commits {
-		index[commits[i].ID] = i
+		if _, isNamed := index[commits[i].ID]; isNamed {
+			index[commits[i].ID] = i
+		}
 	}
 	for i := len(t.Commits); i < len(commits); i++ {
 		c := &commits[i]
@@ -98,17 +105,25 @@ func (c *Commit) compare(parentKeys []string, differ Differ) error {
 	return nil
 }
 
+// Ancestry marks some tips and their ancestors among commits, which has parents first.
+func Ancestry(commits []Commit, tips ...int) []bool {
+	marked := make([]bool, len(commits))
+	for _, tip := range tips {
+		marked[tip] = true
+	}
+	for i := range slices.Backward(commits) {
+		for _, parent := range commits[i].From {
+			marked[parent] = marked[parent] || marked[i]
+		}
+	}
+	return marked
+}
+
 // inOrder picks tip and its ancestors from commits, which has parents first,
 // and orders them by time. A commit dated before its parent counts as just after it.
 func inOrder(commits []Commit, tip int) []Commit {
-	wanted := make([]bool, len(commits))
-	wanted[tip] = true
-	for i := range slices.Backward(commits) {
-		for _, parent := range commits[i].From {
-			wanted[parent] = wanted[parent] || wanted[i]
-		}
-	}
-	var order []int
+	wanted := Ancestry(commits, tip)
+	order := make([]int, 0, len(commits))
 	times := make([]time.Time, len(commits))
 	for i := range commits {
 		if !wanted[i] {
@@ -123,17 +138,27 @@ func inOrder(commits []Commit, tip int) []Commit {
 		}
 	}
 	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(times[a].Compare(times[b]), cmp.Compare(commits[a].ID, commits[b].ID))
+		if sign := times[a].Compare(times[b]); sign != 0 {
+			return sign
+		}
+		return cmp.Compare(commits[a].ID, commits[b].ID)
 	})
 	ordered := make([]Commit, len(order))
 	moved := make([]int, len(commits))
+	parents := make([]int, 0, len(order))
 	for to, from := range order {
 		moved[from] = to
 		ordered[to] = commits[from]
-		ordered[to].From = make([]int, len(commits[from].From))
-		for p, parent := range commits[from].From {
-			ordered[to].From[p] = moved[parent]
-		}
+		ordered[to].From = movedTo(&parents, commits[from].From, moved)
 	}
 	return ordered
+}
+
+// movedTo returns the new positions of some commits. The list is cut from the end of room, to which it adds them.
+func movedTo(room *[]int, positions, moved []int) []int {
+	start := len(*room)
+	for _, position := range positions {
+		*room = append(*room, moved[position])
+	}
+	return slices.Clip((*room)[start:])
 }

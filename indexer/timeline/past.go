@@ -60,6 +60,19 @@ func (p *Past) setRow(doc snapshot.Doc, recency, bead int) {
 // LastSeen returns the last commit that has a version in Docs, or the zero Point if none has.
 func (p *Past) LastSeen(doc snapshot.Doc) Point { return p.points[p.Recency(doc)] }
 
+// MoveTip puts a later commit that has the same beads in the place of the last of Tips, if that is of its origin.
+func (p *Past) MoveTip(tip Point) bool {
+	last := &p.Tips[len(p.Tips)-1]
+	if last.Origin != tip.Origin {
+		return false
+	}
+	if n := len(p.points); n > 0 && p.points[n-1].ID == last.ID {
+		p.points[n-1] = tip
+	}
+	*last = tip
+	return true
+}
+
 // Count returns the number of beads that docs are versions of.
 func (p *Past) Count(docs *snapshot.Set) int {
 	var beads snapshot.Set

@@ -102,6 +102,9 @@ func (c *Commit) Added() Delta { return c.added }
 // Removed returns the versions that parent i has and the commit has not.
 func (c *Commit) Removed(i int) Delta { return c.removed[i] }
 
+// Deltas returns all that the commit adds or removes.
+func (c *Commit) Deltas() []Delta { return append([]Delta{c.added}, c.removed...) }
+
 // Changes reports whether the commit adds or removes a version.
 func (c *Commit) Changes() bool {
 	return len(c.added) > 0 || slices.ContainsFunc(c.removed, func(d Delta) bool { return len(d) > 0 })
@@ -212,6 +215,7 @@ func (t *Timeline) DocsAt(i int) snapshot.Docs {
 
 // Join returns one timeline with the commits of several, each of another origin,
 // in the order of time. They stay unrelated: each keeps its first commit, its tip and its order.
+// git's dates are in whole seconds, so within one second the commits of an earlier timeline come first.
 func Join(timelines ...*Timeline) *Timeline {
 	if len(timelines) == 1 {
 		return timelines[0]
@@ -231,16 +235,12 @@ func Join(timelines ...*Timeline) *Timeline {
 		var next *Commit
 		var n int
 		for i, t := range timelines {
-			if taken := len(moved[i]); taken < len(t.Commits) && (next == nil || t.Commits[taken].Time.Before(next.Time)) {
+			if taken := len(moved[i]); taken < len(t.Commits) && (next == nil || t.Commits[taken].Time.Unix() < next.Time.Unix()) {
 				next, n = &t.Commits[taken], i
 			}
 		}
 		c := *next
-		start := len(from)
-		for _, parent := range c.From {
-			from = append(from, moved[n][parent])
-		}
-		c.From = from[start:]
+		c.From = movedTo(&from, c.From, moved[n])
 		moved[n] = append(moved[n], len(joined.Commits))
 		joined.Commits = append(joined.Commits, c)
 		if len(moved[n]) == len(timelines[n].Commits) {

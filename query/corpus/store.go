@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"context"
-	"sync"
 
 	"bd-explore/indexer"
 	"bd-explore/indexer/timeline"
@@ -14,9 +13,9 @@ type Store struct {
 	// Label is the store's name if the answer is to say which store its beads are from, and otherwise "".
 	Label   string
 	session *Session
-	// opened holds what has been read, and ever is the history or nil.
+	// opened holds what has been read, and failed why something could not be.
 	opened map[indexer.At]*Beads
-	ever   func() *Beads
+	failed map[indexer.At]error
 	// warnings and hints are what the request has found to say, beyond those of the state.
 	warnings, hints []string
 	// askedAs holds the former ids that the request has used, under the current ones.
@@ -24,12 +23,10 @@ type Store struct {
 }
 
 func newStore(s *Session, index *indexer.Store) *Store {
-	st := &Store{Index: index, Label: index.Name(), session: s, opened: map[indexer.At]*Beads{}, askedAs: map[string]string{}}
-	st.ever = sync.OnceValue(func() *Beads {
-		all, _ := st.Open(indexer.All) // where there is no history to read, nothing was renamed or deleted
-		return all
-	})
-	return st
+	return &Store{
+		Index: index, Label: index.Name(), session: s,
+		opened: map[indexer.At]*Beads{}, failed: map[indexer.At]error{}, askedAs: map[string]string{},
+	}
 }
 
 // Context returns the request's context.
@@ -37,14 +34,14 @@ func (st *Store) Context() context.Context { return st.session.ctx }
 
 // Open returns the beads that at names.
 func (st *Store) Open(at indexer.At) (*Beads, error) {
-	if st.opened[at] == nil {
-		state, err := st.Index.Open(st.Context(), at)
-		if err != nil {
-			return nil, err
+	if st.opened[at] == nil && st.failed[at] == nil {
+		if state, err := st.Index.Open(st.Context(), at); err != nil {
+			st.failed[at] = err
+		} else {
+			st.opened[at] = st.Beads(state)
 		}
-		st.opened[at] = st.Beads(state)
 	}
-	return st.opened[at], nil
+	return st.opened[at], st.failed[at]
 }
 
 // Beads returns the beads of one of the store's states.
@@ -62,7 +59,10 @@ func (st *Store) Beads(state *indexer.State) *Beads {
 
 // Ever returns all that the store has ever held, or nil if it has no history.
 // It indexes the history if need be, so a plain question must not come this way.
-func (st *Store) Ever() *Beads { return st.ever() }
+func (st *Store) Ever() *Beads {
+	all, _ := st.Open(indexer.All) // where there is no history to read, nothing was renamed or deleted
+	return all
+}
 
 // Names returns the renames, which only the history knows. See Ever.
 func (st *Store) Names() timeline.Names {
