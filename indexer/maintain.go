@@ -57,7 +57,7 @@ func (p *Pool) index(ctx context.Context, path string, o Options, update func(*S
 func (p *Pool) IndexInTurn(ctx context.Context, path string) error {
 	var end func()
 	err := p.ServeOne(ctx, path, Options{}, func(s *Store) error {
-		end = s.cache.Index.Turn(s.cache.Own("index"))
+		end = s.cache.Turn("index")
 		return nil
 	})
 	if end == nil {

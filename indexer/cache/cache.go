@@ -28,7 +28,7 @@ type Place struct {
 func PlaceOf(env environ.Env, st *store.Store) Place {
 	place := Place{key: st.CacheKey()}
 	if root := Root(env); root != "" {
-		place.Dir = filepath.Join(root, indexPrefix()+Hash(place.key))
+		place.Dir = filepath.Join(root, fmt.Sprintf(indexName, snapshot.Format, Hash(place.key)))
 	}
 	return place
 }
@@ -66,7 +66,8 @@ func Root(env environ.Env) string {
 	return ""
 }
 
-func indexPrefix() string { return fmt.Sprintf("index%d-", snapshot.Format) }
+// indexName is that of an index's directory: its format, and the Hash of its store's key.
+const indexName = "index%d-%s"
 
 // Hash returns a short name for a text.
 func Hash(text string) string { return strconv.FormatUint(xxhash.Sum64String(text), 36) }

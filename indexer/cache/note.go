@@ -6,9 +6,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"bd-explore/indexer/snapshot"
+	"bd-explore/internal/checked"
 	"bd-explore/internal/wire"
 )
 
@@ -19,7 +21,7 @@ type Note[T any] string
 
 // Get returns the note's value, or the zero one.
 func (n Note[T]) Get(c *Cache) (value T) {
-	_ = json.Unmarshal(readNote(c.Index, c.Own(string(n))).value, &value)
+	_ = json.Unmarshal(c.readNote(string(n)).value, &value)
 	return value
 }
 
@@ -80,16 +82,35 @@ type noteFile struct {
 	value []byte
 }
 
-func (f noteFile) encode() []byte {
-	var w wire.Writer
-	w.Text(f.checkout)
-	w.Texts(f.keys)
-	w.Bytes(f.value)
-	return w
+const noteSuffix = ".note"
+
+// notePath returns that of this checkout's note, or "" if none can be kept.
+func (c *Cache) notePath(name string) string { return c.Index.Path(c.Own(name) + noteSuffix) }
+
+func (c *Cache) readNote(name string) noteFile { return readNoteFile(c.notePath(name)) }
+
+func (c *Cache) writeNote(name string, f noteFile) {
+	f.checkout = c.store.Checkout()
+	if path := c.notePath(name); path != "" && c.Mode != snapshot.Unsaved {
+		f.write(path)
+	}
 }
 
-func readNote(ix *snapshot.Index, name string) noteFile {
-	r := wire.NewReader(ix.Note(name))
+// notesIn returns those of every checkout in an index's directory, by their paths.
+func notesIn(dir string) map[string]noteFile {
+	notes := map[string]noteFile{}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); filepath.Ext(path) == noteSuffix {
+			notes[path] = readNoteFile(path)
+		}
+	}
+	return notes
+}
+
+// readNoteFile returns the zero noteFile for one that is missing or damaged.
+func readNoteFile(path string) noteFile {
+	r := wire.NewReader(checked.Read(path))
 	f := noteFile{checkout: r.Text(), keys: r.Texts(), value: r.Bytes()}
 	if r.Err() != nil {
 		return noteFile{}
@@ -97,11 +118,14 @@ func readNote(ix *snapshot.Index, name string) noteFile {
 	return f
 }
 
-func (c *Cache) writeNote(name string, f noteFile) {
-	f.checkout = c.store.Checkout()
-	data := f.encode()
-	if c.Mode != snapshot.Unsaved && !bytes.Equal(data, c.Index.Note(c.Own(name))) {
-		_ = c.Index.SetNote(c.Own(name), data)
+// write takes no lock: the last writer wins.
+func (f noteFile) write(path string) {
+	var w wire.Writer
+	w.Text(f.checkout)
+	w.Texts(f.keys)
+	w.Bytes(f.value)
+	if !bytes.Equal(w, checked.Read(path)) {
+		_ = checked.Write(path, w)
 	}
 }
 

@@ -1,6 +1,9 @@
 package cache
 
 import (
+	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +16,10 @@ import (
 // historyNote says that a checkout's history is to be kept current.
 const historyNote = "history"
 
+func isHistoryNote(path string) bool { return strings.HasSuffix(path, historyNote+noteSuffix) }
+
+func (c *Cache) notes() map[string]noteFile { return notesIn(c.Index.Path("")) }
+
 // KeepHistory asks for this checkout's history to be kept current from now on.
 // keys name the snapshots that it is made of, which outlast a renumbering of the versions.
 func (c *Cache) KeepHistory(keys ...string) { c.writeNote(historyNote, noteFile{keys: keys}) }
@@ -23,16 +30,16 @@ func (c *Cache) KeepAskedHistory(keys ...string) {
 }
 
 // KeepsHistory reports whether KeepHistory has been called.
-func (c *Cache) KeepsHistory() bool { return readNote(c.Index, c.Own(historyNote)).checkout != "" }
+func (c *Cache) KeepsHistory() bool { return c.readNote(historyNote).checkout != "" }
 
 // KeptSizes returns the size of each snapshot that a note keeps at hand, by its key.
 func (c *Cache) KeptSizes() map[string]int {
 	sizes := map[string]int{}
-	for _, name := range c.Index.Notes() {
-		if strings.HasSuffix(name, historyNote) {
+	for path, f := range c.notes() {
+		if isHistoryNote(path) {
 			continue
 		}
-		for _, key := range readNote(c.Index, name).keys {
+		for _, key := range f.keys {
 			if snap := c.Index.Snapshot(key); snap != nil {
 				sizes[key] = snap.Size()
 			}
@@ -52,16 +59,11 @@ func (c *Cache) Purge() (done bool) {
 
 // startOver calls discard. The checkouts whose history was being kept go on keeping it.
 func (c *Cache) startOver(discard func()) {
-	keepers := map[string]noteFile{}
-	for _, name := range c.Index.Notes() {
-		if strings.HasSuffix(name, historyNote) {
-			keepers[name] = noteFile{checkout: readNote(c.Index, name).checkout}
-		}
-	}
+	before := c.notes()
 	discard()
-	for name, f := range keepers {
-		if c.Index.Note(name) == nil {
-			_ = c.Index.SetNote(name, f.encode()) // at worst, the next question about the past asks for it again
+	for path, f := range before {
+		if isHistoryNote(path) && readNoteFile(path).checkout == "" {
+			noteFile{checkout: f.checkout}.write(path)
 		}
 	}
 }
@@ -71,11 +73,11 @@ func (c *Cache) startOver(discard func()) {
 func (c *Cache) Tidy(history ...string) error {
 	return c.Write(func(w *snapshot.Writer) error {
 		var atHand []string
-		for _, name := range c.Index.Notes() {
-			switch f := readNote(c.Index, name); {
+		for path, f := range c.notes() {
+			switch {
 			case f.abandoned():
-				c.Index.RemoveNote(name)
-			case strings.HasSuffix(name, historyNote):
+				_ = os.Remove(path) // one too many only keeps a snapshot
+			case isHistoryNote(path):
 				history = append(history, f.keys...)
 			default:
 				atHand = append(atHand, f.keys...)
@@ -85,25 +87,34 @@ func (c *Cache) Tidy(history ...string) error {
 	})
 }
 
-// RemoveAbandoned removes from root the indexes whose every checkout is gone, and
-// those that no bd-explore of their format has written for a month.
+// RemoveAbandoned removes from root the indexes that are of no more use.
 func RemoveAbandoned(root string) {
-	const month = 30 * 24 * time.Hour
 	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {
-		info, err := entry.Info()
-		if err != nil || !entry.IsDir() || !strings.HasPrefix(entry.Name(), "index") {
-			continue
-		}
-		dir := filepath.Join(root, entry.Name())
-		ix := snapshot.New(dir)
-		var notes []string
-		if strings.HasPrefix(entry.Name(), indexPrefix()) {
-			notes = ix.Notes()
-		}
-		used := slices.ContainsFunc(notes, func(name string) bool { return !readNote(ix, name).abandoned() })
-		if !used && (len(notes) > 0 || time.Since(info.ModTime()) > month) {
-			_ = os.RemoveAll(dir)
+		if entry.IsDir() && isAbandoned(root, entry) {
+			_ = os.RemoveAll(filepath.Join(root, entry.Name()))
 		}
 	}
+}
+
+// isAbandoned reports whether an entry is an index whose every checkout is gone, or one of an earlier format
+// whose store has one of this. Where neither can be told, it is one that has not been written for a month.
+func isAbandoned(root string, entry fs.DirEntry) bool {
+	const month = 30 * 24 * time.Hour
+	var format int
+	var store string
+	if _, err := fmt.Sscanf(entry.Name(), indexName, &format, &store); err != nil {
+		return false
+	}
+	current := filepath.Join(root, fmt.Sprintf(indexName, snapshot.Format, store))
+	if _, err := os.Stat(current); err == nil && format < snapshot.Format {
+		return true
+	}
+	if format == snapshot.Format {
+		if notes := slices.Collect(maps.Values(notesIn(current))); len(notes) > 0 {
+			return !slices.ContainsFunc(notes, func(f noteFile) bool { return !f.abandoned() })
+		}
+	}
+	info, err := entry.Info()
+	return err == nil && time.Since(info.ModTime()) > month
 }

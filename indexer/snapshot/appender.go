@@ -119,7 +119,7 @@ func (a *appender) writeSegment(id uint64, built *segment) error {
 	return nil
 }
 
-// Remove leaves files to Index.sweep, since readers need them until commit.
+// Remove leaves files to Writer.sweep, since readers need them until commit.
 func (a *appender) Remove(string, uint64) error { return nil }
 
 // Lock does nothing, for Index.lock is held. Bluge's would sync a file.

@@ -45,8 +45,8 @@ func TestStockBlugeFindsABeadByAWord(t *testing.T) {
 			"absent": nil,
 		} {
 			got, documents := searchWithBluge(t, dir, word)
-			if !slices.Equal(got, want) || documents != int(ix.count()) {
-				t.Errorf("%s: %q finds %q among %d documents, want %q among %d", state, word, got, documents, want, ix.count())
+			if !slices.Equal(got, want) || documents != int(ix.segments.count()) {
+				t.Errorf("%s: %q finds %q among %d documents, want %q among %d", state, word, got, documents, want, ix.segments.count())
 			}
 		}
 		tidy(t, ix, keys, nil)

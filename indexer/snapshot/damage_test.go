@@ -127,8 +127,8 @@ func TestOverlappingBuildsRestoreTheCollector(t *testing.T) {
 	const usual = 123
 	defer debug.SetGCPercent(debug.SetGCPercent(usual))
 	line := bytes.Repeat([]byte{' '}, maxBuilding/4)
-	first := newPool(nil, 0, 0)
-	second := newPool(nil, 0, 0)
+	first := newPipeline(nil, 0, 0)
+	second := newPipeline(nil, 0, 0)
 	first.add(line)
 	second.add(line)
 	first.close()

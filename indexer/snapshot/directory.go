@@ -1,8 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -16,9 +14,8 @@ import (
 	segmentapi "github.com/blugelabs/bluge_segment_api"
 	"github.com/blugelabs/ice"
 
-	"bd-explore/internal/stamp"
-
 	"bd-explore/internal/checked"
+	"bd-explore/internal/stamp"
 )
 
 // largeSegment is the size from which a checksum would cost a question too much.
@@ -85,7 +82,7 @@ func (d *directory) config(files index.Directory) index.Config {
 }
 
 // open returns the listed segments.
-func (d *directory) open() []*segment {
+func (d *directory) open() segmentList {
 	if d.list == "" {
 		return nil
 	}
@@ -99,17 +96,6 @@ func (d *directory) open() []*segment {
 		segments = append(segments, d.segment(listed.ID()))
 	}
 	return inOrder(segments)
-}
-
-// inOrder sorts segments by their numbers. Bluge lists one that was built again last.
-func inOrder(segments []*segment) []*segment {
-	slices.SortFunc(segments, func(a, b *segment) int { return cmp.Compare(a.base, b.base) })
-	for i, s := range segments {
-		if s.base != countVersions(segments[:i]) {
-			panic(damage{errors.New("the segments do not follow one another")})
-		}
-	}
-	return segments
 }
 
 // Setup does nothing, for writing a file makes its directory.

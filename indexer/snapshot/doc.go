@@ -15,8 +15,6 @@
 // # Files
 //
 //	lock                     held by the one writer; the system drops it with the process
-//	NAME.turn                locks by which the caller's processes take turns
-//	NAME.note                a small note of the caller's, which holds no Docs
 //	current                  names the generation, and holds the seals of its large segments
 //	gen-X/000000000001.snp   Bluge's list of the segments
 //	gen-X/ID.seg             a segment: see segment.go
@@ -53,7 +51,7 @@
 // Index.Check finds the rot that leaves a stamp alone.
 //
 // A bad note, snapshot or list counts as absent. A bad segment makes the method
-// that met it panic, and Index.Use turns that into a rebuild. A panic counts as
+// that met it panic, and Use turns that into a rebuild. A panic counts as
 // damage if it says so, if it is a fault on mapped memory, or if an open segment
 // then fails its checksum. Any other is a bug, and Use passes it on.
 package snapshot

@@ -98,7 +98,7 @@ func (d Docs) Encode() []byte {
 }
 
 // DecodeDocs is the inverse of Encode. The set shares data. It is called inside
-// Index.Use, which takes bytes that are no set for damage.
+// Use, which takes bytes that are no set for damage.
 func DecodeDocs(data []byte) Docs {
 	docs, err := decodeDocs(data)
 	if err != nil {

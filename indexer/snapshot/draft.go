@@ -19,14 +19,14 @@ type draftLine struct {
 }
 
 // resolve decides which version stands for each id, and what to warn of.
-func (d *Draft) resolve(ix *Index) *manifest {
+func (d *Draft) resolve(segments segmentList) *manifest {
 	var found problems
-	rows := cursor{segments: ix.segments}
+	rows := cursor{segments: segments}
 	updated := func(doc Doc) int64 {
 		seg, row := rows.at(doc)
 		return int64(seg.number(colUpdated, row))
 	}
-	most := min(len(d.lines), int(ix.count())) // lines may repeat
+	most := min(len(d.lines), int(segments.count())) // lines may repeat
 	winners := make([]draftLine, 0, most)
 	slots := make(map[uint64]int32, most)
 	for _, line := range d.lines {
@@ -56,13 +56,12 @@ func (d *Draft) resolve(ix *Index) *manifest {
 		docs[i] = line.doc
 	}
 	slices.Sort(docs)
-	r := ix.newManifest(DocsOf(docs...))
-	r.warnings = found.warnings()
-	if len(winners) == 0 && len(r.warnings) > 0 {
-		first := r.warnings[:min(2, len(r.warnings))]
-		r.unreadable = "no line is a bead (" + strings.Join(first, "; ") + ")"
+	m := segments.manifest(DocsOf(docs...), found.warnings())
+	if len(winners) == 0 && len(m.warnings) > 0 {
+		first := m.warnings[:min(2, len(m.warnings))]
+		m.unreadable = "no line is a bead (" + strings.Join(first, "; ") + ")"
 	}
-	return r
+	return m
 }
 
 // The kinds of problem.

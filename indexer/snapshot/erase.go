@@ -30,16 +30,16 @@ func (w *Writer) Pin(docs Docs) {
 	if w.ix.unsaved != nil {
 		return
 	}
-	if pinned, isListed := w.ix.pinned(); !isListed || !docs.Without(pinned).IsEmpty() {
+	if pinned, isListed := w.pinned(); !isListed || !docs.Without(pinned).IsEmpty() {
 		w.SetDocNote(pinnedName, Union(pinned, docs).Encode())
 	}
 }
 
 // pinned returns the pinned versions. If their list is lost, the doc notes go too.
-func (ix *Index) pinned() (docs Docs, isListed bool) {
-	list := ix.DocNote(pinnedName)
+func (w *Writer) pinned() (docs Docs, isListed bool) {
+	list := w.ix.DocNote(pinnedName)
 	if list == nil {
-		removeIn(ix.path(ix.name), func(entry fs.DirEntry) bool { return filepath.Ext(entry.Name()) == docNoteSuffix })
+		removeIn(w.ix.path(w.ix.name), func(entry fs.DirEntry) bool { return filepath.Ext(entry.Name()) == docNoteSuffix })
 	}
 	return DecodeDocs(list), list != nil
 }
@@ -49,43 +49,41 @@ func (ix *Index) pinned() (docs Docs, isListed bool) {
 // Snapshots obtained before are void afterwards.
 func (w *Writer) Erase(keys []string) error {
 	ix := w.ix
-	if err := w.Flush(); err != nil {
-		return err
-	}
+	w.Flush()
 	if ix.unsaved != nil || ix.published.current == "" {
 		return nil
 	}
-	doomed := ix.doomed(keys)
+	doomed := w.doomed(keys)
 	if doomed.IsEmpty() {
 		return nil
 	}
 	w.reset()
 	clear(ix.snapshots)
-	files := ix.filesPast(doomed)
-	ix.unsaved = ix.replaceSegments(doomed)
+	files := w.filesPast(doomed)
+	ix.unsaved = w.replaceSegments(doomed)
 	for _, f := range files {
-		ix.save(func() error { return ix.writeNumbered(f.name, f.count, f.data) })
+		w.save(func() error { return ix.writeNumbered(f.name, f.count, f.data) })
 	}
 	if ix.unsaved == nil {
-		ix.sweepSegments()
+		w.sweepSegments()
 	}
 	return ix.unsaved
 }
 
 // doomed returns the versions that Erase has yet to erase.
-func (ix *Index) doomed(keys []string) Docs {
+func (w *Writer) doomed(keys []string) Docs {
 	erased := xxhash.Sum64String(erasedLine)
-	rows := cursor{segments: ix.segments}
-	pinned, _ := ix.pinned()
+	rows := cursor{segments: w.ix.segments}
+	pinned, _ := w.pinned()
 	var loose []Doc
-	for doc := range docsBetween(0, ix.count()).Without(pinned).All() {
+	for doc := range docsBetween(0, w.ix.segments.count()).Without(pinned).All() {
 		if seg, row := rows.at(doc); seg.number(colHash, row) != erased {
 			loose = append(loose, doc)
 		}
 	}
 	doomed := DocsOf(loose...)
 	for _, key := range keys {
-		if m := ix.readManifest(key); m != nil {
+		if m := w.ix.readManifest(key); m != nil {
 			doomed = doomed.Without(m.docs)
 		}
 	}
@@ -101,14 +99,15 @@ type numberedFile struct {
 
 // filesPast returns the doc notes and snapshots whose numbering covers a doomed version,
 // the newest first. A snapshot that holds one is removed instead.
-func (ix *Index) filesPast(doomed Docs) (files []numberedFile) {
+func (w *Writer) filesPast(doomed Docs) (files []numberedFile) {
+	ix := w.ix
 	notes, _ := os.ReadDir(ix.path(ix.name))
 	for _, entry := range notes {
 		if filepath.Ext(entry.Name()) != docNoteSuffix {
 			continue
 		}
 		if data := ix.readNumbered(entry.Name()); data != nil {
-			files = append(files, numberedFile{entry.Name(), ix.count(), data})
+			files = append(files, numberedFile{entry.Name(), ix.segments.count(), data})
 		}
 	}
 	first := slices.Min(slices.Collect(doomed.All()))
@@ -129,7 +128,8 @@ func (ix *Index) filesPast(doomed Docs) (files []numberedFile) {
 }
 
 // replaceSegments builds again those that have doomed versions, and publishes them in one step.
-func (ix *Index) replaceSegments(doomed Docs) error {
+func (w *Writer) replaceSegments(doomed Docs) error {
+	ix := w.ix
 	saver := &appender{directory: ix.files}
 	var segments []*segment
 	for _, seg := range ix.segments {

@@ -11,10 +11,11 @@ const (
 	lockName         = "lock"
 	manifestsName    = "snapshots"
 	generationPrefix = "gen-"
-	turnSuffix       = ".turn"
-	noteSuffix       = ".note"
 	docNoteSuffix    = ".docnote"
 	manifestSuffix   = ".snap"
 )
 
-func randomName() string { return strings.ToLower(rand.Text()[:12]) }
+// TurnSuffix ends the names of the caller's own locks, which Clear leaves.
+const TurnSuffix = ".turn"
+
+func newGenerationName() string { return generationPrefix + strings.ToLower(rand.Text()[:12]) }

@@ -3,13 +3,10 @@ package snapshot
 import (
 	"bytes"
 	"os"
-	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
 	"testing"
-
-	"bd-explore/internal/checked"
 )
 
 func sampleManifest() *manifest {
@@ -51,28 +48,6 @@ func TestOnlyAWholeCurrentNamesAGeneration(t *testing.T) {
 	for n := range len(data) {
 		if got := decodeCurrent(data[:n]); got.generation != "" {
 			t.Errorf("%d of %d bytes gave %+v", n, len(data), got)
-		}
-	}
-}
-
-func TestEveryFlipAndCutOfACheckedFileIsNoticed(t *testing.T) {
-	t.Parallel()
-	path := filepath.Join(t.TempDir(), "file")
-	check(t, checked.Write(path, []byte("\x00some content")))
-	if got := checked.Read(path); string(got) != "\x00some content" {
-		t.Fatalf("got %q", got)
-	}
-	whole, err := os.ReadFile(path)
-	check(t, err)
-	for bit := range 8 * len(whole) {
-		flipped := bytes.Clone(whole)
-		flipped[bit/8] ^= 1 << (bit % 8)
-		// Zeros are what a file system leaves of a file that it had not yet written.
-		for _, damaged := range [][]byte{flipped, whole[:bit/8], make([]byte, bit/8)} {
-			check(t, os.WriteFile(path, damaged, 0o600))
-			if got := checked.Read(path); got != nil {
-				t.Errorf("%q passed for %q", damaged, got)
-			}
 		}
 	}
 }

@@ -3,29 +3,17 @@ package snapshot
 import (
 	"github.com/blugelabs/bluge/index"
 
-	"bd-explore/internal/wire"
-
 	"bd-explore/internal/checked"
+	"bd-explore/internal/wire"
 )
 
 // generation is one numbering of the versions, and one Bluge index.
 type generation struct {
-	name  string
-	files *directory
-	// segments number the versions from zero without a gap.
-	segments []*segment
+	name     string
+	files    *directory
+	segments segmentList
 	// tidied is the number of versions after the first build or the last Tidy.
 	tidied Doc
-}
-
-// count is the number of versions.
-func (g *generation) count() Doc { return countVersions(g.segments) }
-
-func countVersions(segments []*segment) Doc {
-	if len(segments) == 0 {
-		return 0
-	}
-	return segments[len(segments)-1].end()
 }
 
 // startGeneration makes an empty generation of that name the index's.
@@ -33,8 +21,6 @@ func (ix *Index) startGeneration(name string) {
 	ix.generation = generation{name: name, files: newDirectory(ix.path(name))}
 	ix.directories = append(ix.directories, ix.files)
 }
-
-func newGenerationName() string { return generationPrefix + randomName() }
 
 // current is the content of the file of that name.
 type current struct {
@@ -88,7 +74,7 @@ func (ix *Index) adopt(p published) {
 	ix.segments = ix.files.open()
 	ix.tidied = c.tidied
 	ix.published = p
-	ix.saved = ix.count()
+	ix.saved = ix.segments.count()
 }
 
 // refresh takes in what other processes have published, unless this one has
@@ -102,10 +88,10 @@ func (ix *Index) refresh() {
 		return
 	}
 	count := ix.saved
-	before := ix.numbering(count)
+	before := ix.segments.numbering(count)
 	name := ix.name
 	ix.adopt(p)
-	if count > 0 && (ix.name != name || ix.saved < count || ix.numbering(count) != before) {
+	if count > 0 && (ix.name != name || ix.saved < count || ix.segments.numbering(count) != before) {
 		panic(outdated("the index was replaced")) // and with it every Doc handed out
 	}
 }
@@ -131,6 +117,6 @@ func (ix *Index) publish() error {
 		}
 	}
 	ix.published = p
-	ix.saved = ix.count()
+	ix.saved = ix.segments.count()
 	return nil
 }

@@ -109,6 +109,3 @@ func (ix *Index) Close() {
 
 // Unsaved says why the index holds work that is only in memory, if it does.
 func (ix *Index) Unsaved() error { return ix.unsaved }
-
-// Empty reports whether the index holds no version.
-func (ix *Index) Empty() bool { return ix.count() == 0 }

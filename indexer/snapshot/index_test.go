@@ -183,7 +183,7 @@ func TestTidyMergesAndCompacts(t *testing.T) {
 		ask(t, ix, key, series(key+"n", each)...)
 	}
 	tidy(t, ix, keys[len(keys)-1:], keys)
-	got := int(ix.count())
+	got := int(ix.segments.count())
 	ix.Close()
 	if want := len(keys) + recentSnapshots*each; got != want || len(files(t, dir, manifestSuffix)) != len(keys)+recentSnapshots {
 		t.Errorf("compaction left %d versions, want %d, and %q", got, want, files(t, dir, manifestSuffix))

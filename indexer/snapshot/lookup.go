@@ -139,6 +139,24 @@ func (s *Snapshot) Titled(title string) (docs []Doc) {
 	return docs
 }
 
+// Where returns those of docs whose record passes test, which several goroutines
+// may call at once.
+func (s *Snapshot) Where(docs *Set, test func(*record.Record) bool) *Set {
+	var list []Doc
+	Each(docs, func(doc Doc) { list = append(list, doc) })
+	passed := make([]bool, len(list))
+	s.Records(list, func() func(int, *record.Record) {
+		return func(i int, r *record.Record) { passed[i] = test(r) }
+	})
+	found := s.NewSet()
+	for i, doc := range list {
+		if passed[i] {
+			found.Set(uint(doc))
+		}
+	}
+	return found
+}
+
 // occurrences yields each offset at which data has needle.
 func occurrences(data, needle []byte) iter.Seq[int] {
 	return func(yield func(int) bool) {

@@ -15,7 +15,7 @@ const numberingSize = 4 + 8
 func (ix *Index) writeNumbered(name string, count Doc, data []byte) error {
 	file := make([]byte, 0, numberingSize+len(data)+4)
 	file = binary.LittleEndian.AppendUint32(file, count)
-	file = binary.LittleEndian.AppendUint64(file, ix.numbering(count))
+	file = binary.LittleEndian.AppendUint64(file, ix.segments.numbering(count))
 	return checked.Write(ix.path(ix.name, name), append(file, data...))
 }
 
@@ -30,7 +30,7 @@ func (ix *Index) readNumbered(name string) []byte {
 	if count > ix.saved {
 		ix.refresh()
 	}
-	if count > ix.saved || binary.LittleEndian.Uint64(file[4:]) != ix.numbering(count) {
+	if count > ix.saved || binary.LittleEndian.Uint64(file[4:]) != ix.segments.numbering(count) {
 		return nil
 	}
 	return file[numberingSize:]
@@ -38,8 +38,8 @@ func (ix *Index) readNumbered(name string) []byte {
 
 // numbering identifies the first count versions and their order. It is a sum,
 // so merging segments leaves it as it is.
-func (ix *Index) numbering(count Doc) (sum uint64) {
-	for _, seg := range ix.segments {
+func (l segmentList) numbering(count Doc) (sum uint64) {
+	for _, seg := range l {
 		if seg.end() <= count {
 			sum += seg.weight
 		} else if seg.base < count {

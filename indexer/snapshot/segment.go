@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sort"
 
 	segmentapi "github.com/blugelabs/bluge_segment_api"
 	"github.com/blugelabs/ice"
@@ -133,22 +132,6 @@ func (s *segment) check() {
 func (s *segment) end() Doc { return s.base + s.count }
 
 func (s *segment) large() bool { return len(s.data) >= largeSegment }
-
-// cursor finds versions among segments. It is quickest for Docs that follow one
-// another, and serves one goroutine.
-type cursor struct {
-	segments []*segment
-	last     *segment
-}
-
-// at returns the segment that holds doc, and doc's row in it.
-func (c *cursor) at(doc Doc) (*segment, int) {
-	if c.last == nil || doc-c.last.base >= c.last.count {
-		i := sort.Search(len(c.segments), func(i int) bool { return c.segments[i].end() > doc })
-		c.last = c.segments[i].checked()
-	}
-	return c.last, int(doc - c.last.base)
-}
 
 // number reads a row of an eight-byte column.
 func (s *segment) number(column section, row int) uint64 {

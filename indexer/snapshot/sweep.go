@@ -15,13 +15,14 @@ import (
 
 // sweep removes the segments that are not listed, the snapshots that are not in
 // manifests, and what a writer that was killed has left.
-func (ix *Index) sweep(manifests map[string]*manifest) {
+func (w *Writer) sweep(manifests map[string]*manifest) {
+	ix := w.ix
 	ix.removeGenerationsBut(ix.name)
-	ix.sweepSegments()
+	w.sweepSegments()
 	removeIn(ix.path(ix.name, manifestsName), func(entry fs.DirEntry) bool {
 		return manifests[strings.TrimSuffix(entry.Name(), manifestSuffix)] == nil
 	})
-	// Notes are written without the lock, so a temporary file may be in use.
+	// The caller's files are written without the lock, so a temporary file may be in use.
 	removeIn(ix.dir, func(entry fs.DirEntry) bool {
 		if !isTemp(entry) {
 			return false
@@ -32,7 +33,8 @@ func (ix *Index) sweep(manifests map[string]*manifest) {
 }
 
 // sweepSegments removes those that are not listed, or were never finished.
-func (ix *Index) sweepSegments() {
+func (w *Writer) sweepSegments() {
+	ix := w.ix
 	listed := map[string]bool{}
 	for _, s := range ix.segments {
 		listed[itemName(index.ItemKindSegment, s.id)] = true
@@ -88,7 +90,7 @@ func (ix *Index) clear(wait bool) bool {
 		_ = os.Remove(ix.path(currentName)) // first, so that no reader finds it naming nothing
 		// A lock that lost its file would exclude no one.
 		removeIn(ix.dir, func(entry fs.DirEntry) bool {
-			return entry.Name() != lockName && filepath.Ext(entry.Name()) != turnSuffix
+			return entry.Name() != lockName && filepath.Ext(entry.Name()) != TurnSuffix
 		})
 	}
 	if ix.read(currentName) != nil {

@@ -23,15 +23,15 @@ const (
 
 // Untidy reports whether enough has been added since the last Tidy to call it again.
 func (ix *Index) Untidy() bool {
-	return ix.unsaved == nil && (ix.fragmented() || ix.count()-ix.tidied > ix.tidied/4+4*slack)
+	return ix.unsaved == nil && (ix.segments.fragmented() || ix.segments.count()-ix.tidied > ix.tidied/4+4*slack)
 }
 
-func (ix *Index) fragmented() bool { return len(ix.segments)-ix.smallTail() > maxSmallSegments }
+func (l segmentList) fragmented() bool { return len(l)-l.smallTail() > maxSmallSegments }
 
 // smallTail returns the index of the first of the trailing small segments.
-func (ix *Index) smallTail() int {
-	i := len(ix.segments)
-	for i > 0 && len(ix.segments[i-1].data) < largeSegment/4 {
+func (l segmentList) smallTail() int {
+	i := len(l)
+	for i > 0 && len(l[i-1].data) < largeSegment/4 {
 		i--
 	}
 	return i
@@ -43,24 +43,22 @@ func (ix *Index) smallTail() int {
 // It flushes first. Docs and snapshots obtained before are void afterwards.
 func (w *Writer) Tidy(hot, cold []string) error {
 	ix := w.ix
-	if err := w.Flush(); err != nil {
-		return err
-	}
+	w.Flush()
 	if ix.unsaved != nil || ix.published.current == "" {
 		return nil
 	}
 	w.reset()
-	manifests := ix.retained(slices.Concat(hot, cold))
+	manifests := w.retained(slices.Concat(hot, cold))
 	hotDocs := docsOfManifests(manifests, slices.Values(hot))
 	keptDocs := docsOfManifests(manifests, maps.Keys(manifests))
-	if ix.worthCompacting(hotDocs, keptDocs) {
-		ix.unsaved = ix.compact(manifests, hotDocs, keptDocs.Without(hotDocs))
+	if ix.segments.worthCompacting(hotDocs, keptDocs) {
+		ix.unsaved = w.compact(manifests, hotDocs, keptDocs.Without(hotDocs))
 	} else {
-		ix.unsaved = ix.mergeTail()
+		ix.unsaved = w.mergeTail()
 	}
 	clear(ix.snapshots)
 	if ix.unsaved == nil {
-		ix.sweep(manifests)
+		w.sweep(manifests)
 		w.Pin(docsOfManifests(manifests, slices.Values(cold)))
 	}
 	return ix.unsaved
@@ -69,8 +67,8 @@ func (w *Writer) Tidy(hot, cold []string) error {
 func docsOfManifests(manifests map[string]*manifest, keys iter.Seq[string]) Docs {
 	var sets []Docs
 	for key := range keys {
-		if r := manifests[key]; r != nil {
-			sets = append(sets, r.docs)
+		if m := manifests[key]; m != nil {
+			sets = append(sets, m.docs)
 		}
 	}
 	return Union(sets...)
@@ -78,22 +76,22 @@ func docsOfManifests(manifests map[string]*manifest, keys iter.Seq[string]) Docs
 
 // worthCompacting reports whether a fifth of the index is not to be kept, or
 // half of what a question reads past is not hot.
-func (ix *Index) worthCompacting(hot, kept Docs) bool {
+func (l segmentList) worthCompacting(hot, kept Docs) bool {
 	readPast := 0
-	for _, seg := range ix.segments {
+	for _, seg := range l {
 		if hot.touches(seg) {
 			readPast += int(seg.count)
 		}
 	}
-	return int(ix.count())-kept.Len() > kept.Len()/4+slack || readPast-hot.Len() > hot.Len()+slack
+	return int(l.count())-kept.Len() > kept.Len()/4+slack || readPast-hot.Len() > hot.Len()+slack
 }
 
 // retained reads the manifests of the given keys and of the most recent others.
-func (ix *Index) retained(keys []string) map[string]*manifest {
+func (w *Writer) retained(keys []string) map[string]*manifest {
 	manifests := map[string]*manifest{}
 	add := func(key string) {
-		if r := ix.readManifest(key); r != nil {
-			manifests[key] = r
+		if m := w.ix.readManifest(key); m != nil {
+			manifests[key] = m
 		}
 	}
 	for _, key := range keys {
@@ -102,10 +100,10 @@ func (ix *Index) retained(keys []string) map[string]*manifest {
 		}
 	}
 	var others []fs.FileInfo
-	entries, _ := os.ReadDir(ix.path(ix.name, manifestsName))
+	entries, _ := os.ReadDir(w.ix.path(w.ix.name, manifestsName))
 	for _, entry := range entries {
-		key, isRecord := strings.CutSuffix(entry.Name(), manifestSuffix)
-		if !isRecord || manifests[key] != nil {
+		key, isManifest := strings.CutSuffix(entry.Name(), manifestSuffix)
+		if !isManifest || manifests[key] != nil {
 			continue
 		}
 		if info, err := entry.Info(); err == nil {
@@ -129,7 +127,7 @@ func rebuild(saver *appender, base Doc, from []*segment, docs, erased Docs) ([]*
 		seg, row := rows.at(doc)
 		size += must(s2.DecodedLen(seg.value(colLines, row)))
 	}
-	p := newPool(saver, base, int64(size))
+	p := newPipeline(saver, base, int64(size))
 	defer p.close()
 	// Few segments matter more here than haste.
 	p.batchSize = max(p.batchSize, min(size+1, maxBuilding/maxWorkers))
@@ -147,27 +145,29 @@ func rebuild(saver *appender, base Doc, from []*segment, docs, erased Docs) ([]*
 }
 
 // mergeTail merges the trailing small segments, which leaves all numbers as they are.
-func (ix *Index) mergeTail() error {
-	if ix.fragmented() {
-		start := ix.smallTail()
+func (w *Writer) mergeTail() error {
+	ix := w.ix
+	if ix.segments.fragmented() {
+		start := ix.segments.smallTail()
 		tail := ix.segments[start:]
 		saver := &appender{directory: ix.files, replaced: tail}
-		built, err := rebuild(saver, tail[0].base, tail, docsBetween(tail[0].base, ix.count()), Docs{})
+		built, err := rebuild(saver, tail[0].base, tail, docsBetween(tail[0].base, ix.segments.count()), Docs{})
 		if err != nil {
 			return err
 		}
 		ix.segments = slices.Concat(ix.segments[:start], built)
 	}
-	ix.tidied = ix.count()
+	ix.tidied = ix.segments.count()
 	return ix.publish()
 }
 
 // compact starts a generation that holds the given groups of versions, each in
 // segments of its own, and the given manifests, which it numbers anew. If that fails the old one stays.
-func (ix *Index) compact(manifests map[string]*manifest, groups ...Docs) error {
+func (w *Writer) compact(manifests map[string]*manifest, groups ...Docs) error {
+	ix := w.ix
 	old := ix.generation
 	ix.startGeneration(newGenerationName())
-	err := ix.fill(old, manifests, groups)
+	err := w.fill(old, manifests, groups)
 	if err != nil {
 		ix.removeGenerationsBut(old.name)
 		ix.generation = old
@@ -176,34 +176,34 @@ func (ix *Index) compact(manifests map[string]*manifest, groups ...Docs) error {
 }
 
 // fill is the work of compact on the new generation.
-func (ix *Index) fill(old generation, manifests map[string]*manifest, groups []Docs) error {
-	renumbered := make([]Doc, old.count())
+func (w *Writer) fill(old generation, manifests map[string]*manifest, groups []Docs) error {
+	ix := w.ix
+	renumbered := make([]Doc, old.segments.count())
 	for _, group := range groups {
-		next := ix.count()
+		next := ix.segments.count()
 		for doc := range group.All() {
 			renumbered[doc] = next
 			next++
 		}
-		built, err := rebuild(ix.saver(), ix.count(), old.segments, group, Docs{})
+		built, err := rebuild(w.saver(), ix.segments.count(), old.segments, group, Docs{})
 		if err != nil {
 			return err
 		}
 		ix.segments = append(ix.segments, built...)
 	}
-	ix.tidied = ix.count()
+	ix.tidied = ix.segments.count()
 	for key, before := range manifests {
 		docs := make([]Doc, 0, before.docs.Len())
 		for doc := range before.docs.All() {
 			docs = append(docs, renumbered[doc])
 		}
 		slices.Sort(docs)
-		r := ix.newManifest(DocsOf(docs...))
-		r.warnings = before.warnings
-		r.unreadable = before.unreadable
-		if err := ix.writeManifest(key, r); err != nil {
+		m := ix.segments.manifest(DocsOf(docs...), before.warnings)
+		m.unreadable = before.unreadable
+		if err := ix.writeManifest(key, m); err != nil {
 			return err
 		}
-		manifests[key] = r
+		manifests[key] = m
 	}
 	return ix.publish()
 }

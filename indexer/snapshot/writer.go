@@ -18,8 +18,8 @@ type Writer struct {
 	// guess is the number that the next line probably has, and rows finds its version.
 	guess Doc
 	rows  cursor
-	// pool is nil until a line is new.
-	pool *pool
+	// pipeline is nil until a line is new.
+	pipeline *pipeline
 	// expected is how many bytes of new lines may come, or 0 if that is unknown.
 	expected int64
 	// pending holds the snapshots that wait for the segments with their lines.
@@ -30,13 +30,10 @@ type Writer struct {
 	Analysed int
 }
 
-// pendingSnapshot has either a draft or docs.
 type pendingSnapshot struct {
-	key   string
-	draft *Draft
-	docs  Docs
-	// warnings go with docs.
-	warnings []string
+	key string
+	// manifest is called once the segments have all its lines.
+	manifest func(segmentList) *manifest
 }
 
 // Mode says how hard a Writer tries to get its work onto the disk.
@@ -70,23 +67,20 @@ func (ix *Index) Write(mode Mode, f func(*Writer) error) error {
 	}
 	w := &Writer{ix: ix}
 	defer w.reset()
-	// What f read before it failed is numbered already, and is worth keeping.
-	return errors.Join(f(w), w.Flush())
+	err := f(w)
+	w.Flush() // what f read before it failed is numbered already, and is worth keeping
+	return err
 }
 
 // reset forgets how lines are numbered, and ends the work on them.
 func (w *Writer) reset() {
-	if w.pool != nil {
-		w.pool.close()
+	if w.pipeline != nil {
+		w.pipeline.close()
 	}
-	w.pool = nil
+	w.pipeline = nil
 	w.known = nil
 	w.rows = cursor{}
 }
-
-// Expect says how many bytes of new lines may come, so that they can be shared
-// evenly among the cores. It has no effect after the first new line.
-func (w *Writer) Expect(bytes int64) { w.expected = bytes }
 
 // Add returns the number of a line, which is trimmed and has no newline. A line
 // that is new is copied and analysed, and can be read after the next Flush.
@@ -96,10 +90,10 @@ func (w *Writer) Add(line []byte) Doc {
 		w.guess = doc + 1
 		return doc
 	}
-	if w.pool == nil {
-		w.pool = newPool(w.ix.saver(), w.ix.count(), w.expected)
+	if w.pipeline == nil {
+		w.pipeline = newPipeline(w.saver(), w.ix.segments.count(), w.expected)
 	}
-	doc := w.pool.add(line)
+	doc := w.pipeline.add(line)
 	w.known[hash] = doc
 	w.Analysed++
 	return doc
@@ -108,40 +102,31 @@ func (w *Writer) Add(line []byte) Doc {
 // find returns the number of the line with a hash. Most lines follow the same one
 // as when they were new, and in a large index that guess is far quicker than the map.
 func (w *Writer) find(hash uint64) (doc Doc, found bool) {
-	if w.guess < w.ix.count() {
+	if w.guess < w.ix.segments.count() {
 		w.rows.segments = w.ix.segments
 		if seg, row := w.rows.at(w.guess); seg.number(colHash, row) == hash {
 			return w.guess, true
 		}
 	}
 	if w.known == nil {
-		w.known = knownLines(w.ix.segments)
+		w.known = w.ix.segments.byHash()
 	}
 	doc, found = w.known[hash]
 	return doc, found
 }
 
-func knownLines(segments []*segment) map[uint64]Doc {
-	known := make(map[uint64]Doc, countVersions(segments))
-	for _, seg := range segments {
-		for row := range seg.checked().count {
-			known[seg.number(colHash, int(row))] = seg.base + row
-		}
-	}
-	return known
-}
-
 // saver returns what saves new segments, or nil if they are to stay in memory.
-func (ix *Index) saver() *appender {
-	if ix.unsaved != nil {
+func (w *Writer) saver() *appender {
+	if w.ix.unsaved != nil {
 		return nil
 	}
-	return &appender{directory: ix.files}
+	return &appender{directory: w.ix.files}
 }
 
-// Read adds the lines of an export of the given size. expected is for Expect.
+// Read adds the lines of an export of the given size. expected is how many bytes of new lines
+// may come in all, so that they can be shared evenly among the cores.
 func (w *Writer) Read(r io.Reader, size, expected int64) (*Draft, error) {
-	w.Expect(expected)
+	w.expected = expected
 	draft := &Draft{}
 	err := export.Lines(r, size, func(number int, line []byte) error {
 		draft.lines = append(draft.lines, draftLine{w.Add(line), uint32(number)})
@@ -153,68 +138,57 @@ func (w *Writer) Read(r io.Reader, size, expected int64) (*Draft, error) {
 // Keep makes draft the snapshot of key, from the next Flush on. A key is fit to
 // be a file's name.
 func (w *Writer) Keep(key string, draft *Draft) {
-	w.pending = append(w.pending, pendingSnapshot{key: key, draft: draft})
+	w.pending = append(w.pending, pendingSnapshot{key, draft.resolve})
 	w.pendingMemory += 8 * len(draft.lines)
 }
 
 // KeepDocs is Keep for versions whose lines are all beads. Several may be of one
 // bead.
 func (w *Writer) KeepDocs(key string, docs Docs, warnings ...string) {
-	w.pending = append(w.pending, pendingSnapshot{key: key, docs: docs, warnings: warnings})
+	w.pending = append(w.pending, pendingSnapshot{key, func(l segmentList) *manifest { return l.manifest(docs, warnings) }})
 	w.pendingMemory += docs.memory()
 }
 
 // Checkpoint flushes if enough has been added since the last time, which bounds
 // both the memory of a long run and what an interruption loses.
-func (w *Writer) Checkpoint() error {
+func (w *Writer) Checkpoint() {
 	const maxPendingMemory = 8 << 20
-	if w.pool != nil && w.pool.builtARound() || w.pendingMemory >= maxPendingMemory {
-		return w.Flush()
+	if w.pipeline != nil && w.pipeline.builtARound() || w.pendingMemory >= maxPendingMemory {
+		w.Flush()
 	}
-	return nil
 }
 
 // Flush publishes all that has been added and kept. A disk that fails is no
 // error here: see Write.
-func (w *Writer) Flush() error {
+func (w *Writer) Flush() {
 	ix := w.ix
 	var built []*segment
-	if w.pool != nil {
+	if w.pipeline != nil {
 		var unsaved error
-		built, unsaved = w.pool.finish()
+		built, unsaved = w.pipeline.finish()
 		ix.unsaved = cmp.Or(ix.unsaved, unsaved)
 	}
 	if len(built) == 0 && len(w.pending) == 0 {
-		return nil
+		return
 	}
 	ix.segments = append(ix.segments, built...)
-	ix.tidied = cmp.Or(ix.tidied, ix.count())
-	ix.save(ix.publish)
+	ix.tidied = cmp.Or(ix.tidied, ix.segments.count())
+	w.save(ix.publish)
 	for _, p := range w.pending {
-		r := p.manifest(ix)
-		ix.save(func() error { return ix.writeManifest(p.key, r) })
+		m := p.manifest(ix.segments)
+		w.save(func() error { return ix.writeManifest(p.key, m) })
 		delete(ix.snapshots, p.key)
 		if ix.unsaved != nil || len(w.pending) == 1 {
-			ix.snapshots[p.key] = ix.newSnapshot(p.key, r)
+			ix.snapshots[p.key] = ix.newSnapshot(p.key, m)
 		}
 	}
 	w.pending = nil
 	w.pendingMemory = 0
-	return nil
-}
-
-func (p pendingSnapshot) manifest(ix *Index) *manifest {
-	if p.draft != nil {
-		return p.draft.resolve(ix)
-	}
-	m := ix.newManifest(p.docs)
-	m.warnings = p.warnings
-	return m
 }
 
 // save writes to the disk, unless that has failed before.
-func (ix *Index) save(write func() error) {
-	if ix.unsaved == nil {
-		ix.unsaved = write()
+func (w *Writer) save(write func() error) {
+	if w.ix.unsaved == nil {
+		w.ix.unsaved = write()
 	}
 }

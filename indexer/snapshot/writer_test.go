@@ -6,10 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
-	"time"
 )
 
 func write(t testing.TB, ix *Index, f func(w *Writer)) {
@@ -89,7 +86,7 @@ func TestASnapshotCountsWhatItHolds(t *testing.T) {
 		for i := range n {
 			all = append(all, w.Add(fmt.Appendf(nil, kinds[i%len(kinds)], i)))
 		}
-		check(t, w.Flush())
+		w.Flush()
 		docs := DocsOf(all...)
 		whole := ix.Compose(docs, nil)
 		if got := []int{whole.Size(), whole.Memories().Len(), whole.Unexported().Len(), whole.Words()}; !slices.Equal(got, []int{40, 10, 20, 60}) {
@@ -108,7 +105,7 @@ func TestOnlyAPurgeRemovesTheCallersFiles(t *testing.T) {
 	own := filepath.Join(ix.Path("dolt"), "offsets")
 	check(t, os.MkdirAll(filepath.Dir(own), 0o700))
 	check(t, os.WriteFile(own, nil, 0o600))
-	check(t, ix.SetNote("note", []byte("text")))
+	check(t, os.WriteFile(ix.Path("note"), nil, 0o600))
 	ask(t, ix, "key", "a")
 	tidy(t, ix, []string{"key"}, nil)
 
@@ -150,30 +147,6 @@ func TestAnUnannouncedRunIsBuiltInGrowingBatches(t *testing.T) {
 	}
 	if ask(t, open(t, dir), "key", words...) != 0 {
 		t.Error("the snapshot was not kept")
-	}
-}
-
-func TestExclusivelyAdmitsOneAtATime(t *testing.T) {
-	t.Parallel()
-	dir := t.TempDir()
-	var inside, runs atomic.Int32
-	var callers sync.WaitGroup
-	for range 8 {
-		callers.Go(func() {
-			New(dir).Exclusively("export", func() {
-				if inside.Add(1) > 1 {
-					t.Error("two ran at once")
-				}
-				time.Sleep(time.Millisecond)
-				inside.Add(-1)
-				runs.Add(1)
-			})
-		})
-	}
-	callers.Wait()
-	New("").Exclusively("export", func() { runs.Add(1) })
-	if runs.Load() != 9 {
-		t.Errorf("%d of 9 ran", runs.Load())
 	}
 }
 

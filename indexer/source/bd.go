@@ -68,7 +68,7 @@ func (b *bdExport) present(ctx context.Context) (_ Beads, err error) {
 	if snap == nil {
 		// Each export holds bd's lock, so those who ask together share one.
 		asked := time.Now()
-		b.cache.Index.Exclusively(string(bdNote), func() { snap, err = b.exportSince(ctx, asked) })
+		b.cache.Exclusively(string(bdNote), func() { snap, err = b.exportSince(ctx, asked) })
 	}
 	if err != nil && b.why != nil {
 		return Beads{}, fmt.Errorf("read bd's database: %w; and through bd: %w", b.why, err)

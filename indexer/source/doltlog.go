@@ -94,7 +94,8 @@ func (d *Dolt) differ(ctx context.Context, w *snapshot.Writer, fresh []timeline.
 		}
 		done = min(done+1, len(fresh))
 		d.cache.Progress(int64(done), int64(len(fresh)))
-		return after.Without(before), before.Without(after), errors.Join(ctx.Err(), w.Checkpoint())
+		w.Checkpoint()
+		return after.Without(before), before.Without(after), ctx.Err()
 	}, nil
 }
 

@@ -39,9 +39,7 @@ func (g *Git) pin(w *snapshot.Writer, p timeline.Point, read func() error) error
 	if err := read(); err != nil {
 		return err
 	}
-	if err := w.Flush(); err != nil {
-		return err
-	}
+	w.Flush()
 	w.Pin(g.cache.Index.MustSnapshot(p.Key).Docs())
 	return nil
 }

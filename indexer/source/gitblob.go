@@ -76,7 +76,8 @@ func (g *Git) readMany(ctx context.Context, w *snapshot.Writer, keys ...string) 
 		}
 		done++
 		g.cache.Progress(done, int64(len(blobs)+len(backups)))
-		return errors.Join(ctx.Err(), w.Checkpoint())
+		w.Checkpoint()
+		return ctx.Err()
 	}
 	absent, err := g.Repo.PresentBlobs(ctx, blobs, func(id gitrepo.ID, size int64, r io.Reader) error {
 		return next(keep(w, string(id), r, size, export.MaxSize))
@@ -93,7 +94,8 @@ func (g *Git) readMany(ctx context.Context, w *snapshot.Writer, keys ...string) 
 		}
 		err = next(err)
 	}
-	return missing, errors.Join(err, w.Flush())
+	w.Flush()
+	return missing, err
 }
 
 func (g *Git) readBackup(ctx context.Context, w *snapshot.Writer, key string) error {
@@ -144,7 +146,8 @@ func (g *Git) unfilter(ctx context.Context, w *snapshot.Writer, keys ...string) 
 			return err
 		}
 	}
-	return w.Flush()
+	w.Flush()
+	return nil
 }
 
 // PathAtHead returns the export's path from the root of the work tree, or "".

@@ -192,9 +192,7 @@ func (s strand) advance(ctx context.Context, c *cache.Cache, w *snapshot.Writer,
 	if t, err = t.Advance(s.tip, fresh, differ); err != nil {
 		return nil, err
 	}
-	if err := w.Flush(); err != nil {
-		return nil, err
-	}
+	w.Flush()
 	t.FindRenames(fresh, c.Index)
 	t.Ancestry = s.ancestry()
 	return t, nil

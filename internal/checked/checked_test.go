@@ -1,6 +1,7 @@
 package checked
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -52,6 +53,27 @@ func TestAFileIsPrivateAndReadOnlyIfWhole(t *testing.T) {
 		check(t, os.WriteFile(path, damaged, 0o600))
 		if got := Read(path); got != nil {
 			t.Errorf("%q reads as %q", damaged, got)
+		}
+	}
+}
+
+func TestEveryFlipAndCutOfAFileIsNoticed(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	check(t, Write(path, []byte("\x00some content")))
+	if got := Read(path); string(got) != "\x00some content" {
+		t.Fatalf("got %q", got)
+	}
+	whole, err := os.ReadFile(path)
+	check(t, err)
+	for bit := range 8 * len(whole) {
+		flipped := bytes.Clone(whole)
+		flipped[bit/8] ^= 1 << (bit % 8)
+		// Zeros are what a file system leaves of a file that it had not yet written.
+		for _, damaged := range [][]byte{flipped, whole[:bit/8], make([]byte, bit/8)} {
+			check(t, os.WriteFile(path, damaged, 0o600))
+			if got := Read(path); got != nil {
+				t.Errorf("%q passed for %q", damaged, got)
+			}
 		}
 	}
 }

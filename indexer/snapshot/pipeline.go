@@ -16,8 +16,8 @@ const (
 	minBatch = 256 << 10
 )
 
-// pool numbers lines and builds them into segments, on all cores.
-type pool struct {
+// pipeline numbers lines and builds them into segments, on all cores.
+type pipeline struct {
 	// saver takes the finished segments. If it is nil they stay in memory.
 	saver *appender
 	next  Doc
@@ -28,7 +28,7 @@ type pool struct {
 	idle chan *builder
 	// jobs holds those since the last finish.
 	jobs []*job
-	// collectsEarly is set once the pool has called collectEarly.
+	// collectsEarly is set once the pipeline has called collectEarly.
 	collectsEarly bool
 }
 
@@ -40,12 +40,12 @@ type job struct {
 	panic   *caught
 }
 
-// newPool returns a pool for about expected bytes of lines, numbered from next.
+// newPipeline returns a pipeline for about expected bytes of lines, numbered from next.
 // expected is 0 if that is unknown.
-func newPool(saver *appender, next Doc, expected int64) *pool {
+func newPipeline(saver *appender, next Doc, expected int64) *pipeline {
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	round := max(workers, 2)
-	p := &pool{
+	p := &pipeline{
 		saver:        saver,
 		next:         next,
 		batchSize:    4 * minBatch,
@@ -65,10 +65,10 @@ func newPool(saver *appender, next Doc, expected int64) *pool {
 }
 
 // builtARound reports whether each worker has had a batch since the last finish.
-func (p *pool) builtARound() bool { return len(p.jobs) >= cap(p.idle) }
+func (p *pipeline) builtARound() bool { return len(p.jobs) >= cap(p.idle) }
 
 // add copies a line and returns its number.
-func (p *pool) add(line []byte) Doc {
+func (p *pipeline) add(line []byte) Doc {
 	doc := p.next
 	p.next++
 	b := p.filling
@@ -89,7 +89,7 @@ func (p *pool) add(line []byte) Doc {
 }
 
 // dispatch hands the batch that is filling to a builder, waiting for one to be idle.
-func (p *pool) dispatch() {
+func (p *pipeline) dispatch() {
 	b := p.filling
 	if len(b.ends) == 0 {
 		return
@@ -127,7 +127,7 @@ func succeeded(jobs []*job) bool {
 }
 
 // keep takes a segment out of its builder's memory.
-func (p *pool) keep(built *segment) *segment {
+func (p *pipeline) keep(built *segment) *segment {
 	if p.saver == nil {
 		return built.clone()
 	}
@@ -136,7 +136,7 @@ func (p *pool) keep(built *segment) *segment {
 
 // finish commits and returns the segments of all lines added since it was last
 // called. They can be read even if unsaved says why the disk does not have them.
-func (p *pool) finish() (built []*segment, unsaved error) {
+func (p *pipeline) finish() (built []*segment, unsaved error) {
 	p.dispatch()
 	for _, j := range p.jobs {
 		<-j.done
@@ -153,7 +153,7 @@ func (p *pool) finish() (built []*segment, unsaved error) {
 }
 
 // close waits for the workers, whatever became of their work.
-func (p *pool) close() {
+func (p *pipeline) close() {
 	succeeded(p.jobs)
 	if p.saver != nil {
 		p.saver.stop()

@@ -80,7 +80,7 @@ func repair(indexes []*Index, c *caught) bool {
 	_, isOutdated := c.cause.(outdated)
 	var damaged []*Index
 	if !isOutdated {
-		damaged = blame(indexes, c)
+		damaged = culprits(indexes, c)
 	}
 	for _, ix := range indexes {
 		used := ix.published
@@ -92,10 +92,10 @@ func repair(indexes []*Index, c *caught) bool {
 	return isOutdated || damaged != nil
 }
 
-// blame returns the indexes whose damage may explain a panic: those that fail
+// culprits returns the indexes whose damage may explain a panic: those that fail
 // their checksums or, if it is damage and none does, all. A large segment is read
 // unchecked, so damage to it can look like a bug.
-func blame(indexes []*Index, c *caught) (damaged []*Index) {
+func culprits(indexes []*Index, c *caught) (damaged []*Index) {
 	for _, ix := range indexes {
 		if catch(ix.Check) != nil {
 			damaged = append(damaged, ix)
