@@ -2,8 +2,8 @@ package export
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -29,11 +29,7 @@ type Decoder struct {
 
 // Decode reads one line. Bytes that are not UTF-8 become U+FFFD.
 func (d *Decoder) Decode(line []byte) (*bead.Bead, error) {
-	if !utf8.Valid(line) {
-		line = bytes.ToValidUTF8(line, []byte("\ufffd"))
-	}
-	// Files joined with cat carry their byte order marks into the middle.
-	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	line = cleaned(line)
 	value, err := d.parser.ParseBytes(line)
 	if err != nil || value.Type() != fastjson.TypeObject {
 		return nil, whyNotJSON(line)
@@ -55,25 +51,25 @@ func (d *Decoder) Decode(line []byte) (*bead.Bead, error) {
 	if strings.TrimSpace(b.ID) == "" {
 		return nil, ErrNoID
 	}
-	if b.Status == "" {
-		b.Status = bead.Open
-	}
+	b.Status = cmp.Or(b.Status, bead.Open)
 	b.Edges = withImplied(b.Edges, implied)
 	return b, nil
 }
 
-// IsConflictMarker reports whether git wrote line to mark a merge conflict.
-func IsConflictMarker(line []byte) bool {
-	return slices.ContainsFunc([]string{"<<<<<<<", "=======", ">>>>>>>", "|||||||"}, func(marker string) bool {
-		return bytes.HasPrefix(line, []byte(marker))
-	})
+// cleaned returns a line as valid UTF-8 without a byte order mark, which files joined with cat have in the middle.
+func cleaned(line []byte) []byte {
+	if !utf8.Valid(line) {
+		line = bytes.ToValidUTF8(line, []byte("\ufffd"))
+	}
+	return bytes.TrimPrefix(line, []byte("\ufeff"))
 }
 
 func whyNotJSON(line []byte) error {
-	if IsConflictMarker(line) {
+	opens := func(start string) bool { return bytes.HasPrefix(line, []byte(start)) }
+	switch {
+	case opens("<<<<<<<"), opens("======="), opens(">>>>>>>"), opens("|||||||"):
 		return ErrConflictMarker
-	}
-	if bytes.HasPrefix(line, []byte("version https://git-lfs")) {
+	case opens("version https://git-lfs"):
 		return ErrLFSPointer
 	}
 	return ErrNotJSON
@@ -100,27 +96,27 @@ func (d *Decoder) member(b *bead.Bead, key []byte, v *fastjson.Value) bool {
 	case "title":
 		b.Title = text(v)
 	case "description":
-		prefer(&b.Description, text(v))
+		b.Description = cmp.Or(text(v), b.Description)
 	case "body":
-		fill(&b.Description, text(v))
+		b.Description = cmp.Or(b.Description, text(v))
 	case "design":
 		b.Design = text(v)
 	case "acceptance_criteria":
-		prefer(&b.Acceptance, text(v))
+		b.Acceptance = cmp.Or(text(v), b.Acceptance)
 	case "acceptanceCriteria", "acceptance":
-		fill(&b.Acceptance, text(v))
+		b.Acceptance = cmp.Or(b.Acceptance, text(v))
 	case "notes":
 		b.Notes = text(v)
 	case "close_reason":
-		prefer(&b.CloseReason, text(v))
+		b.CloseReason = cmp.Or(text(v), b.CloseReason)
 	case "closeReason", "closed_reason":
-		fill(&b.CloseReason, text(v))
+		b.CloseReason = cmp.Or(b.CloseReason, text(v))
 	case "status":
 		b.Status = text(v)
 	case "issue_type":
-		prefer(&b.Type, text(v))
+		b.Type = cmp.Or(text(v), b.Type)
 	case "type":
-		fill(&b.Type, text(v))
+		b.Type = cmp.Or(b.Type, text(v))
 	case "priority":
 		// bd once left out a zero, so a missing priority is P0 by default.
 		b.Priority = priority(v)
@@ -171,24 +167,11 @@ func (d *Decoder) extraField(b *bead.Bead, key []byte, v *fastjson.Value) {
 	}
 }
 
-func prefer(field *string, value string) {
-	if value != "" {
-		*field = value
-	}
-}
-
-func fill(field *string, value string) {
-	if *field == "" {
-		*field = value
-	}
-}
-
 func comments(v *fastjson.Value) (list []bead.Comment) {
 	for _, item := range items(v) {
 		c := bead.Comment{Author: text(item.Get("author")), Created: instant(item.Get("created_at"))}
 		if item.Type() == fastjson.TypeObject {
-			fill(&c.Text, text(item.Get("text")))
-			fill(&c.Text, text(item.Get("body")))
+			c.Text = cmp.Or(text(item.Get("text")), text(item.Get("body")))
 		} else {
 			c.Text = text(item)
 		}

@@ -1,6 +1,8 @@
 package export
 
 import (
+	"cmp"
+
 	"github.com/valyala/fastjson"
 
 	"bd-explore/internal/bead"
@@ -13,7 +15,7 @@ func (d *Decoder) edges(v *fastjson.Value) (list []bead.Edge) {
 		if item.Type() == fastjson.TypeString {
 			e = bead.Edge{To: text(item), Type: bead.BlockedBy}
 		}
-		fill(&e.Type, bead.Blocks) // bd's default
+		e.Type = cmp.Or(e.Type, bead.Blocks) // bd's default
 		if e.Type == bead.WaitsFor {
 			// bd writes the options as a string that holds JSON.
 			if options, err := d.nested.Parse(text(item.Get("metadata"))); err == nil {

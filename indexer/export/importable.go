@@ -1,7 +1,6 @@
 package export
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 	"time"
@@ -13,7 +12,7 @@ import (
 // is. In any other, what Decode understood is put under bd's keys, in bd's form.
 // b is what the line decodes to.
 func Importable(line []byte, b *bead.Bead) json.RawMessage {
-	line = bytes.TrimPrefix(bytes.ToValidUTF8(line, []byte("\ufffd")), []byte("\ufeff"))
+	line = cleaned(line)
 	o := object{members: map[string]json.RawMessage{}}
 	o.mended = json.Unmarshal(line, &o.members) != nil
 	if b.IsMemory() {

@@ -27,7 +27,6 @@ func (v *vocabulary) addCode(text string) {
 		emphasis = codeWeight
 	}
 	v.wording = max(1, v.wording<<1)
-	v.guesses = 0
 	v.addText(text[:min(len(text), codeText)], emphasis, nil)
 	v.pairs = pairs
 

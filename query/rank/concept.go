@@ -158,7 +158,6 @@ const MaxWordings = 8
 // not corrected, and those that nothing has are forgotten: whoever guesses expects to miss.
 func (v *vocabulary) addWording(text string) {
 	v.wording = max(1, v.wording<<1)
-	v.guesses = 0
 	v.addText(text, 1, nil)
 	known := len(v.concepts)
 	v.concepts = slices.DeleteFunc(v.concepts, func(c *concept) bool { return !c.asked && len(c.postings) == 0 })
@@ -254,13 +253,13 @@ func (v *vocabulary) widen(c *concept, term string, postings []snapshot.Posting)
 	}
 }
 
-// weigh sets each concept's rarity, and keeps the limit that weigh most.
-func (v *vocabulary) weigh(limit int) {
+// weigh sets each concept's rarity, and keeps the maxConcepts that weigh most.
+func (v *vocabulary) weigh() {
 	for _, c := range v.concepts {
 		c.records = countLive(c.postings)
 		c.rarity = rarity(c.records, v.snap.Size())
 	}
-	if len(v.concepts) > limit {
+	if len(v.concepts) > maxConcepts {
 		worth := func(c *concept) float64 {
 			if len(c.postings) == 0 {
 				return 0 // an unknown word is the rarest of all, and finds nothing
@@ -268,7 +267,7 @@ func (v *vocabulary) weigh(limit int) {
 			return c.weight()
 		}
 		slices.SortStableFunc(v.concepts, func(a, b *concept) int { return cmp.Compare(worth(b), worth(a)) })
-		v.concepts = v.concepts[:limit]
+		v.concepts = v.concepts[:maxConcepts]
 	}
 }
 

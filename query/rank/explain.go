@@ -17,7 +17,7 @@ func (r *ranker) explain(h *Hit, top float64) (why []answer.Reason) {
 			why = append(why, answer.Reason{What: fmt.Sprintf(format, args...), Score: score})
 		}
 	}
-	if h.Naming == CitedID || h.Naming == ExactID {
+	if h.Naming.field() == record.FieldID {
 		add(float64(h.Naming)*top, "the question names its id")
 	} else {
 		add(float64(h.Naming)*top, "the question is its title")

@@ -43,8 +43,8 @@ func (r *ranker) finish(hits []Hit, candidates []candidate) (finished []Hit, nex
 		}
 	}
 	r.read(finished)
-	for i := range finished {
-		if r.Explain {
+	if r.Explain {
+		for i := range finished {
 			finished[i].Why = r.explain(&finished[i], top)
 		}
 	}

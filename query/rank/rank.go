@@ -173,11 +173,12 @@ func (r *ranker) interpret() {
 		v.addChoice(choice)
 	}
 	v.addText(r.Text, 1, ids)
+	v.guesses = 0 // only the question's own words are corrected
 	for _, wording := range r.Wordings {
 		v.addWording(wording)
 	}
 	v.addCode(r.Code)
-	v.weigh(maxConcepts)
+	v.weigh()
 }
 
 // reportWords tells result what became of the question's words.

@@ -99,10 +99,8 @@ func (r *ranker) compare(a, b candidate) int {
 		return cmp.Compare(b.naming, a.naming)
 	case a.score != b.score:
 		return cmp.Compare(b.score, a.score)
-	case a.closed && !b.closed:
-		return 1
-	case b.closed && !a.closed:
-		return -1
+	case a.closed != b.closed:
+		return order.Bools(a.closed, b.closed)
 	}
 	return r.snap.CompareBeads(a.doc, b.doc)
 }
