@@ -19,11 +19,16 @@ func (p *Pool) Index(ctx context.Context, path string, o Options, all bool) (*an
 }
 
 func (p *Pool) index(ctx context.Context, path string, o Options, update func(*Store) (*answer.Indexed, error)) (a *answer.Indexed, err error) {
-	analysed := 0
+	var lines, writings int // that were analysed
 	round := func(isFirst bool) error {
 		return p.ServeOne(ctx, path, o, func(s *Store) error {
 			s.cache.Mode = snapshot.Wait
-			defer func() { analysed += s.cache.Analysed }()
+			defer func() {
+				lines += s.cache.Analysed
+				if s.writings != nil {
+					writings += s.writings.Analysed
+				}
+			}()
 			if isFirst {
 				dropBad(ctx, s)
 			}
@@ -48,7 +53,8 @@ func (p *Pool) index(ctx context.Context, path string, o Options, update func(*S
 	if err := round(false); err != nil {
 		return nil, err
 	}
-	a.Analysed = analysed
+	a.Analysed = lines
+	a.AnalysedWritings = writings
 	return a, nil
 }
 

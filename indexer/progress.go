@@ -2,8 +2,11 @@ package indexer
 
 import "sync"
 
-// progress sums up pieces of work that go on at once. One that has ended leaves the
-// sum, since the next counts something else: bytes, commits or documents.
+// jobSteps is what each job counts for, whether it is of bytes, commits or documents.
+const jobSteps = 1000
+
+// progress sums up the jobs of a request, which follow one another or go on at once.
+// Neither of its numbers ever falls.
 type progress struct {
 	// report is nil if no one is watching.
 	report func(done, total int64)
@@ -12,25 +15,28 @@ type progress struct {
 	done, total int64
 }
 
-// part returns the function by which one more piece of work tells how far it has come.
+// part returns the function by which one more worker tells how far its job has come.
+// Another total, or less of it done, is its next job.
 func (p *progress) part() func(done, total int64) {
 	if p.report == nil {
 		return func(int64, int64) {}
 	}
-	var lastDone, lastTotal int64
+	var lastDone, lastTotal, stepsLeft int64
 	return func(done, total int64) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.done += done - lastDone
-		p.total += total - lastTotal
+		if total <= 0 {
+			return
+		}
+		if total != lastTotal || done < lastDone {
+			p.total += jobSteps
+			stepsLeft += jobSteps
+		}
 		lastDone = done
 		lastTotal = total
+		left := jobSteps * (total - done) / total
+		p.done += stepsLeft - left
+		stepsLeft = left
 		p.report(p.done, p.total)
-		if done >= total {
-			p.done -= done
-			p.total -= total
-			lastDone = 0
-			lastTotal = 0
-		}
 	}
 }

@@ -15,7 +15,8 @@ import (
 type Options struct {
 	// Rebuild throws away the index of each store before it is first read.
 	Rebuild bool
-	// Progress, if set, is told how far a long indexing has come.
+	// Progress, if set, is told how far a long indexing has come. It is called by
+	// one goroutine at a time, and the total grows as more work is found.
 	Progress func(done, total int64)
 }
 
@@ -116,15 +117,15 @@ func brokenLink(link store.Link, err error) error { return fmt.Errorf("%w (%s)",
 
 // Project returns, for a store whose beads bd lists in a fork, the project's own
 // store. For any other it returns st.
-func (s *Session) Project(st *Store) (*Store, error) { return s.open(st.Settings()), nil }
+func (s *Session) Project(st *Store) *Store { return s.open(st.Settings()) }
 
-// Each calls f for each of the stores, several at a time, and returns the errors in
-// their order. A call may use no other store of the list than its own.
-func (s *Session) Each(stores []*Store, f func(i int) error) []error {
-	helpers, done := s.pool.takeHelpers(len(stores) - 1)
+// Each calls f for each of n stores, several at a time, and returns the errors in
+// their order. A call may use no other of those stores than its own.
+func (s *Session) Each(n int, f func(i int) error) []error {
+	helpers, done := s.pool.takeHelpers(n - 1)
 	defer done()
-	errs := make([]error, len(stores))
-	snapshot.Share(len(stores), helpers, func(i int) { errs[i] = f(i) })
+	errs := make([]error, n)
+	snapshot.Share(n, helpers, func(i int) { errs[i] = f(i) })
 	return errs
 }
 

@@ -48,7 +48,7 @@ func TestEachGivesTheErrorsInOrder(t *testing.T) {
 			stores = append(stores, st)
 		}
 		got := make([]string, len(stores))
-		errs := s.Each(stores, func(i int) error {
+		errs := s.Each(len(stores), func(i int) error {
 			state, err := stores[i].Open(t.Context(), indexer.Committed)
 			if err != nil {
 				return err
@@ -132,6 +132,19 @@ func TestTheHistoryIsIndexedOnceAskedForAndThroughARebuild(t *testing.T) {
 		p.Check(err)
 		if a.Commits != step.commits || a.Analysed != step.analysed {
 			t.Errorf("step %d: %d commits and %d lines, want %+v", i, a.Commits, a.Analysed, step)
+		}
+	}
+}
+
+func TestIndexCountsWritingsApartFromBeads(t *testing.T) {
+	t.Parallel()
+	p := indexertest.New(t)
+	p.Commit("Explain it", indexertest.ExportPath, indexertest.Export("a-1 open 1"), "README.md", "# One\na\n# Two\nb")
+	for _, want := range [][2]int{{1, 3}, {0, 0}} {
+		a, err := p.Pool.Index(t.Context(), "", indexer.Options{}, false)
+		p.Check(err)
+		if got := [2]int{a.Analysed, a.AnalysedWritings}; got != want {
+			t.Errorf("analysed %v lines and writings, want %v", got, want)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"strings"
-	"sync"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -88,37 +87,17 @@ func (c *call) progress(ctx context.Context) func(done, total int64) {
 	if token == nil {
 		return nil
 	}
-	m := meter{last: time.Now()}
-	var mu sync.Mutex
+	last := time.Now()
+	sent := int64(0) // the protocol wants each notification to be further on
 	return func(done, total int64) {
-		mu.Lock()
-		defer mu.Unlock()
-		if done, total, due := m.advance(time.Now(), done, total); due {
-			// If the client is gone, the reply will find that out.
-			_ = c.req.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
-				ProgressToken: token, Progress: float64(done), Total: float64(total), Message: "indexing",
-			})
+		if done <= sent || time.Since(last) < progressInterval {
+			return
 		}
+		last = time.Now()
+		sent = done
+		// If the client is gone, the reply will find that out.
+		_ = c.req.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
+			ProgressToken: token, Progress: float64(done), Total: float64(total), Message: "indexing",
+		})
 	}
-}
-
-// meter turns the counts of successive jobs into one that only grows, as the
-// protocol requires: after 7 of 10, 2 of 5 becomes 12 of 15.
-type meter struct {
-	last time.Time
-	// before sums the totals of the earlier jobs.
-	before, total, sent int64
-}
-
-func (m *meter) advance(at time.Time, done, total int64) (allDone, all int64, due bool) {
-	if total != m.total {
-		m.before += m.total
-		m.total = total
-	}
-	if m.before+done <= m.sent || at.Sub(m.last) < progressInterval {
-		return 0, 0, false
-	}
-	m.last = at
-	m.sent = m.before + done
-	return m.sent, m.before + total, true
 }

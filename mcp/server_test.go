@@ -76,7 +76,7 @@ func TestProgress(t *testing.T) {
 			if report == nil {
 				return "", nil
 			}
-			for _, step := range [][2]int64{{1, 10}, {3, 10}, {5, 10}, {7, 10}, {7, 10}, {6, 10}, {2, 5}} {
+			for _, step := range [][2]int64{{1, 10}, {3, 10}, {5, 10}, {7, 10}, {7, 10}, {7, 15}, {12, 15}} {
 				time.Sleep(progressInterval / 2)
 				report(step[0], step[1])
 			}

@@ -6,8 +6,10 @@ type Indexed struct {
 	Commit *string `json:"commit"`
 	// Beads counts the beads and memories, without tombstones.
 	Beads int `json:"beads"`
-	// Analysed counts the lines that were new to the index.
+	// Analysed counts the lines of beads and memories that were new to the index.
 	Analysed int `json:"indexed"`
+	// AnalysedWritings counts the commit messages and sections of documents that were.
+	AnalysedWritings int `json:"indexed_writings"`
 	// Commits is the length of the history, if that is indexed.
 	Commits int `json:"commits,omitempty"`
 	Meta

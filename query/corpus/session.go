@@ -87,8 +87,7 @@ func (s *Session) admit(list []*Store, name string, found *indexer.Store, err er
 // widen admits the stores that st leads to: the project's own, where bd lists
 // another's beads for it as in a fork, and those behind some links.
 func (s *Session) widen(list []*Store, st *Store, links ...store.Link) []*Store {
-	found, err := s.indexes.Project(st.Index)
-	list = s.admit(list, "", found, err)
+	list = s.admit(list, "", s.indexes.Project(st.Index), nil)
 	for _, link := range links {
 		found, err := s.indexes.Follow(link)
 		list = s.admit(list, "", found, err)
@@ -149,12 +148,8 @@ func (s *Session) Open(read Reader, ids IDs) (*Corpus, error) {
 
 // read adds the Beads of some stores to what is being read.
 func (s *Session) read(read Reader, stores []*Store) {
-	indexes := make([]*indexer.Store, len(stores))
-	for i, st := range stores {
-		indexes[i] = st.Index
-	}
 	opened := make([]*Beads, len(stores))
-	errs := s.indexes.Each(indexes, func(i int) (err error) {
+	errs := s.indexes.Each(len(stores), func(i int) (err error) {
 		opened[i], err = read(stores[i])
 		return err
 	})
