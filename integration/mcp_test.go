@@ -243,6 +243,7 @@ func TestMCPDefaultBudgetIsWhatTheClientShows(t *testing.T) {
 		{"Visual-Studio-Code", 8192, bytesOf},
 		{"github-copilot-developer", 8192, bytesOf},
 		{"antigravity-client", 10000, bytesOf},
+		{"codex-mcp-client", 11500, bytesOf},
 	} {
 		for _, revision := range []string{"2025-11-25", "2026-07-28"} {
 			c := s.mcp(mcpSetup{name: client.name, revision: revision})
@@ -260,8 +261,7 @@ func TestMCPReportsProgress(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	s.commit(jsonl(harbourBeads()...), "File the harbour works")
-	s.write(".beads/metadata.json", []byte(`{"backend":"dolt","dolt_mode":"embedded","dolt_database":"h"}`))
-	s.write(".beads/embeddeddolt/h/.dolt/noms/manifest", []byte("1"))
+	s.withUnreadableDatabase()
 	// Only a slow call reports, and a slow bd makes one on any machine.
 	s.fakeBd(`sleep 0.3; cat "$BEADS_DIR/issues.jsonl"`)
 	var reports atomic.Int32
@@ -278,6 +278,13 @@ func TestMCPReportsProgress(t *testing.T) {
 	if reports.Load() == 0 {
 		t.Error("no progress was reported")
 	}
+}
+
+// withUnreadableDatabase gives the store a database that only bd can read.
+func (s *sandbox) withUnreadableDatabase() {
+	s.t.Helper()
+	s.write(".beads/metadata.json", []byte(`{"backend":"dolt","dolt_mode":"embedded","dolt_database":"h"}`))
+	s.write(".beads/embeddeddolt/h/.dolt/noms/manifest", []byte("1"))
 }
 
 // fakeBd puts a shell script on PATH as bd.
@@ -423,6 +430,9 @@ func TestMCPRunsBdInTheChosenWorkspace(t *testing.T) {
 	wantText(t, c.call("set_context", toolArgs{"workspace_root": other.dir}), "workspace: "+other.dir)
 	wantText(t, c.call("beads_create", toolArgs{"title": "$(id)"}), "create --title=$(id)"+there)
 	wantText(t, c.refusal("beads_update", toolArgs{"issue_id": "h-1", "notes": ""}), "nothing to update")
+	wantText(t, c.call("beads_update", toolArgs{"issue_id": "h-1", "clear": []string{"", "acceptance_criteria"}}), "update --acceptance= --actor=ann -- h-1")
+	wantText(t, c.refusal("beads_update", toolArgs{"issue_id": "h-1", "clear": "title"}), `cannot empty "title"`)
+	wantText(t, c.refusal("beads_update", toolArgs{"issue_id": "h-1", "clear": "notes", "notes": "x"}), "both")
 	s.write("lone.jsonl", jsonl(harbourBeads()...))
 	wantText(t, c.refusal("beads_close", toolArgs{"issue_id": "h-1", "workspace_root": "lone.jsonl"}), "only an export")
 	wantText(t, s.in(s.home).mcpWithBeads().refusal("beads_init", nil), "no place for a store")
@@ -455,6 +465,8 @@ func TestMCPWithRealBd(t *testing.T) {
 
 			c.call("beads_update", toolArgs{"issue_id": second, "title": "--force", "status": "in_progress", "priority": "3", "notes": "Ask the narwhal.", "acceptance_criteria": "Dry."})
 			wantText(t, c.call("bd_explore", toolArgs{"query": "narwhal"}), "--force", "IN_PROGRESS", "P3")
+			c.call("beads_update", toolArgs{"issue_id": first, "clear": []string{"assignee", "description", "design", "acceptance_criteria", "notes"}})
+			wantNoText(t, show(first), "ASSIGNEE", "second line", "DESIGN", "It swims.")
 			c.call("beads_close", toolArgs{"issue_id": first, "reason": "--done"})
 			wantEqual(t, "closed", c.hits("beads_list", toolArgs{"status": "closed"}), first)
 			c.call("beads_reopen", toolArgs{"issue_id": first})
@@ -480,7 +492,7 @@ func TestMCPWithRealBd(t *testing.T) {
 
 			remote := filepath.Join(s.root, "remote.git")
 			s.git("init", "-q", "--bare", remote)
-			s.git("remote", "add", "origin", remote)
+			s.git("remote", "add", "origin", "file://"+remote)
 			s.commit(nil, "Start")
 			s.git("push", "-q", "-u", "origin", "main")
 			create(toolArgs{"title": "Share the herring"})

@@ -6,7 +6,9 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"bd-explore/internal/bdcli"
@@ -36,6 +38,8 @@ type updateArgs struct {
 	Design      string `json:"design,omitempty"`
 	Acceptance  string `json:"acceptance_criteria,omitempty"`
 	Notes       string `json:"notes,omitempty"`
+	// A blank value cannot say this, since it counts as not given.
+	Clear []string `json:"clear,omitempty" jsonschema:"Fields to empty"`
 	workspaceArgs
 }
 
@@ -85,8 +89,20 @@ func (c *call) update(ctx context.Context, a updateArgs) (string, error) {
 	cmd := shell.New("update", a.ID).With("status", a.Status).With("priority", a.Priority).With("assignee", a.Assignee).
 		With("title", a.Title).With("description", a.Description).With("design", a.Design).
 		With("acceptance", a.Acceptance).With("notes", a.Notes)
+	clearable := map[string]string{
+		"assignee": a.Assignee, "description": a.Description, "design": a.Design, "acceptance_criteria": a.Acceptance, "notes": a.Notes,
+	}
+	for _, field := range filled(a.Clear...) {
+		switch value, known := clearable[field]; {
+		case !known:
+			return "", fmt.Errorf("clear cannot empty %.40q; it takes %s", field, strings.Join(slices.Sorted(maps.Keys(clearable)), ", "))
+		case value != "":
+			return "", fmt.Errorf("%s is both given and in clear; choose one", field)
+		}
+		cmd = cmd.Switch(strings.TrimSuffix(field, "_criteria") + "=")
+	}
 	if !cmd.HasOptions() {
-		return "", errors.New("nothing to update; give a field and its new value, which cannot be empty")
+		return "", errors.New("nothing to update; give a field and its new value, or name it in clear")
 	}
 	return c.change(ctx, a.Workspace, cmd)
 }

@@ -73,6 +73,8 @@ func shownBytes(client *sdk.Implementation) int {
 		return 8192
 	case strings.Contains(name, "antigravity"):
 		return 10000
+	case strings.Contains(name, "codex"):
+		return 11500 // with a model that it does not know, it cuts the middle out of about 12,000
 	}
 	return math.MaxInt
 }
