@@ -94,6 +94,26 @@ func TestDoltGivesThePastWithoutBd(t *testing.T) {
 	}
 }
 
+func TestWhatIsInNoDoltCommitCountsInThePresent(t *testing.T) {
+	t.Parallel()
+	s, reader := newDoltStore(t)
+	s.bdCreate("kiln")
+	s.bd("create", "Cool it first", "--ephemeral", "--id", "t-wisp-1")
+	s.bd("dep", "add", "t-kiln", "t-wisp-1")
+	reader.wantFound("is:blocked", "t-kiln")
+	s.bd("--dolt-auto-commit", "off", "update", "t-kiln", "--notes", "firebrick")
+	reader.wantFound("firebrick", "t-kiln")
+}
+
+func TestACollectionLeavesThePast(t *testing.T) {
+	t.Parallel()
+	s, reader := newDoltStore(t)
+	s.bd("create", "Kiln", "--id", "t-kiln", "-d", "Line it with firebrick")
+	s.bd("update", "t-kiln", "-d", "Line it with fibre")
+	s.bd("gc", "--force")
+	wantEqual(t, "the old text", reader.ids("firebrick", "--at", "all"), "t-kiln")
+}
+
 func TestAWriteCostsWhatItChanged(t *testing.T) {
 	t.Parallel()
 	s, reader := newDoltStore(t)

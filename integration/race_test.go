@@ -88,6 +88,16 @@ func TestReadersAndCommittersShareAnIndex(t *testing.T) {
 	}
 }
 
+func TestFirstQuestionsAtOnceAgree(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.commit(jsonl(newTeam(0).file(300, 60)...), "Start")
+	question := []string{"similar", "p-1", "--json"}
+	want := s.uncached().run(question...)
+	wantText(t, want.stdout, `"similarity"`)
+	s.together(t, "asker", 16, func(s *sandbox, _ int) { wantEqual(s.t, "answer", []result{s.run(question...)}, want) }).Wait()
+}
+
 func TestReadersDoNotWaitForAWriter(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)

@@ -174,6 +174,8 @@ func TestSearchMatchesSpellings(t *testing.T) {
 		issue{ID: "s-10", Title: "데이터베이스를 백업합니다"},
 		issue{ID: "s-11", Title: "Ошибка синхронизации"},
 		issue{ID: "s-12", Title: "Migration of the scheduler"},
+		issue{ID: "s-13", Title: "Bindings for C#", Description: "Asked for in GH#412."},
+		issue{ID: "s-14", Title: "Bindings for C++", Description: "They have 412 functions."},
 	))
 	for question, id := range map[string]string{
 		"parseHTTPHeader": "s-1", "parsehttpheader": "s-1", "conn_pool.go": "s-1", "internal/net/conn_pool.go": "s-1", "conn pool panics": "s-1",
@@ -182,6 +184,7 @@ func TestSearchMatchesSpellings(t *testing.T) {
 		"cafe zurich": "s-7", "CAFE\u0301": "s-7", "strasse": "s-7",
 		"连接": "s-8", "ログイン": "s-9", "데이터베이스": "s-10", "синхронизация": "s-11",
 		"migrating schedulers": "s-12", "migrati*": "s-12", "SCHED*": "s-12", "schedulre": "s-12",
+		"#412": "s-13", "GH-412": "s-13", "C# bindings": "s-13", "C++ bindings": "s-14",
 	} {
 		s.wantFirst(question, id)
 	}

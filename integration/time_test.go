@@ -134,6 +134,26 @@ func TestThePresentPointsToAnIndexedPast(t *testing.T) {
 	wantEqual(t, "stderr of a good answer", []string{s.run("frost").stderr}, "")
 }
 
+func TestTheHintOfABetterMatchNeverNamesAHit(t *testing.T) {
+	t.Parallel()
+	heaters := issue{ID: "o-heaters", Title: "Buy heaters"}
+	issues := []issue{heaters}
+	for n := range 20 {
+		issues = append(issues, issue{ID: fmt.Sprint("o-", n), Title: fmt.Sprint("Pick plums, pears and apples in row ", n)})
+	}
+	s := newSandbox(t)
+	s.commit(jsonl(issues...), "Plan")
+	s.commit(jsonl(heaters), "Prune")
+	s.text("index", "--all")
+	// The words that the present lacks are common in the history, so there the same bead is a good match.
+	const question = "heaters plums pears apples"
+	wantEqual(t, "the history's best", s.ids(question, "--at", "all", "-n", "1"), heaters.ID)
+	wantNoText(t, s.text(question, "--at", "all"), "weak matches")
+	r := s.run(question)
+	wantText(t, r.stdout, "weak matches", "═══ "+heaters.ID)
+	wantEqual(t, "hint", []string{r.stderr}, "")
+}
+
 func TestHistoryTellsRealChanges(t *testing.T) {
 	t.Parallel()
 	s, commits := orchard(t)
