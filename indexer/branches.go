@@ -26,14 +26,5 @@ func (c *Code) WithBranches(ctx context.Context, head *commits.Index) (*commits.
 
 // FileAt returns the content that a file has in a commit, and whether it is there.
 func (c *Code) FileAt(ctx context.Context, hash, path string) (content []byte, found bool, err error) {
-	commit, err := c.repo.Commit(ctx, gitrepo.ID(hash))
-	if err != nil {
-		return nil, false, err
-	}
-	entry, _, err := c.repo.Lookup(ctx, commit.Tree, path)
-	if !entry.IsFile() {
-		return nil, false, err
-	}
-	content, err = c.repo.ReadBlob(ctx, entry.ID)
-	return content, true, err
+	return c.repo.FileAt(ctx, gitrepo.ID(hash), path)
 }

@@ -76,6 +76,20 @@ func (ix *Index) LastChange(file string) *Commit {
 	return ix.Commit(touches[len(touches)-1].row)
 }
 
+// BeforeDeletion returns the last commit to have had a file, if the last change to that before a row deleted it. Otherwise it is nil.
+func (ix *Index) BeforeDeletion(file string, row Row) *Commit {
+	for _, t := range slices.Backward(ix.touches(file)) {
+		if t.row >= row {
+			continue
+		}
+		if parents := ix.Commit(t.row).Parents; t.kind == gitrepo.Deleted && len(parents) > 0 {
+			return ix.Commit(parents[0])
+		}
+		break
+	}
+	return nil
+}
+
 // Paths returns, in order, every path that a file ever had and that starts with prefix.
 func (ix *Index) Paths(prefix string) (files []string) {
 	for _, l := range ix.under(byPath + prefix) {

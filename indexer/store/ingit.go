@@ -69,10 +69,6 @@ func (s *Store) entryAt(ctx context.Context, rev, path string) gitrepo.Entry {
 	if err != nil {
 		return gitrepo.Entry{}
 	}
-	commit, err := s.Repo.Commit(ctx, id)
-	if err != nil {
-		return gitrepo.Entry{}
-	}
-	entry, _, _ := s.Repo.Lookup(ctx, commit.Tree, path)
+	entry, _ := s.Repo.EntryAt(ctx, id, path)
 	return entry
 }

@@ -28,7 +28,7 @@ func BenchmarkFileAtHead(b *testing.B) {
 	lookup := func(b *testing.B) {
 		b.Helper()
 		benchmarkCold(b, g, func(r *Repo, head ID) {
-			_, _, err := r.Lookup(b.Context(), must(r.Commit(b.Context(), head)).Tree, "dir/file")
+			_, err := r.EntryAt(b.Context(), head, "dir/file")
 			g.Check(err)
 		})
 	}

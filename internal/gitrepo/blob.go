@@ -52,19 +52,21 @@ func BlobHasher(r *Repo, size int64) hash.Hash {
 	return h
 }
 
-// TextAt returns the content of a commit's file. It is "" if there is none, or if the clone lacks it.
-func (r *Repo) TextAt(ctx context.Context, id ID, path string) (string, error) {
-	var entry Entry
-	var text []byte
-	c, err := r.Commit(ctx, id)
-	if err == nil {
-		entry, _, err = r.Lookup(ctx, c.Tree, path)
+// FileAt returns the content that a file has in a commit, and whether it is there.
+func (r *Repo) FileAt(ctx context.Context, commit ID, path string) (content []byte, found bool, err error) {
+	entry, err := r.EntryAt(ctx, commit, path)
+	if !entry.IsFile() {
+		return nil, false, err
 	}
-	if entry.IsFile() {
-		text, err = r.ReadBlob(ctx, entry.ID)
-	}
+	content, err = r.ReadBlob(ctx, entry.ID)
+	return content, true, err
+}
+
+// TextAt is FileAt for a file that can be done without. It is "" if there is none, or if the clone lacks it.
+func (r *Repo) TextAt(ctx context.Context, commit ID, path string) (string, error) {
+	content, _, err := r.FileAt(ctx, commit, path)
 	if isMissing(err) {
 		return "", nil
 	}
-	return string(text), err
+	return string(content), err
 }

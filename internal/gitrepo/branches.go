@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -9,8 +10,6 @@ import (
 	"slices"
 	"strings"
 )
-
-const branchPrefix = "refs/heads/"
 
 // Branch is a local branch.
 type Branch struct {
@@ -20,47 +19,52 @@ type Branch struct {
 
 // Branches returns the local branches, by name. Like git, it passes over a damaged one.
 func (r *Repo) Branches(ctx context.Context) ([]Branch, error) {
-	tips, err := r.native.branches()
-	if err != nil {
-		tips, err = r.program.branches(ctx)
-	}
+	const prefix = "refs/heads/"
+	tips, err := r.refsUnder(ctx, prefix)
 	var branches []Branch
 	for _, ref := range slices.Sorted(maps.Keys(tips)) {
 		if tips[ref] != "" {
-			branches = append(branches, Branch{strings.TrimPrefix(ref, branchPrefix), tips[ref]})
+			branches = append(branches, Branch{strings.TrimPrefix(ref, prefix), tips[ref]})
 		}
 	}
 	return branches, err
 }
 
-// branches returns the tips by their refs.
-func (n *native) branches() (map[string]ID, error) {
+// refsUnder returns the refs in a directory, which ends in a slash, by their full names.
+func (r *Repo) refsUnder(ctx context.Context, dir string) (map[string]ID, error) {
+	refs, err := r.native.refsUnder(dir)
+	if err == nil {
+		return refs, nil
+	}
+	out, err := r.program.run(ctx, "for-each-ref", "--format=%(objectname) %(refname)", dir)
+	refs = map[string]ID{}
+	for line := range strings.Lines(out) {
+		id, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		refs[name] = ID(id)
+	}
+	return refs, err
+}
+
+func (n *native) refsUnder(dir string) (map[string]ID, error) {
 	if n.usesReftable() {
 		return nil, errDeclined
 	}
-	packed, err := n.packedRefs(branchPrefix)
+	packed, err := n.packedRefs(dir)
 	if err != nil {
 		return nil, err
 	}
-	tips := map[string]ID{}
+	refs := map[string]ID{}
 	for _, ref := range packed {
-		tips[ref.name] = ref.id
+		refs[ref.name] = ref.id
 	}
-	loose := os.DirFS(filepath.Join(n.commonDir, branchPrefix))
-	return tips, fs.WalkDir(loose, ".", func(name string, entry fs.DirEntry, err error) error {
+	loose := os.DirFS(filepath.Join(n.commonDir, dir))
+	return refs, fs.WalkDir(loose, ".", func(name string, entry fs.DirEntry, err error) error {
+		if errors.Is(err, fs.ErrNotExist) { // git removes a directory that is empty
+			return nil
+		}
 		if err == nil && !entry.IsDir() && isRefName(name) {
-			tips[branchPrefix+name], _ = n.fullRef(branchPrefix + name)
+			refs[dir+name], _ = n.fullRef(dir + name)
 		}
 		return err
 	})
-}
-
-func (p *program) branches(ctx context.Context) (map[string]ID, error) {
-	out, err := p.run(ctx, "for-each-ref", "--format=%(objectname) %(refname)", branchPrefix)
-	tips := map[string]ID{}
-	for line := range strings.Lines(out) {
-		id, ref, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		tips[ref] = ID(id)
-	}
-	return tips, err
 }

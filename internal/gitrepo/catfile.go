@@ -117,7 +117,7 @@ func (c *catFile) failure(err error) error {
 	if strings.Contains(said, "promisor remote") { // some versions die when they may not fetch
 		return errNoObject
 	}
-	return &CommandError{c.cmd.Args[1:], said, err}
+	return &CommandError{[]string{"cat-file", "--batch"}, said, err}
 }
 
 // acquire takes the idle process, or starts one.

@@ -2,7 +2,6 @@ package gitrepo
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,22 +58,15 @@ func (r *Repo) Changes(ctx context.Context, commits []Commit, renames Renames) (
 		}
 		pairs.WriteByte('\n')
 	}
-	cmd, err := r.program.command(ctx, "-c", "core.fsmonitor=false", "diff-tree", "--stdin", "--always", "--root",
-		"-r", "-z", "--name-status", "--ignore-submodules=none", "-l1000", string(renames))
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrIncomplete, err)
-	}
-	cmd.Stdin = &pairs
-	out, err := cmd.Output()
+	args := []string{"diff-tree", "--stdin", "--always", "--root", "-r", "-z", "--name-status", "--ignore-submodules=none", "-l1000", string(renames)}
+	out, err := r.program.runWith(ctx, func(cmd *exec.Cmd) { cmd.Stdin = &pairs }, args...)
 	const died = 128
-	exit, exited := errors.AsType[*exec.ExitError](err)
-	if exited && exit.ExitCode() == died {
-		return parseChanges(string(out)), fmt.Errorf("%w: %s", ErrIncomplete, bytes.TrimSpace(exit.Stderr))
+	if failed, ok := errors.AsType[*CommandError](err); ok && failed.status() == died || errors.Is(err, ErrNoGit) {
+		err = fmt.Errorf("%w: %w", ErrIncomplete, err)
+	} else if err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), fmt.Errorf("git diff-tree: %w", err))
-	}
-	return parseChanges(string(out)), nil
+	return parseChanges(out), err
 }
 
 // ErrIncomplete means that git could not compare some commits with their parents.

@@ -4,7 +4,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"bd-explore/internal/disk"
@@ -30,13 +36,10 @@ func (r *Repo) currentLineage() *lineage {
 func (r *Repo) readLineage() *lineage {
 	grafts, _ := disk.ReadFile(filepath.Join(r.CommonDir, "info", "grafts"))
 	shallow, _ := disk.ReadFile(filepath.Join(r.CommonDir, "shallow"))
-	replacements, err := r.native.replaceRefs()
-	if err != nil {
-		replacements, err = r.program.replaceRefs(context.Background())
-	}
-	l := &lineage{replaced: replacements != "" || err != nil}
+	replacements, err := r.refsUnder(context.Background(), "refs/replace/")
+	l := &lineage{replaced: len(replacements) > 0 || err != nil}
 	if len(grafts)+len(shallow)+len(replacements) > 0 {
-		sum := sha256.Sum256([]byte(string(grafts) + "\x00" + string(shallow) + "\x00" + replacements))
+		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%v", grafts, shallow, replacements))
 		l.fingerprint = hex.EncodeToString(sum[:8])
 		l.parents = map[ID][]ID{}
 		l.edge = map[ID]bool{}
@@ -70,3 +73,27 @@ func (r *Repo) Shallow() bool { return exists(r.CommonDir, "shallow") }
 // have other ancestors or, through a replace ref, another tree. It is "" in an
 // ordinary repository, and always read afresh.
 func (r *Repo) Ancestry() string { return r.readLineage().fingerprint }
+
+// GitGrafted is Git with each of some commits given another for its only parent. That takes the place of the repository's
+// own grafts. It is to be used only for speed, since git is run without if they cannot be written down.
+func (r *Repo) GitGrafted(ctx context.Context, parents map[ID]ID, args ...string) (string, error) {
+	if len(parents) == 0 {
+		return r.Git(ctx, args...)
+	}
+	var grafts []byte
+	// Git takes less time to read them in order.
+	for _, commit := range slices.Sorted(maps.Keys(parents)) {
+		grafts = fmt.Appendln(grafts, commit, parents[commit])
+	}
+	file, err := os.CreateTemp("", "bd-explore-grafts-")
+	if err != nil {
+		return r.Git(ctx, args...)
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(grafts)
+	if errors.Join(err, file.Close()) != nil {
+		return r.Git(ctx, args...)
+	}
+	args = append([]string{"-c", "advice.graftFileDeprecated=false"}, args...)
+	return r.program.runWith(ctx, func(cmd *exec.Cmd) { cmd.Env = append(cmd.Env, "GIT_GRAFT_FILE="+file.Name()) }, args...)
+}

@@ -99,8 +99,12 @@ func (r *Repo) openInBackend(ctx context.Context, id ID) (*object, error) {
 	if o, err := openLoose(r.native.objects(), id); err == nil {
 		return o, nil
 	}
-	if r.program.works() {
-		return r.program.open(ctx, id)
+	if !r.program.unfit.Load() {
+		// The trial takes a process, so it is made only after a failure.
+		o, err := r.program.open(ctx, id)
+		if err == nil || errors.Is(err, errNoObject) || r.program.works() {
+			return o, err
+		}
 	}
 	o, err := r.native.openAnywhere(id)
 	if errors.Is(err, errDeclined) {

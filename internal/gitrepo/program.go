@@ -1,7 +1,6 @@
 package gitrepo
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"bd-explore/internal/environ"
 )
@@ -36,6 +36,8 @@ type program struct {
 	env   environ.Env
 	path  func() string // "" if there is no git
 	trial func() error  // nil if git is there and accepts the repository
+	// unfit is set once the trial has failed.
+	unfit atomic.Bool
 
 	mu      sync.Mutex
 	idle    *catFile
@@ -50,6 +52,7 @@ func newProgram(workTree, gitDir string, env environ.Env) *program {
 	p.path = sync.OnceValue(func() string { return env.LookPath("git") })
 	p.trial = sync.OnceValue(func() error {
 		_, err := p.run(context.Background(), "rev-parse", "--git-dir")
+		p.unfit.Store(err != nil)
 		return err
 	})
 	return p
@@ -74,7 +77,8 @@ func (p *program) command(ctx context.Context, args ...string) (*exec.Cmd, error
 	if p.path() == "" {
 		return nil, ErrNoGit
 	}
-	cmd := exec.CommandContext(ctx, p.path(), args...)
+	// A command that reads git's index would start the monitor.
+	cmd := exec.CommandContext(ctx, p.path(), append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	cmd.Dir = p.dir
 	cmd.Env = CleanEnv(p.env).Without(
 		"GIT_FLUSH", "GIT_DIFF_OPTS", "GIT_ATTR_SOURCE",
@@ -89,17 +93,27 @@ func (p *program) command(ctx context.Context, args ...string) (*exec.Cmd, error
 
 // run returns git's output without its last newline.
 func (p *program) run(ctx context.Context, args ...string) (string, error) {
+	out, err := p.runWith(ctx, func(*exec.Cmd) {}, args...)
+	if err != nil {
+		return "", err
+	}
+	return out, nil
+}
+
+// runWith is run after prepare has had its say. After a failure it returns what git printed until then.
+func (p *program) runWith(ctx context.Context, prepare func(*exec.Cmd), args ...string) (string, error) {
 	cmd, err := p.command(ctx, args...)
 	if err != nil {
 		return "", err
 	}
-	var stderr bytes.Buffer
+	var stderr strings.Builder
 	cmd.Stderr = &stderr
+	prepare(cmd)
 	out, err := cmd.Output()
 	if err != nil {
-		return "", cmp.Or[error](ctx.Err(), &CommandError{args, strings.TrimSpace(stderr.String()), err})
+		err = cmp.Or[error](ctx.Err(), &CommandError{args, strings.TrimSpace(stderr.String()), err})
 	}
-	return strings.TrimSuffix(string(out), "\n"), nil
+	return strings.TrimSuffix(string(out), "\n"), err
 }
 
 // CommandError is a failed run of git. It wraps the [exec.ExitError].
@@ -121,20 +135,24 @@ func (e *CommandError) Reason() string {
 
 func (e *CommandError) Unwrap() error { return e.Err }
 
+// status returns git's exit status, or -1 if it did not end by itself.
+func (e *CommandError) status() int {
+	if exit, ok := errors.AsType[*exec.ExitError](e.Err); ok {
+		return exit.ExitCode()
+	}
+	return -1
+}
+
 // revParse returns what rev-parse prints for one revision, "" if git knows
 // none such. The caller has checked that rev is not an option.
 func (p *program) revParse(ctx context.Context, rev string, options ...string) (string, error) {
 	out, err := p.run(ctx, slices.Concat([]string{
 		"-c", "core.disambiguate=committish", "-c", "core.warnAmbiguousRefs=false",
-		"-c", "core.fsmonitor=false", // ":path" reads the index, which would start the monitor
 		"rev-parse", "--verify", "--quiet",
 	}, options, []string{rev})...)
-	if failed, ok := errors.AsType[*CommandError](err); ok {
-		// With --quiet, a revision beyond a reflog's end dies without a word.
-		exit, ok := errors.AsType[*exec.ExitError](err)
-		if ok && exit.Exited() && (exit.ExitCode() == 1 || failed.Stderr == "") {
-			return "", nil
-		}
+	// With --quiet, a revision beyond a reflog's end dies without a word.
+	if failed, ok := errors.AsType[*CommandError](err); ok && (failed.status() == 1 || failed.status() > 1 && failed.Stderr == "") {
+		return "", nil
 	}
 	return out, err
 }
@@ -147,10 +165,6 @@ func (p *program) ref(ctx context.Context, name string) (ID, error) {
 	}
 	id, err := p.revParse(ctx, name)
 	return ID(id), err
-}
-
-func (p *program) replaceRefs(ctx context.Context) (string, error) {
-	return p.run(ctx, "for-each-ref", "--format=%(objectname) %(refname)", "refs/replace/")
 }
 
 // Git runs git at the root of the work tree with a clean environment, and

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"sort"
 	"strings"
@@ -172,22 +171,4 @@ func nextPackedRef(lines *bufio.Reader) (ID, string, error) {
 			return ID(id), name, nil
 		}
 	}
-}
-
-// replaceRefs returns a text that lists the refs under refs/replace, "" if there are none.
-func (n *native) replaceRefs() (string, error) {
-	if n.usesReftable() {
-		return "", errDeclined
-	}
-	var list strings.Builder
-	loose, _ := os.ReadDir(filepath.Join(n.commonDir, "refs", "replace"))
-	for _, file := range loose {
-		id, _ := n.fullRef("refs/replace/" + file.Name())
-		fmt.Fprintln(&list, id, "refs/replace/"+file.Name())
-	}
-	packed, err := n.packedRefs("refs/replace/")
-	for _, ref := range packed {
-		fmt.Fprintln(&list, ref.id, ref.name)
-	}
-	return list.String(), err
 }

@@ -47,8 +47,8 @@ func history(t testing.TB, initOptions ...string) gittest.Repo {
 
 func readFile(t testing.TB, r *Repo, c Commit, path string) (string, error) {
 	t.Helper()
-	entry, ok, err := r.Lookup(t.Context(), c.Tree, path)
-	if !ok {
+	entry, err := r.EntryAt(t.Context(), c.ID, path)
+	if entry.ID == "" {
 		return "", err
 	}
 	blob, size, err := r.Blob(t.Context(), entry.ID)

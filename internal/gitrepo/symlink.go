@@ -80,27 +80,18 @@ func (r *Repo) TracksLink(path string) bool {
 		return false
 	}
 	ctx := context.Background()
-	committed, headErr := r.entryAtHead(ctx, name)
+	var committed Entry
+	head, headErr := r.Head(ctx)
+	if headErr == nil {
+		committed, headErr = r.EntryAt(ctx, head, name)
+	}
 	if committed.IsSymlink() {
 		return true
 	}
 	// On many file systems a link committed as .Beads answers to .beads.
-	staged, err := r.Git(ctx, "-c", "core.fsmonitor=false", "ls-files", "--stage", "--", ":(literal,icase)"+name)
+	staged, err := r.Git(ctx, "ls-files", "--stage", "--", ":(literal,icase)"+name)
 	if err != nil {
 		return headErr != nil && !errors.Is(headErr, ErrUnborn)
 	}
 	return strings.Contains("\n"+staged, "\n120000 ")
-}
-
-func (r *Repo) entryAtHead(ctx context.Context, name string) (Entry, error) {
-	head, err := r.Head(ctx)
-	if err != nil {
-		return Entry{}, err
-	}
-	commit, err := r.Commit(ctx, head)
-	if err != nil {
-		return Entry{}, err
-	}
-	entry, _, err := r.Lookup(ctx, commit.Tree, name)
-	return entry, err
 }

@@ -98,29 +98,36 @@ func (r *Repo) Dirs(ctx context.Context, trees []ID, visit func(tree ID, dir Dir
 	return r.each(ctx, trees, visitor{plumbing.TreeObject, present, stop})
 }
 
-// Lookup returns the entry at a slash-separated path below the tree root, and
-// whether there is one. It follows no symlink.
-func (r *Repo) Lookup(ctx context.Context, root ID, name string) (Entry, bool, error) {
+// EntryAt returns what a commit has at a slash-separated path, or the zero Entry. It follows no symlink.
+func (r *Repo) EntryAt(ctx context.Context, commit ID, name string) (Entry, error) {
+	c, err := r.Commit(ctx, commit)
+	if err != nil {
+		return Entry{}, err
+	}
+	return r.lookup(ctx, c.Tree, name)
+}
+
+// lookup is EntryAt for a tree.
+func (r *Repo) lookup(ctx context.Context, root ID, name string) (Entry, error) {
 	entry := Entry{Mode: filemode.Dir, ID: root}
 	for part := range strings.SplitSeq(name, "/") {
 		if part == "." {
 			continue
 		}
 		if !entry.IsDir() {
-			return Entry{}, false, nil
+			return Entry{}, nil
 		}
 		dir, err := r.Dir(ctx, entry.ID)
-		child, ok := dir.Entry(part)
-		if !ok || err != nil {
-			return Entry{}, false, err
+		if err != nil {
+			return Entry{}, err
 		}
-		entry = child
+		entry, _ = dir.Entry(part)
 	}
-	return entry, true, nil
+	return entry, nil
 }
 
-// Follow is Lookup with symlinks followed inside the tree. It also returns the
-// path it arrived at. A link that leaves the tree, or loops, leads to no entry.
+// Follow returns the entry at a path below a tree, with symlinks followed inside it. It also
+// returns the path it arrived at. A link that leaves the tree, or loops, leads to no entry.
 func (r *Repo) Follow(ctx context.Context, root ID, name string) (Entry, string, error) {
 	const mostLinks, longestLink = 40, 4096
 	var entry Entry
@@ -130,8 +137,8 @@ func (r *Repo) Follow(ctx context.Context, root ID, name string) (Entry, string,
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
 		next := path.Join(at, part)
-		found, ok, err := r.Lookup(ctx, root, next)
-		if !ok {
+		found, err := r.lookup(ctx, root, next)
+		if found.ID == "" {
 			return Entry{}, "", err
 		}
 		entry = found

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"bd-explore/indexer"
+	"bd-explore/indexer/blame"
 	"bd-explore/indexer/commits"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/query/corpus"
@@ -19,6 +20,8 @@ type Code struct {
 	beads *corpus.Beads
 	repo  *indexer.Code
 	notes []indexer.Note
+	// git follows lines through HEAD's ancestry.
+	git *blame.Reader
 	// head links the beads with HEAD's ancestry.
 	head    *link.Linker
 	linkers map[*commits.Index]*link.Linker
@@ -45,7 +48,7 @@ func open(b *corpus.Beads) (*Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Code{beads: b, repo: repo, linkers: map[*commits.Index]*link.Linker{}}
+	c := &Code{beads: b, repo: repo, git: repo.Blame(index), linkers: map[*commits.Index]*link.Linker{}}
 	if c.notes, err = b.Store.Index.Notes(c.ctx()); err != nil {
 		b.Store.Warn(err.Error())
 	}

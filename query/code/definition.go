@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"bd-explore/indexer"
+	"bd-explore/indexer/blame"
 )
 
 // definition returns the lines of the function or type that has a name, or none.
@@ -16,7 +16,7 @@ import (
 // with a letter and matches NAME, and lasts until the next that starts with a letter. Git is not
 // asked, since a user's settings change its rule and its default sees no method. So here
 // the rule holds at any indent, and a line that declares NAME comes before one that only has it.
-func definition(lines []string, name string) indexer.Lines {
+func definition(lines []string, name string) blame.Lines {
 	word := regexp.QuoteMeta(name)
 	for _, pattern := range []string{
 		// pub fn NAME, func (k *Kiln) NAME
@@ -34,10 +34,10 @@ func definition(lines []string, name string) indexer.Lines {
 		}
 		first := slices.IndexFunc(lines, func(line string) bool { return startsWithName(line) && opens.MatchString(line) })
 		if first >= 0 {
-			return indexer.Lines{First: first + 1, Last: first + blockLength(lines[first:])}
+			return blame.Lines{First: first + 1, Last: first + blockLength(lines[first:])}
 		}
 	}
-	return indexer.Lines{First: 1}
+	return blame.Lines{First: 1}
 }
 
 // blockLength counts the lines of the definition that opens lines, without the comments that introduce the next.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"bd-explore/indexer"
+	"bd-explore/indexer/blame"
 )
 
 func TestWhereANameIsDefined(t *testing.T) {
@@ -28,7 +28,7 @@ func TestWhereANameIsDefined(t *testing.T) {
 		{script, "vent", 1, 3}, {script, "fire", 5, 7},
 	} {
 		got := definition(slices.Collect(strings.Lines(test.text)), test.name)
-		if want := (indexer.Lines{First: test.first, Last: test.last}); got != want {
+		if want := (blame.Lines{First: test.first, Last: test.last}); got != want {
 			t.Errorf("%s: got %v, want %v, in\n%s", test.name, got, want, test.text)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bd-explore/indexer"
+	"bd-explore/indexer/blame"
 	"bd-explore/internal/plain"
 	"bd-explore/query/usage"
 )
@@ -15,7 +15,7 @@ import (
 // excerpt is some lines of a file of the work tree.
 type excerpt struct {
 	file  string
-	lines indexer.Lines
+	lines blame.Lines
 	text  string
 }
 
@@ -73,7 +73,7 @@ func cutName(text string) (path, name string) {
 }
 
 // cutLines cuts ":LINE" or ":FROM-TO" from the end of text. A compiler's ":LINE:COLUMN:" is the line.
-func cutLines(text string) (path string, lines indexer.Lines, found bool) {
+func cutLines(text string) (path string, lines blame.Lines, found bool) {
 	text = strings.TrimSuffix(text, ":")
 	colon := strings.LastIndexByte(text, ':')
 	if colon <= 0 {
@@ -95,5 +95,5 @@ func cutLines(text string) (path string, lines indexer.Lines, found bool) {
 	if shorter, line, found := cutLines(path); found {
 		return shorter, line, true
 	}
-	return path, indexer.Lines{First: first, Last: last}, true
+	return path, blame.Lines{First: first, Last: last}, true
 }

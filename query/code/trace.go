@@ -6,13 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
-	"bd-explore/indexer"
+	"bd-explore/indexer/blame"
 	"bd-explore/indexer/commits"
 	"bd-explore/indexer/document"
 	"bd-explore/query/link"
@@ -79,7 +76,7 @@ func (c *Code) newTracer() *tracer { return &tracer{Code: c, steps: map[commits.
 func (c *Code) TracePaths(paths []string, fromRoot bool) (*Trace, error) {
 	t := c.newTracer()
 	t.OnlyLines = true
-	asked := map[string][]indexer.Lines{}
+	asked := map[string][]blame.Lines{}
 	var whole []string
 	for _, text := range paths {
 		e, err := t.findExcerpt(text, fromRoot)
@@ -105,7 +102,7 @@ func (c *Code) TracePaths(paths []string, fromRoot bool) (*Trace, error) {
 		if err != nil {
 			return nil, err
 		}
-		asked[file] = []indexer.Lines{{First: 1, Last: len(all)}}
+		asked[file] = []blame.Lines{{First: 1, Last: len(all)}}
 	}
 	committed, err := t.asCommitted(asked)
 	if err != nil {
@@ -134,15 +131,15 @@ func (t *tracer) addPlace(p place) (present []string) {
 }
 
 // asCommitted returns the lines of HEAD that some lines of the work tree were, or took the place of.
-func (t *tracer) asCommitted(asked map[string][]indexer.Lines) (map[string][]indexer.Lines, error) {
+func (t *tracer) asCommitted(asked map[string][]blame.Lines) (map[string][]blame.Lines, error) {
 	edits, err := t.editsOf(slices.Collect(maps.Keys(asked)))
 	if err != nil && !t.repo.Partial() {
 		return nil, err
 	}
-	committed := map[string][]indexer.Lines{}
+	committed := map[string][]blame.Lines{}
 	for file, ranges := range asked {
-		edit := indexer.Edit{Old: file}
-		if i := slices.IndexFunc(edits, func(e indexer.Edit) bool { return e.New == file }); i >= 0 {
+		edit := blame.Edit{Old: file}
+		if i := slices.IndexFunc(edits, func(e blame.Edit) bool { return e.New == file }); i >= 0 {
 			edit = edits[i]
 		}
 		if edit.Old != file && edit.Old != "" && !t.OnlyLines {
@@ -159,7 +156,7 @@ func (t *tracer) asCommitted(asked map[string][]indexer.Lines) (map[string][]ind
 }
 
 // editsOf returns how some files of the work tree differ from HEAD.
-func (t *tracer) editsOf(files []string) ([]indexer.Edit, error) {
+func (t *tracer) editsOf(files []string) ([]blame.Edit, error) {
 	files = slices.DeleteFunc(files, func(file string) bool { return !t.repo.OnDisk(file) })
 	if len(files) == 0 {
 		return nil, nil
@@ -167,27 +164,27 @@ func (t *tracer) editsOf(files []string) ([]indexer.Edit, error) {
 	if slices.ContainsFunc(files, func(file string) bool { return !t.head.Commits.Exists(file) }) {
 		files = nil // it may have been renamed from any other
 	}
-	return t.repo.Edits(t.ctx(), t.head.Commits.Tip().ID, files...)
+	return t.git.Edits(t.ctx(), t.head.Commits.Tip(), files...)
 }
 
 // TraceDiff traces the lines that the work tree has changed since its merge base with a
 // revision: in some files or, given none, in all. Other commits to the same files count only for live beads.
 func (c *Code) TraceDiff(rev string, files ...string) (*Trace, error) {
-	base, err := c.repo.MergeBase(c.ctx(), c.head.Commits, rev)
+	base, err := c.git.MergeBase(c.ctx(), rev)
 	if err != nil {
 		return nil, err
 	}
-	edits, err := c.repo.Edits(c.ctx(), base.ID, files...)
+	edits, err := c.git.Edits(c.ctx(), base, files...)
 	if err != nil {
 		return nil, err
 	}
-	edits = slices.DeleteFunc(edits, func(e indexer.Edit) bool { return !commits.IsCode(cmp.Or(e.New, e.Old)) })
+	edits = slices.DeleteFunc(edits, func(e blame.Edit) bool { return !commits.IsCode(cmp.Or(e.New, e.Old)) })
 	t := c.newTracer()
 	t.isDiff = true
 	t.Unchanged = len(edits) == 0
 	// The more of a file has changed, the less is lost by taking it whole.
-	slices.SortStableFunc(edits, func(a, b indexer.Edit) int { return len(a.Removed) - len(b.Removed) })
-	asked := map[string][]indexer.Lines{}
+	slices.SortStableFunc(edits, func(a, b blame.Edit) int { return len(a.Removed) - len(b.Removed) })
+	asked := map[string][]blame.Lines{}
 	var whole []string
 	for _, edit := range edits {
 		for _, file := range slices.Compact([]string{edit.Old, edit.New}) {
@@ -215,7 +212,7 @@ func (c *Code) TraceDiff(rev string, files ...string) (*Trace, error) {
 	return t.finish(base, asked)
 }
 
-func count(ranges []indexer.Lines) (n int) {
+func count(ranges []blame.Lines) (n int) {
 	for _, lines := range ranges {
 		n += lines.Len()
 	}
@@ -255,22 +252,17 @@ func (t *tracer) takeWhole(file string) {
 }
 
 // finish adds the commits behind some lines of each file, as a commit has them, and weighs all that was found.
-func (t *tracer) finish(at *commits.Commit, asked map[string][]indexer.Lines) (*Trace, error) {
+func (t *tracer) finish(at *commits.Commit, asked map[string][]blame.Lines) (*Trace, error) {
 	if len(t.head.Commits.Unread()) > 0 {
 		if err := t.repo.Refusal(); err != nil {
 			return nil, err
 		}
 	}
-	var stretches []indexer.Stretch
+	var stretches []blame.Stretch
 	for _, file := range slices.Sorted(maps.Keys(asked)) {
-		if len(asked[file]) == 0 {
-			continue
+		if len(asked[file]) > 0 {
+			stretches = append(stretches, blame.Stretch{Commit: at, Path: file, Lines: asked[file]})
 		}
-		s, err := t.repo.Stretch(t.ctx(), t.head.Commits, at.ID, file, asked[file])
-		if err != nil {
-			return nil, err
-		}
-		stretches = append(stretches, s)
 	}
 	if err := t.addOrigins(stretches); err != nil {
 		return nil, err
@@ -286,44 +278,39 @@ func (t *tracer) finish(at *commits.Commit, asked map[string][]indexer.Lines) (*
 	return &t.Trace, t.Err()
 }
 
-func (t *tracer) addOrigins(stretches []indexer.Stretch) error {
-	originsOf := t.repo.Blame
+// addOrigins adds the commits that git finds behind some stretches.
+func (t *tracer) addOrigins(stretches []blame.Stretch) (err error) {
+	start := t.git.Last
 	if len(stretches) <= mostTraced && t.text != "" {
-		originsOf = t.repo.Trace
+		start = t.git.Trace
 	}
-	origins := make([][]indexer.Origin, len(stretches))
-	failures := make([]error, len(stretches))
-	var running errgroup.Group
-	running.SetLimit(runtime.GOMAXPROCS(0))
-	for i, s := range stretches {
-		running.Go(func() error {
-			origins[i], failures[i] = originsOf(t.ctx(), s)
-			return nil
-		})
+	var pending []blame.Pending
+	for _, s := range stretches {
+		pending = append(pending, start(t.ctx(), s))
 	}
-	_ = running.Wait() // each has its own failure
-	for i, s := range stretches {
-		if err := t.makeDo(s, len(origins[i]) > 0, failures[i]); err != nil {
-			return err
-		}
-		for _, origin := range origins[i] {
-			if commit := t.head.Commits.Find(string(origin.Commit)); commit != nil {
-				step := t.step(commit, origin.Path)
-				step.Lines += origin.Lines
-				step.removed += origin.Removed
-				step.added += origin.Added
-				step.onlyIfLive = false
-			}
+	// What needs no git is done while that runs.
+	for _, s := range t.steps {
+		t.head.OfCommit(s.Commit)
+	}
+	for i, wait := range pending {
+		origins, failure := wait()
+		err = cmp.Or(err, t.makeDo(stretches[i], len(origins) > 0, failure))
+		for _, origin := range origins {
+			step := t.step(origin.Commit, origin.Path)
+			step.Lines += origin.Lines
+			step.removed += origin.Removed
+			step.added += origin.Added
+			step.onlyIfLive = false
 		}
 	}
-	return t.ctx().Err()
+	return cmp.Or(err, t.ctx().Err())
 }
 
 // makeDo deals with git's failure for a stretch, if it can be done without what is missing. Otherwise it returns it.
-func (t *tracer) makeDo(s indexer.Stretch, hasOrigins bool, failure error) error {
+func (t *tracer) makeDo(s blame.Stretch, hasOrigins bool, failure error) error {
 	switch {
 	case failure == nil:
-	case errors.Is(failure, indexer.ErrUncommitted):
+	case errors.Is(failure, blame.ErrUncommitted):
 		t.Uncommitted += count(s.Lines)
 	case hasOrigins:
 		t.beads.Store.Warn("earlier changes to the lines may be missing: " + failure.Error())

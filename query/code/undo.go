@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"bd-explore/indexer"
+	"bd-explore/indexer/blame"
 	"bd-explore/indexer/commits"
 	"bd-explore/internal/bead"
 	"bd-explore/query/answer"
@@ -31,14 +31,18 @@ func (c *Code) Undone(path string, isEdited func(line string) bool) ([]Undone, e
 	if err != nil || len(change.Lines) == 0 {
 		return nil, err
 	}
-	origins, err := c.originsOf(file, change.Lines)
+	stretch := blame.Stretch{Commit: c.head.Commits.Tip(), Path: file}
+	for _, n := range change.Lines {
+		stretch.Lines = append(stretch.Lines, blame.Lines{First: n, Last: n})
+	}
+	origins, err := c.git.Last(c.ctx(), stretch)()
 	if err != nil {
 		return nil, err
 	}
 	var all []Undone
 	for _, origin := range origins {
-		commit := c.head.Commits.Find(string(origin.Commit))
-		if commit == nil || len(commit.Parents) != 1 {
+		commit := origin.Commit
+		if len(commit.Parents) != 1 {
 			continue
 		}
 		cause, isBug := c.causeOf(commit)
@@ -76,19 +80,6 @@ func (c *Code) changeOf(file string, isEdited func(line string) bool) (*fix.Chan
 func (c *Code) textAt(commit *commits.Commit, file string) (string, error) {
 	content, _, err := c.repo.FileAt(c.ctx(), commit.ID, file)
 	return string(content), err
-}
-
-// originsOf returns the commits that wrote some lines of a file of HEAD.
-func (c *Code) originsOf(file string, numbers []int) ([]indexer.Origin, error) {
-	var lines []indexer.Lines
-	for _, n := range numbers {
-		lines = append(lines, indexer.Lines{First: n, Last: n})
-	}
-	stretch, err := c.repo.Stretch(c.ctx(), c.head.Commits, c.head.Commits.Tip().ID, file, lines)
-	if err != nil {
-		return nil, err
-	}
-	return c.repo.Blame(c.ctx(), stretch)
 }
 
 // causeOf returns a bead that a commit is known to be work on: a bug, if there is one.

@@ -1,10 +1,7 @@
-package gitrepo
+package blame
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,15 +21,6 @@ func (l Lines) within(other Lines) Lines {
 
 func (l Lines) shifted(by int) Lines { return Lines{l.First + by, l.Last + by} }
 
-// compare runs a command that compares files, with git's defaults in place of
-// each of the user's settings that would change what it finds.
-func (p *program) compare(ctx context.Context, args ...string) (string, error) {
-	return p.run(ctx, slices.Concat([]string{
-		"--literal-pathspecs", "-c", "core.fsmonitor=false", "-c", "diff.algorithm=myers", "-c", "diff.indentHeuristic=true",
-		"-c", "diff.renames=true", "-c", "diff.renameLimit=1000", "-c", "diff.orderFile=" + os.DevNull,
-	}, args)...)
-}
-
 // plainPatch holds the options with which a patch is of the files' own text, in the form that parsePatch reads.
 var plainPatch = []string{
 	"--patch", "--text", "--no-textconv", "--no-ext-diff", "--no-color", "--diff-algorithm=myers", "--src-prefix=a/", "--dst-prefix=b/",
@@ -49,15 +37,6 @@ type Edit struct {
 
 // hunk is some lines, and those that took their place.
 type hunk struct{ old, new Lines }
-
-// Edits returns the tracked files of the work tree whose text or name differs from that
-// in a commit, in more than white space. Given paths, it looks at only those.
-func (r *Repo) Edits(ctx context.Context, since ID, paths ...string) ([]Edit, error) {
-	// Unlike git diff, this never writes the index.
-	out, err := r.program.compare(ctx, slices.Concat(
-		[]string{"diff-index", "--unified=0", "-w", "-M", "--ignore-submodules"}, plainPatch, []string{string(since), "--"}, paths)...)
-	return parseEdits(out), err
-}
 
 func parseEdits(patches string) (edits []Edit) {
 	for _, patch := range strings.Split("\n"+patches, "\ndiff --git ")[1:] {
@@ -139,6 +118,14 @@ func (e Edit) Changed() (lines []Lines) {
 	return lines
 }
 
+// written returns the lines of New that the edit wrote.
+func (e Edit) written() (lines []Lines) {
+	for _, h := range e.hunks {
+		lines = append(lines, h.new)
+	}
+	return lines
+}
+
 // Before returns the lines of Old that some lines of New were, or took the place of.
 // It also counts those that the edit wrote.
 func (e Edit) Before(lines Lines) (old []Lines, written int) {
@@ -155,13 +142,4 @@ func (e Edit) Before(lines Lines) (old []Lines, written int) {
 	}
 	old = append(old, rest.shifted(shift))
 	return slices.DeleteFunc(old, func(l Lines) bool { return l.Len() == 0 }), written
-}
-
-// MergeBase returns the best common ancestor of two commits.
-func (r *Repo) MergeBase(ctx context.Context, a, b ID) (ID, error) {
-	base, err := r.program.run(ctx, "merge-base", string(a), string(b))
-	if failed, ok := errors.AsType[*CommandError](err); ok && failed.Stderr == "" {
-		return "", fmt.Errorf("%s and %s have no common ancestor in this clone", a.Short(), b.Short())
-	}
-	return ID(base), err
 }

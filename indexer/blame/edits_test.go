@@ -1,4 +1,4 @@
-package gitrepo
+package blame
 
 import (
 	"fmt"
@@ -17,8 +17,8 @@ func TestAnEditTakesLinesBackToWhereTheyWere(t *testing.T) {
 	for i := range 30 {
 		old = append(old, fmt.Sprintln("-- a/old", i))
 	}
-	head := ID(g.Commit("first", "f", strings.Join(old, "")))
-	repo := find(t, g)
+	g.Commit("first", "f", strings.Join(old, ""))
+	r := newReader(t, g)
 	for seed := range uint64(8) {
 		random := rand.New(rand.NewPCG(seed, 23))
 		now := slices.Clone(old)
@@ -27,7 +27,7 @@ func TestAnEditTakesLinesBackToWhereTheyWere(t *testing.T) {
 			now = slices.Replace(now, at, at+random.IntN(3), slices.Repeat([]string{fmt.Sprintln("@@ new", i)}, random.IntN(3))...)
 		}
 		g.Write("f", strings.Join(now, ""))
-		edits, err := repo.Edits(t.Context(), head)
+		edits, err := r.Edits(t.Context(), r.index.Tip())
 		g.Check(err)
 		for i, line := range now {
 			before, written := edits[0].Before(Lines{i + 1, i + 1})
