@@ -25,7 +25,7 @@ func sameManifest(a, b *manifest) bool {
 		bytes.Equal(a.encode(), b.encode()) && slices.Equal(a.warnings, b.warnings) && a.unreadable == b.unreadable
 }
 
-func TestOnlyAWholeRecordIsReadBack(t *testing.T) {
+func TestOnlyAWholeManifestIsReadBack(t *testing.T) {
 	t.Parallel()
 	data := sampleManifest().encode()
 	if got, err := decodeManifest(data); err != nil || !sameManifest(got, sampleManifest()) {
@@ -67,7 +67,7 @@ func TestASegmentCutShortWhileMappedIsRebuilt(t *testing.T) {
 	}
 }
 
-func FuzzRecord(f *testing.F) {
+func FuzzManifest(f *testing.F) {
 	f.Add(sampleManifest().encode())
 	f.Add((&manifest{}).encode())
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -24,15 +24,19 @@ func (s *Snapshot) WithIDs(ids []string) *Set {
 	for _, id := range ids {
 		wanted[id] = true
 	}
+	return s.rowsWhere(func(seg *segment, row int) bool { return wanted[string(seg.value(colIDs, row))] })
+}
+
+// rowsWhere returns the versions whose row passes test.
+func (s *Snapshot) rowsWhere(test func(seg *segment, row int) bool) *Set {
 	found := s.NewSet()
 	for _, seg := range s.ready().segments {
 		for row := range int(seg.count) {
-			if wanted[string(seg.value(colIDs, row))] {
-				found.Set(uint(seg.base) + uint(row))
+			if doc := uint(seg.base) + uint(row); s.present.Test(doc) && test(seg, row) {
+				found.Set(doc)
 			}
 		}
 	}
-	found.InPlaceIntersection(s.present)
 	return found
 }
 
@@ -48,11 +52,7 @@ func (s *Snapshot) Having(facet Facet, value string) *Set {
 
 // OfKinds returns the versions that are records of one of kinds.
 func (s *Snapshot) OfKinds(kinds ...record.Kind) *Set {
-	set := s.NewSet()
-	for doc := range s.docs.All() {
-		set.SetTo(uint(doc), slices.Contains(kinds, s.Shape(doc).Kind()))
-	}
-	return set
+	return s.rowsWhere(func(seg *segment, row int) bool { return slices.Contains(kinds, seg.shape(row).Kind()) })
 }
 
 // Named returns the versions whose id has this analysis.IDTerm.
@@ -76,34 +76,19 @@ func (s *Snapshot) Pointing(id string) (docs []Doc) {
 }
 
 // Unclosed returns the versions whose status is not closed.
-func (s *Snapshot) Unclosed() (docs []Doc) {
-	for _, seg := range s.ready().segments {
-		for row := range int(seg.count) {
-			doc := seg.base + Doc(row)
-			if !seg.shape(row).Closed() && s.present.Test(uint(doc)) {
-				docs = append(docs, doc)
-			}
-		}
-	}
-	return docs
+func (s *Snapshot) Unclosed() []Doc {
+	return listOf(s.rowsWhere(func(seg *segment, row int) bool { return !seg.shape(row).Closed() }))
 }
 
 // Containing returns the versions whose id contains text, in any case.
 func (s *Snapshot) Containing(text string) *Set {
-	found := s.NewSet()
 	needle := []byte(strings.ToLower(text))
+	if !analysis.IsASCII(text) { // lowering other letters can change their length, and so the offsets
+		return s.rowsWhere(func(seg *segment, row int) bool { return bytes.Contains(bytes.ToLower(seg.value(colIDs, row)), needle) })
+	}
+	found := s.NewSet()
 	for _, seg := range s.ready().segments {
-		ids := seg.sections[colIDs]
-		if !analysis.IsASCII(text) {
-			// Lowering other letters can change their length, and so the offsets.
-			for row := range int(seg.count) {
-				if bytes.Contains(bytes.ToLower(seg.value(colIDs, row)), needle) {
-					found.Set(uint(seg.base) + uint(row))
-				}
-			}
-			continue
-		}
-		for offset := range occurrences(lowerASCII(ids), needle) {
+		for offset := range occurrences(lowerASCII(seg.sections[colIDs]), needle) {
 			row := sort.Search(int(seg.count), func(i int) bool { return int(seg.word(colIDEnds, i)) > offset })
 			if offset+len(needle) <= int(seg.word(colIDEnds, row)) {
 				found.Set(uint(seg.base) + uint(row))
@@ -142,8 +127,7 @@ func (s *Snapshot) Titled(title string) (docs []Doc) {
 // Where returns those of docs whose record passes test, which several goroutines
 // may call at once.
 func (s *Snapshot) Where(docs *Set, test func(*record.Record) bool) *Set {
-	var list []Doc
-	Each(docs, func(doc Doc) { list = append(list, doc) })
+	list := listOf(docs)
 	passed := make([]bool, len(list))
 	s.Records(list, func() func(int, *record.Record) {
 		return func(i int, r *record.Record) { passed[i] = test(r) }

@@ -82,7 +82,8 @@ func (p *pipeline) add(line []byte) Doc {
 		return doc
 	}
 	p.dispatch()
-	if p.builtARound() && 2*p.batchSize <= p.maxBatchSize {
+	// Two batches are of each size, so that the last is seldom left to work alone.
+	if p.builtARound() && len(p.jobs)%2 == 0 && 2*p.batchSize <= p.maxBatchSize {
 		p.batchSize *= 2
 	}
 	return doc

@@ -77,3 +77,9 @@ func Each(set *Set, visit func(Doc)) {
 		visit(Doc(i))
 	}
 }
+
+func listOf(set *Set) []Doc {
+	list := make([]Doc, 0, set.Count())
+	Each(set, func(doc Doc) { list = append(list, doc) })
+	return list
+}
