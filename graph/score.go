@@ -108,15 +108,26 @@ func (g *Graph) rank() *ranking {
 	return r
 }
 
-// standing is what the order of picks depends on.
-type standing struct {
+// Scores returns the triage score of each ready bead, by id. The scale is fixed,
+// so those of two stores can be compared.
+func (g *Graph) Scores() map[string]float64 {
+	ready := g.rank().ready
+	scores := make(map[string]float64, len(ready))
+	for _, c := range ready {
+		scores[c.ID] = c.score
+	}
+	return scores
+}
+
+// precedence is what the order of picks depends on.
+type precedence struct {
 	score    float64
 	kind, id string
 	created  time.Time
 }
 
 // compare puts first the higher score. In a tie a bug comes before other work, and then what has waited longest.
-func (a standing) compare(b standing) int {
+func (a precedence) compare(b precedence) int {
 	if a.score != b.score {
 		return cmp.Compare(b.score, a.score)
 	}
@@ -124,12 +135,12 @@ func (a standing) compare(b standing) int {
 }
 
 func byScore(a, b *candidate) int {
-	return standing{a.score, a.Type, a.ID, a.Created}.compare(standing{b.score, b.Type, b.ID, b.Created})
+	return precedence{a.score, a.Type, a.ID, a.Created}.compare(precedence{b.score, b.Type, b.ID, b.Created})
 }
 
 // ComparePicks is the order of triage, for the picks of several graphs.
 func ComparePicks(a, b answer.Pick) int {
-	return standing{a.Score, a.Type, a.ID, a.Created}.compare(standing{b.Score, b.Type, b.ID, b.Created})
+	return precedence{a.Score, a.Type, a.ID, a.Created}.compare(precedence{b.Score, b.Type, b.ID, b.Created})
 }
 
 // reasons puts a score into words.

@@ -152,7 +152,7 @@ func TestTheKnownPastIsNeverOneThatWasErased(t *testing.T) {
 	}
 }
 
-// setbacks lists those of the present as "ID in COMMIT from AT".
+// setbacks lists those of the present as "ID in COMMIT".
 func setbacks(t *testing.T, p *indexertest.Project, o indexer.Options) (list []string) {
 	t.Helper()
 	p.Check(p.Pool.ServeOne(t.Context(), "", o, func(s *indexer.Store) error {
@@ -161,7 +161,7 @@ func setbacks(t *testing.T, p *indexertest.Project, o indexer.Options) (list []s
 		report, err := s.Setbacks(t.Context(), state)
 		p.Check(err)
 		for _, one := range report.Setbacks {
-			list = append(list, fmt.Sprintf("%s in %s from %s", one.ID, one.Commit.Short(), one.Source.At()))
+			list = append(list, fmt.Sprintf("%s in %s", one.ID, one.Commit.Short()))
 		}
 		return nil
 	}))
@@ -171,12 +171,12 @@ func setbacks(t *testing.T, p *indexertest.Project, o indexer.Options) (list []s
 func TestAServerSeesTheSetbacksOfAFileThatIsEditedBetweenCalls(t *testing.T) {
 	t.Parallel()
 	p := indexertest.New(t)
-	head := p.CommitOn(4, "a-1 closed 3")
+	p.CommitOn(4, "a-1 closed 3")
 	if got := setbacks(t, p, indexer.Options{}); got != nil {
 		t.Errorf("a clean file has %q", got)
 	}
 	p.Write(indexertest.ExportPath, indexertest.Export("a-1 open 1"))
-	if got, want := setbacks(t, p, indexer.Options{}), []string{"a-1 in  from " + head[:7]}; !slices.Equal(got, want) {
+	if got, want := setbacks(t, p, indexer.Options{}), []string{"a-1 in "}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -186,9 +186,9 @@ func TestUncommittedSetbacksComeInOneOrder(t *testing.T) {
 	p := indexertest.New(t)
 	p.CommitOn(4, "a-2 closed 3")
 	setbacks(t, p, indexer.Options{}) // which gives a-2 the lower number
-	head := p.CommitOn(5, "a-1 closed 3", "a-2 closed 3")[:7]
+	p.CommitOn(5, "a-1 closed 3", "a-2 closed 3")
 	p.Write(indexertest.ExportPath, indexertest.Export("a-1 open 1", "a-2 open 1"))
-	want := []string{"a-1 in  from " + head, "a-2 in  from " + head}
+	want := []string{"a-1 in ", "a-2 in "}
 	for _, o := range []indexer.Options{{}, {Rebuild: true}} {
 		if got := setbacks(t, p, o); !slices.Equal(got, want) {
 			t.Errorf("%+v: got %q, want %q", o, got, want)

@@ -8,7 +8,7 @@ import (
 )
 
 // setbacksName ends in the version of the rules that find them.
-const setbacksName = "setbacks3"
+const setbacksName = "setbacks4"
 
 // Setbacks returns those of the history that leads to a state of this store. If
 // the store has no history, the report has none, and a warning that says so.
@@ -70,9 +70,5 @@ func uncommittedSetbacks(ctx context.Context, s *Store, state *State) ([]setback
 	if err != nil {
 		return nil, err
 	}
-	setbacks := setback.InWorkingFile(committed.Snapshot, s.Compose(state.Snapshot.Docs()))
-	for i := range setbacks {
-		setbacks[i].Source = head
-	}
-	return setbacks, nil
+	return setback.InWorkingFile(committed.Snapshot, s.Compose(state.Snapshot.Docs())), nil
 }

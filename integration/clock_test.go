@@ -48,6 +48,10 @@ func TestACloseBelongsToTheCommitThatFollowsIt(t *testing.T) {
 	s.git("rebase", "-q", "main", "topic")
 	nextSecond()
 	reader.wantClosedAt("main", "t-c")
+	if early := reader.text("history", "t-a", "--at", "main"); strings.Contains(early, "closed") {
+		t.Errorf("main has a close that goes with a later commit:\n%s", early)
+	}
+	wantText(t, reader.text("history", "t-a", "--at", "HEAD~1"), "closed")
 	reader.wantDiff("~t-a", "HEAD~2", "HEAD~1")
 	reader.wantDiff("~t-b", "HEAD~1", "HEAD")
 	reader.wantClosedAt("HEAD", "t-a", "t-b", "t-c")

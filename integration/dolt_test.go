@@ -210,7 +210,7 @@ func TestACloneReadsAFetchedDatabase(t *testing.T) {
 	clone := reader.in("../clone")
 	stale := clone.run("pelican")
 	wantText(t, stale.stdout, "export last written 2026-02-01")
-	clone.follow(stale.stderr)
+	clone.in("..").follow(stale.stderr)
 	fresh := clone.run("heron")
 	wantText(t, fresh.stdout, "═══ t-a [", "as last fetched")
 	wantEqual(t, "warnings", strings.Fields(fresh.stderr))

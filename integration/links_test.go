@@ -14,6 +14,17 @@ func TestAGitNoteCitesABead(t *testing.T) {
 	s.git("config", "core.notesRef", "refs/notes/mine")
 	wantEqual(t, "blame", evidence(s, "src/oven.c:4"), "c-glaze cited")
 	wantText(t, s.text("brief", "c-glaze"), "Watch the door")
+	wantText(t, s.text("history", "c-glaze"), "Watch the door")
+}
+
+func TestAHistoryHasNoCitationFromBeforeItsBead(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.on("2026-01-01").commit(nil, "Work on an earlier k-1")
+	s.on("2026-02-01").commit([]byte(`{"id":"k-1","title":"Kiln"}`), "File it")
+	s.on("2026-02-02").commit(nil, "Fire k-1")
+	s.on("2026-03-01").commit([]byte(`{"id":"k-1","title":"Kiln","created_at":"2026-03-01T00:00:00Z"}`), "Migrate")
+	wantText(t, s.text("history", "k-1"), "commits that cite it (1)", "Fire k-1")
 }
 
 func TestProvenanceCitesABead(t *testing.T) {

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"bd-explore/indexer"
-	"bd-explore/indexer/commits"
+	"bd-explore/indexer/snapshot"
+	"bd-explore/indexer/timeline"
 	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 	"bd-explore/query/corpus"
@@ -49,6 +51,7 @@ func tellHistory(st *corpus.Store, at indexer.At, text string) (*answer.History,
 		return nil, err
 	}
 	events, last := history.Events(h.Timeline, h.All.Snapshot, h.Names, id, h.Pending)
+	events = withoutLaterClose(st, at, id, events)
 	history.NameActors(events, h.Acts(st.Context(), id))
 	for i := range events {
 		if events[i].DoltCommit != nil {
@@ -56,15 +59,40 @@ func tellHistory(st *corpus.Store, at indexer.At, text string) (*answer.History,
 		}
 	}
 	a := &answer.History{ID: id, Events: events}
+	var created time.Time
 	if last != nil {
 		a.Title = last.Title
+		created = last.Created
 	}
-	a.Commits, err = citations(st, h, append(h.Names.Former(id), id))
+	if len(events) > 0 && events[0].Date.Before(created) { // a migration may have dated the bead anew
+		created = events[0].Date
+	}
+	a.Commits, err = citations(st, h, id, created)
 	if err != nil {
 		return nil, err
 	}
 	a.Meta = corpus.About(st.Beads(h.All))
 	return a, nil
+}
+
+// withoutLaterClose cuts Dolt's events short at a close that a commit of git's does not
+// have. That came earlier by the clock, but goes with a commit that a rebase has put later.
+func withoutLaterClose(st *corpus.Store, at indexer.At, id string, events []answer.Event) []answer.Event {
+	i := len(events) - 1
+	for i >= 0 && events[i].Kind != answer.KindClosed && events[i].Kind != answer.KindReopened {
+		i--
+	}
+	if i < 0 || events[i].Kind != answer.KindClosed || events[i].DoltCommit == nil || !at.Named() || at == indexer.All {
+		return events
+	}
+	then, err := st.Open(at)
+	if err != nil || then.State.About.ClockCommit == "" {
+		return events
+	}
+	if doc, found := then.Find(id); !found || then.Snapshot.Shape(doc).Closed() {
+		return events
+	}
+	return append(events[:i], slices.DeleteFunc(events[i:], func(e answer.Event) bool { return e.DoltCommit != nil })...)
 }
 
 // openHistory returns the history that at names, and the id that text names in
@@ -107,17 +135,41 @@ func firstWarning(warnings []string) string {
 	return "; " + warnings[0]
 }
 
-// citations returns the commits whose message has the whole of one of a bead's ids, up to the end of a history.
-func citations(st *corpus.Store, h *indexer.History, ids []string) ([]answer.Citation, error) {
+// datedNames is the link.Names of a history in which a bead counts as created at some time.
+type datedNames struct {
+	timeline.Names
+	all     *snapshot.Snapshot
+	created time.Time
+}
+
+func (n datedNames) Absent(word string) []link.Name {
+	names := link.Named(n.all, word)
+	for i := range names {
+		names[i].Created = n.created
+	}
+	return names
+}
+
+// citations returns the commits that cite a bead from its creation up to the end of a history.
+func citations(st *corpus.Store, h *indexer.History, id string, created time.Time) ([]answer.Citation, error) {
 	found := []answer.Citation{}
 	code, err := h.Commits(st.Context())
 	if code == nil || err != nil {
 		return found, err
 	}
-	citing := slices.DeleteFunc(link.Citing(code.Index, ids), func(c *commits.Commit) bool { return !code.Covers(c) })
-	slices.SortStableFunc(citing, func(a, b *commits.Commit) int { return a.Time.Compare(b.Time) })
+	linker := link.New(code.Index, st.Index.Compose(snapshot.Docs{}), datedNames{h.Names, h.All.Snapshot, created})
+	notes, err := st.Index.Notes(st.Context())
+	if err != nil {
+		st.Warn(err.Error())
+	}
+	for _, note := range notes {
+		linker.AddNote(string(note.Commit), note.Text)
+	}
+	links := slices.DeleteFunc(linker.CitedFor(id, h.Names.Former(id)), func(l link.Link) bool { return !code.Covers(l.Commit) })
+	slices.SortStableFunc(links, func(a, b link.Link) int { return a.Commit.Time.Compare(b.Commit.Time) })
 	gap := ""
-	for _, commit := range citing {
+	for _, l := range links {
+		commit := l.Commit
 		files, warning, err := code.Code.Touched(st.Context(), code.Index, commit)
 		if err != nil {
 			return nil, err

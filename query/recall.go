@@ -109,7 +109,7 @@ func (r *recall) addTwins(b *corpus.Beads, filed []string) {
 		}
 		newest := slices.MaxFunc(docs, func(x, y snapshot.Doc) int { return b.Snapshot.Created(x).Compare(b.Snapshot.Created(y)) })
 		subject := b.Snapshot.Bead(newest)
-		match, found := measure.Duplicate(subject, b.Snapshot.All())
+		match, found := measure.Duplicate(newest, b.Snapshot.All())
 		if found && !match.Card.Created.After(subject.Created) && r.raise("filed "+subject.ID) {
 			r.Twins = append(r.Twins, answer.Twin{ID: subject.ID, Earlier: relative(b, match.Card.ID, "")})
 		}

@@ -4,35 +4,35 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
+	"path/filepath"
 	"strings"
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/source"
 	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/plain"
+	"bd-explore/internal/shell"
 )
-
-// fetchCommand brings the database that a project pushes to its git remote.
-const fetchCommand = "git fetch origin " + source.DoltRef + ":" + source.DoltRef
 
 // howToFetch says how a clone of a Dolt project gets its beads. We never fetch.
 func (c *Checker) howToFetch(ctx context.Context) string {
+	const refspec = source.DoltRef + ":" + source.DoltRef
+	repo := c.store.Repo
+	has := func(ref string) bool { return repo != nil && repo.HasRef(ctx, ref) }
+	fetch := func(refspec string) string {
+		return shell.New("git -C", filepath.ToSlash(cmp.Or(repo.WorkTree, repo.GitDir)), "fetch", "origin", refspec).String()
+	}
 	switch remote := c.store.SyncRemote(); {
-	case c.store.Repo != nil && c.store.Repo.HasRef(ctx, source.DoltRef):
-		return "`" + strings.Replace(fetchCommand, " refs/", " +refs/", 1) + "` brings any that were pushed since"
-	case c.store.Repo != nil && c.store.Repo.HasRef(ctx, "origin/__dolt_remote_info__"): // which bd pushes along with the database
-		return "`" + fetchCommand + "` brings them"
+	case has(source.DoltRef):
+		return "`" + fetch("+"+refspec) + "` brings any that were pushed since"
+	case has("origin/__dolt_remote_info__"): // which bd pushes along with the database
+		return "`" + fetch(refspec) + "` brings them"
 	case remote != "" && !strings.Contains(remote, "git"):
 		return "`" + c.bootstrapLine() + "` brings them from the project's Dolt remote"
-	case c.store.Repo != nil && c.hasOrigin(ctx):
-		return "if it pushes them with git, `" + fetchCommand + "` brings them; if not, whoever has the database can commit a new `bd export`"
+	case has("origin/HEAD") || has("origin/main") || has("origin/master"):
+		return "if it pushes them with git, `" + fetch(refspec) + "` brings them; if not, whoever has the database can commit a new `bd export`"
 	}
 	return "whoever has the database can commit a new `bd export`"
-}
-
-func (c *Checker) hasOrigin(ctx context.Context) bool {
-	return slices.ContainsFunc([]string{"origin/HEAD", "origin/main", "origin/master"}, func(ref string) bool { return c.store.Repo.HasRef(ctx, ref) })
 }
 
 // ExplainNoBeads adds to err, which says that the store has no export on disk, where its beads may be.
@@ -45,10 +45,8 @@ func (c *Checker) whereElse(ctx context.Context) string {
 		return why.Error()
 	}
 	var places []string
-	if c.store.Repo != nil {
-		if place := c.otherCommits(ctx); place != "" {
-			places = append(places, place)
-		}
+	if place := c.otherCommits(ctx); place != "" {
+		places = append(places, place)
 	}
 	if c.store.UsesDolt() {
 		places = append(places, "the project keeps its beads in Dolt: "+c.howToFetch(ctx))
@@ -104,10 +102,10 @@ func (c *Checker) CheckHistory(ctx context.Context, docs snapshot.Docs, warnings
 	if c.sources.WhyNoDolt != nil {
 		return c.sources.ErrNoDolt()
 	}
-	if len(warnings) > 0 {
-		return fmt.Errorf("no commit of this history has an export with beads; %s", warnings[0])
+	if len(warnings) == 0 {
+		warnings = []string{c.whereHistoryIs(ctx)}
 	}
-	return fmt.Errorf("no commit of this history has an export with beads; %s", c.whereHistoryIs(ctx))
+	return fmt.Errorf("no commit of this history has an export with beads; %s", warnings[0])
 }
 
 // whereHistoryIs says how to get a history, when no commit near has an export.

@@ -111,6 +111,6 @@ func (db database) neverHad(export *snapshot.Snapshot, d snapshot.Difference) bo
 // takesEdgeTo reports whether bd would import an edge to id. It skips those to
 // a bead that it lacks, or to a wisp.
 func (db database) takesEdgeTo(id string) bool {
-	targets := db.now.Versions(id)
-	return len(targets) > 0 && !db.now.Shape(targets[0]).Unexported()
+	target, found := db.now.Find(id)
+	return found && !db.now.Shape(target).Unexported()
 }

@@ -21,7 +21,7 @@ type finder struct {
 	all     *snapshot.Snapshot
 	// changes holds those of each bead that is concerned in the order of the commits, by IDHash.
 	changes map[uint64][]change
-	// firstParents has -1 for a commit without one.
+	// firstParents has -1 for a commit without one. It is quicker to walk than the commits.
 	firstParents []int
 }
 
@@ -70,7 +70,7 @@ func resume(t *timeline.Timeline, known *Report) (searched []bool, setbacks map[
 	for _, s := range known.Setbacks {
 		setbacks[s.Commit.ID] = append(setbacks[s.Commit.ID], s)
 	}
-	return timeline.Ancestry(t.Commits, tips...), setbacks
+	return timeline.Ancestors(t.Commits, tips...), setbacks
 }
 
 // search returns, by id, what may be the setbacks of commit i.
@@ -158,13 +158,11 @@ func (f *finder) versionAt(i int, doc snapshot.Doc) snapshot.Doc {
 
 func exists(doc snapshot.Doc) bool { return doc != snapshot.None }
 
-// setback describes a replacement that commit i made in what one of its parents had.
-func (f *finder) setback(i, parent int, r replacement) Setback {
-	c := &f.commits[i]
+// setback describes a replacement that a commit made in what one of its parents had.
+func (f *finder) setback(c *timeline.Commit, r replacement) Setback {
 	return Setback{
 		ID: f.all.ID(r.old), Commit: c.Point, Subject: c.Subject, IsMerge: len(c.From) > 1,
-		Source: f.commits[f.lastChange(parent, r.old, exists).commit].Point,
-		Lost:   r.old, Left: r.new, backwards: goesBackwards(f.all, r),
+		Lost: r.old, Left: r.new, backwards: goesBackwards(f.all, r),
 	}
 }
 
@@ -190,7 +188,7 @@ func (f *finder) inCommit(i int) (setbacks []Setback) {
 	lost := stale(f.all, pairs, wasSeen)
 	mayBeRevert := len(lost) > 0 && c.Origin == timeline.Git && f.undoesAll(i, f.lastChange(parent, lost[0].old, exists).commit)
 	for _, r := range lost {
-		s := f.setback(i, parent, r)
+		s := f.setback(c, r)
 		s.base = f.baseOf(parent, r)
 		s.MayBeRevert = mayBeRevert
 		setbacks = append(setbacks, s)
@@ -225,7 +223,7 @@ func (f *finder) baseOf(parent int, r replacement) snapshot.Doc {
 // that the merge does not have as that side left them.
 func (f *finder) inMerge(i int) (setbacks []Setback) {
 	c := &f.commits[i]
-	for p, parent := range c.From {
+	for p := range c.From {
 		pairs := pair(f.all, c.Removed(p).Docs(), func(old snapshot.Doc) snapshot.Doc { return f.versionAt(i, old) })
 		if len(pairs) == 0 {
 			continue
@@ -240,7 +238,7 @@ func (f *finder) inMerge(i int) (setbacks []Setback) {
 			if isAsAtFork && !f.isMergesOwn(c, r) {
 				continue // the other side changed it, and its own commits answer for that
 			}
-			s := f.setback(i, parent, r)
+			s := f.setback(c, r)
 			s.base = base
 			if isAsAtFork || !exists(base) {
 				// The fork does not tell what this side did, so only the times can.

@@ -35,11 +35,7 @@ func (r *Report) Encode() []byte {
 		for _, doc := range [...]snapshot.Doc{s.Lost, s.Left, s.base} {
 			w.Uint(uint64(doc))
 		}
-		for _, point := range [...]timeline.Point{s.Commit, s.Source} {
-			w.Int(int(point.Origin))
-			w.Text(point.ID)
-			w.Time(point.Time)
-		}
+		s.Commit.Write(&w)
 		w.Int(len(s.witnesses))
 		for _, doc := range s.witnesses {
 			w.Uint(uint64(doc))
@@ -52,14 +48,11 @@ func (r *Report) Encode() []byte {
 func Decode(data []byte) *Report {
 	r := wire.NewReader(data)
 	doc := func() snapshot.Doc { return snapshot.Doc(r.Uint()) }
-	point := func() timeline.Point {
-		return timeline.Point{Origin: timeline.Origin(r.Int()), ID: r.Text(), Time: r.Time()}
-	}
 	report := &Report{Basis: timeline.Basis{Tips: r.Text(), Ancestry: r.Text()}, Warnings: r.Texts(), tips: r.Texts()}
 	for range r.Len() {
 		s := Setback{
 			ID: r.Text(), Subject: r.Text(), IsMerge: r.Bool(), MayBeRevert: r.Bool(), backwards: r.Bool(),
-			Lost: doc(), Left: doc(), base: doc(), Commit: point(), Source: point(),
+			Lost: doc(), Left: doc(), base: doc(), Commit: timeline.ReadPoint(&r),
 		}
 		for range r.Len() {
 			s.witnesses = append(s.witnesses, doc())

@@ -30,8 +30,6 @@ type Setback struct {
 	// MayBeRevert is set if the commit undid all of one other and nothing else, or is yet to
 	// be made. A stale export may do that, but so does git revert, whatever subject it is given.
 	MayBeRevert bool
-	// Source is a commit that has Lost.
-	Source timeline.Point
 
 	// Lost is the version that was replaced, and Left the one that replaced it, or None.
 	Lost, Left snapshot.Doc
@@ -64,7 +62,7 @@ func (l *Loss) IsEmpty() bool {
 // Loss returns what is missing from now, a version of the bead or snapshot.None.
 // versions is any snapshot of the index.
 func (s *Setback) Loss(versions *snapshot.Snapshot, now snapshot.Doc) Loss {
-	if s.Left == snapshot.None && (now != snapshot.None || len(s.witnesses) > 0) {
+	if !exists(s.Left) && (exists(now) || len(s.witnesses) > 0) {
 		return Loss{}
 	}
 	beads := map[snapshot.Doc]*bead.Bead{snapshot.None: {}}
@@ -76,12 +74,12 @@ func (s *Setback) Loss(versions *snapshot.Snapshot, now snapshot.Doc) Loss {
 	}
 	lost := read(s.Lost)
 	loss := Loss{Bead: lost}
-	if s.Left == snapshot.None {
+	if !exists(s.Left) {
 		// Stores drop their closed beads in any case, and the history keeps them.
 		loss.Whole = lost.Live() && !lost.Unexported()
 		return loss
 	}
-	if now == snapshot.None || versions.Shape(now).Tombstone() {
+	if !exists(now) || versions.Shape(now).Tombstone() {
 		return loss
 	}
 	base := read(s.base)
@@ -118,7 +116,7 @@ func (s *Setback) Loss(versions *snapshot.Snapshot, now snapshot.Doc) Loss {
 		}
 	}
 	for _, edge := range lost.Edges {
-		if noneHas(func(b *bead.Bead) bool { return hasEdgeTo(b, edge.To) }) {
+		if noneHas(func(b *bead.Bead) bool { return b.PointsAt(edge.To) }) {
 			loss.Edges = append(loss.Edges, edge)
 		}
 	}
@@ -139,8 +137,4 @@ func hasComment(b *bead.Bead, comment bead.Comment) bool {
 	return slices.ContainsFunc(b.Comments, func(other bead.Comment) bool {
 		return strings.TrimSpace(other.Text) == strings.TrimSpace(comment.Text)
 	})
-}
-
-func hasEdgeTo(b *bead.Bead, id string) bool {
-	return slices.ContainsFunc(b.Edges, func(e bead.Edge) bool { return e.To == id })
 }

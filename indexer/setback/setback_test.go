@@ -68,7 +68,7 @@ func tell(report *Report, all *snapshot.Snapshot) (told []string) {
 		} else if loss.Close {
 			what = "close"
 		}
-		told = append(told, fmt.Sprintf("%s lost the %s of %s, which %s has", s.Commit.ID, what, s.ID, s.Source.ID))
+		told = append(told, fmt.Sprintf("%s lost the %s of %s", s.Commit.ID, what, s.ID))
 	}
 	return told
 }
@@ -78,7 +78,7 @@ func TestFind(t *testing.T) {
 	for name, c := range map[string]struct{ story, want []string }{
 		"a stale export": {
 			story: []string{"a: open", "b a: closed", "c b: open"},
-			want:  []string{"c lost the close of a-1, which b has"},
+			want:  []string{"c lost the close of a-1"},
 		},
 		"a bead is reopened":      {story: []string{"a: open", "b a: closed", "c b: reopened"}},
 		"a commit is reverted":    {story: []string{"a: open", "b a: closed", "revert b: open"}},
@@ -91,15 +91,15 @@ func TestFind(t *testing.T) {
 		"deleted beside an edit":  {story: []string{"a: open older", "b a: commented older", "c a: older", "m b c: older"}},
 		"an edited version comes back": {
 			story: []string{"a: local", "b a: reopened newer", "c b: local"},
-			want:  []string{"c lost the text of a-1, which b has", "c lost the bead of a-3, which b has"},
+			want:  []string{"c lost the text of a-1", "c lost the bead of a-3"},
 		},
 		"a stale export lacks what was filed since": {
 			story: []string{"a: open older", "b a: closed older newer", "c b: open"},
-			want:  []string{"c lost the close of a-1, which b has", "c lost the bead of a-3, which b has"},
+			want:  []string{"c lost the close of a-1", "c lost the bead of a-3"},
 		},
 		"a merge drops one side": {
 			story: []string{"a: open", "b a: closed", "c a: open newer", "m c b: open newer"},
-			want:  []string{"m lost the close of a-1, which b has"},
+			want:  []string{"m lost the close of a-1"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -19,7 +19,7 @@ func pair(all *snapshot.Snapshot, removed snapshot.Docs, successor func(old snap
 			continue
 		}
 		next := successor(old)
-		if next == snapshot.None || all.Digest(next) != all.Digest(old) && !all.Shape(next).Tombstone() {
+		if !exists(next) || all.Digest(next) != all.Digest(old) && !all.Shape(next).Tombstone() {
 			pairs = append(pairs, replacement{old, next})
 		}
 	}
@@ -29,7 +29,7 @@ func pair(all *snapshot.Snapshot, removed snapshot.Docs, successor func(old snap
 // goesBackwards reports whether a bead's time of update fell by more than
 // rounding. If its time of creation moved too, a migration changed the clock.
 func goesBackwards(all *snapshot.Snapshot, r replacement) bool {
-	return r.new != snapshot.None &&
+	return exists(r.new) &&
 		all.Updated(r.new).Before(all.Updated(r.old).Truncate(time.Second)) &&
 		all.Created(r.new).Sub(all.Created(r.old)).Abs() <= time.Second
 }
@@ -54,7 +54,7 @@ func isSameTime(a, b time.Time) bool { return a.Sub(b).Abs() < time.Second }
 // standsStill reports whether a bead's time of update stayed, as it does when only
 // its comments, labels or edges change.
 func standsStill(all *snapshot.Snapshot, r replacement) bool {
-	return r.new != snapshot.None && isSameTime(all.Updated(r.new), all.Updated(r.old))
+	return exists(r.new) && isSameTime(all.Updated(r.new), all.Updated(r.old))
 }
 
 func hasComments(all *snapshot.Snapshot, doc snapshot.Doc) bool {
@@ -68,7 +68,7 @@ func omitsComments(all *snapshot.Snapshot, pairs []replacement) bool {
 	stripped := 0
 	for _, r := range pairs {
 		switch {
-		case r.new == snapshot.None:
+		case !exists(r.new):
 		case hasComments(all, r.new):
 			return false
 		case hasComments(all, r.old):
@@ -98,7 +98,7 @@ func stale(all *snapshot.Snapshot, pairs []replacement, wasSeen func(replacement
 	}
 	commentsTell := !omitsComments(all, pairs)
 	return slices.DeleteFunc(slices.Clone(pairs), func(r replacement) bool {
-		if r.new == snapshot.None {
+		if !exists(r.new) {
 			return all.Created(r.old).Before(written) // the export would have had it, unless it was deleted
 		}
 		mayLose := goesBackwards(all, r) || commentsTell && standsStill(all, r)
@@ -107,11 +107,11 @@ func stale(all *snapshot.Snapshot, pairs []replacement, wasSeen func(replacement
 }
 
 // InWorkingFile returns, by id, the setbacks of a working file against the export
-// of the last commit. working must be able to read the versions of both. Their
-// Source is left to the caller.
+// of the last commit. working must be able to read the versions of both.
 func InWorkingFile(committed, working *snapshot.Snapshot) (setbacks []Setback) {
 	pairs := pair(working, committed.Docs().Without(working.Docs()), func(old snapshot.Doc) snapshot.Doc {
-		return append(working.Versions(working.ID(old)), snapshot.None)[0]
+		now, _ := working.Find(working.ID(old))
+		return now
 	})
 	for _, r := range stale(working, pairs, func(replacement) bool { return false }) {
 		setbacks = append(setbacks, Setback{

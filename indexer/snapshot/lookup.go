@@ -17,6 +17,14 @@ func (s *Snapshot) Versions(id string) []Doc {
 	return slices.DeleteFunc(s.Named(analysis.IDTerm(id)), func(doc Doc) bool { return string(s.id(doc)) != id })
 }
 
+// Find returns the first of Versions, which in an export is the only one, or None.
+func (s *Snapshot) Find(id string) (doc Doc, found bool) {
+	if docs := s.Versions(id); len(docs) > 0 {
+		return docs[0], true
+	}
+	return None, false
+}
+
 // WithIDs returns the versions whose id is among ids. It reads every id,
 // which for many is far quicker than a call of Versions for each.
 func (s *Snapshot) WithIDs(ids []string) *Set {

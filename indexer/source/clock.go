@@ -112,7 +112,7 @@ func (c clock) replay(t *timeline.Timeline, all *snapshot.Snapshot) (start timel
 	for end > 1 && t.Commits[end-1].Time.After(c.end()) {
 		end--
 	}
-	isAncestor := timeline.Ancestry(t.Commits, end-1)
+	isAncestor := timeline.Ancestors(t.Commits, end-1)
 
 	isClosed := func(doc snapshot.Doc) bool { return doc != snapshot.None && all.Shape(doc).Closed() }
 	instead = map[string]snapshot.Doc{}

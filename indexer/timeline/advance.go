@@ -105,8 +105,8 @@ func (c *Commit) compare(parentKeys []string, differ Differ) error {
 	return nil
 }
 
-// Ancestry marks some tips and their ancestors among commits, which has parents first.
-func Ancestry(commits []Commit, tips ...int) []bool {
+// Ancestors marks some tips and their ancestors among commits, which has parents first.
+func Ancestors(commits []Commit, tips ...int) []bool {
 	marked := make([]bool, len(commits))
 	for _, tip := range tips {
 		marked[tip] = true
@@ -122,7 +122,7 @@ func Ancestry(commits []Commit, tips ...int) []bool {
 // inOrder picks tip and its ancestors from commits, which has parents first,
 // and orders them by time. A commit dated before its parent counts as just after it.
 func inOrder(commits []Commit, tip int) []Commit {
-	wanted := Ancestry(commits, tip)
+	wanted := Ancestors(commits, tip)
 	order := make([]int, 0, len(commits))
 	times := make([]time.Time, len(commits))
 	for i := range commits {

@@ -19,7 +19,7 @@ func (t *Timeline) Encode() []byte {
 	w.Int(len(t.Commits))
 	for i := range t.Commits {
 		c := &t.Commits[i]
-		writePoint(&w, c.Point)
+		c.Point.Write(&w)
 		w.Text(c.Author)
 		w.Time(c.AuthorTime)
 		w.Text(c.Subject)
@@ -50,7 +50,7 @@ func Decode(data []byte) *Timeline {
 	for i := range t.Commits {
 		c := &t.Commits[i]
 		*c = Commit{
-			Point: readPoint(&r), Author: r.Text(), AuthorTime: r.Time(), Subject: r.Text(),
+			Point: ReadPoint(&r), Author: r.Text(), AuthorTime: r.Time(), Subject: r.Text(),
 			Cut: r.Bool(), Gap: Gap(r.Int()), added: r.Bytes(), Renames: readRenames(&r), Entry: readEntry(&r),
 		}
 		start := len(from)
@@ -83,7 +83,7 @@ func (p *Past) Encode() []byte {
 	for _, points := range [][]Point{p.Tips, p.points} {
 		w.Int(len(points))
 		for _, point := range points {
-			writePoint(&w, point)
+			point.Write(&w)
 		}
 	}
 	writeRenames(&w, p.renames)
@@ -104,7 +104,7 @@ func DecodePast(data []byte) *Past {
 	for _, points := range []*[]Point{&p.Tips, &p.points} {
 		*points = make([]Point, r.Len())
 		for i := range *points {
-			(*points)[i] = readPoint(&r)
+			(*points)[i] = ReadPoint(&r)
 		}
 	}
 	p.renames = readRenames(&r)
@@ -204,13 +204,15 @@ func readNames(r *wire.Reader) Names {
 	return n
 }
 
-func writePoint(w *wire.Writer, p Point) {
+// Write adds the point to w.
+func (p Point) Write(w *wire.Writer) {
 	w.Int(int(p.Origin))
 	w.Text(p.ID)
 	w.Time(p.Time)
 	w.Text(p.Key)
 }
 
-func readPoint(r *wire.Reader) Point {
+// ReadPoint is the inverse of Point.Write.
+func ReadPoint(r *wire.Reader) Point {
 	return Point{Origin: Origin(r.Int()), ID: r.Text(), Time: r.Time(), Key: r.Text()}
 }

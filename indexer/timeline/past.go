@@ -73,13 +73,6 @@ func (p *Past) MoveTip(tip Point) bool {
 	return true
 }
 
-// Count returns the number of beads that docs are versions of.
-func (p *Past) Count(docs *snapshot.Set) int {
-	var beads snapshot.Set
-	snapshot.Each(docs, func(doc snapshot.Doc) { beads.Set(uint(p.Bead(doc))) })
-	return int(beads.Count())
-}
-
 // AddPresent adds the states of beads that only the present has, and makes the
 // versions of a renamed bead those of one.
 func (p *Past) AddPresent(present *snapshot.Snapshot, index *snapshot.Index) {
@@ -137,15 +130,20 @@ func (p *Past) changesARenamedID(present *snapshot.Snapshot, index *snapshot.Ind
 // follow sets Names for renames that end in latest, and numbers the beads by their current ids.
 func (p *Past) follow(renames []Rename, latest, all *snapshot.Snapshot) {
 	p.Names = NewNames(renames, latest, all)
-	numbers := make(map[string]int, p.Beads)
+	number(p, func(doc snapshot.Doc) string { return p.Names.Of(all, doc) })
+}
+
+// number numbers the beads of p anew. Versions are of one bead if they have the same key.
+func number[K comparable](p *Past, keyOf func(snapshot.Doc) K) {
+	numbers := make(map[K]int, p.Docs.Len())
 	for doc := range p.Docs.All() {
-		id := p.Names.Of(all, doc)
-		number, numbered := numbers[id]
-		if !numbered {
-			number = len(numbers)
-			numbers[id] = number
+		key := keyOf(doc)
+		n, isNumbered := numbers[key]
+		if !isNumbered {
+			n = len(numbers)
+			numbers[key] = n
 		}
-		p.setRow(doc, p.Recency(doc), number)
+		p.setRow(doc, p.Recency(doc), n)
 	}
 	p.Beads = len(numbers)
 }
@@ -187,18 +185,13 @@ func (t *Timeline) Past(index *snapshot.Index) *Past {
 	}
 
 	p.rows = make([]byte, rowSize*end)
-	numbers := make(map[uint64]int, len(docs))
 	for _, doc := range docs {
-		number, numbered := numbers[all.IDHash(doc)]
-		if !numbered {
-			number = len(numbers)
-			numbers[all.IDHash(doc)] = number
-		}
-		p.setRow(doc, recency[lastSeen[doc]], number)
+		p.setRow(doc, recency[lastSeen[doc]], 0)
 	}
-	p.Beads = len(numbers)
 	if len(p.renames) > 0 {
 		p.follow(p.renames, index.Compose(p.tipDocs[len(p.tipDocs)-1], nil), index.Compose(p.Docs, nil))
+	} else {
+		number(p, all.IDHash)
 	}
 	return p
 }

@@ -1,6 +1,9 @@
 package bead
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The edge types that bd's readiness rule reads. It matches them to the letter.
 const (
@@ -87,6 +90,11 @@ var relations = []struct{ kind, out, in string }{
 	{"tracks", "tracks", "tracked by"},
 	{"caused-by", "caused by", "caused"},
 	{"validates", "validates", "validated by"},
+}
+
+// PointsAt reports whether the bead has an edge to id.
+func (c *Card) PointsAt(id string) bool {
+	return slices.ContainsFunc(c.Edges, func(e Edge) bool { return e.To == id })
 }
 
 // Successor returns the edge by which another bead stands for this one, if there is one.

@@ -172,7 +172,7 @@ func TestTheWordThatMatters(t *testing.T) {
 		for _, titles := range [][2]string{{c.a, c.b}, {c.b, c.a}} {
 			beads := []filed{{ID: "k-1", Title: titles[0], Description: fault}, {ID: "k-2", Title: titles[1], Description: fault}}
 			withFirst(t, beads, func(s *Subject, others *snapshot.Set) {
-				if _, found := s.measure.Duplicate(s.Bead, others); found != c.isDuplicate {
+				if _, found := s.measure.Duplicate(s.measure.snap.Versions(s.ID)[0], others); found != c.isDuplicate {
 					t.Errorf("%q: got %t", titles, found)
 				}
 			})
@@ -200,7 +200,7 @@ func TestOneTitleIsNotAlwaysOnePieceOfWork(t *testing.T) {
 	} {
 		withFirst(t, c.beads, func(s *Subject, others *snapshot.Set) {
 			got := ""
-			if match, found := s.measure.Duplicate(s.Bead, others); found {
+			if match, found := s.measure.Duplicate(s.measure.snap.Versions(s.ID)[0], others); found {
 				got = match.Card.ID
 			}
 			if got != c.want {
@@ -210,18 +210,18 @@ func TestOneTitleIsNotAlwaysOnePieceOfWork(t *testing.T) {
 	}
 }
 
-func TestABeadThatIsJustFiledNeedNotBeInTheSnapshot(t *testing.T) {
+func TestABeadThatIsJustFiledNeedsOnlyATitle(t *testing.T) {
 	t.Parallel()
-	beads := []filed{{ID: "k-1", Title: "Rotate the signing keys", Description: "They are two years old."}, {ID: "k-2", Title: "Sign the releases"}}
-	withFirst(t, beads, func(s *Subject, _ *snapshot.Set) {
-		var got []string
-		for _, title := range []string{"Rotate the signing keys", "Rotate the backups", ""} {
-			if match, found := s.measure.Duplicate(&bead.Bead{Card: bead.Card{Title: title}}, s.measure.snap.All()); found {
+	earlier := []filed{{ID: "k-1", Title: "Rotate the signing keys", Description: "They are two years old."}, {ID: "k-2", Title: "Sign the releases"}}
+	var got []string
+	for _, title := range []string{"Rotate the signing keys", "Rotate the backups", ""} {
+		withFirst(t, append([]filed{{ID: "k-3", Title: title}}, earlier...), func(s *Subject, others *snapshot.Set) {
+			if match, found := s.measure.Duplicate(s.measure.snap.Versions(s.ID)[0], others); found {
 				got = append(got, title+": "+match.Card.ID)
 			}
-		}
-		if !slices.Equal(got, []string{"Rotate the signing keys: k-1"}) {
-			t.Errorf("got %q", got)
-		}
-	})
+		})
+	}
+	if !slices.Equal(got, []string{"Rotate the signing keys: k-1"}) {
+		t.Errorf("got %q", got)
+	}
 }

@@ -16,6 +16,8 @@ import (
 type candidate struct {
 	doc   snapshot.Doc
 	guess float32
+	// words counts those that it is known to share.
+	words int32
 }
 
 // overlap is what the words that a version shares with a subject add up to.
@@ -64,7 +66,7 @@ func (s *Subject) candidates(among *snapshot.Set, follow func(*term) ([]snapshot
 		m.overlaps[doc] = overlap{}
 		o.share += untold
 		if isEnough(o) {
-			found = append(found, candidate{doc, o.guess * float32(timeOdds(s.Created, m.snap.Created(doc)))})
+			found = append(found, candidate{doc, o.guess * float32(timeOdds(s.Created, m.snap.Created(doc))), o.words})
 		}
 	}
 	return found
@@ -130,7 +132,7 @@ func (s *Subject) contemporaries(among *snapshot.Set) (found []candidate) {
 	snap := s.measure.snap
 	snapshot.Each(among, func(doc snapshot.Doc) {
 		if snap.Shape(doc).IsBead() {
-			found = append(found, candidate{doc, float32(timeOdds(s.Created, snap.Created(doc)))})
+			found = append(found, candidate{doc: doc, guess: float32(timeOdds(s.Created, snap.Created(doc)))})
 		}
 	})
 	return found

@@ -26,32 +26,30 @@ const (
 	leastShared = 4
 )
 
-// Duplicate returns the bead in among that b is likely a duplicate of. It keeps to pairs that are
+// Duplicate returns the bead in among that a version is likely a duplicate of. It keeps to pairs that are
 // worth someone's attention, and would rather miss one. Its cost does not grow with the store.
-//
-// b may have been filed just now, and need not be in the snapshot. A bead with its id is
-// b itself, or another store's copy of it.
-func (m *Measure) Duplicate(b *bead.Bead, among *snapshot.Set) (Match, bool) {
-	if !mayRepeat(&b.Card) {
+func (m *Measure) Duplicate(doc snapshot.Doc, among *snapshot.Set) (Match, bool) {
+	own := carded{doc, m.snap.Card(doc)}
+	if !mayRepeat(own.Card) {
 		return Match{}, false
 	}
-	near := m.titledLike(&b.Card, among)
-	if isRoutine(&b.Card, near) {
+	near := m.titledLike(own.Card, among)
+	if isRoutine(own.Card, near) {
 		return Match{}, false
 	}
 	var s *Subject // most beads are told from the others by their titles, and their prose is not read
 	var repeated []Match
 	for _, other := range near {
-		least, isApart := m.scoreNeeded(b, other)
+		least, isApart := m.scoreNeeded(own, other)
 		if isApart {
 			continue
 		}
 		if s == nil {
-			s = m.Subject(b)
+			s = m.Subject(m.snap.Bead(doc))
 		}
-		match := s.match(other.Doc)
-		sharesEnough := match.sharedWords() >= leastShared || haveOneTitle(&b.Card, other.Card)
-		if match.Score >= least && sharesEnough && !knowEachOther(b, m.snap.Bead(other.Doc)) {
+		match := s.match(other.doc)
+		sharesEnough := match.sharedWords() >= leastShared || haveOneTitle(own.Card, other.Card)
+		if match.Score >= least && sharesEnough && !knowEachOther(s.Bead, m.snap.Bead(other.doc)) {
 			repeated = append(repeated, match)
 		}
 	}
@@ -61,32 +59,47 @@ func (m *Measure) Duplicate(b *bead.Bead, among *snapshot.Set) (Match, bool) {
 	return slices.MinFunc(repeated, s.likelierFirst), true
 }
 
-// titledLike returns a few other beads in among whose titles are near enough to c's. They are yet to be measured.
-func (m *Measure) titledLike(c *bead.Card, among *snapshot.Set) (near []Match) {
-	const mostMet, mostKept = 12, 6
+// carded is a version with its card.
+type carded struct {
+	doc snapshot.Doc
+	*bead.Card
+}
+
+// titledLike returns a few other beads in among whose titles are near enough to c's.
+// One with its id is c itself, or another store's copy of it.
+func (m *Measure) titledLike(c *bead.Card, among *snapshot.Set) (near []carded) {
+	const mostMet, mostKept = 24, 6
+	// mostLone bounds the titles that are read for having one word in common.
+	const mostLone = 6
 	title := m.subject(&bead.Bead{Card: *c}, m.readTitle(c.Title))
 	inTitles := func(t *term) ([]snapshot.Posting, bool) { return t.inTitles, t.holders < mostHolders }
 	mayBeNear := func(o overlap) bool { return o.share >= leastLone || o.words > 1 && o.share >= leastTitle*leastTitle }
-	met := 0
+	met, lone := 0, 0
 	for guessed := range m.inOrder(title.candidates(among, inTitles, mayBeNear)) {
+		if met == mostMet || len(near) == mostKept {
+			break
+		}
+		met++
+		if guessed.words == 1 {
+			lone++
+			if lone > mostLone {
+				continue
+			}
+		}
 		other := m.snap.Card(guessed.doc)
 		isOther := other.ID != c.ID && mayRepeat(other) && !m.snap.Shape(guessed.doc).Unexported()
 		if isOther && cosine(title.weights, m.readTitle(other.Title)) >= leastTitle {
-			near = append(near, Match{Doc: guessed.doc, Card: other})
-		}
-		met++
-		if met == mostMet || len(near) == mostKept {
-			break
+			near = append(near, carded{guessed.doc, other})
 		}
 	}
 	return near
 }
 
 // isRoutine reports whether work with c's title has been finished more than once, as for each release.
-func isRoutine(c *bead.Card, near []Match) bool {
+func isRoutine(c *bead.Card, near []carded) bool {
 	finished := 0
 	for _, other := range near {
-		if !other.Card.Live() && haveOneTitle(c, other.Card) {
+		if !other.Live() && haveOneTitle(c, other.Card) {
 			finished++
 		}
 	}
@@ -99,18 +112,17 @@ func haveOneTitle(a, b *bead.Card) bool {
 
 // scoreNeeded returns the least score with which x repeats another bead, unless the two are alike for some other reason, or
 // differ in the word that matters. Those rules are about where words stand, and know only the ones that hold English together.
-func (m *Measure) scoreNeeded(x *bead.Bead, other Match) (least float64, isApart bool) {
-	y := other.Card
+func (m *Measure) scoreNeeded(x, y carded) (least float64, isApart bool) {
 	switch {
-	case isWithin(&x.Card, y) || isWithin(y, &x.Card):
+	case isWithin(x.Card, y.Card) || isWithin(y.Card, x.Card):
 		return 0, true
-	case haveOneTitle(&x.Card, y):
-		return leastScore, haveOtherParents(&x.Card, y) // the same step of two plans
+	case haveOneTitle(x.Card, y.Card):
+		return leastScore, haveOtherParents(x.Card, y.Card) // the same step of two plans
 	}
 	a, b := m.sideBySide(x.Title, y.Title)
 	// A fault is often told as what does not happen: "Retry uploads", "Uploads are not retried".
-	areDescribed := x.Description != "" && m.snap.Shape(other.Doc).Fields().Has(record.FieldDescription)
-	isRetold := areDescribed && !slices.Equal(a.shared, b.shared)
+	isDescribed := func(v carded) bool { return m.snap.Shape(v.doc).Fields().Has(record.FieldDescription) }
+	isRetold := isDescribed(x) && isDescribed(y) && !slices.Equal(a.shared, b.shared)
 	switch {
 	case a.negates() != b.negates() && !isRetold:
 		return 0, true

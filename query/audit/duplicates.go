@@ -36,9 +36,8 @@ func Duplicates(ctx context.Context, snap *snapshot.Snapshot, allowed *snapshot.
 		if allowed.Test(uint(doc)) {
 			among = all
 		}
-		b := snap.Bead(doc)
-		if match, ok := measure.Duplicate(b, among); ok {
-			found = append(found, describeDuplicate(housed{&b.Card, homeOf(doc)}, housed{match.Card, homeOf(match.Doc)}, alike.Similarity(match.Score)))
+		if match, ok := measure.Duplicate(doc, among); ok {
+			found = append(found, describeDuplicate(housed{snap.Card(doc), homeOf(doc)}, housed{match.Card, homeOf(match.Doc)}, alike.Similarity(match.Score)))
 		}
 	}
 	slices.SortFunc(found, func(a, b answer.Duplicate) int {
@@ -56,13 +55,6 @@ func Duplicates(ctx context.Context, snap *snapshot.Snapshot, allowed *snapshot.
 		closed[dropped] = true
 		return repeats
 	}), nil
-}
-
-func compareAges(a, b *bead.Card) int {
-	if order := a.Created.Compare(b.Created); order != 0 {
-		return order
-	}
-	return strings.Compare(a.ID, b.ID)
 }
 
 // housed is a bead and where it is.
@@ -100,5 +92,5 @@ func ratherKeep(live, other *bead.Card) bool {
 	case isTaken(live) != isTaken(other):
 		return isTaken(live)
 	}
-	return compareAges(live, other) < 0
+	return cmp.Or(live.Created.Compare(other.Created), strings.Compare(live.ID, other.ID)) < 0
 }

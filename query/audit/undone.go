@@ -97,14 +97,9 @@ func hasAll(changes, wanted []answer.Change) bool {
 	})
 }
 
-// version returns the version that a snapshot has of a bead, or snapshot.None.
-func version(snap *snapshot.Snapshot, id string) snapshot.Doc {
-	return append(snap.Versions(id), snapshot.None)[0]
-}
-
 // missing returns the loss of a setback, without what has ceased to matter.
 func (l Losses) missing(s *setback.Setback) setback.Loss {
-	now := version(l.state, s.ID)
+	now, _ := l.state.Find(s.ID)
 	loss := s.Loss(l.state, now)
 	switch {
 	case loss.IsEmpty() || !loss.Bead.IsWork():
@@ -122,17 +117,13 @@ func (l Losses) missing(s *setback.Setback) setback.Loss {
 // isMoot reports whether an edge that a bead lost is past restoring: the target
 // is gone or done, or another edge has taken its place.
 func (l Losses) isMoot(card *bead.Card, e bead.Edge) bool {
-	target := version(l.state, e.To)
-	if target == snapshot.None || !l.state.Card(target).Live() {
+	target, found := l.state.Find(e.To)
+	if !found || !l.state.Card(target).Live() {
 		return true
 	}
 	hasNewParent := e.IsParent() && slices.ContainsFunc(card.Edges, bead.Edge.IsParent)
-	isReversed := (e.IsParent() || e.IsBlocker()) && pointsAt(l.state.Card(target), card.ID)
+	isReversed := (e.IsParent() || e.IsBlocker()) && l.state.Card(target).PointsAt(card.ID)
 	return hasNewParent || isReversed
-}
-
-func pointsAt(c *bead.Card, id string) bool {
-	return slices.ContainsFunc(c.Edges, func(e bead.Edge) bool { return e.To == id })
 }
 
 func (l Losses) describe(s *setback.Setback, loss setback.Loss) Loss {
@@ -152,7 +143,8 @@ func (l Losses) describe(s *setback.Setback, loss setback.Loss) Loss {
 		u.Changes = []answer.Change{{Field: "status", Old: loss.Bead.Status}}
 		return Loss{Undone: u}
 	}
-	u.Ref = answer.RefOf(l.state.Card(version(l.state, s.ID)))
+	now, _ := l.state.Find(s.ID)
+	u.Ref = answer.RefOf(l.state.Card(now))
 	var closed *bead.Bead
 	if loss.Close {
 		closed = loss.Bead

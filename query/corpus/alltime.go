@@ -37,12 +37,17 @@ func (h *allTime) within(state indexer.State) *Beads {
 }
 
 // Find returns the last version that is whole.
-func (h *allTime) Find(id string) (snapshot.Doc, bool) {
+func (h *allTime) Find(id string) (snapshot.Doc, bool) { return h.last(id, h.Prefer) }
+
+func (h *allTime) LastState(id string) (snapshot.Doc, bool) { return h.last(id, h.compareStates) }
+
+// last returns the version of a bead that compare puts last.
+func (h *allTime) last(id string, compare func(a, b snapshot.Doc) int) (snapshot.Doc, bool) {
 	docs := h.past.Names.Versions(h.snap, id)
 	if len(docs) == 0 {
 		return snapshot.None, false
 	}
-	return slices.MaxFunc(docs, h.Prefer), true
+	return slices.MaxFunc(docs, compare), true
 }
 
 func (h *allTime) IDOf(doc snapshot.Doc) string { return h.past.Names.Of(h.snap, doc) }
@@ -75,7 +80,7 @@ func (h *allTime) ShowAt(around *Beads) string {
 	return around.FixedAt()
 }
 
-func (h *allTime) standing(doc snapshot.Doc) snapshot.Doc {
+func (h *allTime) representative(doc snapshot.Doc) snapshot.Doc {
 	doc, _ = h.Find(h.IDOf(doc))
 	return doc
 }
@@ -126,14 +131,6 @@ func (h *allTime) judged(passed *snapshot.Set) *snapshot.Set {
 		docs.SetTo(uint(doc), passed.Test(uint(judged)))
 	}
 	return docs
-}
-
-func (h *allTime) LastState(id string) (snapshot.Doc, bool) {
-	docs := h.past.Names.Versions(h.snap, id)
-	if len(docs) == 0 {
-		return snapshot.None, false
-	}
-	return slices.MaxFunc(docs, h.compareStates), true
 }
 
 func (h *allTime) statusNow(doc snapshot.Doc, c *bead.Card) string {

@@ -40,8 +40,8 @@ type era interface {
 	// ShowAt returns the --at with which show gives the beads of a moment from Around, or "" if it needs none.
 	ShowAt(around *Beads) string
 
-	// standing returns the version that stands for doc's bead.
-	standing(doc snapshot.Doc) snapshot.Doc
+	// representative returns the version that stands for doc's bead.
+	representative(doc snapshot.Doc) snapshot.Doc
 	// judged turns the versions that pass some filters into those of the beads that pass.
 	judged(passed *snapshot.Set) *snapshot.Set
 	// versions tells which versions are of one bead. It is nil if no two are.

@@ -21,9 +21,7 @@ func (s graphSource) Card(id string) (*bead.Card, bool) {
 }
 
 func (s graphSource) Dependents(id string) []*bead.Card {
-	return slices.DeleteFunc(s.cards(s.Snapshot.Pointing(id)), func(c *bead.Card) bool {
-		return !slices.ContainsFunc(c.Edges, func(e bead.Edge) bool { return e.To == id })
-	})
+	return slices.DeleteFunc(s.cards(s.Snapshot.Pointing(id)), func(c *bead.Card) bool { return !c.PointsAt(id) })
 }
 
 func (s graphSource) Unclosed() []*bead.Card { return s.cards(s.Snapshot.Unclosed()) }
@@ -32,7 +30,7 @@ func (s graphSource) Unclosed() []*bead.Card { return s.cards(s.Snapshot.Unclose
 func (s graphSource) cards(docs []snapshot.Doc) []*bead.Card {
 	beads := make([]snapshot.Doc, 0, len(docs))
 	for _, doc := range docs {
-		doc = s.standing(doc)
+		doc = s.representative(doc)
 		if doc != snapshot.None && s.Snapshot.Shape(doc).IsBead() {
 			beads = append(beads, doc)
 		}

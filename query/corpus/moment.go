@@ -11,14 +11,6 @@ import (
 // moment is the era of one state.
 type moment struct{ b *Beads }
 
-func (m moment) Find(id string) (snapshot.Doc, bool) {
-	docs := m.b.Snapshot.Versions(id)
-	if len(docs) == 0 {
-		return snapshot.None, false
-	}
-	return docs[0], true
-}
-
 // exists reports whether a bead has exactly this id, and is no tombstone.
 func (m moment) exists(id string) bool {
 	doc, found := m.Find(id)
@@ -54,14 +46,15 @@ func (m moment) mark(hit *answer.Hit, _ snapshot.Doc, _ *Beads) {
 	}
 }
 
-func (m moment) LastState(id string) (snapshot.Doc, bool)  { return m.Find(id) }
-func (m moment) IDOf(doc snapshot.Doc) string              { return m.b.Snapshot.ID(doc) }
-func (m moment) Latest() *Beads                            { return m.b }
-func (m moment) Around(snapshot.Doc) (*Beads, error)       { return m.b, nil }
-func (m moment) standing(doc snapshot.Doc) snapshot.Doc    { return doc }
-func (m moment) judged(passed *snapshot.Set) *snapshot.Set { return passed }
-func (m moment) versions() rank.Versions                   { return nil }
-func (m moment) renames() timeline.Names                   { return timeline.Names{} }
+func (m moment) Find(id string) (snapshot.Doc, bool)          { return m.b.Snapshot.Find(id) }
+func (m moment) LastState(id string) (snapshot.Doc, bool)     { return m.Find(id) }
+func (m moment) IDOf(doc snapshot.Doc) string                 { return m.b.Snapshot.ID(doc) }
+func (m moment) Latest() *Beads                               { return m.b }
+func (m moment) Around(snapshot.Doc) (*Beads, error)          { return m.b, nil }
+func (m moment) representative(doc snapshot.Doc) snapshot.Doc { return doc }
+func (m moment) judged(passed *snapshot.Set) *snapshot.Set    { return passed }
+func (m moment) versions() rank.Versions                      { return nil }
+func (m moment) renames() timeline.Names                      { return timeline.Names{} }
 
 func (m moment) statusNow(_ snapshot.Doc, c *bead.Card) string {
 	return m.b.Since.Status(c.ID, c.Status)

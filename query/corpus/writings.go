@@ -41,11 +41,7 @@ func (c *Corpus) WithWritings() *Corpus {
 
 // Commit returns the version that is a commit's message, unless that says nothing.
 func (w *Writings) Commit(hash string) (snapshot.Doc, bool) {
-	docs := w.Snapshot.Versions(record.CommitPrefix + hash)
-	if len(docs) == 0 {
-		return snapshot.None, false
-	}
-	return docs[0], true
+	return w.Snapshot.Find(record.CommitPrefix + hash)
 }
 
 // SetOf returns the messages of the commits with some hashes, and the sections of the documents at some paths.

@@ -127,7 +127,11 @@ func anyOf(having having) func(*Selection, syntax.Filter) error {
 			}
 			passed.InPlaceUnion(docs)
 		}
-		s.keep(passed, f.Negated)
+		if f.Negated {
+			s.Drop(passed)
+		} else {
+			s.Keep(passed)
+		}
 		return nil
 	}
 }

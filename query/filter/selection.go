@@ -44,14 +44,6 @@ func (s *Selection) Keep(docs *snapshot.Set) { s.allowed.InPlaceIntersection(doc
 // Drop takes docs out of the selection.
 func (s *Selection) Drop(docs *snapshot.Set) { s.allowed.InPlaceDifference(docs) }
 
-func (s *Selection) keep(docs *snapshot.Set, negated bool) {
-	if negated {
-		s.Drop(docs)
-	} else {
-		s.Keep(docs)
-	}
-}
-
 // Query returns a ranking's query for a question, with all that the filters and the corpus settle.
 func (s *Selection) Query(q syntax.Question) rank.Query {
 	query := rank.Query{

@@ -17,17 +17,14 @@ func Diff(from, to *snapshot.Snapshot, renaming Renaming, keep func(snapshot.Dif
 		case !keep(difference):
 			continue
 		case difference.Old == snapshot.None:
-			d.Added = append(d.Added, entry(to.Card(difference.New)))
+			d.Added = append(d.Added, answer.Entry{Ref: answer.RefOf(to.Card(difference.New))})
 		case difference.New == snapshot.None:
-			d.Removed = append(d.Removed, entry(from.Card(difference.Old)))
+			d.Removed = append(d.Removed, answer.Entry{Ref: answer.RefOf(from.Card(difference.Old))})
 		default:
 			before := from.Bead(difference.Old)
 			after := to.Bead(difference.New)
-			e := entry(&after.Card)
-			e.Changes = renaming.Changes(before, after)
-			e.Kind = kind(before, after, e.Changes)
-			if len(e.Changes) > 0 {
-				d.Changed = append(d.Changed, e)
+			if changes := renaming.Changes(before, after); len(changes) > 0 {
+				d.Changed = append(d.Changed, answer.Entry{Ref: answer.RefOf(&after.Card), Kind: kind(before, after, changes), Changes: changes})
 			}
 		}
 		if closes(from, to, difference) {
@@ -54,8 +51,4 @@ func closes(from, to *snapshot.Snapshot, d snapshot.Difference) bool {
 // Closing returns what a Diff says of a bead that was closed.
 func Closing(b *bead.Bead) answer.Closing {
 	return answer.Closing{Ref: answer.RefOf(&b.Card), Reason: b.CloseReason, At: b.ClosedAt, Dropped: b.Dropped()}
-}
-
-func entry(c *bead.Card) answer.Entry {
-	return answer.Entry{Ref: answer.RefOf(c)}
 }

@@ -10,6 +10,7 @@ import (
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/order"
 	"bd-explore/internal/record"
 	"bd-explore/query/answer"
 )
@@ -32,8 +33,8 @@ func (s state) same(other state) bool {
 	return s.doc == other.doc && s.last == other.last && s.seen == other.seen
 }
 
-// step is the way from one state of a bead to another, by their digests.
-type step struct {
+// move is the way from one state of a bead to another, by their digests.
+type move struct {
 	origin        timeline.Origin
 	before, after uint64
 }
@@ -46,8 +47,8 @@ type life struct {
 	versions []snapshot.Doc
 	beads    map[snapshot.Doc]*bead.Bead
 	events   []answer.Event
-	// steps has one for each event.
-	steps []step
+	// moves has one for each event.
+	moves []move
 	// latest is the version after the last event, or before it if that was a deletion.
 	latest snapshot.Doc
 	echoes echoes
@@ -62,7 +63,7 @@ type life struct {
 // what none of its parents had, or when it throws a change away.
 func Events(t *timeline.Timeline, all *snapshot.Snapshot, names timeline.Names, id string, pending *timeline.Pending) ([]answer.Event, *bead.Bead) {
 	l := &life{
-		snap: all, names: names, versions: standing(all, names, id), beads: map[snapshot.Doc]*bead.Bead{},
+		snap: all, names: names, versions: existing(all, names, id), beads: map[snapshot.Doc]*bead.Bead{},
 		events: []answer.Event{}, latest: snapshot.None, echoes: echoes{names: names},
 	}
 	states := make([]state, len(t.Commits))
@@ -88,12 +89,12 @@ func Events(t *timeline.Timeline, all *snapshot.Snapshot, names timeline.Names, 
 	}
 	end := absent()
 	for _, tip := range t.Tips() {
-		state := states[tip]
-		if origin := t.Commits[tip].Origin; pending != nil && origin == pending.After {
-			end = l.stepToPending(state, id, pending)
+		end = states[tip]
+		if pending != nil && t.Commits[tip].Origin == pending.After {
+			uncommitted := &timeline.Commit{Point: timeline.Point{Origin: pending.After}}
+			end = l.step([]state{end}, existing(pending.Snapshot, names, id), uncommitted)
 			break
 		}
-		end = state
 	}
 	if end.last == snapshot.None {
 		return l.events, l.bead(l.latest)
@@ -111,12 +112,8 @@ func (l *life) isIn(t *timeline.Timeline, origin timeline.Origin) bool {
 	return false
 }
 
-func (l *life) stepToPending(tip state, id string, pending *timeline.Pending) state {
-	return l.step([]state{tip}, standing(pending.Snapshot, l.names, id), &timeline.Commit{Point: timeline.Point{Origin: pending.After}})
-}
-
-// standing returns the versions of a bead that are not tombstones.
-func standing(snap *snapshot.Snapshot, names timeline.Names, id string) []snapshot.Doc {
+// existing returns the versions of a bead that are not tombstones.
+func existing(snap *snapshot.Snapshot, names timeline.Names, id string) []snapshot.Doc {
 	return slices.DeleteFunc(names.Versions(snap, id), func(doc snapshot.Doc) bool { return snap.Shape(doc).Tombstone() })
 }
 
@@ -140,15 +137,8 @@ func (l *life) followed(held []snapshot.Doc, before snapshot.Doc) snapshot.Doc {
 	if len(held) == 0 {
 		return snapshot.None
 	}
-	strays := func(doc snapshot.Doc) int {
-		if before != snapshot.None && l.snap.CompareIDs(doc, before) == 0 {
-			return 0
-		}
-		return 1
-	}
-	return slices.MinFunc(held, func(a, b snapshot.Doc) int {
-		return cmp.Or(cmp.Compare(strays(a), strays(b)), l.snap.CompareIDs(a, b))
-	})
+	strays := func(doc snapshot.Doc) bool { return before == snapshot.None || l.snap.CompareIDs(doc, before) != 0 }
+	return slices.MinFunc(held, func(a, b snapshot.Doc) int { return cmp.Or(order.Bools(strays(a), strays(b)), l.snap.CompareIDs(a, b)) })
 }
 
 // step returns the state of a commit that has the versions held, and records an
@@ -168,14 +158,14 @@ func (l *life) step(parents []state, held []snapshot.Doc, c *timeline.Commit) st
 	if len(from) == 0 {
 		return next
 	}
-	step := step{c.Origin, l.digest(from[0].doc), l.digest(doc)}
-	number := l.sameStepElsewhere(step, next.seen)
+	taken := move{c.Origin, l.digest(from[0].doc), l.digest(doc)}
+	number := l.sameMoveElsewhere(taken, next.seen)
 	if number < 0 {
 		event := l.describe(from, doc, c)
 		if len(event.Changes) == 0 {
 			return next
 		}
-		number = l.record(event, step)
+		number = l.record(event, taken)
 		l.latest = next.last
 	}
 	next.seen = new(big.Int).SetBit(next.seen, number, 1)
@@ -199,16 +189,16 @@ func (l *life) stepToEntry(parent state, c *timeline.Commit) state {
 		return next
 	}
 	event.Author = cmp.Or(event.Author, signer(event, added))
-	number := l.record(event, step{c.Origin, l.digest(parent.doc), l.digest(c.Entry.Version)})
+	number := l.record(event, move{c.Origin, l.digest(parent.doc), l.digest(c.Entry.Version)})
 	next.seen = new(big.Int).SetBit(next.seen, number, 1)
 	return next
 }
 
 // record adds an event, and returns its number.
-func (l *life) record(event answer.Event, step step) int {
-	l.echoes.expect(step.origin, event.Changes)
+func (l *life) record(event answer.Event, taken move) int {
+	l.echoes.expect(taken.origin, event.Changes)
 	l.events = append(l.events, event)
-	l.steps = append(l.steps, step)
+	l.moves = append(l.moves, taken)
 	return len(l.events) - 1
 }
 
@@ -229,11 +219,11 @@ func (l *life) surprised(parents []state, doc snapshot.Doc) []state {
 	return surprised
 }
 
-// sameStepElsewhere returns the event by which another branch took the same
-// step, as after a cherry-pick or a sync, or -1.
-func (l *life) sameStepElsewhere(step step, seen *big.Int) int {
-	for i := range slices.Backward(l.steps) {
-		if l.steps[i] == step && seen.Bit(i) == 0 {
+// sameMoveElsewhere returns the event by which another branch made the same
+// move, as after a cherry-pick or a sync, or -1.
+func (l *life) sameMoveElsewhere(taken move, seen *big.Int) int {
+	for i := range slices.Backward(l.moves) {
+		if l.moves[i] == taken && seen.Bit(i) == 0 {
 			return i
 		}
 	}

@@ -39,6 +39,15 @@ func (l *Linker) mentioning(id string) []commits.Row {
 	return append(l.Commits.Mentioning(id), l.notes.rows[analysis.IDTerm(id)]...)
 }
 
+// CitedFor returns the links by which commits cite a bead that has also had some other ids, oldest first.
+func (l *Linker) CitedFor(id string, formerIDs []string) []Link {
+	var rows []commits.Row
+	for _, name := range append(formerIDs, id) {
+		rows = append(rows, l.mentioning(name)...)
+	}
+	return l.among(rows, id, l.cited)
+}
+
 // cited returns the links that a commit has by its message and its notes. Ids can be
 // used again, so a message does not cite a bead that came after it. A note may.
 func (l *Linker) cited(c *commits.Commit) (links []Link) {
