@@ -36,11 +36,11 @@ func (h hook) find(d *config.JSON) (command, entry []string) {
 	for _, item := range d.Items(h.list()) {
 		commands := [][]string{item}
 		if !h.flat {
-			commands = d.Items(under(item, "hooks"))
+			commands = d.Items(config.Under(item, "hooks"))
 		}
 		for _, command := range commands {
 			switch {
-			case !strings.Contains(d.String(under(command, "command")), recallArguments):
+			case !strings.Contains(d.String(config.Under(command, "command")), recallArguments):
 			case len(commands) == 1:
 				return command, item
 			default:
@@ -50,8 +50,6 @@ func (h hook) find(d *config.JSON) (command, entry []string) {
 	}
 	return nil, nil
 }
-
-func under(path []string, name string) []string { return slices.Concat(path, []string{name}) }
 
 // A flat file needs a version, which goes with the last hook if we wrote it.
 const (
@@ -63,7 +61,7 @@ const (
 // put lists a command line after the hooks that are there, or brings our entry up to date.
 func (h hook) put(d *config.JSON, line string) error {
 	if command, _ := h.find(d); command != nil {
-		return d.Set(under(command, "command"), config.String(line))
+		return d.Set(config.Under(command, "command"), config.String(line))
 	}
 	command := fmt.Sprintf(`"command": %s, "timeout": %d`, config.String(line), h.timeout)
 	if !h.flat {
@@ -79,13 +77,12 @@ func (h hook) put(d *config.JSON, line string) error {
 }
 
 func (h hook) strip(d *config.JSON) error {
-	if err := d.Check(); err != nil {
+	err := d.RemoveEach(func() []string {
+		_, entry := h.find(d)
+		return entry
+	})
+	if err != nil {
 		return err
-	}
-	for _, entry := h.find(d); entry != nil; _, entry = h.find(d) {
-		if err := d.Remove(entry); err != nil {
-			return err
-		}
 	}
 	_, wasThere := d.Empty[ownVersion]
 	delete(d.Empty, ownVersion)

@@ -27,12 +27,6 @@ type JSON struct {
 // Has reports whether there is a value at path.
 func (d *JSON) Has(path []string) bool { return d.at(path) != nil }
 
-// Check returns the error of a document that does not parse.
-func (d *JSON) Check() error {
-	_, err := d.walk(nil)
-	return err
-}
-
 // String returns the string at path, or "".
 func (d *JSON) String(path []string) string {
 	if value := d.at(path); value != nil && value.Value.Kind() == '"' {
@@ -52,7 +46,7 @@ func (d *JSON) Items(path []string) (paths [][]string) {
 		if container.Value.Kind() == '{' {
 			name = it.name.String()
 		}
-		paths = append(paths, slices.Concat(path, []string{name}))
+		paths = append(paths, Under(path, name))
 	}
 	return paths
 }
@@ -84,10 +78,22 @@ func (d *JSON) Set(path []string, value Value) error {
 
 // Add makes the list at path contain element, creating the list if need be.
 func (d *JSON) Add(path []string, element string) error {
-	if slices.ContainsFunc(d.Items(path), func(item []string) bool { return d.String(item) == element }) {
+	if d.find(path, element) != nil {
 		return nil
 	}
 	return d.Append(path, String(element))
+}
+
+// find returns the path of element in the list at path, or nil.
+func (d *JSON) find(path []string, element string) []string {
+	list := d.at(path)
+	if list == nil || list.Value.Kind() != '[' {
+		return nil
+	}
+	if i := indexOf(list, element); i >= 0 {
+		return Under(path, strconv.Itoa(i))
+	}
+	return nil
 }
 
 // Append puts value at the end of the list at path, creating the list if need be.
@@ -103,53 +109,40 @@ func (d *JSON) Append(path []string, value Value) error {
 	return nil
 }
 
-// Remove takes out the one item at path, and prunes as Delete does.
-func (d *JSON) Remove(path []string) error {
-	trail, err := d.walk(path)
-	if len(trail) > len(path) {
-		d.removeAt(trail, path)
-	}
-	return err
-}
-
-func (d *JSON) removeAt(trail []*hujson.Value, path []string) {
-	up := len(path) - 1
-	i, _ := child(trail[up], path[up])
-	d.remove(trail, path[:up], i)
-}
-
 // Delete removes the value at path, and the containers that held nothing
 // else. If that is the whole document, Text becomes "".
 func (d *JSON) Delete(path []string) error {
 	maps.DeleteFunc(d.Empty, func(key, _ string) bool { return strings.HasPrefix(key, pointer(path)) })
-	parent, name := path[:len(path)-1], path[len(path)-1]
-	return d.removeAll(parent, '{', name)
+	return d.RemoveEach(func() []string {
+		if d.Has(path) { // an object may have a name twice
+			return path
+		}
+		return nil
+	})
 }
 
 // Drop removes element from the list at path, and prunes as Delete does.
 func (d *JSON) Drop(path []string, element string) error {
-	return d.removeAll(path, '[', element)
+	return d.RemoveEach(func() []string { return d.find(path, element) })
 }
 
-// removeAll removes every item called name from the container at path.
-func (d *JSON) removeAll(path []string, kind hujson.Kind, name string) error {
+// RemoveEach removes the item at each path that next returns, until that is nil. It prunes as Delete does.
+func (d *JSON) RemoveEach(next func() []string) error {
 	for {
+		path := next()
 		trail, err := d.walk(path)
-		if err != nil || len(trail) <= len(path) {
+		if path == nil || err != nil {
 			return err
 		}
-		container := trail[len(path)]
-		i := indexOf(container, name)
-		if i < 0 || container.Value.Kind() != kind {
-			return nil
-		}
-		d.remove(trail, path, i)
+		d.remove(trail, path)
 	}
 }
 
-// remove takes item i out of the container at the end of trail.
-func (d *JSON) remove(trail []*hujson.Value, path []string, i int) {
+// remove takes the item at itemPath, to which trail leads, out of its container.
+func (d *JSON) remove(trail []*hujson.Value, itemPath []string) {
+	path := itemPath[:len(itemPath)-1]
 	container := trail[len(path)]
+	i, _ := child(container, itemPath[len(path)])
 	start, end := container.StartOffset, container.EndOffset
 	all := items(container)
 	rest := d.Text[start+1:all[i].start] + d.Text[max(all[i].end, all[i].comma+1):end-1]
@@ -161,7 +154,7 @@ func (d *JSON) remove(trail []*hujson.Value, path []string, i int) {
 		d.splice(start, end, original)
 		delete(d.Empty, pointer(path))
 	case len(path) > 0:
-		d.removeAt(trail, path)
+		d.remove(trail, path)
 	case IsBlank(d.Text[:start] + d.Text[end:]):
 		d.Text = ""
 	default:
@@ -237,6 +230,9 @@ func holds(v *hujson.Value, want Value) bool {
 	var a, b any
 	return json.Unmarshal(plain.Pack(), &a) == nil && json.Unmarshal([]byte(want), &b) == nil && reflect.DeepEqual(a, b)
 }
+
+// Under returns the path of a member or an element of what is at path.
+func Under(path []string, name string) []string { return slices.Concat(path, []string{name}) }
 
 // pointer is the key of a container in JSON.Empty.
 func pointer(path []string) string {
