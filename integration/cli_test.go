@@ -41,6 +41,7 @@ func TestWordsAndFlagsComeInAnyOrder(t *testing.T) {
 	}
 	wantEqual(t, "a question that starts like a command", s.ids("history flag", "-n", "1"), "c-1")
 	wantEqual(t, "an exclusion that starts a question", s.ids("-status:closed history"), "c-1")
+	wantEqual(t, "a question that starts like a flag", s.ids("--force flag", "--or=the flag"), "c-1")
 	wantEqual(t, "ids around a flag", hitIDs(s.wantStatus(0, "show", "c-2", "--at", "HEAD", "c-1").stdout), "c-2", "c-1")
 }
 

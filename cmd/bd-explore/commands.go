@@ -165,9 +165,11 @@ func takesWords(command *kong.Node) bool {
 	return slices.ContainsFunc(command.Positional, (*kong.Value).IsCumulative)
 }
 
-// isFlag tells a flag from a word, which may be -"phrase", -status:closed or pasted text.
+// isFlag tells a flag from a word, which may be -"phrase", -status:closed, "--force fails" or pasted text.
 func isFlag(arg string) bool {
-	if !strings.HasPrefix(arg, "-") || arg == "-" || strings.HasPrefix(arg, `-"`) || strings.Contains(arg, "\n") {
+	name, _, _ := strings.Cut(arg, "=")
+	isText := strings.Contains(name, " ") || strings.Contains(arg, "\n")
+	if !strings.HasPrefix(arg, "-") || arg == "-" || strings.HasPrefix(arg, `-"`) || isText {
 		return false
 	}
 	return !slices.ContainsFunc(filter.All(), func(f filter.Filter) bool { return strings.HasPrefix(arg, "-"+f.Name+":") })

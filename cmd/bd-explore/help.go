@@ -21,7 +21,7 @@ const examples = `Examples:
   bd-explore blast a1f --format mermaid
   bd-explore diff ORIG_HEAD             what did that pull bring?
   make test 2>&1 | bd-explore -         pasted text, in which nothing is syntax
-  bd-explore -- --force                 a question that begins with a dash
+  bd-explore -- --force                 a word that looks like a flag
 `
 
 const description = "Ask a project's beads, commit messages and documents why, at any commit."
