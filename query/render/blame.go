@@ -205,7 +205,7 @@ func blameJSON(a *answer.Blame, budget int) (styled.Lines, error) {
 		for _, b := range blocks {
 			b.setUnabridged(whole == 1, 0)
 			if b.Links != nil {
-				d.Hits = append(d.Hits, b.document(b))
+				d.Hits = append(d.Hits, beadDocument(b))
 			} else if b.unabridged || b.shown() > 0 {
 				d.Records = append(d.Records, writingDocument(b))
 			}

@@ -170,11 +170,11 @@ func (b *briefing) document() answer.BriefDocument {
 	b.fillOwn()
 	excerptOf := func(r relative) answer.Excerpt {
 		r.fill(b.degree, 0)
-		record := r.document(r.quoted())
+		prose := beadDocument(r.quoted())
 		return answer.Excerpt{
 			Ref: r.ref, Relation: r.relation, Through: r.through, Progress: r.Progress,
-			Description: record.Description, Design: record.Design, Acceptance: record.Acceptance, Notes: record.Notes,
-			CloseReason: record.CloseReason, Comments: record.Comments, Value: record.Value, Omitted: record.Omitted,
+			Description: prose.Description, Design: prose.Design, Acceptance: prose.Acceptance, Notes: prose.Notes,
+			CloseReason: prose.CloseReason, Comments: prose.Comments, Value: prose.Value, Omitted: prose.Omitted,
 		}
 	}
 	related := []answer.Excerpt{}
@@ -188,7 +188,7 @@ func (b *briefing) document() answer.BriefDocument {
 		records = append(records, writingDocument(r.block))
 	}
 	return answer.BriefDocument{
-		Bead:      b.own.document(b.own),
+		Bead:      beadDocument(b.own),
 		Readiness: b.Readiness,
 		Ancestors: convert(b.ancestors, excerptOf),
 		Blockers:  convert(b.blockers, excerptOf),

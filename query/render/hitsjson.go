@@ -41,7 +41,7 @@ func hitsJSON(a *answer.Hits, budget int) (styled.Lines, error) {
 		for _, b := range blocks[:hits] {
 			b.setUnabridged(whole == 1, a.Offset)
 			if b.Record.Kind.InStore() {
-				d.Hits = append(d.Hits, b.document(b))
+				d.Hits = append(d.Hits, beadDocument(b))
 			} else {
 				d.Records = append(d.Records, writingDocument(b))
 			}

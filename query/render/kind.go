@@ -19,19 +19,16 @@ type traits struct {
 	// titled is set if its title is shown. A memory's is in its id.
 	titled bool
 	// ref is what a list says of it.
-	ref      answer.Ref
-	assignee string
+	ref answer.Ref
 	// isWork is set for what is done and then concluded, and isLive until it is.
 	isWork, isLive bool
-	// document returns its JSON form, with the prose that is selected. It is nil for a writing.
-	document func(*block) answer.FullBead
 }
 
 // traitsOf has a case for each kind of record.
 func traitsOf(h *answer.Hit) traits {
 	switch h.Record.Kind {
 	case record.Memory:
-		return traits{stamp: "MEMORY", state: styled.Unusual, ref: answer.RefOf(&h.Bead.Card), document: memoryDocument}
+		return traits{stamp: "MEMORY", state: styled.Unusual, ref: answer.RefOf(&h.Bead.Card)}
 	case record.Commit:
 		return traits{stamp: "COMMIT · " + day(h.Record.Date), state: styled.Commit, titled: true, ref: h.Ref()}
 	case record.Doc:
@@ -39,10 +36,7 @@ func traitsOf(h *answer.Hit) traits {
 	default:
 		b := h.Bead
 		stamp := standing(strings.ToUpper(b.Status), b.Priority, b.Type) + updated(h.Record.Date)
-		return traits{
-			stamp: stamp, state: stateRole(b.Status), titled: true, ref: answer.RefOf(&b.Card), assignee: b.Assignee,
-			isWork: true, isLive: b.Live(), document: beadDocument,
-		}
+		return traits{stamp: stamp, state: stateRole(b.Status), titled: true, ref: answer.RefOf(&b.Card), isWork: true, isLive: b.Live()}
 	}
 }
 
@@ -106,7 +100,7 @@ func statusThen(status, now string) string {
 	return status + ", now " + now
 }
 
-// beadDocument returns a bead under the export's keys.
+// beadDocument returns a bead or a memory under the export's keys, with the prose that is selected.
 func beadDocument(b *block) answer.FullBead {
 	from := b.Bead
 	h := answer.FullBead{
@@ -140,16 +134,13 @@ func beadDocument(b *block) answer.FullBead {
 	if b.unabridged {
 		h.Extra = from.Extra
 	}
-	return h
-}
-
-func memoryDocument(b *block) answer.FullBead {
-	h := beadDocument(b)
-	h.Kind = bead.Memory
-	h.Key = h.Title
-	h.Value = h.Description
-	h.Description = ""
-	h.Priority = nil
+	if b.Record.Kind == record.Memory {
+		h.Kind = bead.Memory
+		h.Key = h.Title
+		h.Value = h.Description
+		h.Description = ""
+		h.Priority = nil
+	}
 	return h
 }
 

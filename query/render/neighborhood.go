@@ -13,6 +13,8 @@ const (
 	showNeighbors   = 100
 )
 
+func (b *block) isAssigned() bool { return b.isWork && b.Bead.Assignee != "" }
+
 // surroundingsOmitted marks that a hit's surroundings are left out, if it has any.
 func (p *page) surroundingsOmitted(b *block) {
 	switch {
@@ -20,7 +22,7 @@ func (p *page) surroundingsOmitted(b *block) {
 		p.faintf(indent, "… %s omitted", plain.Count(len(b.Neighbors), "neighbor", "neighbors"))
 	case len(b.labels) > 0:
 		p.faintf(indent, "… labels omitted")
-	case b.assignee != "":
+	case b.isAssigned():
 		p.faintf(indent, "… assignee omitted")
 	}
 }
@@ -30,8 +32,8 @@ func (p *page) surroundings(b *block, limit int, withTitles bool) {
 	if shown := first(b.labels, 2*limit); len(shown) > 0 {
 		p.entryf(indent, "%s %s%s", asHeading("LABELS:"), strings.Join(shown, ", "), more(len(b.labels), len(shown)))
 	}
-	if b.assignee != "" {
-		p.entryf(indent, "%s %s", asHeading("ASSIGNEE:"), b.assignee)
+	if b.isAssigned() {
+		p.entryf(indent, "%s %s", asHeading("ASSIGNEE:"), b.Bead.Assignee)
 	}
 	if len(b.Neighbors) > 0 {
 		p.faintf(indent, "── neighborhood ──")
