@@ -10,6 +10,7 @@ import (
 	"bd-explore/indexer"
 	"bd-explore/indexer/store"
 	"bd-explore/internal/environ"
+	"bd-explore/internal/order"
 	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
@@ -60,7 +61,7 @@ func (s site) inspect(env environ.Env) (state answer.HooksState, problems []stri
 	running := 0
 	for _, event := range indexEvents() {
 		problem := s.diagnose(s.hook(event))
-		problems = appendNew(problems, problem)
+		problems = order.AppendNew(problems, problem)
 		if found && problem == "" {
 			running++
 		}

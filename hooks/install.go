@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"bd-explore/indexer/store"
+	"bd-explore/internal/order"
 	"bd-explore/internal/safefile"
 )
 
@@ -34,15 +35,7 @@ func (p *Plan) edit(path string, change func([]byte) ([]byte, error)) error {
 	return err
 }
 
-func (p *Plan) note(text string) { p.Notes = appendNew(p.Notes, text) }
-
-// appendNew adds text to a list, unless it is empty or already there.
-func appendNew(list []string, text string) []string {
-	if text == "" || slices.Contains(list, text) {
-		return list
-	}
-	return append(list, text)
-}
+func (p *Plan) note(text string) { p.Notes = order.AppendNew(p.Notes, text) }
 
 // PlanInstall works out how to give the store's repository our hooks. It writes nothing.
 func PlanInstall(ctx context.Context, st *store.Store) (Plan, error) {

@@ -13,6 +13,7 @@ import (
 
 	"bd-explore/installer/config"
 	"bd-explore/internal/disk"
+	"bd-explore/internal/order"
 	"bd-explore/internal/safefile"
 )
 
@@ -225,17 +226,7 @@ func (p *planner) step(action, subject string, apply func(context.Context) error
 	p.Steps = append(p.Steps, Step{Target: p.target, Action: action, Subject: subject, apply: apply})
 }
 
-func (p *planner) note(text string) {
-	p.Notes = appendNew(p.Notes, text)
-}
-
-// appendNew adds text to a list, unless it is empty or already there.
-func appendNew(list []string, text string) []string {
-	if text == "" || slices.Contains(list, text) {
-		return list
-	}
-	return append(list, text)
-}
+func (p *planner) note(texts ...string) { p.Notes = order.AppendNew(p.Notes, texts...) }
 
 func (p *planner) fail(err error, snippet string) {
 	if !slices.ContainsFunc(p.Failures, func(f Failure) bool { return f.Target == p.target && f.Err.Error() == err.Error() }) {

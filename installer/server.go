@@ -11,6 +11,7 @@ import (
 	"bd-explore/installer/config"
 	"bd-explore/internal/bdcli"
 	"bd-explore/internal/disk"
+	"bd-explore/internal/order"
 )
 
 // serverName is what every client calls our server.
@@ -119,10 +120,10 @@ func (h Host) bdSettings() []setting {
 	var dirs []string
 	for _, name := range []string{"node", "bd", "git"} { // bd starts itself and git by name
 		if path := h.Env.LookPath(name); path != "" {
-			dirs = appendNew(dirs, filepath.Dir(path))
+			dirs = order.AppendNew(dirs, filepath.Dir(path))
 		}
 	}
-	dirs = appendNew(appendNew(dirs, "/usr/bin"), "/bin")
+	dirs = order.AppendNew(dirs, "/usr/bin", "/bin")
 	return append(settings, set(config.String(strings.Join(dirs, ":")), "env", "PATH"))
 }
 

@@ -53,9 +53,7 @@ func (p *planner) adopt(plan hooks.Plan, err error) {
 	for _, edit := range plan.Edits {
 		p.step(action(edit), edit.Path, func(context.Context) error { return edit.Apply() })
 	}
-	for _, note := range plan.Notes {
-		p.note(note)
-	}
+	p.note(plan.Notes...)
 }
 
 func (p *planner) addMemory(ctx context.Context) {

@@ -8,13 +8,13 @@ import (
 	"net/url"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bd-explore/indexer/store"
+	"bd-explore/internal/order"
 )
 
 // chosen returns the store or workspace that someone named for a call, or "".
@@ -70,9 +70,7 @@ func (c *call) storeInRoots(ctx context.Context) (string, error) {
 	var stores []string
 	for _, root := range roots {
 		if st, err := store.Find(store.Options{Dir: root, Env: c.Env}); err == nil {
-			if !slices.Contains(stores, st.Dir) {
-				stores = append(stores, st.Dir)
-			}
+			stores = order.AppendNew(stores, st.Dir)
 			_ = st.Close() // only read
 		}
 	}

@@ -38,8 +38,10 @@ func (a *app) indexing() indexer.Config {
 // service returns the core.
 func (a *app) service() *query.Service { return query.New(a.pool()) }
 
-// host returns the machine, as the installer sees it.
-func (a *app) host() installer.Host { return installer.Host{OS: runtime.GOOS, Env: a.env, Dir: a.dir} }
+// installerHost returns this machine, as the installer sees it.
+func (a *app) installerHost() installer.Host {
+	return installer.Host{OS: runtime.GOOS, Env: a.env, Dir: a.dir}
+}
 
 // detach indexes st in a process that outlives this one. It has none of our
 // streams, since whoever reads those would wait for it.

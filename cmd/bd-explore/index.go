@@ -61,6 +61,6 @@ func (c *statusCmd) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	status.Recall = a.host().Recall()
+	status.Recall = a.installerHost().Recall()
 	return a.show(status, render.Options{JSON: c.JSON}, false)
 }

@@ -117,7 +117,7 @@ func newSetup(a *app, names []string, l locationFlag, e entryFlags) (*setup, err
 	if err != nil {
 		return nil, usage.Errorf("%v", err)
 	}
-	s := &setup{app: a, host: a.host()}
+	s := &setup{app: a, host: a.installerHost()}
 	s.options = installer.Options{Targets: targets, Project: l.Location != "global", AutoAllow: e.AutoAllow, BeadsTools: e.Tools == "beads"}
 	s.host.Executable, err = os.Executable()
 	return s, err

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Abs returns what path means in dir. It also expands ~, since MCP clients pass paths through no shell.
+// Abs returns what path means in dir. It also expands ~, for a path that no shell has read.
 func (e Env) Abs(dir, path string) string {
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok && e.Home() != "" {
 		return filepath.Join(e.Home(), rest)

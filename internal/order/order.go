@@ -1,4 +1,4 @@
-// Package order has what sorting needs beyond packages cmp and slices.
+// Package order has what sorting and ordered lists need beyond packages cmp and slices.
 package order
 
 // Bools orders false before true.

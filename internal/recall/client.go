@@ -12,8 +12,8 @@ type Client struct {
 	Event string
 	// tools holds how to read a call of each tool that can bring one of our moments about.
 	tools map[string]func(*event) deeds
-	// flat is set if it takes context at the top of a reply, and not under hookSpecificOutput.
-	flat bool
+	// atTop is set if it takes context at the top of a reply, and not under hookSpecificOutput.
+	atTop bool
 }
 
 // Claude is Claude Code.
@@ -39,7 +39,7 @@ func Gemini() Client {
 
 // Cursor sends its own events to the hooks in Claude Code's settings too.
 func Cursor() Client {
-	return Client{Event: "postToolUse", flat: true, tools: map[string]func(*event) deeds{
+	return Client{Event: "postToolUse", atTop: true, tools: map[string]func(*event) deeds{
 		"Write": edited, "StrReplace": edited, "Delete": edited, "Shell": ran,
 	}}
 }
@@ -69,7 +69,7 @@ type nestedReply struct {
 }
 
 func (c Client) reply(text string) reply {
-	if c.flat {
+	if c.atTop {
 		return reply{Context: text}
 	}
 	return reply{Nested: nestedReply{c.Event, text}}

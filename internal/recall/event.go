@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"bd-explore/internal/environ"
 	"bd-explore/query"
 )
 
@@ -29,6 +30,9 @@ type event struct {
 	Input    input  `json:"tool_input"`
 	Response output `json:"tool_response"`
 	Output   output `json:"tool_output"`
+
+	// env is the hook's own, and so the agent's.
+	env environ.Env
 }
 
 // input is the arguments of a tool.
@@ -72,13 +76,13 @@ func (o *output) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func readEvent(r io.Reader) (*event, error) {
+func readEvent(r io.Reader, env environ.Env) (*event, error) {
 	const largest = 64 << 20
 	data, err := io.ReadAll(io.LimitReader(r, largest))
 	if err != nil {
 		return nil, err
 	}
-	e := &event{}
+	e := &event{env: env}
 	// PowerShell may put a byte order mark before what it pipes.
 	return e, json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), e)
 }
@@ -102,7 +106,7 @@ type deeds struct {
 
 // edited reads the call of a tool that changes, writes or removes one file.
 func edited(e *event) deeds {
-	edit := query.Edit{Path: within(e.dir(), cmp.Or(e.Input.File, e.Input.Path))}
+	edit := query.Edit{Path: e.abs(e.dir(), cmp.Or(e.Input.File, e.Input.Path))}
 	replacements := append([]replacement{e.Input.replacement}, e.Input.Edits...)
 	for _, r := range replacements {
 		kept := strings.Split(r.New, "\n")
@@ -132,9 +136,9 @@ func patched(e *event) deeds {
 		removed, isRemoval := strings.CutPrefix(line, "-")
 		switch {
 		case verb == "*** Update":
-			edits = append(edits, query.Edit{Path: within(e.dir(), path)})
+			edits = append(edits, query.Edit{Path: e.abs(e.dir(), path)})
 		case verb == "*** Add", verb == "*** Delete": // adding overwrites
-			edits = append(edits, query.Edit{Path: within(e.dir(), path), Whole: true})
+			edits = append(edits, query.Edit{Path: e.abs(e.dir(), path), Whole: true})
 		case len(edits) == 0:
 		case isRemoval:
 			edits[len(edits)-1].Replaced = append(edits[len(edits)-1].Replaced, removed)
@@ -159,13 +163,8 @@ func ofEdits(edits ...query.Edit) deeds {
 	return deeds{Deeds: query.Deeds{Edited: edits}, dir: dir}
 }
 
-// within returns what a path means in dir.
-func within(dir, path string) string {
-	if path = nativePath(path); filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
+// abs returns what a path of the agent's means in dir.
+func (e *event) abs(dir, path string) string { return e.env.Abs(dir, nativePath(path)) }
 
 // nativePath mends the /c:/project that Cursor writes on Windows.
 func nativePath(path string) string {

@@ -16,7 +16,7 @@ import (
 // deedsOf reads an event that was sent from dir, which @ stands for.
 func deedsOf(t *testing.T, dir, text string) deeds {
 	t.Helper()
-	e, err := readEvent(strings.NewReader(strings.ReplaceAll(text, "@", filepath.ToSlash(dir))))
+	e, err := readEvent(strings.NewReader(strings.ReplaceAll(text, "@", filepath.ToSlash(dir))), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,6 +117,11 @@ func TestACommandSaysWhichStore(t *testing.T) {
 	got := shellDeeds(dir, "cd a && X=1 BEADS_DIR=../c/.beads bd -C b update p-1 --claim; cd ..", "")
 	if got.dir != filepath.Join(dir, "a", "b") || !slices.Equal(got.env, []string{"BEADS_DIR=../c/.beads"}) {
 		t.Errorf("got %q and %q", got.dir, got.env)
+	}
+	home := t.TempDir()
+	e := &event{Dir: dir, Input: input{Command: "cd ~/other && bd update p-1 --claim"}, env: []string{"HOME=" + home, "USERPROFILE=" + home}}
+	if got := ran(e).dir; got != filepath.Join(home, "other") {
+		t.Errorf("under the home directory: got %q", got)
 	}
 }
 

@@ -74,7 +74,7 @@ type question struct {
 
 // questionOf returns nil for an event to which there can be nothing to say.
 func questionOf(r io.Reader, config indexer.Config) *question {
-	e, err := readEvent(r)
+	e, err := readEvent(r, config.Env)
 	if err != nil {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"bd-explore/internal/bdcli"
+	"bd-explore/internal/order"
 )
 
 // ran reads the call of a shell. Its command is parsed, and no part of it is run or expanded.
@@ -17,7 +18,7 @@ func ran(e *event) deeds {
 	if !strings.Contains(e.Input.Command, "bd") {
 		return deeds{}
 	}
-	s := script{printed: e.printed(), dir: within(e.dir(), cmp.Or(e.Input.Dir, e.Input.WorkingDir))}
+	s := script{event: e, here: e.abs(e.dir(), cmp.Or(e.Input.Dir, e.Input.WorkingDir))}
 	s.read(e.Input.Command)
 	return s.deeds
 }
@@ -25,8 +26,9 @@ func ran(e *event) deeds {
 // script gathers what the commands of a script asked bd to do.
 type script struct {
 	deeds
-	// printed is the output of all of it, and dir where it has got to.
-	printed, dir string
+	event *event
+	// here is the directory that it has got to.
+	here string
 }
 
 func (s *script) read(text string) {
@@ -99,7 +101,7 @@ func (s *script) command(words []string) {
 	last := words[len(words)-1]
 	switch programOf(words[start]) {
 	case "cd", "pushd":
-		s.dir = within(s.dir, last)
+		s.here = s.event.abs(s.here, last)
 	case "sh", "bash", "zsh":
 		s.read(strings.ReplaceAll(last, unknown, "$_"))
 	case "bd", "env", "command", "exec", "nice", "timeout", "npx", "bunx":
@@ -146,28 +148,20 @@ func (s *script) bd(before []string, args arguments) {
 	if len(claimed)+len(filed) == 0 {
 		return
 	}
-	s.Claimed = appendKnown(s.Claimed, claimed, s.idsAfter(saysRefused))
-	s.Filed = appendKnown(s.Filed, filed, nil)
-	s.deeds.dir = within(s.dir, args.value("-C", "--directory"))
+	refused := s.idsAfter(saysRefused)
+	claimed = slices.DeleteFunc(claimed, func(id string) bool { return isUnknown(id) || slices.Contains(refused, id) })
+	s.Claimed = order.AppendNew(s.Claimed, claimed...)
+	s.Filed = order.AppendNew(s.Filed, slices.DeleteFunc(filed, isUnknown)...)
+	s.dir = s.event.abs(s.here, args.value("-C", "--directory"))
 	s.env = slices.DeleteFunc(before, func(word string) bool { return !strings.HasPrefix(word, "BEADS_DIR=") })
 }
 
 // idsAfter returns the ids that follow a pattern in the output.
 func (s *script) idsAfter(pattern string) (ids []string) {
-	for _, match := range regexp.MustCompile(pattern+`([^\s":]+)`).FindAllStringSubmatch(s.printed, -1) {
+	for _, match := range regexp.MustCompile(pattern+`([^\s":]+)`).FindAllStringSubmatch(s.event.printed(), -1) {
 		ids = append(ids, match[1])
 	}
 	return ids
-}
-
-// appendKnown adds to list those of words that are known, new to it and not among except.
-func appendKnown(list, words, except []string) []string {
-	for _, word := range words {
-		if word != "" && !isUnknown(word) && !slices.Contains(list, word) && !slices.Contains(except, word) {
-			list = append(list, word)
-		}
-	}
-	return list
 }
 
 // arguments is a command line of bd.
