@@ -31,10 +31,34 @@ func (e ends) compare(before, after *snapshot.Set, filters []syntax.Filter) *ans
 	// Dolt's history is always indexed. git's may take seconds to read, which is
 	// worth it only if a bead would otherwise seem to have been dropped unfinished.
 	wasLive := func(e answer.Entry) bool { return e.Status != bead.Closed }
-	if e.to.State.About.DoltCommit != nil || slices.ContainsFunc(a.Removed, wasLive) {
+	if slices.ContainsFunc(a.Removed, wasLive) || e.to.State.About.DoltCommit != nil && e.mayLackAClosedBead() {
 		a.Closed = append(a.Closed, e.closedAndGone(filters)...)
 	}
 	return a
+}
+
+// closedBetween returns the versions in all, but not in the later end, that were closed between the ends.
+func (e ends) closedBetween(all *snapshot.Snapshot) (docs []snapshot.Doc) {
+	var start time.Time
+	if e.from.State.About.Source != "" {
+		start = e.from.State.Today.Truncate(time.Second)
+	}
+	for doc := range all.Docs().Without(e.to.Snapshot.Docs()).All() {
+		shape, closed := all.Shape(doc), all.Closed(doc)
+		if shape.Closed() && !shape.Unexported() && !closed.Before(start) && !closed.After(e.to.State.Today) {
+			docs = append(docs, doc)
+		}
+	}
+	return docs
+}
+
+// mayLackAClosedBead is false only if closedAndGone would find none. It is quicker, since it does not sum the history up.
+func (e ends) mayLackAClosedBead() bool {
+	h, err := e.to.Store.Index.History(e.to.Store.Context(), indexer.Now)
+	return err != nil || slices.ContainsFunc(e.closedBetween(h.All.Snapshot), func(doc snapshot.Doc) bool {
+		now, found := e.to.Find(h.All.Snapshot.ID(doc))
+		return !found || e.to.Snapshot.Shape(now).Tombstone()
+	})
 }
 
 // closedAndGone returns the beads that were closed between the ends and then
@@ -46,10 +70,6 @@ func (e ends) closedAndGone(filters []syntax.Filter) (closings []answer.Closing)
 		return nil
 	}
 	passes, _ := passing(corpus.Join(all), filters) // none do if a filter names what the history does not know
-	var start time.Time
-	if e.from.State.About.Source != "" {
-		start = e.from.State.Today.Truncate(time.Second)
-	}
 	// find returns the version that an end has of a bead, under any of its ids.
 	find := func(end *corpus.Beads, id string) (snapshot.Doc, bool) {
 		for _, name := range append([]string{id}, all.FormerIDs(id)...) {
@@ -59,15 +79,10 @@ func (e ends) closedAndGone(filters []syntax.Filter) (closings []answer.Closing)
 		}
 		return snapshot.None, false
 	}
-	for doc := range all.Snapshot.Docs().Without(e.to.Snapshot.Docs()).All() {
-		closed := all.Snapshot.Closed(doc)
-		shape := all.Snapshot.Shape(doc)
-		if !shape.Closed() || shape.Unexported() || closed.Before(start) || closed.After(e.to.State.Today) || !passes.Test(uint(doc)) {
-			continue
-		}
+	for _, doc := range e.closedBetween(all.Snapshot) {
 		id := all.IDOf(doc)
 		last, _ := all.LastState(id)
-		if _, stays := find(e.to, id); stays || last != doc {
+		if _, stays := find(e.to, id); stays || last != doc || !passes.Test(uint(doc)) {
 			continue
 		}
 		if before, existed := find(e.from, id); !existed || !e.from.Snapshot.Shape(before).Closed() {
