@@ -86,9 +86,6 @@ func ids(nodes []*node) []string {
 	return list
 }
 
-// Card returns that of a bead which the graph has.
-func (g *Graph) Card(id string) *bead.Card { return g.find(id).Card }
-
 // find returns the bead with this id, or nil.
 func (g *Graph) find(id string) *node {
 	n, known := g.nodes[id]

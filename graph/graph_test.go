@@ -141,7 +141,11 @@ func TestReadiness(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			g := graphOf(c.beads)
-			want(t, "ready", sorted(g.Ready()), c.ready)
+			var ready []string
+			for _, card := range g.Ready() {
+				ready = append(ready, card.ID)
+			}
+			want(t, "ready", sorted(ready), c.ready)
 			want(t, "blocked", g.Blocked(), c.blocked)
 		})
 	}

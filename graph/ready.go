@@ -10,11 +10,11 @@ import (
 )
 
 // Ready returns the beads that `bd ready` lists, by id.
-func (g *Graph) Ready() []string {
+func (g *Graph) Ready() []*bead.Card {
 	ready := g.rank().ready
-	list := make([]string, len(ready))
+	list := make([]*bead.Card, len(ready))
 	for i, c := range ready {
-		list[i] = c.ID
+		list[i] = c.Card
 	}
 	return list
 }

@@ -63,8 +63,8 @@ func findings(c *corpus.Corpus, filters []syntax.Filter) (*answer.Audit, error) 
 		}
 		// A bead whose close is to be restored needs no other reason to be closed.
 		reopened := lostCloses(undone)
-		done = slices.DeleteFunc(done, func(d answer.Done) bool { return reopened[d.ID] })
-		a.Duplicates = slices.DeleteFunc(a.Duplicates, func(d answer.Duplicate) bool { return d.Beads[0].Store == st.Label && reopened[d.IDs[0]] })
+		done = slices.DeleteFunc(done, func(d answer.Done) bool { return reopened[d.ID] != nil })
+		a.Duplicates = slices.DeleteFunc(a.Duplicates, func(d answer.Duplicate) bool { return d.Beads[0].Store == st.Label && reopened[d.IDs[0]] != nil })
 		advice := newAdviser(b)
 		a.Undone = append(a.Undone, corpus.Label(st, advice.onUndone(undone))...)
 		a.ProbablyDone = append(a.ProbablyDone, corpus.Label(st, advice.onDone(done))...)
@@ -113,13 +113,15 @@ func undone(c *corpus.Corpus, b *corpus.Beads, filters []syntax.Filter) ([]audit
 	return slices.DeleteFunc(undone, func(u audit.Loss) bool { return !slices.ContainsFunc(whole.Snapshot.Versions(u.ID), isOwn) }), err
 }
 
-// lostCloses returns the set of the beads that were closed until that was undone.
-func lostCloses(undone []audit.Loss) map[string]bool {
-	ids := map[string]bool{}
-	for _, u := range undone {
-		ids[u.ID] = ids[u.ID] || u.Closed != nil
+// lostCloses returns, by id, those of some losses that took a close away.
+func lostCloses(undone []audit.Loss) map[string]*audit.Loss {
+	lost := map[string]*audit.Loss{}
+	for i, u := range undone {
+		if u.Closed != nil {
+			lost[u.ID] = &undone[i]
+		}
 	}
-	return ids
+	return lost
 }
 
 // finishedEpics returns, by id, the live epics among allowed in which nothing is left to do.

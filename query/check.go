@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bd-explore/indexer"
+	"bd-explore/internal/bead"
 	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 	"bd-explore/query/audit"
@@ -14,35 +15,40 @@ import (
 	"bd-explore/query/corpus"
 )
 
-// checksFirst returns those of some ready beads that are not new work, the most urgent first:
-// they have commits since they were last opened, or their close was lost. What cannot
-// be read of the history is no reason to withhold an answer, and becomes a warning.
-func checksFirst(b *corpus.Beads, ready []string) []answer.Check {
+// checksFirst is checksOf for some beads that b has, which are in order.
+func checksFirst(b *corpus.Beads, ids []string) []answer.Check {
+	var cards []*bead.Card
+	for _, id := range ids {
+		cards = append(cards, &b.Bead(id).Card)
+	}
+	return checksOf(b, cards, undoneAmong(b, cards))
+}
+
+// checksOf returns those of some ready beads that are not new work, the most urgent first:
+// they have commits since they were last opened, or their close is among what is undone. What
+// cannot be read of the history is no reason to withhold an answer, and becomes a warning.
+func checksOf(b *corpus.Beads, ready []*bead.Card, undone []audit.Loss) []answer.Check {
 	checks := []answer.Check{}
 	if len(ready) == 0 {
 		return checks
 	}
-	lost := map[string]answer.Undone{}
-	for _, l := range undoneAmong(b, ready) {
-		if l.Closed != nil {
-			lost[l.ID] = l.Undone
-		}
-	}
+	lost := lostCloses(undone)
 	begun, err := begunAmong(b, ready)
 	if err != nil && !errors.Is(err, indexer.ErrNoCode) {
 		b.Store.Warn(fmt.Sprintf("ready beads may have commits that cannot be looked for: %v", err))
 	}
-	for _, id := range ready {
+	for _, card := range ready {
 		var reasons []string
-		if u, isLost := lost[id]; isLost {
+		if u := lost[card.ID]; u != nil {
 			reasons = append(reasons, "it was closed, and that was lost to a "+u.Blame())
 		}
-		if len(begun[id]) > 0 {
-			reasons = append(reasons, begunReason(begun[id]))
+		work := begun[card]
+		if len(work) > 0 {
+			reasons = append(reasons, begunReason(work))
 		}
 		if reasons != nil {
-			doc, _ := b.Find(id)
-			checks = append(checks, answer.Check{Ref: b.Ref(doc), Reason: strings.Join(reasons, "; "), Commits: append([]answer.Commit{}, begun[id]...)})
+			doc, _ := b.Find(card.ID)
+			checks = append(checks, answer.Check{Ref: b.Ref(doc), Reason: strings.Join(reasons, "; "), Commits: append([]answer.Commit{}, work...)})
 		}
 	}
 	slices.SortStableFunc(checks, checkByUrgency)
@@ -51,31 +57,30 @@ func checksFirst(b *corpus.Beads, ready []string) []answer.Check {
 
 func checkByUrgency(a, b answer.Check) int { return byUrgency(a.Ref, b.Ref) }
 
-// undoneAmong returns the work that is missing from some beads. If the history
-// cannot be read it returns none, and audit says what is wrong with it.
-func undoneAmong(b *corpus.Beads, ids []string) []audit.Loss {
-	if len(ids) == 0 {
+// undoneAmong returns the work that is missing from some beads, which are by id. If the
+// history cannot be read it returns none, and audit says what is wrong with it.
+func undoneAmong(b *corpus.Beads, cards []*bead.Card) []audit.Loss {
+	if len(cards) == 0 {
 		return nil
 	}
-	asked := map[string]bool{}
-	for _, id := range ids {
-		asked[id] = true
-	}
-	losses, _, _ := lossesOf(b, func(id string) bool { return asked[id] })
+	losses, _, _ := lossesOf(b, func(id string) bool {
+		_, isAsked := slices.BinarySearchFunc(cards, id, func(c *bead.Card, id string) int { return strings.Compare(c.ID, id) })
+		return isAsked
+	})
 	return losses.Undone()
 }
 
 // begunAmong returns the commits of those of some live beads that have any.
-func begunAmong(b *corpus.Beads, ids []string) (map[string][]answer.Commit, error) {
+func begunAmong(b *corpus.Beads, cards []*bead.Card) (map[*bead.Card][]answer.Commit, error) {
 	repo, err := code.Open(b)
 	if err != nil {
 		return nil, err
 	}
 	branches := repo.Branches()
-	begun := map[string][]answer.Commit{}
-	for _, id := range ids {
-		if work := branches.Begun(b.Graph.Card(id)); work != nil {
-			begun[id] = work
+	begun := map[*bead.Card][]answer.Commit{}
+	for _, card := range cards {
+		if work := branches.Begun(card); work != nil {
+			begun[card] = work
 		}
 	}
 	return begun, repo.Err()

@@ -75,18 +75,22 @@ func (req *TriageRequest) filters() ([]syntax.Filter, error) {
 
 // plan returns the triage of one store.
 func plan(b *corpus.Beads, options graph.TriageOptions) *answer.Plan {
-	ready := slices.DeleteFunc(b.Graph.Ready(), func(id string) bool { return options.Keep != nil && !options.Keep(id) })
-	checks := checksFirst(b, ready)
+	ready := slices.DeleteFunc(b.Graph.Ready(), func(c *bead.Card) bool { return options.Keep != nil && !options.Keep(c.ID) })
+	undone := undoneAmong(b, ready)
+	checks := checksOf(b, ready, undone)
 	options.Begun = map[string]bool{}
 	for _, check := range checks {
 		options.Begun[check.ID] = true
 	}
 	plan := b.Graph.Triage(options)
 	plan.CheckFirst = checks
-	plan.Undone = undonePicks(b, plan.Recommendations)
+	plan.Undone = []string{}
 	for i := range plan.Recommendations {
 		pick := &plan.Recommendations[i]
 		pick.Labels = append(pick.Labels, b.Bead(pick.ID).Labels...)
+		if slices.ContainsFunc(undone, func(l audit.Loss) bool { return l.ID == pick.ID }) {
+			plan.Undone = append(plan.Undone, pick.ID)
+		}
 	}
 	for _, list := range [][]answer.Work{plan.InProgress, plan.Stale} {
 		for i := range list {
@@ -114,18 +118,6 @@ func plan(b *corpus.Beads, options graph.TriageOptions) *answer.Plan {
 		plan.Show = advice.bd(shell.New("bd show", next))
 	}
 	return plan
-}
-
-// undonePicks returns the ids of the picks from which work is missing.
-func undonePicks(b *corpus.Beads, picks []answer.Pick) []string {
-	ids := []string{}
-	for _, pick := range picks {
-		ids = append(ids, pick.ID)
-	}
-	undone := undoneAmong(b, ids)
-	return slices.DeleteFunc(ids, func(id string) bool {
-		return !slices.ContainsFunc(undone, func(l audit.Loss) bool { return l.ID == id })
-	})
 }
 
 // statusCounts counts the beads of each status, without tombstones.

@@ -34,7 +34,11 @@ func inState(b *corpus.Beads, state string) (*snapshot.Set, error) {
 	latest := b.Latest().Graph
 	switch bead.Key(state) {
 	case "ready":
-		return b.SetOf(latest.Ready()...), nil
+		var ids []string
+		for _, card := range latest.Ready() {
+			ids = append(ids, card.ID)
+		}
+		return b.SetOf(ids...), nil
 	case "blocked":
 		return b.SetOf(latest.Blocked()...), nil
 	case "stale":
