@@ -53,7 +53,7 @@ func findings(c *corpus.Corpus, filters []syntax.Filter) (*answer.Audit, error) 
 	}
 	for _, b := range c.Parts {
 		st := b.Store
-		undone, err := undone(c, b, filters)
+		undone, err := undoneIn(c, b, filters)
 		if err != nil {
 			return nil, err
 		}
@@ -87,9 +87,9 @@ func lossesOf(b *corpus.Beads, keep func(id string) bool) (losses audit.Losses, 
 	return losses, report.Warnings, nil
 }
 
-// undone returns the missing work of the beads of b, a part of c, that pass filters.
+// undoneIn returns the missing work of the beads of b, a part of c, that pass filters.
 // A bead that is missing as a whole is tested as it was.
-func undone(c *corpus.Corpus, b *corpus.Beads, filters []syntax.Filter) ([]audit.Loss, error) {
+func undoneIn(c *corpus.Corpus, b *corpus.Beads, filters []syntax.Filter) ([]audit.Loss, error) {
 	losses, warnings, err := lossesOf(b, func(string) bool { return true })
 	if err != nil {
 		b.Store.Warn(fmt.Sprintf("undone work cannot be looked for: %v", err))

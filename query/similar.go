@@ -10,6 +10,7 @@ import (
 	"bd-explore/indexer"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/bead"
+	"bd-explore/internal/order"
 	"bd-explore/internal/record"
 	"bd-explore/query/alike"
 	"bd-explore/query/answer"
@@ -76,7 +77,11 @@ func (req *SearchRequest) nearest(snap *snapshot.Snapshot, b *bead.Bead, selecte
 	q := req.query(selected, syntax.Question{})
 	room := cmp.Or(req.Limit, defaultLimit) + alsoCount
 	subject := alike.New(snap).Subject(b)
-	matches := bestVersions(subject.Nearest(selected.Passing(), room), q.Versions)
+	matches := subject.Nearest(selected.Passing(), room)
+	if v := q.Versions; v != nil {
+		identity := func(m alike.Match) int { return v.Identity(m.Doc) }
+		matches = order.BestOfEach(matches, identity, func(a, b alike.Match) int { return cmp.Or(cmp.Compare(a.Score, b.Score), v.Prefer(a.Doc, b.Doc)) })
+	}
 	closeOnes := slices.DeleteFunc(slices.Clone(matches), func(m alike.Match) bool { return !m.IsClose() })
 	isWeak := len(closeOnes) == 0
 	if len(closeOnes) > room || q.Order != nil && !isWeak {
@@ -85,8 +90,8 @@ func (req *SearchRequest) nearest(snap *snapshot.Snapshot, b *bead.Bead, selecte
 		matches = matches[:min(len(matches), room)]
 	}
 	if q.Order != nil {
-		order := q.Order(selected.Passing())
-		slices.SortStableFunc(matches, func(a, b alike.Match) int { return order(a.Doc, b.Doc) })
+		compare := q.Order(selected.Passing())
+		slices.SortStableFunc(matches, func(a, b alike.Match) int { return compare(a.Doc, b.Doc) })
 	}
 
 	result := &rank.Result{Total: len(matches)}
@@ -110,26 +115,6 @@ func (req *SearchRequest) nearest(snap *snapshot.Snapshot, b *bead.Bead, selecte
 		}
 	}
 	return result
-}
-
-// bestVersions keeps the best version of each bead. versions may be nil.
-func bestVersions(matches []alike.Match, versions rank.Versions) (best []alike.Match) {
-	if versions == nil {
-		return matches
-	}
-	places := map[int]int{}
-	for _, m := range matches {
-		identity := versions.Identity(m.Doc)
-		place, seen := places[identity]
-		switch {
-		case !seen:
-			places[identity] = len(best)
-			best = append(best, m)
-		case m.Score == best[place].Score && versions.Prefer(m.Doc, best[place].Doc) > 0:
-			best[place] = m
-		}
-	}
-	return best
 }
 
 // subjectOf returns the bead that text names and its store, or else the bead that text would

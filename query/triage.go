@@ -47,7 +47,7 @@ func (s *Service) Triage(ctx context.Context, req TriageRequest) (*answer.Triage
 			if len(filters) > 0 {
 				options.Keep = keeping(b, c.Own(b.Store, passes))
 			}
-			plans = append(plans, plan(b, options))
+			plans = append(plans, planOf(b, options))
 		}
 		return &answer.Triage{Triage: *mergePlans(plans, limit), Explain: req.Explain, Meta: c.About()}, nil
 	})
@@ -73,8 +73,8 @@ func (req *TriageRequest) filters() ([]syntax.Filter, error) {
 	return filter.ParseOnly("triage", text)
 }
 
-// plan returns the triage of one store.
-func plan(b *corpus.Beads, options graph.TriageOptions) *answer.Plan {
+// planOf returns the triage of one store.
+func planOf(b *corpus.Beads, options graph.TriageOptions) *answer.Plan {
 	ready := slices.DeleteFunc(b.Graph.Ready(), func(c *bead.Card) bool { return options.Keep != nil && !options.Keep(c.ID) })
 	undone := undoneAmong(b, ready)
 	checks := checksOf(b, ready, undone)

@@ -225,3 +225,19 @@ func TestABeadThatIsJustFiledNeedsOnlyATitle(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTitlesWithOneWordInCommonDoNotHideADuplicate(t *testing.T) {
+	t.Parallel()
+	beads := []filed{{ID: "k-0", Title: "Kiln issue", Created: day(400)}, {ID: "k-1", Title: "Kiln issue", Created: day(1)}}
+	for i := range 15 {
+		beads = append(beads, filed{ID: fmt.Sprint("k-2.", i), Title: fmt.Sprintf("Kiln shelf%d prop%[1]d", i), Created: day(400)})
+	}
+	for i := range 300 {
+		beads = append(beads, filed{ID: fmt.Sprint("k-3.", i), Title: fmt.Sprint("Glaze", i), Description: "An issue"})
+	}
+	withFirst(t, beads, func(s *Subject, others *snapshot.Set) {
+		if match, found := s.measure.Duplicate(s.measure.snap.Versions(s.ID)[0], others); !found || match.Card.ID != "k-1" {
+			t.Errorf("got %t, %+v", found, match.Card)
+		}
+	})
+}

@@ -27,7 +27,7 @@ func (b *Beads) Elsewhere(target string) answer.Ref {
 		link, isLinked = settings.ExternalProject(project)
 	}
 	if !isLinked {
-		return session.describe(target)
+		return session.amongRead(target)
 	}
 	other, err := session.visit(link)
 	if err != nil {
@@ -61,8 +61,8 @@ func (s *Session) visit(link store.Link) (*Beads, error) {
 	return s.visited[link.Dir]()
 }
 
-// describe looks for an id in the stores that are being read, if there are several.
-func (s *Session) describe(id string) answer.Ref {
+// amongRead looks for an id in the stores that are being read, if there are several.
+func (s *Session) amongRead(id string) answer.Ref {
 	if len(s.reading) == 1 {
 		return answer.Ref{}
 	}

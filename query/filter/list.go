@@ -6,7 +6,6 @@ import (
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/internal/order"
-	"bd-explore/query/rank"
 )
 
 // InOrder yields docs as the selection sorts or orders them, and otherwise the
@@ -18,30 +17,15 @@ func (s *Selection) InOrder(docs *snapshot.Set) iter.Seq[snapshot.Doc] {
 	} else {
 		compare = s.sorted(docs, slices.Concat(s.sort, []sortKey{newestFirst})...)
 	}
-	return order.Lazily(oneOfEach(docs, s.corpus.Versions()), func(a, b snapshot.Doc) int {
+	list := make([]snapshot.Doc, 0, docs.Count())
+	snapshot.Each(docs, func(doc snapshot.Doc) { list = append(list, doc) })
+	if versions := s.corpus.Versions(); versions != nil {
+		list = order.BestOfEach(list, versions.Identity, versions.Prefer)
+	}
+	return order.Lazily(list, func(a, b snapshot.Doc) int {
 		if sign := compare(a, b); sign != 0 {
 			return sign
 		}
 		return s.corpus.Snapshot.CompareBeads(a, b)
 	})
-}
-
-// oneOfEach lists docs, but of several versions of a bead only the one that stands for it best.
-func oneOfEach(docs *snapshot.Set, versions rank.Versions) []snapshot.Doc {
-	list := make([]snapshot.Doc, 0, docs.Count())
-	if versions == nil {
-		snapshot.Each(docs, func(doc snapshot.Doc) { list = append(list, doc) })
-		return list
-	}
-	places := map[int]int{}
-	snapshot.Each(docs, func(doc snapshot.Doc) {
-		place, seen := places[versions.Identity(doc)]
-		if !seen {
-			places[versions.Identity(doc)] = len(list)
-			list = append(list, doc)
-		} else if versions.Prefer(doc, list[place]) > 0 {
-			list[place] = doc
-		}
-	})
-	return list
 }
