@@ -71,7 +71,7 @@ func (p *Pool) IndexInTurn(ctx context.Context, path string) error {
 	}
 	defer end()
 	_, err = p.index(ctx, path, Options{}, func(s *Store) (*answer.Indexed, error) {
-		if db, _ := s.found.Database(); db != nil && db.Path == "" && !s.found.AutoExport() {
+		if !s.found.AutoExport() && s.found.NeedsBd(ctx) {
 			// Only bd can read the beads, and nothing tells when they change.
 			s.choose(ctx)
 			return &answer.Indexed{}, updateCode(ctx, s)

@@ -297,10 +297,7 @@ func TestWhatCannotBeReadIsAskedOfBd(t *testing.T) {
 			manifest := filepath.Join(database, ".dolt", "noms", "manifest")
 			s.write(manifest, []byte("6"+s.read(manifest)[1:]))
 		},
-		"db.invalid": func(s *sandbox) {
-			s.write(".beads/metadata.json", []byte(`{"backend":"dolt","dolt_mode":"server","dolt_server_host":"db.invalid","dolt_database":"t"}`))
-			s.write(".beads/.local_version", []byte("1.3.0\n"))
-		},
+		"gone.sock": func(s *sandbox) { s.useServer(`"dolt_server_socket":"gone.sock"`) },
 	} {
 		t.Run(why, func(t *testing.T) {
 			t.Parallel()

@@ -93,9 +93,9 @@ func TestHooksLeaveAFirstQuestionNothingToIndex(t *testing.T) {
 			s.write(exportPath, titled("ant"))
 			return []string{"pelican", "triage", "audit", "brief t-ant", "history t-ant", "ant --at all", "file:NOTES.md"}
 		},
-		"a database on another host": func(s *sandbox) []string {
-			s.write(".beads/metadata.json", []byte(`{"backend":"dolt","dolt_mode":"server","dolt_server_host":"db.invalid","dolt_database":"t"}`))
-			s.write(".beads/.local_version", []byte("1.3.0\n"))
+		"a server that only bd can reach": func(s *sandbox) []string {
+			s.useServer(`"dolt_server_socket":"gone.sock"`)
+			s.write(".beads/.gitignore", []byte(".local_version\n"))
 			runs := s.withSlowBd(titled("ant"))
 			s.t.Cleanup(func() { wantEqual(s.t, "runs of bd", []int{runs()}, 0) })
 			return nil

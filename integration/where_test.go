@@ -3,15 +3,12 @@ package integration
 import (
 	"encoding/json"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"testing"
-	"time"
 
 	"bd-explore/indexer/store"
 )
@@ -35,9 +32,7 @@ func newSites(t *testing.T) func(*testing.T) site {
 	model.bdCreate("new")
 
 	return func(t *testing.T) site {
-		s := site{newSandbox(t).withBd(doltBd).with("DOLT_DISABLE_EVENT_FLUSH=1"), model.path(".beads"), stale}
-		s.write(filepath.Join(s.home, ".dolt", "config_global.json"),
-			[]byte(`{"metrics.disabled":"true","versioncheck.disabled":"true","user.name":"tester","user.email":"tester@example.com"}`))
+		s := site{newSandbox(t).withBd(doltBd), model.path(".beads"), stale}
 		s.git("config", "beads.role", "maintainer")
 		s.copy(stale, ".beads")
 		s.commit(jsonl(issue{ID: "t-exported", Title: "only in the export"}), "store")
@@ -68,12 +63,7 @@ func (s site) metadata(fields string) {
 // withDolt puts the dolt program on PATH, and puts a stale database where a local server would look.
 func (s site) withDolt() site {
 	s.t.Helper()
-	const variable = "BD_EXPLORE_TEST_DOLT"
-	dolt := os.Getenv(variable)
-	if dolt == "" {
-		s.t.Skipf("needs Dolt: set %s to its path", variable)
-	}
-	check(s.t, os.Symlink(dolt, filepath.Join(s.bin, "dolt")))
+	s.env = s.withDoltProgram().env
 	s.copy(filepath.Join(s.stale, "embeddeddolt", "t"), ".beads/dolt/t")
 	return s
 }
@@ -89,14 +79,6 @@ func stopsServer(s *sandbox) *sandbox {
 	return s
 }
 
-func freePort(t testing.TB, host string) string {
-	t.Helper()
-	listener, err := net.Listen("tcp", net.JoinHostPort(host, "0"))
-	check(t, err)
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
-}
-
 // otherHost is an address of this machine that bd takes for another's.
 const otherHost = "127.0.0.2"
 
@@ -106,26 +88,14 @@ func (s site) externalServer(host string) string {
 	if host == otherHost && runtime.GOOS != "linux" {
 		s.t.Skip("needs a second loopback address")
 	}
-	s.liveDatabase("../external/t")
-	port := freePort(s.t, host)
-	server := s.in("../external").command("dolt", "sql-server", "--host", host, "--port", port)
-	check(s.t, server.Start())
-	s.t.Cleanup(func() { _ = server.Wait() }) // its context has killed it
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		if conn, err := net.Dial("tcp", net.JoinHostPort(host, port)); err == nil {
-			check(s.t, conn.Close())
-			return port
-		}
-	}
-	s.t.Fatal("the Dolt server did not start")
-	return ""
+	return s.serve(filepath.Join(s.live, "embeddeddolt", "t"), host)
 }
 
 // A setUp arranges for bd to list the live database, and returns where it does.
 type setUp struct {
 	name    string
 	arrange func(s site) *sandbox
-	byBd    bool // the database's files cannot be identified
+	bySQL   bool // the database's files cannot be identified
 	stopped bool // its server is stopped before we ask
 }
 
@@ -233,6 +203,13 @@ func routingSetUps() []setUp {
 			s.put(".beads/config.yaml", byRole)
 			return s.sandbox
 		}},
+		{name: "a maintainer routed by the database alone", arrange: func(s site) *sandbox {
+			s.liveStore("../plans")
+			s.presentIDs()
+			s.presentIDs() // what these leave in the cache must not outlast the write
+			s.withDoltProgram().in(embeddedT).must("dolt", "sql", "-q", "REPLACE INTO config VALUES ('routing.mode', 'auto'), ('routing.maintainer', '../plans')")
+			return s.sandbox
+		}},
 		{name: "routing.default", arrange: func(s site) *sandbox {
 			s.liveStore("../plans")
 			s.bd("config", "set", "routing.default", "../plans")
@@ -276,17 +253,17 @@ func serverSetUps() []setUp {
 			s.metadata(`"dolt_mode":"proxied-server"`)
 			return stopsServer(s.sandbox)
 		}},
-		{name: "an external server on loopback", byBd: true, arrange: func(s site) *sandbox {
+		{name: "an external server on loopback", bySQL: true, arrange: func(s site) *sandbox {
 			port := s.withDolt().externalServer("127.0.0.1")
 			s.metadata(`"dolt_mode":"server","dolt_server_port":` + port)
 			return s.sandbox
 		}},
-		{name: "a server on another host", byBd: true, arrange: func(s site) *sandbox {
+		{name: "a server on another host", bySQL: true, arrange: func(s site) *sandbox {
 			port := s.withDolt().externalServer(otherHost)
 			s.put(".beads/.env", fmt.Sprintf("BEADS_DOLT_SERVER_HOST=%s\nBEADS_DOLT_SERVER_PORT=%s\n", otherHost, port))
 			return s.sandbox
 		}},
-		{name: "a route to the central server", byBd: true, arrange: func(s site) *sandbox {
+		{name: "a route to the central server", bySQL: true, arrange: func(s site) *sandbox {
 			port := s.withDolt().externalServer(otherHost)
 			s.put(filepath.Join(s.home, ".config", "beads", "server.json"), fmt.Sprintf(`{"dolt_server_host":%q}`, otherHost))
 			s.put(".beads/config.yaml", "routing.default: ../plans\n")
@@ -339,10 +316,10 @@ func TestWeReadWhatBdLists(t *testing.T) {
 				s.bd("dolt", "stop")
 			}
 
-			if db := listedDatabase(s); db == nil || (db.Path == "") != c.byBd {
+			if db := listedDatabase(s); db == nil || (db.Path == "") != c.bySQL {
 				t.Errorf("the database is %+v", db)
 			}
-			wantEqual(t, "bd-explore", s.presentIDs(), sortedIDs(listed)...)
+			wantEqual(t, "bd-explore", s.with(noBd).presentIDs(), sortedIDs(listed)...)
 		})
 	}
 }

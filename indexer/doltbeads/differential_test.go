@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type driver struct {
 	random *rand.Rand
 	made   int
 
+	// places are the ways of reading the database.
+	places   []dolt.Place
 	cacheDir string
 	root     dolt.Hash
 	lines    bdtest.Lines               // At root.
@@ -34,14 +37,28 @@ func newDriver(t *testing.T, store bdtest.Store, seed uint64) *driver {
 		Store: store, t: t, random: rand.New(rand.NewPCG(seed, 0)),
 		cacheDir: t.TempDir(), exports: map[dolt.Hash]bdtest.Lines{},
 	}
+	d.places = []dolt.Place{dolt.Folder(store.DatabaseDir())}
+	if store.Served {
+		d.places = append(d.places, connect(t, store))
+	}
 	d.Write("../seed.jsonl", bdtest.Seed(bdtest.Sized(40, 200)))
 	d.Bd("import", d.Path("../seed.jsonl"))
 	d.compare("import")
 	return d
 }
 
-func (d *driver) open() (*dolt.DB, *doltbeads.Reader) {
-	db, err := dolt.OpenDir(d.NomsDir(), d.cacheDir)
+func connect(t *testing.T, store bdtest.Store) *dolt.Server {
+	port, err := os.ReadFile(store.Path(".beads/dolt-server.port"))
+	check(t, err)
+	address := "127.0.0.1:" + strings.TrimSpace(string(port))
+	server, err := dolt.Connect(t.Context(), dolt.Login{Network: "tcp", Address: address, Database: "t", User: "root"})
+	check(t, err)
+	t.Cleanup(func() { server.Close() })
+	return server
+}
+
+func (d *driver) open(place dolt.Place) (*dolt.DB, *doltbeads.Reader) {
+	db, err := place.Open(d.t.Context(), d.cacheDir)
 	d.Check(err)
 	reader := doltbeads.New(db)
 	reader.Served = d.Served
@@ -56,22 +73,33 @@ func (d *driver) compare(step string) {
 			want[id] = asPrintedToday(d.t, line)
 		}
 	}
-	db, reader := d.open()
-	defer db.Close()
-	root, err := db.WorkingRoot(mainBranch)
-	d.Check(err)
-	equalLines(d.t, "all after "+step, mustRead(d.t, reader, nil, dolt.Hash{}, root), want)
-	// A garbage collection drops working sets that are past.
-	if db.Has(d.root) {
-		equalLines(d.t, "changes of "+step, mustRead(d.t, reader, d.lines, d.root, root), want)
+	var root dolt.Hash
+	for _, place := range d.places {
+		root = d.compareAt(place, fmt.Sprintf("%s in the %T", step, place), want)
 	}
 	d.root = root
 	d.lines = want
+}
 
+// compareAt gives the root value of the present, which is the same in every place.
+func (d *driver) compareAt(place dolt.Place, step string, want bdtest.Lines) dolt.Hash {
+	d.t.Helper()
+	db, reader := d.open(place)
+	defer db.Close()
+	root, err := db.WorkingRoot(db.Head)
+	d.Check(err)
+	equalLines(d.t, "all after "+step, mustRead(d.t, reader, nil, dolt.Hash{}, root), want)
+	// A garbage collection drops working sets that are past, and a server never shows them.
+	if db.Has(d.root) {
+		equalLines(d.t, "changes of "+step, mustRead(d.t, reader, d.lines, d.root, root), want)
+	}
 	head := commitOf(d.t, db, mainBranch)
+	committed := mustRead(d.t, reader, nil, dolt.Hash{}, head.Root)
+	equalLines(d.t, "uncommitted by "+step, mustRead(d.t, reader, committed, head.Root, root), want)
 	if isCommitted(d.t, db, head.Root, root) {
 		d.exports[head.Hash] = want
 	}
+	return root
 }
 
 // asPrintedToday gives a line of bd 1.0.5, which has its edges in no order and no wisp_plane, as 1.3.0 prints it.
@@ -120,7 +148,14 @@ func versioned(lines bdtest.Lines) bdtest.Lines {
 
 // comparePast checks every commit against each parent, and against the export taken then.
 func (d *driver) comparePast() (merges int) {
-	db, reader := d.open()
+	for _, place := range d.places {
+		merges = d.comparePastAt(place)
+	}
+	return merges
+}
+
+func (d *driver) comparePastAt(place dolt.Place) (merges int) {
+	db, reader := d.open(place)
 	defer db.Close()
 	compared := 0
 	for _, commit := range log(d.t, db, mainBranch) {
@@ -304,18 +339,19 @@ func TestEqualsBdOnAServer(t *testing.T) {
 	d := newDriver(t, bdtest.NewServed(t), 3)
 	d.tell(stories[:bdtest.Sized(8, len(stories))])
 
-	before, err := dolt.Fingerprint(d.NomsDir())
-	check(t, err)
-	d.write("comment", d.task(), "the manifest stays as it is")
-	after, err := dolt.Fingerprint(d.NomsDir())
-	check(t, err)
-	if after == before {
-		t.Error("a write left the fingerprint alone")
+	for _, place := range d.places {
+		before, err := place.Fingerprint(t.Context())
+		check(t, err)
+		d.write("create", "A wisp makes no commit, and leaves the manifest as it is", "--ephemeral")
+		after, err := place.Fingerprint(t.Context())
+		check(t, err)
+		if after == before {
+			t.Errorf("a write left the fingerprint of the %T alone", place)
+		}
 	}
-	if branch, err := dolt.CheckedOut(d.DatabaseDir()); branch != mainBranch {
-		t.Errorf("the server is on %q: %v", branch, err)
-	}
+	d.comparePast()
 
+	d.places = d.places[:1]
 	d.Bd("dolt", "stop")
 	d.comparePast()
 	d.Dolt("gc", "--archive-level", "1")
@@ -350,7 +386,7 @@ func TestReadingDuringWrites(t *testing.T) {
 			finished = true
 		default:
 		}
-		lines, err := readPresent(store.NomsDir(), cacheDir)
+		lines, err := readPresent(store.DatabaseDir(), cacheDir)
 		if err != nil {
 			t.Error(err)
 			continue

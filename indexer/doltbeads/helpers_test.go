@@ -1,6 +1,7 @@
 package doltbeads_test
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"testing"
@@ -45,8 +46,8 @@ func mustRead(t testing.TB, reader *doltbeads.Reader, before bdtest.Lines, from,
 	return lines
 }
 
-func readPresent(nomsDir, cacheDir string) (bdtest.Lines, error) {
-	db, err := dolt.OpenDir(nomsDir, cacheDir)
+func readPresent(databaseDir, cacheDir string) (bdtest.Lines, error) {
+	db, err := dolt.Folder(databaseDir).Open(context.Background(), cacheDir)
 	if err != nil {
 		return nil, err
 	}

@@ -167,16 +167,16 @@ func changedMemories(before, after *state, visit func(id string, line []byte) er
 	return nil
 }
 
-// Config gives a setting of bd's config table, such as issue_prefix, or "" if it is not set.
-func (r *Reader) Config(root dolt.Hash, key string) (string, error) {
+// Config gives those of some settings, such as issue_prefix, that bd's config table has.
+func (r *Reader) Config(root dolt.Hash, keys []string) (map[string]string, error) {
 	s, err := r.state(root)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	var setting string
-	err = s.read(config, configKey, selection{ids: []string{key}}, func(values []dolt.Value) error {
-		setting = string(values[configValue].Bytes)
+	settings := map[string]string{}
+	err = s.read(config, configKey, selection{ids: slices.Sorted(slices.Values(keys))}, func(values []dolt.Value) error {
+		settings[string(values[configKey].Bytes)] = string(values[configValue].Bytes)
 		return nil
 	})
-	return setting, err
+	return settings, err
 }

@@ -28,7 +28,7 @@ func openFixture(t testing.TB) fixture {
 	t.Helper()
 	f := fixture{Fixture: bdtest.NewFixture(t)}
 	var err error
-	f.db, err = dolt.OpenDir(f.NomsDir, "")
+	f.db, err = dolt.Folder(f.DatabaseDir).Open(t.Context(), "")
 	check(t, err)
 	t.Cleanup(func() { f.db.Close() })
 	f.reader = doltbeads.New(f.db)
@@ -151,10 +151,9 @@ func TestEventsAndConfig(t *testing.T) {
 		t.Errorf("a wisp has the events %+v", events)
 	}
 
-	for key, want := range map[string]string{"issue_prefix": "t", "issue": ""} {
-		if got, err := f.reader.Config(f.present, key); got != want || err != nil {
-			t.Errorf("%s is %q: %v", key, got, err)
-		}
+	settings, err := f.reader.Config(f.present, []string{"issue_prefix", "issue"})
+	if len(settings) != 1 || settings["issue_prefix"] != "t" || err != nil {
+		t.Errorf("the settings are %q: %v", settings, err)
 	}
 }
 
@@ -204,7 +203,7 @@ func TestDamageGivesTheRightAnswerOrAnError(t *testing.T) {
 				broken = sound[:at]
 			}
 			check(t, os.WriteFile(path, broken, 0o600))
-			got, err := readPresent(f.NomsDir, "")
+			got, err := readPresent(f.DatabaseDir, "")
 			if err == nil && !maps.Equal(got, f.Present) {
 				t.Errorf("%s, byte %d: a wrong answer", entry.Name(), at)
 			}

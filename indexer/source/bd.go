@@ -15,14 +15,14 @@ import (
 	"bd-explore/query/answer"
 )
 
-// bdExport is the source that is a database whose files we cannot read, and so ask bd for.
+// bdExport is the source that is a database that we cannot read, and so ask bd for.
 type bdExport struct {
 	store *store.Store
 	cache *cache.Cache
 	env   environ.Env
 	// db is nil for a SQLite database.
 	db *store.Database
-	// why says why the files of a Dolt database are not read.
+	// why says why we do not read a Dolt database ourselves.
 	why error
 	// head is the Dolt commit that the present rests on, if the commits can be read.
 	head *string
@@ -43,12 +43,16 @@ const bdNote cache.Note[bdReading] = "export"
 // ErrNotAsked is the present of a request that saves nothing, and so runs no bd.
 var ErrNotAsked = errors.New("bd has not been asked for its beads yet")
 
-// fingerprint changes with every write, or is "" if no file tells of one.
-func (b *bdExport) fingerprint() string {
-	if b.db == nil || b.db.Path == "" {
+// fingerprint changes with every write, or is "" if nothing tells of one.
+func (b *bdExport) fingerprint(ctx context.Context) string {
+	if b.db == nil {
 		return ""
 	}
-	fingerprint, err := localFiles{b.db}.fingerprint()
+	place, err := b.db.Place(ctx)
+	if err != nil {
+		return ""
+	}
+	fingerprint, err := place.Fingerprint(ctx)
 	if err != nil {
 		return ""
 	}
@@ -58,7 +62,7 @@ func (b *bdExport) fingerprint() string {
 func (b *bdExport) lastKey() string { return bdNote.Get(b.cache).Key }
 
 func (b *bdExport) present(ctx context.Context) (_ Beads, err error) {
-	if last := bdNote.Get(b.cache); b.key == "" && last.Fingerprint != "" && last.Fingerprint == b.fingerprint() {
+	if last := bdNote.Get(b.cache); b.key == "" && last.Fingerprint != "" && last.Fingerprint == b.fingerprint(ctx) {
 		b.key = last.Key
 	}
 	snap := b.cache.Index.Snapshot(b.key)
@@ -82,7 +86,7 @@ func (b *bdExport) present(ctx context.Context) (_ Beads, err error) {
 
 // exportSince returns an export that has every write made before asked.
 func (b *bdExport) exportSince(ctx context.Context, asked time.Time) (*snapshot.Snapshot, error) {
-	before := b.fingerprint()
+	before := b.fingerprint(ctx)
 	started := time.Now()
 	last := bdNote.Get(b.cache)
 	unchanged := before != "" && last.Fingerprint == before
@@ -106,7 +110,7 @@ func (b *bdExport) exportSince(ctx context.Context, asked time.Time) (*snapshot.
 	if err != nil {
 		return nil, err
 	}
-	if b.fingerprint() != before {
+	if b.fingerprint(ctx) != before {
 		before = ""
 	}
 	bdNote.Set(b.cache, bdReading{Fingerprint: before, Key: key, Started: started}, key)

@@ -9,6 +9,7 @@ import (
 
 	"bd-explore/indexer/cache"
 	"bd-explore/indexer/store"
+	"bd-explore/internal/dolt"
 	"bd-explore/internal/environ"
 	"bd-explore/internal/gitrepo"
 )
@@ -70,8 +71,8 @@ type chooser struct {
 	env     environ.Env
 }
 
-func (c chooser) dolt(files doltFiles, note cache.Note[doltReading], served bool) *Dolt {
-	d := &Dolt{cache: c.sources.cache, zone: c.sources.now.Location(), files: files, note: note, served: served}
+func (c chooser) dolt(place dolt.Place, note cache.Note[doltReading], served bool) *Dolt {
+	d := &Dolt{cache: c.sources.cache, zone: c.sources.now.Location(), place: place, note: note, served: served}
 	c.sources.opened = append(c.sources.opened, d)
 	return d
 }
@@ -80,17 +81,18 @@ func (c chooser) bd(db *store.Database, why error) *bdExport {
 	return &bdExport{store: c.store, cache: c.sources.cache, env: c.env, db: db, why: why}
 }
 
-// database reads a database from its files or, failing that, through bd.
+// database reads a database ourselves or, failing that, through bd.
 func (c chooser) database(ctx context.Context, db *store.Database) Choice {
 	choice := Choice{IsDatabase: true, ExportIsCurrent: c.store.AutoExport()}
-	if db.Path == "" {
-		choice.WhyNoDolt = errors.New(db.Elsewhere)
-		choice.source = c.bd(db, choice.WhyNoDolt)
+	place, err := db.Place(ctx)
+	if err != nil {
+		choice.WhyNoDolt = err
+		choice.source = c.bd(db, err)
 		return choice
 	}
-	d := c.dolt(localFiles{db}, localNote, db.Server)
+	d := c.dolt(place, localNote, db.Server)
 	if _, err := d.present(ctx); err != nil {
-		return c.unreadable(ctx, db, d, fmt.Errorf("its files cannot be read: %w", err))
+		return c.unreadable(ctx, db, d, fmt.Errorf("it cannot be read: %w", err))
 	}
 	choice.source = d
 	choice.Dolt = d
@@ -98,7 +100,7 @@ func (c chooser) database(ctx context.Context, db *store.Database) Choice {
 	return choice
 }
 
-// unreadable serves a database whose present we cannot read from its files. It
+// unreadable serves a database whose present we cannot read. It
 // takes the first that can be had of bd export, the last readable commit and a copy.
 func (c chooser) unreadable(ctx context.Context, db *store.Database, d *Dolt, why error) Choice {
 	bd := c.bd(db, why)

@@ -12,21 +12,20 @@ import (
 	"bd-explore/indexer/cache"
 	"bd-explore/indexer/doltbeads"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/indexer/store"
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/dolt"
 	"bd-explore/internal/plain"
 	"bd-explore/query/answer"
 )
 
-// Dolt is a Dolt database read from its files: the source that is its
+// Dolt is a Dolt database that we read ourselves: the source that is its
 // working set, and the archive of its commits. The key of a state is the hash of
 // its root value, so one state is made from another by asking Dolt what differs.
 type Dolt struct {
 	cache *cache.Cache
 	// zone is the one that its commits are dated in.
 	zone  *time.Location
-	files doltFiles
+	place dolt.Place
 	note  cache.Note[doltReading]
 	// served is set if bd reaches the database through a server.
 	served bool
@@ -62,42 +61,11 @@ const (
 // DoltDir names the directory of an index in which package dolt keeps its own files.
 const DoltDir = "dolt"
 
-// doltFiles is where a database's files are.
-type doltFiles interface {
-	// fingerprint changes with every write.
-	fingerprint() (string, error)
-	// open keeps in cacheDir what speeds up the next time.
-	open(ctx context.Context, cacheDir string) (*dolt.DB, error)
-	// branch names the branch that bd works on.
-	branch(db *dolt.DB) (string, error)
-	// describe names the present, given the commit that it rests on.
-	describe(head timeline.Point) answer.Snapshot
-}
-
-// localFiles is a database on this machine, which bd may be writing to.
-type localFiles struct{ *store.Database }
-
-func (l localFiles) fingerprint() (string, error) {
-	fingerprint, err := dolt.Fingerprint(dolt.NomsDir(l.Path))
-	branch, _ := l.branch(nil) // which changes without a write to the chunks
-	return l.Path + " " + branch + " " + fingerprint, err
-}
-
-func (l localFiles) open(_ context.Context, cacheDir string) (*dolt.DB, error) {
-	return dolt.OpenDir(dolt.NomsDir(l.Path), cacheDir)
-}
-
-func (l localFiles) branch(*dolt.DB) (string, error) { return dolt.CheckedOut(l.Path) }
-
-func (l localFiles) describe(head timeline.Point) answer.Snapshot {
-	return answer.Snapshot{Source: answer.FromDatabase, DoltCommit: &head.ID}
-}
-
 func (d *Dolt) open(ctx context.Context) (err error) {
 	if d.db != nil {
 		return nil
 	}
-	if d.db, err = d.files.open(ctx, d.cache.Index.Path(DoltDir)); err != nil {
+	if d.db, err = d.place.Open(ctx, d.cache.Index.Path(DoltDir)); err != nil {
 		return err
 	}
 	d.beads = doltbeads.New(d.db)
@@ -113,8 +81,12 @@ func (d *Dolt) close() {
 }
 
 // keyPrefix starts the key of each state. bd prints a few values in another way
-// through a server, so those states have other keys.
+// through a server, so those states have other keys. So have those that we
+// read through it, where a commit stands for its root value.
 func (d *Dolt) keyPrefix() string {
+	if _, isServer := d.place.(*dolt.Server); isServer {
+		return "server-"
+	}
 	if d.served {
 		return "served-"
 	}
@@ -156,8 +128,11 @@ func (d *Dolt) present(ctx context.Context) (Beads, error) {
 	if d.current.Refusal != "" {
 		return Beads{}, errors.New(d.current.Refusal)
 	}
-	head := timeline.Point{Origin: timeline.Dolt, ID: d.current.Commit, Time: d.current.Time.In(d.zone)}
-	return beadsOf(d.cache.Index.MustSnapshot(d.current.Key), d.files.describe(head)), nil
+	about := answer.Snapshot{Source: answer.FromDatabase, DoltCommit: new(d.current.Commit)}
+	if _, isFetched := d.place.(fetchedFiles); isFetched {
+		about = answer.Snapshot{Source: answer.FromDolt, DoltCommit: about.DoltCommit, Date: d.current.Time.In(d.zone), Fetched: true}
+	}
+	return beadsOf(d.cache.Index.MustSnapshot(d.current.Key), about), nil
 }
 
 // isAtHand reports whether the cache has all that a reading found.
@@ -198,7 +173,7 @@ func (d *Dolt) warnings() (warnings []string) {
 // readPresent indexes the working set, unless it is known. If incrementally is
 // set it reads only what changed since the last time.
 func (d *Dolt) readPresent(ctx context.Context, incrementally bool) (doltReading, error) {
-	fingerprint, err := d.files.fingerprint()
+	fingerprint, err := d.place.Fingerprint(ctx)
 	if err != nil {
 		return doltReading{}, err
 	}
@@ -212,7 +187,7 @@ func (d *Dolt) readPresent(ctx context.Context, incrementally bool) (doltReading
 	}
 	reading := doltReading{
 		Fingerprint: fingerprint, Key: d.key(root), Commit: head.Hash.String(), Time: head.AuthorTime,
-		Ghosts: d.db.Ghosts(), CutShort: d.db.CutShort(),
+		Ghosts: d.db.Ghosts, CutShort: d.db.CutShort,
 	}
 	// After bd flatten, the cache holds text that the database has dropped on purpose.
 	holdsDropped := last.Commit != "" && !descends(ctx, d, reading.Commit, last.Commit, math.MaxInt)
@@ -245,18 +220,14 @@ func (d *Dolt) workingSet(ctx context.Context) (head dolt.Commit, root dolt.Hash
 	if err := d.open(ctx); err != nil {
 		return head, root, err
 	}
-	branch, err := d.files.branch(d.db)
-	if err != nil {
-		return head, root, err
-	}
-	hash, err := d.db.Branch(branch)
+	hash, err := d.db.Branch(d.db.Head)
 	if err != nil {
 		return head, root, err
 	}
 	if head, err = d.db.Commit(hash); err != nil {
 		return head, root, err
 	}
-	root, err = d.db.WorkingRoot(branch)
+	root, err = d.db.WorkingRoot(d.db.Head)
 	return head, root, err
 }
 

@@ -63,11 +63,7 @@ func (d *Dolt) named(ctx context.Context, name string) (*timeline.Commit, error)
 
 // beforePull returns the commit that bd's branch was at before the last pull that brought any.
 func (d *Dolt) beforePull(ctx context.Context) (*timeline.Commit, error) {
-	branch, err := d.files.branch(d.db)
-	if err != nil {
-		return nil, err
-	}
-	hash, err := d.db.BeforePull(branch)
+	hash, err := d.db.BeforePull(d.db.Head)
 	if errors.Is(err, dolt.ErrNotFound) {
 		return nil, errors.New("no `bd dolt pull` has brought anything since the database was made or last garbage-collected; give a date, such as 1d")
 	}

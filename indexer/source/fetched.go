@@ -7,16 +7,14 @@ import (
 	"io/fs"
 
 	"bd-explore/indexer/store"
-	"bd-explore/indexer/timeline"
 	"bd-explore/internal/dolt"
 	"bd-explore/internal/gitrepo"
-	"bd-explore/query/answer"
 )
 
 // DoltRef is where bd pushes a database to a git remote. git clone leaves it behind.
 const DoltRef = "refs/dolt/data"
 
-// fetchedFiles is the database in the tree of a fetched DoltRef.
+// fetchedFiles is the dolt.Place that is the tree of a fetched DoltRef.
 type fetchedFiles struct {
 	repo   *gitrepo.Repo
 	upload gitrepo.ID
@@ -31,15 +29,9 @@ func Fetched(ctx context.Context, st *store.Store) (upload gitrepo.ID, ok bool) 
 	return upload, err == nil
 }
 
-func (f fetchedFiles) fingerprint() (string, error) { return string(f.upload), nil }
+func (f fetchedFiles) Fingerprint(context.Context) (string, error) { return string(f.upload), nil }
 
-func (f fetchedFiles) branch(db *dolt.DB) (string, error) { return db.DefaultBranch(), nil }
-
-func (f fetchedFiles) describe(head timeline.Point) answer.Snapshot {
-	return answer.Snapshot{Source: answer.FromDolt, DoltCommit: &head.ID, Date: head.Time, Fetched: true}
-}
-
-func (f fetchedFiles) open(ctx context.Context, _ string) (*dolt.DB, error) {
+func (f fetchedFiles) Open(ctx context.Context, _ string) (*dolt.DB, error) {
 	upload, err := f.repo.Commit(ctx, f.upload)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"bd-explore/internal/bdcli"
 	"bd-explore/internal/dolt"
@@ -40,13 +42,53 @@ type Database struct {
 
 	// Env holds the NAME=value entries that lead bd to this database.
 	Env []string
+
+	// connect is nil unless there is a server to ask in place of the files. It is called once.
+	connect    func(context.Context) (*dolt.Server, error)
+	connecting sync.Once
+	server     *dolt.Server
+	refusal    error
+}
+
+// Place returns where the database is read: its files, or else its server. An
+// error says, as a clause, why only bd can read it.
+func (db *Database) Place(ctx context.Context) (dolt.Place, error) {
+	if db.Path != "" {
+		return dolt.Folder(db.Path), nil
+	}
+	if db.connect == nil {
+		return nil, errors.New(db.Elsewhere)
+	}
+	db.connecting.Do(func() { db.server, db.refusal = db.connect(ctx) })
+	if db.refusal != nil {
+		return nil, fmt.Errorf("%s, and cannot be asked: %w", db.Elsewhere, db.refusal)
+	}
+	return db.server, nil
+}
+
+// NeedsBd reports whether there is a database that only bd can read, which is slow each time.
+func (s *Store) NeedsBd(ctx context.Context) bool {
+	db, _ := s.Database() // its error is for whoever reads the database
+	if db == nil {
+		return false
+	}
+	_, err := db.Place(ctx)
+	return err != nil
+}
+
+// Close ends the connections to the server, if there are any.
+func (db *Database) Close() error {
+	if db.server == nil {
+		return nil
+	}
+	return db.server.Close()
 }
 
 // Bd returns the bd to ask about what we cannot read of the database. It refuses
 // if bd would change the files, as it does to a damaged journal even with --readonly.
 func (db *Database) Bd(env environ.Env) (*bdcli.Client, error) {
 	if db.Path != "" {
-		if err := dolt.CheckJournal(dolt.NomsDir(db.Path)); err != nil {
+		if err := dolt.Folder(db.Path).CheckJournal(); err != nil {
 			return nil, fmt.Errorf("not run, since it would try to repair the files (%w); copy %s before you next run bd", err, db.Path)
 		}
 	}
@@ -67,6 +109,7 @@ func (s *Store) findDatabase() (*Database, error) {
 	if db == nil {
 		return nil, err
 	}
+	s.closeWith(db)
 	db.Dir = home.Dir
 	db.Env = append(db.Env, "BEADS_DIR="+home.Dir, databaseVariable+"="+home.config().env.Get(databaseVariable))
 	if s.Via != "" && !db.Server {

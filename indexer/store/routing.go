@@ -11,6 +11,7 @@ import (
 
 	"bd-explore/indexer/doltbeads"
 	"bd-explore/internal/bdcli"
+	"bd-explore/internal/checked"
 	"bd-explore/internal/dolt"
 )
 
@@ -29,8 +30,7 @@ func routingKeys() []string {
 // store with Via and Project set, which is closed with s. `bd show` looks in s
 // first, and `bd export` reads only s.
 //
-// Some of the settings are in the database, which is opened only if a file
-// suggests that they matter. doltCache is then as for [dolt.OpenDir].
+// Some of the settings are in the database. doltCache is the cacheDir of its [dolt.Place].
 func (s *Store) Listed(ctx context.Context, doltCache string) (*Store, error) {
 	db, _ := s.Database() // its error is for whoever reads the database
 	if db == nil || db.Proxied {
@@ -85,15 +85,9 @@ func (r routing) storeOf(role string) string {
 func (s *Store) routing(ctx context.Context, db *Database, statedRole, doltCache string) (routing, error) {
 	c := s.home().config()
 	inYAML := slices.ContainsFunc(routingKeys(), func(key string) bool { return c.get(key) != "" })
-	likely := inYAML || statedRole == contributor
-	// `bd init` states a role, and lists under repos the store that it routes to.
-	possible := statedRole == "" || len(c.yaml.list("repos.additional")) > 0
-	if !likely && !possible {
-		return nil, nil
-	}
-
-	table, err := routingInFiles(db, doltCache)
-	if err != nil && likely {
+	table, err := routingInDatabase(ctx, db, doltCache)
+	// bd is slow, so it is asked only if a file suggests that there is routing.
+	if err != nil && (inYAML || statedRole == contributor) {
 		if table, err = s.routingFromBd(ctx, db); err != nil {
 			return nil, err
 		}
@@ -105,31 +99,45 @@ func (s *Store) routing(ctx context.Context, db *Database, statedRole, doltCache
 	return settings, nil
 }
 
-func routingInFiles(db *Database, doltCache string) (routing, error) {
-	if db.Path == "" {
-		return nil, fmt.Errorf("read the database: %s", db.Elsewhere)
-	}
-	branch, err := dolt.CheckedOut(db.Path)
+// routingInDatabase opens the database only if it has been written to since the last time.
+func routingInDatabase(ctx context.Context, db *Database, doltCache string) (routing, error) {
+	place, err := db.Place(ctx)
 	if err != nil {
 		return nil, err
 	}
-	files, err := dolt.OpenDir(dolt.NomsDir(db.Path), doltCache)
+	fingerprint, err := place.Fingerprint(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer files.Close()
-	root, err := files.WorkingRoot(branch)
+	var known struct {
+		Fingerprint string
+		Table       routing
+	}
+	path := filepath.Join(doltCache, "routing")
+	hasCache := doltCache != "" && isDir(filepath.Dir(doltCache)) // a look at a store starts none
+	if hasCache && json.Unmarshal(checked.Read(path), &known) == nil && known.Fingerprint == fingerprint {
+		return known.Table, nil
+	}
+	known.Fingerprint = fingerprint
+	if known.Table, err = readRouting(ctx, place, doltCache); err != nil || !hasCache {
+		return known.Table, err
+	}
+	encoded, _ := json.Marshal(known) // strings always encode
+	_ = checked.Write(path, encoded)  // without it, the next time is only slower
+	return known.Table, nil
+}
+
+func readRouting(ctx context.Context, place dolt.Place, doltCache string) (routing, error) {
+	db, err := place.Open(ctx, doltCache)
 	if err != nil {
 		return nil, err
 	}
-	reader := doltbeads.New(files)
-	table := routing{}
-	for _, key := range routingKeys() {
-		if table[key], err = reader.Config(root, key); err != nil {
-			return nil, err
-		}
+	defer db.Close()
+	root, err := db.WorkingRoot(db.Head)
+	if err != nil {
+		return nil, err
 	}
-	return table, nil
+	return doltbeads.New(db).Config(root, routingKeys())
 }
 
 func (s *Store) routingFromBd(ctx context.Context, db *Database) (routing, error) {

@@ -3,20 +3,18 @@ package store
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 
-	"github.com/valyala/fastjson"
-
-	"bd-explore/internal/disk"
+	"bd-explore/internal/dolt"
 )
 
 // Files that bd keeps beside the settings, and out of git.
@@ -57,6 +55,10 @@ func (c *config) host() string {
 	return cmp.Or(c.env.Get(hostVariable), c.metadata.host, c.get("dolt.host"))
 }
 
+func (c *config) socket() string {
+	return cmp.Or(c.env.Get("BEADS_DOLT_SERVER_SOCKET"), c.metadata.socket)
+}
+
 func isOn(value string) bool { return value == "1" || strings.EqualFold(value, "true") }
 
 func isLoopback(host string) bool {
@@ -83,45 +85,54 @@ func (s *Store) server() server {
 func (s *Store) servedDatabase() (*Database, error) {
 	c := s.config()
 	if host := s.centralHost(); !isLoopback(host) {
-		return &Database{Server: true, Elsewhere: "its Dolt server is on host " + host, Env: []string{hostVariable + "=" + host}}, nil
+		db := s.databaseBehind("its Dolt server is on host "+host, s.login)
+		db.Env = []string{hostVariable + "=" + host}
+		return db, nil
 	}
 	if host := c.host(); !isLoopback(host) {
-		return s.remoteDatabase("its Dolt server is on host " + host), nil
+		return s.remoteDatabase("its Dolt server is on host "+host, s.login), nil
 	}
-	if socket := cmp.Or(c.env.Get("BEADS_DOLT_SERVER_SOCKET"), c.metadata.socket); socket != "" {
-		return s.remoteDatabase("bd did not start its Dolt server, at " + socket), nil
+	if socket := c.socket(); socket != "" {
+		return s.remoteDatabase("its Dolt server is at "+socket, s.login), nil
 	}
 	srv := s.server()
 	if port := srv.strangersPort(c); port != 0 {
-		return s.remoteDatabase(fmt.Sprintf("nothing shows which files its Dolt server, on port %d, uses", port)), nil
+		return s.remoteDatabase(fmt.Sprint("its Dolt server is on port ", port), s.login), nil
 	}
 	return s.databaseOfServer(srv.root)
 }
 
-// centralHost returns the host in the user's server.json if bd uses it, which
-// it does only for a store that it routes to, and only by default.
+// central returns the user's server.json, which bd uses only for a store that it routes to.
+func (s *Store) central() metadata {
+	if s.Via == "" {
+		return metadata{}
+	}
+	return parseMetadata(s.userFile("BEADS_CENTRAL_CONFIG", "server.json"))
+}
+
+// centralHost returns the host in server.json, unless the store has its own.
 func (s *Store) centralHost() string {
-	c := s.config()
-	if s.Via == "" || c.env.Get(hostVariable) != "" || c.metadata.host != "" {
+	if c := s.config(); c.env.Get(hostVariable) != "" || c.metadata.host != "" {
 		return ""
 	}
-	dir := filepath.Join(s.env.Home(), ".config")
-	if runtime.GOOS == "windows" {
-		dir = cmp.Or(s.env.Get("APPDATA"), dir)
+	return s.central().host
+}
+
+// ports returns those that the environment, bd's last run and the settings give. The first that is not 0 counts.
+func (srv server) ports(c *config) (asked, recorded, configured int) {
+	asked = cmp.Or(number(c.env.Get("BEADS_DOLT_SERVER_PORT")), number(c.env.Get("BEADS_DOLT_PORT")))
+	recorded = number(readState(srv.state, portFile))
+	configured = number(c.get("dolt.port"))
+	if !c.sharesServer() {
+		configured = cmp.Or(configured, c.metadata.port)
 	}
-	data, _ := disk.ReadFile(cmp.Or(s.env.Get("BEADS_CENTRAL_CONFIG"), filepath.Join(dir, "beads", "server.json")))
-	return parseMetadata(data).host
+	return asked, recorded, configured
 }
 
 // strangersPort returns the port that bd would connect to, unless whatever
 // answers there, or is then started, must be serving root.
 func (srv server) strangersPort(c *config) int {
-	asked := cmp.Or(number(c.env.Get("BEADS_DOLT_SERVER_PORT")), number(c.env.Get("BEADS_DOLT_PORT")))
-	recorded := number(readState(srv.state, portFile))
-	configured := number(c.get("dolt.port"))
-	if !c.sharesServer() {
-		configured = cmp.Or(configured, c.metadata.port)
-	}
+	asked, recorded, configured := srv.ports(c)
 	port := cmp.Or(asked, recorded, configured)
 	if port == 0 || port == portServing(srv.root) {
 		return 0
@@ -161,25 +172,28 @@ func number(text string) int {
 }
 
 func (s *Store) proxiedDatabase() (*Database, error) {
-	var proxy *fastjson.Value
+	var proxy struct {
+		Root     string          `json:"root_path"`
+		Config   string          `json:"config_path"`
+		External *externalServer `json:"external"`
+	}
 	if data := s.readFile(proxyFile); data != nil {
-		var err error
-		if proxy, err = fastjson.ParseBytes(data); err != nil {
+		if json.Unmarshal(data, &proxy) != nil {
 			return nil, fmt.Errorf("cannot tell which database bd uses, since %s is not valid JSON; repair the file",
 				filepath.Join(s.Dir, proxyFile))
 		}
 	}
-	root := cmp.Or(s.config().env.Get("BEADS_PROXIED_SERVER_ROOT_PATH"), string(proxy.GetStringBytes("root_path")), s.server().root)
+	root := cmp.Or(s.config().env.Get("BEADS_PROXIED_SERVER_ROOT_PATH"), proxy.Root, s.server().root)
 	root = absolute(s.Dir, root)
 
 	var db *Database
 	var err error
 	switch {
-	case proxy.GetObject("external") != nil:
-		address := cmp.Or(string(proxy.GetStringBytes("external", "host")), string(proxy.GetStringBytes("external", "socket")))
-		db = s.remoteDatabase("bd's proxy leads to a Dolt server at " + address)
-	case len(proxy.GetStringBytes("config_path")) > 0 && portServing(root) == 0:
-		db = s.remoteDatabase("its Dolt server has settings of its own, which may put the files anywhere")
+	case proxy.External != nil:
+		login := func(context.Context) (dolt.Login, error) { return proxy.External.login(s.config()) }
+		db = s.databaseBehind("bd's proxy leads to a Dolt server at "+cmp.Or(proxy.External.Host, proxy.External.Socket), login)
+	case proxy.Config != "" && portServing(root) == 0:
+		db = &Database{Server: true, Elsewhere: "its Dolt server is stopped, and has settings of its own, which may put the files anywhere"}
 	default:
 		db, err = s.databaseOfServer(root)
 	}
@@ -191,14 +205,20 @@ func (s *Store) proxiedDatabase() (*Database, error) {
 	return db, nil
 }
 
-// remoteDatabase returns a database that only bd can read. Settings come with a
-// clone, so they alone are no reason to have bd connect to what they name.
-func (s *Store) remoteDatabase(why string) *Database {
+// remoteDatabase is databaseBehind for a server that the store's settings name. Those
+// come with a clone, so they alone are no reason to connect, or to have bd connect.
+func (s *Store) remoteDatabase(where string, login func(context.Context) (dolt.Login, error)) *Database {
 	inEnvironment := s.env.Get(hostVariable) != "" || s.env.Get("BEADS_DOLT_SERVER_PORT") != ""
-	if !inEnvironment && !s.bdHasRun() && !hasDoltDir(s.Dir) {
+	if !inEnvironment && !s.userHasRunBd() {
 		return nil
 	}
-	return &Database{Server: true, Elsewhere: why}
+	return s.databaseBehind(where, login)
+}
+
+// databaseBehind returns a database that is read through its server.
+func (s *Store) databaseBehind(where string, login func(context.Context) (dolt.Login, error)) *Database {
+	connect := func(ctx context.Context) (*dolt.Server, error) { return s.connect(ctx, login) }
+	return &Database{Server: true, Elsewhere: where, connect: connect}
 }
 
 // databaseOfServer returns the store's database among those in a server's root.

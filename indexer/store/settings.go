@@ -48,6 +48,9 @@ type metadata struct {
 	host        string
 	port        int
 	socket      string
+	user        string
+	tls         bool
+	projectID   string
 }
 
 func parseMetadata(data []byte) metadata {
@@ -69,6 +72,9 @@ func parseMetadata(data []byte) metadata {
 		host:        text("dolt_server_host"),
 		port:        doc.GetInt("dolt_server_port"),
 		socket:      text("dolt_server_socket"),
+		user:        text("dolt_server_user"),
+		tls:         doc.GetBool("dolt_server_tls"),
+		projectID:   text("project_id"),
 	}
 	if older := text("database"); m.dataDir == "" && filepath.IsAbs(older) {
 		m.dataDir = older

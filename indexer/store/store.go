@@ -3,7 +3,7 @@
 //
 // In any directory, the database is the one that bd 1.3.0 opens there. find.go
 // finds the .beads directory, home.go the one that holds its database, config.go
-// gathers bd's settings, and database.go and server.go apply them.
+// gathers bd's settings, and database.go, server.go and login.go apply them.
 // routing.go and reach.go lead on to other stores.
 //
 // It reads no beads and changes nothing. Finding a store that is on disk starts
@@ -16,6 +16,7 @@ package store
 import (
 	"cmp"
 	"errors"
+	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -63,7 +64,7 @@ type Store struct {
 	database func() (*Database, error)
 
 	mu      sync.Mutex
-	adopted []*Store // closed with this one
+	adopted []io.Closer // closed with this one
 }
 
 // newStore returns the store at dir, a path inside repo if there is one.
@@ -91,13 +92,17 @@ func top(repo *gitrepo.Repo) string {
 
 // adopt returns other, which is from now on closed with s.
 func (s *Store) adopt(other *Store) *Store {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.adopted = append(s.adopted, other)
+	s.closeWith(other)
 	return other
 }
 
-// Close releases the store's repository, and the stores that it led to.
+func (s *Store) closeWith(other io.Closer) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.adopted = append(s.adopted, other)
+}
+
+// Close releases the store's repository, its connections and the stores that it led to.
 func (s *Store) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()

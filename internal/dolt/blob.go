@@ -5,21 +5,21 @@ const maxBlobSize = 128 << 20
 
 // blob reads a long value: the leaves of a tree, joined. Above the leaves, JSON
 // has address map nodes, keyed by paths in the document.
-func (db *DB) blob(address Hash) ([]byte, error) {
+func (cs *chunkStore) blob(address Hash) ([]byte, error) {
 	if address.IsZero() {
 		return nil, nil // The empty value has no chunk.
 	}
-	top, err := db.node(address)
+	top, err := cs.node(address)
 	if err != nil {
 		return nil, err
 	}
 	if top.kind == blobType && top.level == 0 {
 		return top.payload, nil
 	}
-	return db.appendBlob(nil, top)
+	return cs.appendBlob(nil, top)
 }
 
-func (db *DB) appendBlob(value []byte, n *node) ([]byte, error) {
+func (cs *chunkStore) appendBlob(value []byte, n *node) ([]byte, error) {
 	if n.kind == rowNodeType || n.kind == addressMapType && n.level == 0 {
 		return nil, damaged("a %s node is part of a value", n.kind.id)
 	}
@@ -31,14 +31,14 @@ func (db *DB) appendBlob(value []byte, n *node) ([]byte, error) {
 	}
 	before := len(value)
 	for i := range n.addressCount() {
-		child, err := db.node(n.address(i))
+		child, err := cs.node(n.address(i))
 		if err != nil {
 			return nil, err
 		}
 		if child.level >= n.level {
 			return nil, damaged("node %s is out of place", n.address(i))
 		}
-		if value, err = db.appendBlob(value, child); err != nil {
+		if value, err = cs.appendBlob(value, child); err != nil {
 			return nil, err
 		}
 	}

@@ -148,9 +148,9 @@ func buildMessage(id string, values fields) []byte {
 	return append(make([]byte, 4), b.FinishedBytes()...)
 }
 
-// dbOf gives a database that has these chunks and no refs.
-func dbOf(chunks ...[]byte) *DB {
-	db := newDB()
+// storeOf gives a store that has these chunks and no refs.
+func storeOf(chunks ...[]byte) *chunkStore {
+	db := newChunkStore()
 	db.files = []*chunkFile{{file: fileOf(buildTableFile(chunks...))}}
 	return db
 }

@@ -45,7 +45,7 @@ func TestALaterArchiveIsRefused(t *testing.T) {
 
 func TestAChunkMustMatchItsAddress(t *testing.T) {
 	file := bytes.Replace(buildTableFile([]byte("right")), snappyRecord([]byte("right")), snappyRecord([]byte("wrong")), 1)
-	db := newDB()
+	db := newChunkStore()
 	db.files = []*chunkFile{{file: fileOf(file)}}
 	if _, err := db.chunk(hashOf([]byte("right"))); !errors.Is(err, ErrDamaged) {
 		t.Error(err)

@@ -1,146 +1,123 @@
 package dolt
 
 import (
-	"errors"
+	"context"
 	"fmt"
-	"io/fs"
+	"iter"
+	"slices"
+	"strings"
 )
+
+// A Place is where a database can be read.
+type Place interface {
+	// Fingerprint gives a string that changes with every write. Take it before Open, so
+	// that a write in between makes the fingerprint look old rather than the data look new.
+	Fingerprint(ctx context.Context) (string, error)
+	// Open keeps in cacheDir, unless that is "", what speeds up the next call.
+	// Each database needs its own cacheDir.
+	Open(ctx context.Context, cacheDir string) (*DB, error)
+}
 
 // DB is a database at the moment when it was opened.
 // It is not safe for concurrent use: open one for each goroutine.
 type DB struct {
-	journal *journal     // Or nil.
-	files   []*chunkFile // The one that last had a chunk comes first.
-	refs    map[string]Hash
-	// ghosts are the commits that a shallow clone left behind.
-	ghosts map[Hash]bool
-	// cutShort is set if the journal has lost writes that were once complete.
-	cutShort bool
+	// Head is the branch on which a session starts.
+	Head string
+	// Ghosts counts the commits that a shallow clone left behind.
+	Ghosts int
+	// CutShort is set if the journal breaks off before a write that Dolt had finished.
+	// The DB then shows the last whole write, as Dolt will once it has cut off the rest.
+	CutShort bool
 
-	nodes   cache[Hash, *node]
-	tables  cache[Hash, *Table]
-	schemas cache[Hash, *Schema]
+	medium medium
+	refs   refs
+	tables cache[Hash, *Table]
 }
 
+// A medium is what a DB is read through: its files, or a session on its server.
+type medium interface {
+	// follow gives the address that a tag, a working set or a commit holds.
+	follow(address Hash, want messageType) (Hash, error)
+	commit(address Hash) (Commit, error)
+	has(root Hash) bool
+	tablesOf(root Hash) ([]namedAddress, error)
+	table(address Hash) (*Table, error)
+	// pastRefs gives the states of the refs since the last garbage collection, the latest first.
+	pastRefs() iter.Seq2[refs, error]
+	close() error
+}
+
+// refs holds addresses by name.
+type refs map[string]Hash
+
+// The starts of the names of refs.
 const (
-	nodeCacheBytes = 4 << 20
-	cachedTables   = 128
-	cachedSchemas  = 64
+	branchPrefix     = "refs/heads/"
+	tagPrefix        = "refs/tags/"
+	remotePrefix     = "refs/remotes/"
+	workingSetPrefix = "workingSets/heads/"
 )
 
-func newDB() *DB {
-	db := &DB{}
-	db.nodes.budget = nodeCacheBytes
+const cachedTables = 128
+
+// newDB gives a DB on the branch that a clone of it starts on.
+func newDB(m medium, named refs) *DB {
+	db := &DB{Head: "main", medium: m, refs: named}
 	db.tables.budget = cachedTables
-	db.schemas.budget = cachedSchemas
+	branches := db.Branches()
+	for _, name := range slices.Concat([]string{"main", "master"}, branches) {
+		if slices.Contains(branches, name) {
+			db.Head = name
+			break
+		}
+	}
 	return db
 }
 
-// Open opens a chunk store that does not change, such as the tree of a fetched
-// refs/dolt/data. It opens each file when it first has to look in it.
-func Open(files Files) (*DB, error) {
-	m, err := readManifest(files)
-	if err != nil {
-		return nil, err
-	}
-	db := newDB()
-	db.addFiles(files, m)
-	if err := db.readRoot(files, m, ""); err != nil {
-		db.Close()
-		return nil, err
-	}
-	return db, nil
-}
+// Close releases the database.
+func (db *DB) Close() error { return db.medium.close() }
 
-func (db *DB) addFiles(files Files, m manifest) {
-	for _, name := range m.files {
-		db.files = append(db.files, &chunkFile{files: files, name: name})
-	}
-}
+// Has reports whether a root value can be read. A garbage collection drops those that nothing refers to.
+func (db *DB) Has(root Hash) bool { return db.medium.has(root) }
 
-// readRoot finds the store's root, in the journal if there is one, and reads the refs from it.
-func (db *DB) readRoot(files Files, m manifest, cacheDir string) error {
-	if !m.hasJournal {
-		return db.readRefs(m.root)
-	}
-	file, err := files.Open(journalName)
-	if errors.Is(err, fs.ErrNotExist) {
-		return errNoJournal
-	}
-	if err != nil {
-		return err
-	}
-	if db.journal, err = openJournal(file, cacheDir); err != nil {
-		return err
-	}
-	db.cutShort = db.journal.torn && !m.root.IsZero() && !db.Has(m.root)
-	if root := db.journal.root(); !root.IsZero() {
-		return db.readRefs(root)
-	}
-	return db.readRefs(m.root)
-}
+// Commit reads a commit. An address of anything else gives ErrNotFound.
+func (db *DB) Commit(address Hash) (Commit, error) { return db.medium.commit(address) }
 
-// CutShort reports whether the journal breaks off before a write that Dolt had
-// finished. The DB then shows the last whole write, as Dolt will once it has
-// cut off the rest.
-func (db *DB) CutShort() bool { return db.cutShort }
-
-// Close closes the database's files.
-func (db *DB) Close() error {
-	var err error
-	if db.journal != nil {
-		err = db.journal.close()
-	}
-	for _, file := range db.files {
-		err = errors.Join(err, file.close())
-	}
-	return err
-}
-
-// Has reports whether the chunk at an address, such as a commit or a root
-// value, can be read. A garbage collection drops those that nothing refers to.
-func (db *DB) Has(address Hash) bool {
-	_, err := db.lookUp(address)
-	return err == nil
-}
-
-// lookUp reads a chunk that may be absent.
-func (db *DB) lookUp(address Hash) ([]byte, error) {
-	chunk, err := db.find(address)
-	if err != nil {
-		return nil, fmt.Errorf("read chunk %s: %w", address, err)
-	}
-	if hashOf(chunk) != address {
-		return nil, damaged("chunk %s does not match its address", address)
-	}
-	return chunk, nil
-}
-
-// chunk reads a chunk to which another refers.
-func (db *DB) chunk(address Hash) ([]byte, error) {
-	chunk, err := db.lookUp(address)
-	if errors.Is(err, ErrNotFound) {
-		return nil, damaged("chunk %s is missing", address)
-	}
-	return chunk, err
-}
-
-func (db *DB) find(address Hash) ([]byte, error) {
-	if db.journal != nil {
-		chunk, err := db.journal.chunk(address)
-		if !errors.Is(err, ErrNotFound) {
-			return chunk, err
+// Branches lists the local branches, sorted.
+func (db *DB) Branches() []string {
+	var names []string
+	for ref := range db.refs {
+		if name, ok := strings.CutPrefix(ref, branchPrefix); ok {
+			names = append(names, name)
 		}
 	}
-	for i, file := range db.files {
-		chunk, err := file.chunk(address)
-		if errors.Is(err, ErrNotFound) {
-			continue
-		}
-		// Chunks that are read together were mostly written together.
-		copy(db.files[1:], db.files[:i])
-		db.files[0] = file
-		return chunk, err
+	slices.Sort(names)
+	return names
+}
+
+// Branch gives the commit of a branch, a tag or a remote's branch such as origin/main.
+func (db *DB) Branch(name string) (Hash, error) {
+	if commit, ok := db.refs[branchPrefix+name]; ok {
+		return commit, nil
 	}
-	return nil, ErrNotFound
+	if tag, ok := db.refs[tagPrefix+name]; ok {
+		return db.medium.follow(tag, tagType)
+	}
+	if commit, ok := db.refs[remotePrefix+name]; ok {
+		return commit, nil
+	}
+	return Hash{}, fmt.Errorf("branch %q: %w", name, ErrNotFound)
+}
+
+// WorkingRoot gives the root value that a session on the branch sees: that of
+// its working set, or that of its commit if it has none, as in a remote.
+func (db *DB) WorkingRoot(branch string) (Hash, error) {
+	if workingSet, ok := db.refs[workingSetPrefix+branch]; ok {
+		return db.medium.follow(workingSet, workingSetType)
+	}
+	commit, err := db.Branch(branch)
+	if err != nil {
+		return Hash{}, err
+	}
+	return db.medium.follow(commit, commitType)
 }

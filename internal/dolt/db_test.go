@@ -27,7 +27,7 @@ func write(t testing.TB, path string, data []byte) {
 }
 
 func openFixture(t testing.TB) *DB {
-	db := must(OpenDir(bdtest.NewFixture(t).NomsDir, ""))
+	db := must(openDir(bdtest.NewFixture(t).NomsDir, ""))
 	t.Cleanup(func() { db.Close() })
 	return db
 }
@@ -54,7 +54,7 @@ func TestRefsAndCommits(t *testing.T) {
 	}
 	head := must(db.Commit(must(db.Branch("main"))))
 	parent := must(db.Commit(head.Parents[0]))
-	if head.Message != "bd: comment t-8" || head.Name != "beads" || head.Height != parent.Height+1 || !head.AuthorTime.After(parent.AuthorTime) {
+	if head.Message != "bd: comment t-8" || !head.AuthorTime.After(parent.AuthorTime) {
 		t.Errorf("%+v follows %+v", head, parent)
 	}
 	tagged := must(db.Commit(must(db.Branch("start"))))
@@ -81,14 +81,14 @@ func TestRefsAndCommits(t *testing.T) {
 func TestCheckedOut(t *testing.T) {
 	dir := bdtest.NewFixture(t).DatabaseDir
 	write(t, filepath.Join(dir, ".dolt", "repo_state.json"), []byte(`{"head":"refs/heads/a/b"}`))
-	if branch := must(CheckedOut(dir)); branch != "a/b" {
+	if branch := must(Folder(dir).checkedOut()); branch != "a/b" {
 		t.Error(branch)
 	}
 }
 
 func TestNoDatabase(t *testing.T) {
-	_, openErr := OpenDir(t.TempDir(), "")
-	_, fingerprintErr := Fingerprint(t.TempDir())
+	_, openErr := openDir(t.TempDir(), "")
+	_, fingerprintErr := fingerprint(t.TempDir())
 	if !errors.Is(openErr, fs.ErrNotExist) || !errors.Is(fingerprintErr, fs.ErrNotExist) {
 		t.Error(openErr, fingerprintErr)
 	}
@@ -100,10 +100,10 @@ func TestReadingChangesNoFile(t *testing.T) {
 		for _, path := range slices.Concat(must(filepath.Glob(f.NomsDir+"/*")), must(filepath.Glob(f.NomsDir+"/*/*"))) {
 			list = append(list, path+must(os.Stat(path)).ModTime().String())
 		}
-		return append(list, must(Fingerprint(f.NomsDir)))
+		return append(list, must(fingerprint(f.NomsDir)))
 	}
 	before := listing()
-	db := must(OpenDir(f.NomsDir, t.TempDir()))
+	db := must(openDir(f.NomsDir, t.TempDir()))
 	must(db.Root(must(db.WorkingRoot("main"))))
 	if err := db.Close(); err != nil || !slices.Equal(listing(), before) {
 		t.Errorf("%q became %q: %v", before, listing(), err)

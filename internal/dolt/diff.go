@@ -1,24 +1,13 @@
 package dolt
 
-import (
-	"bytes"
-	"slices"
-)
+import "bytes"
 
-// Diff visits each row that only one of two versions of a table has, so both
-// the old and the new form of a row that changed. It reads only the nodes that
-// differ. If the columns differ, no row is in both. If the keys sort in an order
-// that we do not know, it may also visit rows near those that changed.
-func Diff(from, to *Table, visit func(Row) error) error {
-	if from.Schema != to.Schema && !slices.Equal(from.Schema.Columns, to.Schema.Columns) {
-		if err := from.Scan(visit); err != nil {
-			return err
-		}
-		return to.Scan(visit)
-	}
-
-	fromLeaves := from.db.frontier(from.rows)
-	toLeaves := to.db.frontier(to.rows)
+// diff reads only the nodes that differ. If the keys sort in an order that we do
+// not know, it may also visit rows near those that changed.
+func (t *treeRows) diff(other rows, removed, added rowVisitor) error {
+	to := other.(*treeRows)
+	fromLeaves := t.store.frontier(t.top)
+	toLeaves := to.store.frontier(to.top)
 	if err := descendApart(fromLeaves, toLeaves); err != nil {
 		return err
 	}
@@ -31,27 +20,27 @@ func Diff(from, to *Table, visit func(Row) error) error {
 		return err
 	}
 	// step moves a cursor past its row.
-	step := func(t *Table, c *cursor, changed bool) error {
+	step := func(visit rowVisitor, c *cursor, changed bool) error {
 		if changed {
-			if err := visit(Row{t, c.key(), c.value()}); err != nil {
+			if err := visit(c.key(), c.value()); err != nil {
 				return err
 			}
 		}
 		return c.advance()
 	}
 	for before.leaf != nil || after.leaf != nil {
-		comparison, err := compareCursors(to.Schema.order, before, after)
+		comparison, err := compareCursors(to.schema.order, before, after)
 		if err != nil {
 			return err
 		}
 		changed := comparison != 0 || !bytes.Equal(before.value(), after.value())
 		if comparison <= 0 {
-			if err := step(from, before, changed); err != nil {
+			if err := step(removed, before, changed); err != nil {
 				return err
 			}
 		}
 		if comparison >= 0 {
-			if err := step(to, after, changed); err != nil {
+			if err := step(added, after, changed); err != nil {
 				return err
 			}
 		}

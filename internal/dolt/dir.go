@@ -1,6 +1,7 @@
 package dolt
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,14 +14,35 @@ import (
 	"bd-explore/internal/disk"
 )
 
+// Folder is the Place of a database on this machine: the directory that holds its .dolt.
+type Folder string
+
+func (f Folder) nomsDir() string { return filepath.Join(string(f), ".dolt", "noms") }
+
+// Fingerprint includes the branch, which changes without a write to the chunks.
+func (f Folder) Fingerprint(context.Context) (string, error) {
+	chunks, err := fingerprint(f.nomsDir())
+	branch, _ := f.checkedOut() // Open says what is wrong with it
+	return fmt.Sprint(f, " ", branch, " ", chunks), err
+}
+
+// Open spares the next call from reading the whole journal.
+func (f Folder) Open(_ context.Context, cacheDir string) (*DB, error) {
+	db, err := openDir(f.nomsDir(), cacheDir)
+	if err != nil {
+		return nil, err
+	}
+	if db.Head, err = f.checkedOut(); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
 const maxOpenTries = 10
 
-// OpenDir opens the chunk store in a .dolt/noms directory, which Dolt may be
+// openDir opens the chunk store in a .dolt/noms directory, which Dolt may be
 // writing to. If there is none, the error matches fs.ErrNotExist.
-//
-// Unless cacheDir is "", OpenDir keeps files there that spare the next call
-// from reading the whole journal. Each database needs its own cacheDir.
-func OpenDir(nomsDir, cacheDir string) (*DB, error) {
+func openDir(nomsDir, cacheDir string) (*DB, error) {
 	// What looks like damage may be a writer at work. It is damage if it stays while the files do.
 	failedAt := ""
 	for try := 1; ; try++ {
@@ -28,11 +50,11 @@ func OpenDir(nomsDir, cacheDir string) (*DB, error) {
 		if !errors.Is(err, ErrDamaged) && !errors.Is(err, errReplaced) {
 			return db, err
 		}
-		fingerprint, _ := Fingerprint(nomsDir)
-		if fingerprint == failedAt || try == maxOpenTries {
+		now, _ := fingerprint(nomsDir)
+		if now == failedAt || try == maxOpenTries {
 			return nil, err
 		}
-		failedAt = fingerprint
+		failedAt = now
 	}
 }
 
@@ -43,16 +65,12 @@ func tryOpenDir(nomsDir, cacheDir string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := newDB()
-	err = db.openDir(nomsDir, before, cacheDir)
+	cs := newChunkStore()
+	err = cs.openFiles(nomsDir, before, cacheDir)
 	if err == nil {
 		err = checkSameFiles(nomsDir, before)
 	}
-	if err != nil {
-		db.Close()
-		return nil, err
-	}
-	return db, nil
+	return cs.database(err)
 }
 
 // checkSameFiles catches a garbage collection, which starts a new journal under the old name.
@@ -67,25 +85,25 @@ func checkSameFiles(nomsDir string, before manifest) error {
 	return nil
 }
 
-// openDir opens every file at once, since an open file outlives its removal.
+// openFiles opens every file at once, since an open file outlives its removal.
 // Chunks move only from the new generation to the old, whose manifest is therefore read second.
-func (db *DB) openDir(nomsDir string, m manifest, cacheDir string) error {
-	db.addFiles(Dir(nomsDir), m)
+func (cs *chunkStore) openFiles(nomsDir string, m manifest, cacheDir string) error {
+	cs.addFiles(Dir(nomsDir), m)
 	oldDir := Dir(filepath.Join(nomsDir, "oldgen"))
 	old, err := readManifest(oldDir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	db.addFiles(oldDir, old)
-	for _, file := range db.files {
+	cs.addFiles(oldDir, old)
+	for _, file := range cs.files {
 		if err := file.open(); err != nil {
 			return err
 		}
 	}
-	if db.ghosts, err = readGhosts(nomsDir); err != nil {
+	if cs.ghosts, err = readGhosts(nomsDir); err != nil {
 		return err
 	}
-	return db.readRoot(Dir(nomsDir), m, cacheDir)
+	return cs.findRoot(Dir(nomsDir), m, cacheDir)
 }
 
 // readGhosts reads the list that dolt clone --depth leaves, if there is one.
@@ -105,13 +123,11 @@ func readGhosts(nomsDir string) (map[Hash]bool, error) {
 	return ghosts, err
 }
 
-// Ghosts counts the commits that a shallow clone left behind.
-func (db *DB) Ghosts() int { return len(db.ghosts) }
-
-// CheckJournal gives ErrDamaged unless the journal in a .dolt/noms directory, if
-// there is one, is whole records up to its end. Dolt cuts off anything else when it
-// opens the database, even to read. The records may be of a kind that we do not know.
-func CheckJournal(nomsDir string) error {
+// CheckJournal gives ErrDamaged unless the journal, if there is one, is whole
+// records up to its end. Dolt cuts off anything else when it opens the database,
+// even to read. The records may be of a kind that we do not know.
+func (f Folder) CheckJournal() error {
+	nomsDir := f.nomsDir()
 	file, err := Dir(nomsDir).Open(journalName)
 	if errors.Is(err, fs.ErrNotExist) {
 		if m, _ := readManifest(Dir(nomsDir)); m.hasJournal {
@@ -136,10 +152,8 @@ func CheckJournal(nomsDir string) error {
 	return nil
 }
 
-// Fingerprint gives a string that changes with every write to the chunk store
-// in a .dolt/noms directory. Take it before OpenDir, so that a write in between
-// makes the fingerprint look old rather than the data look new.
-func Fingerprint(nomsDir string) (string, error) {
+// fingerprint changes with every write to the chunk store in a .dolt/noms directory.
+func fingerprint(nomsDir string) (string, error) {
 	text, err := disk.ReadFile(filepath.Join(nomsDir, manifestName))
 	if err != nil {
 		return "", err
@@ -155,12 +169,9 @@ func Fingerprint(nomsDir string) (string, error) {
 	return fmt.Sprintf("%s+%d", hashOf(text), journalSize), nil
 }
 
-// NomsDir gives the place of the chunk store in a database's directory.
-func NomsDir(databaseDir string) string { return filepath.Join(databaseDir, ".dolt", "noms") }
-
-// CheckedOut gives the branch on which a session starts in a database's directory.
-func CheckedOut(databaseDir string) (string, error) {
-	text, err := disk.ReadFile(filepath.Join(databaseDir, ".dolt", "repo_state.json"))
+// checkedOut gives the branch on which a session starts.
+func (f Folder) checkedOut() (string, error) {
+	text, err := disk.ReadFile(filepath.Join(string(f), ".dolt", "repo_state.json"))
 	if err != nil {
 		return "", err
 	}

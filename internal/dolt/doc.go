@@ -1,9 +1,9 @@
-// Package dolt reads a Dolt database from its files.
+// Package dolt reads a Dolt database from its files, or through its server.
 //
 // It takes no lock and writes nothing there, so it can neither delay nor harm
 // a running Dolt. A DB shows the database as it was when it was opened.
 //
-// From the bottom up:
+// The files, from the bottom up:
 //
 //   - A chunk is a string of bytes whose address is its hash. Chunks lie in an
 //     append-only journal, in table files and in archives. The manifest lists

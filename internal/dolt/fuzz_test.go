@@ -57,10 +57,12 @@ func FuzzMessages(f *testing.F) {
 	head := must(db.Branch("main"))
 	present := must(db.WorkingRoot("main"))
 	address := must(db.Root(present)).TableAddress("dependencies")
-	edges := must(db.Table(address))
-	_, schema, _ := parseTable(must(db.chunk(address)))
-	for _, seed := range []Hash{db.journal.root(), head, present, address, schema, edges.rows.address(0)} {
-		f.Add(must(db.chunk(seed)))
+	edgeTable := must(db.Table(address))
+	edges := edgeTable.rows.(*treeRows)
+	cs := edges.store
+	_, schema, _ := parseTable(must(cs.chunk(address)))
+	for _, seed := range []Hash{cs.journal.root(), head, present, address, schema, edges.top.address(0)} {
+		f.Add(must(cs.chunk(seed)))
 	}
 	f.Add(buildMessage("BLOB", fields{0: []byte("text")}))
 
@@ -72,10 +74,11 @@ func FuzzMessages(f *testing.F) {
 			}
 			return nil
 		}
-		readTable := func(table Table) {
-			table.db = db
-			table.count = 1000
-			expectKnown(t, Diff(edges, &table, readRow))
+		readTable := func(tree treeRows) {
+			tree.store = cs
+			tree.count = 1000
+			table := &Table{tree.schema, &tree}
+			expectKnown(t, Diff(edgeTable, table, readRow))
 			for _, column := range table.Schema.Columns {
 				expectKnown(t, table.Select(Query{column, []string{"t-10"}, table.Schema.Column("type"), "blocks"}, readRow))
 			}
@@ -86,20 +89,20 @@ func FuzzMessages(f *testing.F) {
 		for _, parse := range []func([]byte) (*node, error){parseStoreRoot, parseRootValue} {
 			top, err := parse(chunk)
 			if err == nil {
-				_, err = db.namedAddresses(top)
+				_, err = cs.namedAddresses(top)
 			}
 			expectKnown(t, err)
 		}
 		if schema, err := parseSchema(chunk); err == nil {
-			readTable(Table{Schema: schema, rows: edges.rows, indexes: edges.indexes})
+			readTable(treeRows{schema: schema, top: edges.top, indexes: edges.indexes})
 		}
 		if table, _, err := parseTable(chunk); err == nil {
-			readTable(Table{Schema: edges.Schema, rows: table.rows, indexes: table.indexes})
+			readTable(treeRows{schema: edges.schema, top: table.top, indexes: table.indexes})
 		}
 		if n, err := parseNode(chunk); err == nil && n.kind == rowNodeType {
-			readTable(Table{Schema: edges.Schema, rows: n, indexes: edges.indexes})
+			readTable(treeRows{schema: edges.schema, top: n, indexes: edges.indexes})
 		} else if err == nil {
-			_, err := db.appendBlob(nil, n)
+			_, err := cs.appendBlob(nil, n)
 			expectKnown(t, err)
 		}
 	})

@@ -101,11 +101,12 @@ func TestUnknownJournalRecordsAreRefused(t *testing.T) {
 }
 
 func TestTheJournalAndTheManifest(t *testing.T) {
-	dir := bdtest.NewFixture(t).NomsDir
+	fixture := bdtest.NewFixture(t)
+	dir := fixture.NomsDir
 	path := filepath.Join(dir, journalName)
 	whole := must(os.ReadFile(path))
 	present := func() (Hash, error) {
-		db, err := OpenDir(dir, "")
+		db, err := openDir(dir, "")
 		if err != nil {
 			return Hash{}, err
 		}
@@ -113,32 +114,32 @@ func TestTheJournalAndTheManifest(t *testing.T) {
 		return db.WorkingRoot("main")
 	}
 	want := must(present())
-	fingerprint := must(Fingerprint(dir))
+	before := must(fingerprint(dir))
 
 	write(t, path, append(slices.Clone(whole), "a torn write"...))
 	if got, err := present(); got != want {
 		t.Errorf("with a torn tail: %v", err)
 	}
 
-	if err := CheckJournal(dir); !errors.Is(err, ErrDamaged) {
+	if err := Folder(fixture.DatabaseDir).CheckJournal(); !errors.Is(err, ErrDamaged) {
 		t.Errorf("Dolt would cut off a torn tail: %v", err)
 	}
 
 	write(t, path, whole[:len(whole)/2])
-	db := must(OpenDir(dir, ""))
-	if got, err := db.WorkingRoot("main"); got == want || err != nil || !db.CutShort() || db.Close() != nil {
+	db := must(openDir(dir, ""))
+	if got, err := db.WorkingRoot("main"); got == want || err != nil || !db.CutShort || db.Close() != nil {
 		t.Errorf("torn before the manifest's root: %v", err)
 	}
 
 	write(t, path, slices.Concat(whole, journalRecord([]byte{tagKind, 3})))
-	if err := CheckJournal(dir); err != nil {
+	if err := Folder(fixture.DatabaseDir).CheckJournal(); err != nil {
 		t.Errorf("with a whole record of a later kind: %v", err)
 	}
 
 	// A server moves the root, here to one without branches, and leaves the manifest behind.
 	empty := buildMessage("STRT", fields{})
 	write(t, path, slices.Concat(whole, chunkRecord(empty), rootRecord(hashOf(empty))))
-	if _, err := present(); !errors.Is(err, ErrNotFound) || must(Fingerprint(dir)) == fingerprint {
+	if _, err := present(); !errors.Is(err, ErrNotFound) || must(fingerprint(dir)) == before {
 		t.Errorf("with a later root in the journal: %v", err)
 	}
 }

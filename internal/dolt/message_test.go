@@ -14,7 +14,7 @@ func TestUnknownMessagesAreRefused(t *testing.T) {
 		"feature version": buildMessage("RTVL", fields{0: int64(featureVersion + 1)}),
 		"inner message":   buildMessage("RTVL", fields{1: buildMessage("ADRM", fields{6: uint8(1)})}),
 	} {
-		if _, err := dbOf(chunk).Root(hashOf(chunk)); !errors.Is(err, ErrUnsupported) {
+		if _, err := storeOf(chunk).tablesOf(hashOf(chunk)); !errors.Is(err, ErrUnsupported) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -23,7 +23,7 @@ func TestUnknownMessagesAreRefused(t *testing.T) {
 func TestLongValues(t *testing.T) {
 	leaf := buildMessage("BLOB", fields{0: []byte("in a blob")})
 	address := hashOf(leaf)
-	db := dbOf(leaf)
+	db := storeOf(leaf)
 	for _, c := range []struct {
 		encoding encoding
 		cell     []byte
@@ -64,7 +64,7 @@ func TestAFewChunksCannotPoseAsEndlessData(t *testing.T) {
 		chunks := tower(buildMessage("BLOB", fields{0: payload}), func(level uint8, children []byte) []byte {
 			return buildMessage("BLOB", fields{1: children, 4: level})
 		})
-		if _, err := dbOf(chunks...).blob(hashOf(chunks[maxLevel])); err == nil {
+		if _, err := storeOf(chunks...).blob(hashOf(chunks[maxLevel])); err == nil {
 			t.Errorf("read a value of 10^16 times %d bytes", len(payload))
 		}
 	}
@@ -74,7 +74,7 @@ func TestAFewChunksCannotPoseAsEndlessData(t *testing.T) {
 	chunks := tower(buildMessage("TUPM", fields{0: nullKeys, 1: offsets, 3: nullKeys, 4: offsets}), func(level uint8, children []byte) []byte {
 		return buildMessage("TUPM", fields{0: nullKeys, 1: offsets, 7: children, 10: level})
 	})
-	db := dbOf(chunks...)
+	db := storeOf(chunks...)
 	top := must(db.node(hashOf(chunks[maxLevel])))
 	scanErr := db.eachEntry(top, func(*cursor) error { return nil })
 	seekErr := db.seek(top, keyOrder{encodingString}, [][]byte{nil}, func(_, _ []byte) error { return nil })

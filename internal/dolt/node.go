@@ -112,11 +112,11 @@ func parseNodeOfKind(data []byte, kind messageType) (*node, error) {
 	return parseNode(data)
 }
 
-func (db *DB) node(address Hash) (*node, error) {
-	if n, ok := db.nodes.get(address); ok {
+func (cs *chunkStore) node(address Hash) (*node, error) {
+	if n, ok := cs.nodes.get(address); ok {
 		return n, nil
 	}
-	chunk, err := db.chunk(address)
+	chunk, err := cs.chunk(address)
 	if err != nil {
 		return nil, err
 	}
@@ -125,13 +125,13 @@ func (db *DB) node(address Hash) (*node, error) {
 		return nil, err
 	}
 	const overhead = 256
-	db.nodes.put(address, n, len(chunk)+overhead)
+	cs.nodes.put(address, n, len(chunk)+overhead)
 	return n, nil
 }
 
 // nodeAt reads a node whose kind and level follow from its parent's.
-func (db *DB) nodeAt(address Hash, kind messageType, level int) (*node, error) {
-	n, err := db.node(address)
+func (cs *chunkStore) nodeAt(address Hash, kind messageType, level int) (*node, error) {
+	n, err := cs.node(address)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package dolt
 
 import (
 	"errors"
+	"iter"
 	"slices"
 	"strings"
 )
@@ -10,35 +11,29 @@ import (
 // commits. Only the journal tells that, and a garbage collection empties it. If it
 // tells of none, the error is ErrNotFound.
 func (db *DB) BeforePull(branch string) (Hash, error) {
-	roots, err := db.pastRoots()
-	if err != nil {
-		return Hash{}, err
-	}
-	present := db.refs
-	defer func() { db.refs = present }()
-	later := present
-	for _, root := range slices.Backward(roots) {
-		if err := db.readRefs(root); err != nil {
+	later := db.refs
+	for earlier, err := range db.medium.pastRefs() {
+		if err != nil {
 			return Hash{}, err
 		}
-		from, to := db.refs[branchPrefix+branch], later[branchPrefix+branch]
+		from, to := earlier[branchPrefix+branch], later[branchPrefix+branch]
 		if from != to && !from.IsZero() && !to.IsZero() {
 			if isPull, err := db.isPull(from, to, later); isPull || err != nil {
 				return from, err
 			}
 		}
-		later = db.refs
+		later = earlier
 	}
 	return Hash{}, ErrNotFound
 }
 
 // isPull reports whether a branch that moved went to a remote's commit, or merged one.
-func (db *DB) isPull(from, to Hash, refs map[string]Hash) (bool, error) {
+func (db *DB) isPull(from, to Hash, named refs) (bool, error) {
 	commit, err := db.Commit(to)
 	if err != nil {
 		return false, err
 	}
-	for ref, remote := range refs {
+	for ref, remote := range named {
 		if strings.HasPrefix(ref, remotePrefix) && remote != from && (remote == to || slices.Contains(commit.Parents, remote)) {
 			return true, nil
 		}
@@ -46,12 +41,27 @@ func (db *DB) isPull(from, to Hash, refs map[string]Hash) (bool, error) {
 	return false, nil
 }
 
+func (cs *chunkStore) pastRefs() iter.Seq2[refs, error] {
+	return func(yield func(refs, error) bool) {
+		roots, err := cs.pastRoots()
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		for _, root := range slices.Backward(roots) {
+			if !yield(cs.refsAt(root)) {
+				return
+			}
+		}
+	}
+}
+
 // pastRoots gives the store's roots that are in the journal, the oldest first.
-func (db *DB) pastRoots() (roots []Hash, err error) {
-	if db.journal == nil {
+func (cs *chunkStore) pastRoots() (roots []Hash, err error) {
+	if cs.journal == nil {
 		return nil, nil
 	}
-	records := newScanner(db.journal.file, 0)
+	records := newScanner(cs.journal.file, 0)
 	for {
 		data, err := records.next()
 		if err != nil {

@@ -24,11 +24,15 @@ type namedAddress struct {
 
 // Root reads a root value. That of the zero Hash has no tables.
 func (db *DB) Root(address Hash) (*Root, error) {
-	root := &Root{db: db}
 	if address.IsZero() {
-		return root, nil
+		return &Root{db: db}, nil
 	}
-	chunk, err := db.lookUp(address)
+	tables, err := db.medium.tablesOf(address)
+	return &Root{db, tables}, err
+}
+
+func (cs *chunkStore) tablesOf(root Hash) ([]namedAddress, error) {
+	chunk, err := cs.lookUp(root)
 	if err != nil {
 		return nil, err
 	}
@@ -36,8 +40,7 @@ func (db *DB) Root(address Hash) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	root.tables, err = db.namedAddresses(tables)
-	return root, err
+	return cs.namedAddresses(tables)
 }
 
 func parseRootValue(chunk []byte) (tables *node, err error) {
@@ -52,9 +55,9 @@ func parseRootValue(chunk []byte) (tables *node, err error) {
 	return parseAddressMap(m.bytes(1))
 }
 
-func (db *DB) namedAddresses(top *node) ([]namedAddress, error) {
+func (cs *chunkStore) namedAddresses(top *node) ([]namedAddress, error) {
 	list := make([]namedAddress, 0, top.keys.len())
-	err := db.eachAddress(top, func(name []byte, address Hash) {
+	err := cs.eachAddress(top, func(name []byte, address Hash) {
 		list = append(list, namedAddress{name, address})
 	})
 	return list, err

@@ -54,6 +54,14 @@ func (r Row) Value(c Column) (Value, error) {
 	if c.encoding == 0 {
 		return Value{}, nil
 	}
+	value, err := r.Table.rows.value(r, c)
+	if err != nil {
+		return Value{}, fmt.Errorf("column %q: %w", c.Name, err)
+	}
+	return value, nil
+}
+
+func (t *treeRows) value(r Row, c Column) (Value, error) {
 	tuple := r.value
 	if c.inKey {
 		tuple = r.key
@@ -62,14 +70,10 @@ func (r Row) Value(c Column) (Value, error) {
 	if len(cell) == 0 {
 		return Value{}, err
 	}
-	value, err := r.Table.db.decode(c.encoding, cell)
-	if err != nil {
-		return Value{}, fmt.Errorf("column %q: %w", c.Name, err)
-	}
-	return value, nil
+	return t.store.decode(c.encoding, cell)
 }
 
-func (db *DB) decode(e encoding, cell []byte) (Value, error) {
+func (cs *chunkStore) decode(e encoding, cell []byte) (Value, error) {
 	switch e {
 	case encodingString:
 		if cell[len(cell)-1] != 0 {
@@ -77,10 +81,10 @@ func (db *DB) decode(e encoding, cell []byte) (Value, error) {
 		}
 		return Value{Kind: Text, Bytes: cell[:len(cell)-1]}, nil
 	case encodingTextAddress, encodingTextAdaptive:
-		text, err := db.longValue(cell, e == encodingTextAdaptive)
+		text, err := cs.longValue(cell, e == encodingTextAdaptive)
 		return Value{Kind: Text, Bytes: text}, err
 	case encodingJSONAddress, encodingJSONAdaptive:
-		text, err := db.longValue(cell, e == encodingJSONAdaptive)
+		text, err := cs.longValue(cell, e == encodingJSONAdaptive)
 		return Value{Kind: JSON, Bytes: text}, err
 	}
 	switch size := e.intSize(); {
@@ -100,7 +104,7 @@ func (db *DB) decode(e encoding, cell []byte) (Value, error) {
 // without rewriting its rows, so the cell's own form decides.
 // Only 20 bytes that start with a NUL can be either. Those are text if the schema
 // allows it and they are UTF-8, which an address hardly ever is.
-func (db *DB) longValue(cell []byte, adaptive bool) ([]byte, error) {
+func (cs *chunkStore) longValue(cell []byte, adaptive bool) ([]byte, error) {
 	const maxLengthSize = 9
 	inline := cell[0] == 0
 	if inline && len(cell) == hashSize {
@@ -112,5 +116,5 @@ func (db *DB) longValue(cell []byte, adaptive bool) ([]byte, error) {
 	if len(cell) < hashSize || len(cell) > maxLengthSize+hashSize {
 		return nil, damaged("an address has %d bytes", len(cell))
 	}
-	return db.blob(Hash(cell[len(cell)-hashSize:]))
+	return cs.blob(Hash(cell[len(cell)-hashSize:]))
 }

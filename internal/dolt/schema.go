@@ -67,11 +67,11 @@ func (s *Schema) indexOn(columns ...string) (index, bool) {
 	return index{}, false
 }
 
-func (db *DB) schema(address Hash) (*Schema, error) {
-	if s, ok := db.schemas.get(address); ok {
+func (cs *chunkStore) schema(address Hash) (*Schema, error) {
+	if s, ok := cs.schemas.get(address); ok {
 		return s, nil
 	}
-	chunk, err := db.chunk(address)
+	chunk, err := cs.chunk(address)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +79,7 @@ func (db *DB) schema(address Hash) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	db.schemas.put(address, s, 1)
+	cs.schemas.put(address, s, 1)
 	return s, nil
 }
 

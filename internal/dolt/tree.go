@@ -4,15 +4,15 @@ import "slices"
 
 // frontier is a row of nodes across a tree, in key order. At first it is the top node alone.
 type frontier struct {
-	db        *DB
+	store     *chunkStore
 	kind      messageType
 	level     int
 	top       *node
 	addresses []Hash // Once it has left the top.
 }
 
-func (db *DB) frontier(top *node) *frontier {
-	return &frontier{db: db, kind: top.kind, level: top.level, top: top}
+func (cs *chunkStore) frontier(top *node) *frontier {
+	return &frontier{store: cs, kind: top.kind, level: top.level, top: top}
 }
 
 // next takes the first node off the frontier, or gives nil.
@@ -26,7 +26,7 @@ func (f *frontier) next() (*node, error) {
 	}
 	address := f.addresses[0]
 	f.addresses = f.addresses[1:]
-	return f.db.nodeAt(address, f.kind, f.level)
+	return f.store.nodeAt(address, f.kind, f.level)
 }
 
 // descend replaces each node by its children, and gives the set of those.
@@ -115,8 +115,8 @@ func (c *cursor) key() []byte   { return c.leaf.keys.at(c.index) }
 func (c *cursor) value() []byte { return c.leaf.values.at(c.index) }
 
 // eachEntry visits every entry of a tree in key order.
-func (db *DB) eachEntry(top *node, visit func(*cursor) error) error {
-	leaves := db.frontier(top)
+func (cs *chunkStore) eachEntry(top *node, visit func(*cursor) error) error {
+	leaves := cs.frontier(top)
 	for leaves.level > 0 {
 		if _, err := leaves.descend(); err != nil {
 			return err
@@ -133,19 +133,19 @@ func (db *DB) eachEntry(top *node, visit func(*cursor) error) error {
 }
 
 // eachAddress visits every entry of an address map.
-func (db *DB) eachAddress(top *node, visit func(name []byte, address Hash)) error {
-	return db.eachEntry(top, func(c *cursor) error {
+func (cs *chunkStore) eachAddress(top *node, visit func(name []byte, address Hash)) error {
+	return cs.eachEntry(top, func(c *cursor) error {
 		visit(c.key(), c.leaf.address(c.index))
 		return nil
 	})
 }
 
 // seek visits the entries of a tree of rows whose keys start with the given fields.
-func (db *DB) seek(top *node, order keyOrder, prefix [][]byte, visit func(key, value []byte) error) error {
-	return db.seekUnder(top, order, prefix, map[Hash]bool{}, visit)
+func (cs *chunkStore) seek(top *node, order keyOrder, prefix [][]byte, visit func(key, value []byte) error) error {
+	return cs.seekUnder(top, order, prefix, map[Hash]bool{}, visit)
 }
 
-func (db *DB) seekUnder(n *node, order keyOrder, prefix [][]byte, seen map[Hash]bool, visit func(key, value []byte) error) error {
+func (cs *chunkStore) seekUnder(n *node, order keyOrder, prefix [][]byte, seen map[Hash]bool, visit func(key, value []byte) error) error {
 	// Find the first key that is not before the prefix.
 	first := 0
 	for end := n.keys.len(); first < end; {
@@ -171,11 +171,11 @@ func (db *DB) seekUnder(n *node, order keyOrder, prefix [][]byte, seen map[Hash]
 			if err := markSeen(seen, n.address(i)); err != nil {
 				return err
 			}
-			child, err := db.nodeAt(n.address(i), n.kind, n.level-1)
+			child, err := cs.nodeAt(n.address(i), n.kind, n.level-1)
 			if err != nil {
 				return err
 			}
-			if err := db.seekUnder(child, order, prefix, seen, visit); err != nil {
+			if err := cs.seekUnder(child, order, prefix, seen, visit); err != nil {
 				return err
 			}
 		} else if comparison == 0 {

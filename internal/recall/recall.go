@@ -31,7 +31,7 @@ const Patience = 300 * time.Millisecond
 func Answer(ctx context.Context, r io.Reader, config indexer.Config, patience time.Duration) string {
 	// The context has no deadline, since that would kill a bd that holds its database.
 	deadline := time.After(patience)
-	q, _ := await(deadline, func() *question { return questionOf(r, config) })
+	q, _ := await(deadline, func() *question { return questionOf(ctx, r, config) })
 	if q == nil {
 		return ""
 	}
@@ -73,7 +73,7 @@ type question struct {
 }
 
 // questionOf returns nil for an event to which there can be nothing to say.
-func questionOf(r io.Reader, config indexer.Config) *question {
+func questionOf(ctx context.Context, r io.Reader, config indexer.Config) *question {
 	e, err := readEvent(r, config.Env)
 	if err != nil {
 		return nil
@@ -101,8 +101,8 @@ func questionOf(r io.Reader, config indexer.Config) *question {
 	if err != nil {
 		return nil
 	}
-	if db, _ := st.Database(); db != nil && db.Path == "" {
-		return nil // only bd can read it, and would be too slow each time
+	if st.NeedsBd(ctx) {
+		return nil
 	}
 	return &question{client, done.Deeds, config, st, told{filepath.Join(root, "recall"), session + "\n" + e.Subagent}}
 }
