@@ -2,10 +2,14 @@ package writings_test
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/gofrs/flock"
+
 	"bd-explore/indexer"
+	"bd-explore/indexer/cache"
 	"bd-explore/indexer/indexertest"
 	"bd-explore/internal/record"
 )
@@ -63,8 +67,7 @@ func TestADocumentThatWasMissingIsReadAfterTheNextCommit(t *testing.T) {
 	p := indexertest.New(t)
 	p.CommitOn(1, "a-1 open 1")
 	p.Commit("Add", "docs/a.md", "# A\na")
-	blob := p.Git("rev-parse", "HEAD:docs/a.md")
-	p.Check(os.Remove(p.Path(".git/objects/" + blob[:2] + "/" + blob[2:])))
+	removeBlob(p, "docs/a.md")
 	if got := sections(t, p); got != nil {
 		t.Fatalf("got %q without the blob", got)
 	}
@@ -73,4 +76,32 @@ func TestADocumentThatWasMissingIsReadAfterTheNextCommit(t *testing.T) {
 	if got, want := sections(t, p), []string{"doc:docs/a.md:1-2 A"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
+}
+
+func TestAnUpdateBesideAnotherWriterKeepsTheLastSnapshotForTheNext(t *testing.T) {
+	t.Parallel()
+	p := indexertest.New(t)
+	p.CommitOn(1, "a-1 open 1")
+	p.Commit("Add", "docs/a.md", "# A\na")
+	want := sections(t, p)
+
+	locks, err := filepath.Glob(filepath.Join(cache.Root(p.Env), "*", "writings", "lock"))
+	p.Check(err)
+	writer := flock.New(locks[0])
+	p.Check(writer.Lock())
+	p.Commit("Change code", "main.go", "package main")
+	sections(t, p)
+	p.Check(writer.Unlock())
+
+	// Only an update that starts from a snapshot can do without the blob.
+	p.Commit("Change more code", "main.go", "package other")
+	removeBlob(p, "docs/a.md")
+	if got := sections(t, p); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func removeBlob(p *indexertest.Project, path string) {
+	blob := p.Git("rev-parse", "HEAD:"+path)
+	p.Check(os.Remove(p.Path(".git/objects/" + blob[:2] + "/" + blob[2:])))
 }

@@ -61,7 +61,8 @@ func Open(ctx context.Context, c *cache.Cache, repo *gitrepo.Repo, commit gitrep
 	if failed != nil {
 		return nil, fmt.Errorf("index the commit messages and documents: %w", failed)
 	}
-	if head, _ := repo.Head(ctx); head == tip.Commit {
+	// A snapshot that is only in memory would leave the next update nothing to start from.
+	if head, _ := repo.Head(ctx); head == tip.Commit && c.Index.Unsaved() == nil {
 		latestNote.Set(c, tip, tip.key())
 	}
 	return &Writings{c.Index.MustSnapshot(tip.key()), index}, nil
