@@ -14,6 +14,7 @@ import (
 
 	"bd-explore/indexer/doltbeads"
 	"bd-explore/internal/bdtest"
+	"bd-explore/internal/bead"
 	"bd-explore/internal/dolt"
 )
 
@@ -183,7 +184,7 @@ func (d *driver) comparePastAt(place dolt.Place) (merges int) {
 // pick gives the id of a bead whose line has all the parts, or lacks those that start with "!".
 func (d *driver) pick(parts ...string) string {
 	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(d.lines)), func(id string) bool {
-		return strings.HasPrefix(id, doltbeads.MemoryPrefix) || slices.ContainsFunc(parts, func(part string) bool {
+		return strings.HasPrefix(id, bead.MemoryPrefix) || slices.ContainsFunc(parts, func(part string) bool {
 			part, unwanted := strings.CutPrefix(part, "!")
 			return strings.Contains(d.lines[id], part) == unwanted
 		})

@@ -26,10 +26,14 @@ func (r *Reader) Events(root dolt.Hash, id string) ([]Event, error) {
 	}
 	var events []Event
 	for _, p := range planes {
-		err := s.rows(p.events, eventBead, selection{ids: []string{id}}, func(row dolt.Row, l *layout) error {
-			event, err := readEvent(row, l)
-			events = append(events, event)
-			return err
+		err := s.read(p.events, eventBead, selection{ids: []string{id}}, func(values []dolt.Value) error {
+			events = append(events, Event{
+				Kind:  string(values[eventKind].Bytes),
+				Actor: string(values[eventActor].Bytes),
+				Time:  values[eventTime].Time(),
+				New:   string(values[eventNew].Bytes),
+			})
+			return nil
 		})
 		if err != nil {
 			return nil, err
@@ -37,19 +41,6 @@ func (r *Reader) Events(root dolt.Hash, id string) ([]Event, error) {
 	}
 	slices.SortStableFunc(events, func(a, b Event) int { return a.Time.Compare(b.Time) })
 	return events, nil
-}
-
-func readEvent(row dolt.Row, l *layout) (Event, error) {
-	values := make([]dolt.Value, len(l.columns))
-	if err := l.values(row, values); err != nil {
-		return Event{}, err
-	}
-	return Event{
-		Kind:  string(values[eventKind].Bytes),
-		Actor: string(values[eventActor].Bytes),
-		Time:  values[eventTime].Time(),
-		New:   string(values[eventNew].Bytes),
-	}, nil
 }
 
 // Actor gives the actor that one of bd's commit messages names, or "".

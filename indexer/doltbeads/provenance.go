@@ -1,8 +1,6 @@
 package doltbeads
 
-import (
-	"bd-explore/internal/dolt"
-)
+import "bd-explore/internal/dolt"
 
 // The fields of provenance.
 const (
@@ -27,12 +25,8 @@ func (r *Reader) Bindings(root dolt.Hash) (bindings []Binding, err error) {
 	if err != nil {
 		return nil, err
 	}
-	values := make([]dolt.Value, len(provenance.fields))
-	value := func(field int) string { return string(values[field].Bytes) }
-	err = s.rows(provenance, provenanceBead, selection{all: true}, func(row dolt.Row, l *layout) error {
-		if err := l.values(row, values); err != nil {
-			return err
-		}
+	err = s.read(provenance, provenanceBead, selection{all: true}, func(values []dolt.Value) error {
+		value := func(field int) string { return string(values[field].Bytes) }
 		isWork := value(provenanceKind) == "commit" || value(provenanceKind) == "land"
 		if isWork && value(provenanceRefKind) == "git-sha" {
 			bindings = append(bindings, Binding{Bead: value(provenanceBead), Commit: value(provenanceRef)})

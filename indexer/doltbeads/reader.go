@@ -14,15 +14,11 @@ import (
 	"slices"
 	"strings"
 
+	"bd-explore/internal/bead"
 	"bd-explore/internal/dolt"
 )
 
-const (
-	// MemoryPrefix and a memory's key make the id that Changes gives it.
-	MemoryPrefix = "mem:"
-
-	memoryConfigPrefix = "kv.memory."
-)
+const memoryConfigPrefix = "kv.memory."
 
 // Reader reads beads from a database. Like that, it is not safe for concurrent use.
 type Reader struct {
@@ -154,13 +150,13 @@ func changedMemories(before, after *state, visit func(id string, line []byte) er
 		delete(keys, string(values[configKey].Bytes))
 		key := values[configKey].Bytes[len(memoryConfigPrefix):]
 		line = appendMemory(line[:0], key, values[configValue].Bytes)
-		return visit(MemoryPrefix+string(key), line)
+		return visit(bead.MemoryPrefix+string(key), line)
 	})
 	if err != nil {
 		return err
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		if err := visit(MemoryPrefix+key[len(memoryConfigPrefix):], nil); err != nil {
+		if err := visit(bead.MemoryPrefix+key[len(memoryConfigPrefix):], nil); err != nil {
 			return err
 		}
 	}

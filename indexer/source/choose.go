@@ -11,7 +11,6 @@ import (
 	"bd-explore/indexer/store"
 	"bd-explore/internal/dolt"
 	"bd-explore/internal/environ"
-	"bd-explore/internal/gitrepo"
 )
 
 // Choice is where a store's present is read, and why. Exports in git are read in any case.
@@ -50,7 +49,7 @@ func (c *Choice) HeadEndsHistory() bool { return c.Dolt == nil && c.ExportIsCurr
 //
 // It comes before any other use of c, which it empties if Dolt's history was rewritten.
 func Choose(ctx context.Context, st *store.Store, c *cache.Cache, env environ.Env, now time.Time) *Sources {
-	git := &Git{Repo: st.Repo, store: st, cache: c, now: now, trees: map[string]gitrepo.ID{}}
+	git := newGit(st, c, now)
 	s := &Sources{Git: git, File: &File{store: st, cache: c, git: git}, cache: c, now: now}
 	choose := chooser{s, st, env}
 	switch db, err := st.Database(); {

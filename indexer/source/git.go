@@ -53,6 +53,10 @@ const (
 	missingNote cache.Note[missingBlobs]   = "missing"
 )
 
+func newGit(st *store.Store, c *cache.Cache, now time.Time) *Git {
+	return &Git{Repo: st.Repo, store: st, cache: c, now: now, trees: map[string]gitrepo.ID{}}
+}
+
 func (g *Git) origin() timeline.Origin { return timeline.Git }
 
 // ancestry also changes when a blob arrives that the timeline had to do without, and with the authors' names.
@@ -83,7 +87,7 @@ func anyPresent(repo *gitrepo.Repo, blobs []gitrepo.ID) bool {
 
 // Tip returns the commit that is checked out at this moment.
 func (g *Git) Tip(ctx context.Context) (string, error) {
-	if err := g.store.RequireRepo(); err != nil {
+	if err := g.store.History().RequireRepo(); err != nil {
 		return "", err
 	}
 	id, err := g.Repo.Head(ctx)
@@ -115,7 +119,7 @@ func (g *Git) Point(ctx context.Context, id gitrepo.ID) (timeline.Point, error) 
 		if err != nil {
 			return timeline.Point{}, err
 		}
-		exports, err := g.store.ExportsAt(ctx, []gitrepo.Commit{commit})
+		exports, err := g.store.History().ExportsAt(ctx, []gitrepo.Commit{commit})
 		if err != nil {
 			return timeline.Point{}, err
 		}
@@ -194,7 +198,7 @@ func (g *Git) differ(ctx context.Context, w *snapshot.Writer, fresh []timeline.C
 	for i, c := range fresh {
 		commits[i] = gitrepo.Commit{ID: gitrepo.ID(c.ID), Tree: g.trees[c.ID]}
 	}
-	exports, err := g.store.ExportsAt(ctx, commits)
+	exports, err := g.store.History().ExportsAt(ctx, commits)
 	if err != nil {
 		return nil, err
 	}

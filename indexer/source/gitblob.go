@@ -156,6 +156,6 @@ func (g *Git) PathAtHead(ctx context.Context) string {
 	if err != nil {
 		return ""
 	}
-	found, _ := g.store.ExportAt(ctx, head)
+	found, _ := g.store.History().ExportAt(ctx, head)
 	return found.Path
 }

@@ -51,21 +51,21 @@ func (g *Git) resolveID(ctx context.Context, text string) (string, error) {
 		return p.ID, err
 	}
 	resolve := func() (string, error) {
-		id, err := g.store.ResolveRevision(ctx, text)
+		id, err := g.store.History().ResolveRevision(ctx, text)
 		return string(id), err
 	}
-	stamp := g.store.RevisionStamp(text)
+	stamp := g.store.History().RevisionStamp(text)
 	if stamp == "" {
 		return resolve()
 	}
 	return revisionsMemo.Get(g.cache, g.memoKey(cache.Hash(text+" "+stamp)), resolve)
 }
 
-// NearestExport is store.Store.NearestExport, without the commit's Key.
+// NearestExport is store.History.NearestExport, without the commit's Key.
 func (g *Git) NearestExport(ctx context.Context, id string) (timeline.Point, bool) {
 	head, _ := g.Head(ctx)
 	near, err := nearestMemo.Get(g.cache, g.memoKey(head.ID, id), func() (timeline.Point, error) {
-		near, found := g.store.NearestExport(ctx, gitrepo.ID(id))
+		near, found := g.store.History().NearestExport(ctx, gitrepo.ID(id))
 		if !found { // or it could not be told
 			return timeline.Point{}, store.ErrNoExport
 		}

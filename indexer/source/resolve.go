@@ -75,7 +75,7 @@ func (s *Sources) gitOf(ctx context.Context, text string) *Git {
 	if st == s.Git.store || s.ExportIsCurrent {
 		return s.Git
 	}
-	code := &Git{Repo: st.Repo, store: st, cache: s.cache, now: s.now, trees: map[string]gitrepo.ID{}}
+	code := newGit(st, s.cache, s.now)
 	if _, isDate := code.date(ctx, text); isDate {
 		return s.Git
 	}

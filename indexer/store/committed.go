@@ -13,6 +13,12 @@ import (
 	"bd-explore/internal/gitrepo"
 )
 
+// History is a store as git's commits have it.
+type History struct{ store *Store }
+
+// History returns the store's. Outside a repository, its methods say that there is none.
+func (s *Store) History() History { return History{s} }
+
 // Export is the export as one commit has it.
 type Export struct {
 	Path string // from the root of the work tree, with slashes
@@ -25,15 +31,15 @@ type Export struct {
 // ExportAt returns the export of a commit, under whichever name it had then.
 // The error is [ErrNoExport] if there is none, and a [*gitrepo.MissingError]
 // if this clone cannot tell.
-func (s *Store) ExportAt(ctx context.Context, commit gitrepo.ID) (Export, error) {
-	if err := s.RequireRepo(); err != nil {
+func (h History) ExportAt(ctx context.Context, commit gitrepo.ID) (Export, error) {
+	if err := h.RequireRepo(); err != nil {
 		return Export{}, err
 	}
-	c, err := s.Repo.Commit(ctx, commit)
+	c, err := h.store.Repo.Commit(ctx, commit)
 	if err != nil {
 		return Export{}, err
 	}
-	exports, err := s.ExportsAt(ctx, []gitrepo.Commit{c})
+	exports, err := h.ExportsAt(ctx, []gitrepo.Commit{c})
 	if err != nil {
 		return Export{}, err
 	}
@@ -44,30 +50,30 @@ func (s *Store) ExportAt(ctx context.Context, commit gitrepo.ID) (Export, error)
 }
 
 // RequireRepo says that the store has no commits, if it is outside a repository.
-func (s *Store) RequireRepo() error {
-	if s.Repo != nil {
+func (h History) RequireRepo() error {
+	if h.store.Repo != nil {
 		return nil
 	}
-	return fmt.Errorf("%s has no history: it is %w", s.CacheKey(), gitrepo.ErrNoRepository)
+	return fmt.Errorf("%s has no history: it is %w", h.store.CacheKey(), gitrepo.ErrNoRepository)
 }
 
 // ExportsAt returns the export of each commit, the zero Export where there is
 // none. It descends to the store one level at a time for all commits at once,
 // and reads each distinct tree once.
-func (s *Store) ExportsAt(ctx context.Context, commits []gitrepo.Commit) ([]Export, error) {
-	if err := s.RequireRepo(); err != nil {
+func (h History) ExportsAt(ctx context.Context, commits []gitrepo.Commit) ([]Export, error) {
+	if err := h.RequireRepo(); err != nil {
 		return nil, err
 	}
 	entries := make([]gitrepo.Entry, len(commits))
 	for i, c := range commits {
 		entries[i] = gitrepo.Root(c)
 	}
-	for part := range strings.SplitSeq(s.Rel, "/") {
+	for part := range strings.SplitSeq(h.store.Rel, "/") {
 		if part == "." {
 			continue
 		}
 		children := map[gitrepo.ID]gitrepo.Entry{}
-		err := s.Repo.Dirs(ctx, distinctDirs(entries), func(tree gitrepo.ID, dir gitrepo.Dir) error {
+		err := h.store.Repo.Dirs(ctx, distinctDirs(entries), func(tree gitrepo.ID, dir gitrepo.Dir) error {
 			children[tree], _ = dir.Entry(part)
 			return nil
 		})
@@ -81,14 +87,14 @@ func (s *Store) ExportsAt(ctx context.Context, commits []gitrepo.Commit) ([]Expo
 		}
 	}
 
-	c := chooser{Store: s, parsed: map[[2]gitrepo.ID]settings{}}
+	c := chooser{store: h.store, parsed: map[[2]gitrepo.ID]settings{}}
 	chosen := map[gitrepo.ID]Export{} // by the store's tree, where that alone decides
-	err := s.Repo.Dirs(ctx, distinctDirs(entries), func(tree gitrepo.ID, dir gitrepo.Dir) error {
+	err := h.store.Repo.Dirs(ctx, distinctDirs(entries), func(tree gitrepo.ID, dir gitrepo.Dir) error {
 		selfContained := true
 		export, err := c.choose(ctx, func(name string) (gitrepo.Entry, string, error) {
 			entry, _ := dir.Entry(name)
 			selfContained = selfContained && !entry.IsSymlink() && !strings.Contains(name, "/")
-			return entry, path.Join(s.Rel, name), nil
+			return entry, path.Join(h.store.Rel, name), nil
 		})
 		if selfContained {
 			chosen[tree] = export
@@ -106,7 +112,7 @@ func (s *Store) ExportsAt(ctx context.Context, commits []gitrepo.Commit) ([]Expo
 			continue
 		}
 		exports[i], err = c.choose(ctx, func(name string) (gitrepo.Entry, string, error) {
-			return s.Repo.Follow(ctx, commits[i].Tree, s.Rel+"/"+name)
+			return h.store.Repo.Follow(ctx, commits[i].Tree, h.store.Rel+"/"+name)
 		})
 		if err != nil {
 			return nil, err
@@ -129,7 +135,7 @@ func distinctDirs(entries []gitrepo.Entry) []gitrepo.ID {
 
 // A chooser applies WorkingExport's rule to committed files.
 type chooser struct {
-	*Store
+	store  *Store
 	parsed map[[2]gitrepo.ID]settings // by the blobs of metadata.json and config.yaml
 	blanks []gitrepo.ID
 }
@@ -140,13 +146,13 @@ type lookup func(name string) (gitrepo.Entry, string, error)
 func (c *chooser) choose(ctx context.Context, find lookup) (Export, error) {
 	config, err := c.settingsIn(ctx, find)
 	if _, missing := errors.AsType[*gitrepo.MissingError](err); missing {
-		config, err = c.settings(), nil // a partial clone has only today's
+		config, err = c.store.settings(), nil // a partial clone has only today's
 	}
 	if err != nil {
 		return Export{}, err
 	}
 	var files []Export
-	for _, name := range c.exportNames(config) {
+	for _, name := range c.store.exportNames(config) {
 		entry, path, err := find(name)
 		if err != nil {
 			return Export{}, err
@@ -172,7 +178,7 @@ func (c *chooser) backup(ctx context.Context, find lookup) (Export, error) {
 	if err != nil || !tree.IsDir() {
 		return Export{}, err
 	}
-	dir, err := c.Repo.Dir(ctx, tree.ID)
+	dir, err := c.store.Repo.Dir(ctx, tree.ID)
 	if err != nil {
 		return Export{}, err
 	}
@@ -187,7 +193,7 @@ func (c *chooser) backup(ctx context.Context, find lookup) (Export, error) {
 func (c *chooser) isBlank(blob gitrepo.ID) bool {
 	if c.blanks == nil {
 		for _, blank := range blanks() {
-			h := gitrepo.BlobHasher(c.Repo, int64(len(blank)))
+			h := gitrepo.BlobHasher(c.store.Repo, int64(len(blank)))
 			h.Write([]byte(blank))
 			c.blanks = append(c.blanks, gitrepo.ID(hex.EncodeToString(h.Sum(nil))))
 		}
@@ -226,7 +232,7 @@ func (c *chooser) readBlob(ctx context.Context, id gitrepo.ID) ([]byte, error) {
 	if id == "" {
 		return nil, nil
 	}
-	blob, size, err := c.Repo.Blob(ctx, id)
+	blob, size, err := c.store.Repo.Blob(ctx, id)
 	if err != nil {
 		return nil, err
 	}

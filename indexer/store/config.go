@@ -25,7 +25,7 @@ import (
 //	a variable such as BD_EXPORT_AUTO in .beads/.env
 //	the same in the environment
 //
-// ~/.config/beads/server.json is not among them; see [Store.centralHost].
+// ~/.config/beads/server.json is not among them; see [locator.central].
 type config struct {
 	metadata metadata
 	yaml     yamlValues
@@ -95,8 +95,8 @@ func (c *config) get(key string) string {
 // may be quoted, and may refer to env and to earlier lines.
 func parseDotenv(data []byte, env environ.Env) environ.Env {
 	var all environ.Env
-	for line := range strings.Lines(strings.TrimPrefix(string(data), byteOrderMark)) {
-		line = strings.TrimPrefix(strings.TrimSpace(line), "export ")
+	for _, line := range settingLines(data) {
+		line = strings.TrimPrefix(line, "export ")
 		end := strings.IndexAny(line, "=:")
 		if end < 0 {
 			continue

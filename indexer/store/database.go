@@ -15,6 +15,7 @@ import (
 	"bd-explore/internal/bdcli"
 	"bd-explore/internal/dolt"
 	"bd-explore/internal/environ"
+	"bd-explore/internal/gitrepo"
 )
 
 // Where Dolt keeps its data within .beads.
@@ -105,7 +106,7 @@ func (s *Store) findDatabase() (*Database, error) {
 	if home.File != "" || home.refused != nil {
 		return nil, nil
 	}
-	db, err := home.ownDatabase()
+	db, err := locator{home}.ownDatabase()
 	if db == nil {
 		return nil, err
 	}
@@ -118,25 +119,27 @@ func (s *Store) findDatabase() (*Database, error) {
 	return db, nil
 }
 
-// ownDatabase applies the settings in Dir.
-func (s *Store) ownDatabase() (*Database, error) {
-	c := s.config()
+// A locator applies the settings in a store's Dir, to find its database.
+type locator struct{ *Store }
+
+func (l locator) ownDatabase() (*Database, error) {
+	c := l.config()
 	switch {
-	case c.metadata.err != nil && (hasDoltDir(s.Dir) || s.bdHasRun()):
+	case c.metadata.err != nil && (hasDoltDir(l.Dir) || l.bdHasRun()):
 		return nil, fmt.Errorf("cannot tell which database bd uses, since %s is not valid JSON; repair the file, or restore it from git",
-			filepath.Join(s.Dir, metadataFile))
-	case !s.ownsDolt():
+			filepath.Join(l.Dir, metadataFile))
+	case !l.ownsDolt():
 		return nil, nil
 	case !isFileName(c.databaseName()):
-		return nil, fmt.Errorf("%q cannot be the name of a database; correct %s", c.databaseName(), s.whatNamesDatabase())
+		return nil, fmt.Errorf("%q cannot be the name of a database; correct %s", c.databaseName(), l.whatNamesDatabase())
 	case c.metadata.mode == "proxied-server":
-		return s.proxiedDatabase()
+		return l.proxiedDatabase()
 	case c.namesServer():
-		return s.servedDatabase()
-	case c.sharesServer() && s.Via == "": // bd opens the store that it routes to without this setting
-		return s.servedDatabase()
+		return l.servedDatabase()
+	case c.sharesServer() && l.Via == "": // bd opens the store that it routes to without this setting
+		return l.servedDatabase()
 	}
-	return s.embeddedDatabase()
+	return l.embeddedDatabase()
 }
 
 // UsesDolt reports whether the project's beads live in Dolt, whether or not
@@ -155,48 +158,48 @@ func (s *Store) ownsDolt() bool {
 	return (isDir(s.Dir, serverDir) || c.usesServer() && s.bdHasRun()) && !hasSQLite(s.Dir)
 }
 
-func (s *Store) embeddedDatabase() (*Database, error) {
-	root := filepath.Join(s.Dir, embeddedDir)
-	name := s.config().databaseName()
-	if !s.config().metadata.present {
+func (l locator) embeddedDatabase() (*Database, error) {
+	root := filepath.Join(l.Dir, embeddedDir)
+	name := l.config().databaseName()
+	if !l.config().metadata.present {
 		name = defaultDatabase
 	}
 	// bd's engine allows neither character in a name.
 	name = strings.ReplaceAll(strings.ReplaceAll(name, "-", "_"), ".", "_")
-	path, err := s.databaseIn(root, name)
+	path, err := l.databaseIn(root, name)
 	switch {
 	case err != nil:
 		return nil, err
 	case path != "":
 		return &Database{Path: path}, nil
-	case !isDir(root) && isDir(s.Dir, serverDir) && !hasSQLite(s.Dir):
-		return s.oldEmbeddedDatabase()
+	case !isDir(root) && isDir(l.Dir, serverDir) && !hasSQLite(l.Dir):
+		return l.oldEmbeddedDatabase()
 	}
-	return nil, s.errIfOthersIn(root, name)
+	return nil, l.errIfOthersIn(root, name)
 }
 
 // oldEmbeddedDatabase returns that of bd 0.50 to 0.55, which kept it where later ones keep a server's.
-func (s *Store) oldEmbeddedDatabase() (*Database, error) {
-	root := filepath.Join(s.Dir, serverDir)
-	name := s.config().databaseName()
-	path, err := s.databaseIn(root, name)
+func (l locator) oldEmbeddedDatabase() (*Database, error) {
+	root := filepath.Join(l.Dir, serverDir)
+	name := l.config().databaseName()
+	path, err := l.databaseIn(root, name)
 	if path == "" {
-		return nil, cmp.Or(err, s.errIfOthersIn(root, name))
+		return nil, cmp.Or(err, l.errIfOthersIn(root, name))
 	}
 	return &Database{Path: path}, nil
 }
 
 // databaseIn returns the directory of the named database, or "" if root has none such.
-func (s *Store) databaseIn(root, name string) (string, error) {
+func (l locator) databaseIn(root, name string) (string, error) {
 	path := filepath.Join(root, name)
-	manifest, err := s.resolve(manifestOf(path))
+	manifest, err := l.resolve(manifestOf(path))
 	if err == nil {
 		_, err = os.Stat(manifest)
 	}
 	switch {
 	case err == nil:
 		return path, nil
-	case errors.Is(err, fs.ErrPermission), errors.Is(err, errEscapes):
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, gitrepo.ErrEscapes):
 		return "", fmt.Errorf("open bd's database: %w", err)
 	}
 	return "", nil
@@ -205,7 +208,7 @@ func (s *Store) databaseIn(root, name string) (string, error) {
 func manifestOf(database string) string { return filepath.Join(database, ".dolt", "noms", "manifest") }
 
 // errIfOthersIn tells a root that lacks the named database from one that has none yet.
-func (s *Store) errIfOthersIn(root, name string) error {
+func (l locator) errIfOthersIn(root, name string) error {
 	var others []string
 	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {
@@ -217,15 +220,15 @@ func (s *Store) errIfOthersIn(root, name string) error {
 		return nil
 	}
 	return fmt.Errorf("bd would use the database %q, but %s holds only %q; name the right one in %s",
-		name, root, others, s.whatNamesDatabase())
+		name, root, others, l.whatNamesDatabase())
 }
 
 // whatNamesDatabase says, for a message, where the database's name is set.
-func (s *Store) whatNamesDatabase() string {
-	if s.redirectedFrom == "" && s.config().env.Get(databaseVariable) != "" {
+func (l locator) whatNamesDatabase() string {
+	if l.redirectedFrom == "" && l.config().env.Get(databaseVariable) != "" {
 		return databaseVariable
 	}
-	return "dolt_database in " + filepath.Join(cmp.Or(s.redirectedFrom, s.Dir), metadataFile)
+	return "dolt_database in " + filepath.Join(cmp.Or(l.redirectedFrom, l.Dir), metadataFile)
 }
 
 func (c *config) databaseName() string {

@@ -69,7 +69,7 @@ func (s *Store) WorkingExport() (string, fs.FileInfo, error) {
 	for _, name := range s.exportNames(s.settings()) {
 		path := filepath.Join(s.Dir, name)
 		switch info, err := s.stat(name); {
-		case errors.Is(err, errEscapes):
+		case errors.Is(err, gitrepo.ErrEscapes):
 			refused = cmp.Or(refused, err)
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
 		case err != nil:

@@ -14,11 +14,11 @@ import (
 // committed returns the content of the export at a revision, or the error.
 func committed(t *testing.T, s *Store, rev string) (string, error) {
 	t.Helper()
-	id, err := s.ResolveRevision(t.Context(), rev)
+	id, err := s.History().ResolveRevision(t.Context(), rev)
 	if err != nil {
 		return "", err
 	}
-	export, err := s.ExportAt(t.Context(), id)
+	export, err := s.History().ExportAt(t.Context(), id)
 	if err != nil {
 		return "", err
 	}
@@ -90,10 +90,10 @@ func TestWhichFileIsTheExport(t *testing.T) {
 			s := find(t, g, "")
 			commits, err := s.Repo.Log(t.Context(), gitrepo.ID(g.Git("rev-parse", "HEAD")), nil)
 			g.Check(err)
-			exports, err := s.ExportsAt(t.Context(), commits)
+			exports, err := s.History().ExportsAt(t.Context(), commits)
 			g.Check(err)
 			for i, c := range commits {
-				if want, _ := s.ExportAt(t.Context(), c.ID); exports[i] != want {
+				if want, _ := s.History().ExportAt(t.Context(), c.ID); exports[i] != want {
 					t.Errorf("%s: in bulk %v, alone %v", c.Subject(), exports[i], want)
 				} else if want.Blob != "" && g.Git("rev-parse", string(c.ID)+":"+want.Path) != string(want.Blob) {
 					t.Errorf("%s: %s is not the path of %s", c.Subject(), want.Path, want.Blob)
@@ -116,7 +116,7 @@ func TestASymlinkIsFollowedUntilGitTracksIt(t *testing.T) {
 			for _, path := range []string{"", ".", ".beads"} {
 				s := find(t, g, path)
 				db, _ := s.Database()
-				if got, err := working(s); !errors.Is(err, errEscapes) || db != nil {
+				if got, err := working(s); !errors.Is(err, gitrepo.ErrEscapes) || db != nil {
 					t.Errorf("%s after git %s, --store %q: got %q, %v", link, command, path, got, err)
 				}
 			}

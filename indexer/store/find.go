@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"bd-explore/internal/environ"
 	"bd-explore/internal/gitrepo"
@@ -259,7 +258,7 @@ func (f finder) onDisk(dir string, repo *gitrepo.Repo) *Store {
 	}
 	s := newStore(dir, repo, f.env)
 	if info.Mode()&fs.ModeSymlink != 0 {
-		if _, err := s.resolve(dir); errors.Is(err, errEscapes) {
+		if _, err := s.resolve(dir); errors.Is(err, gitrepo.ErrEscapes) {
 			s.refused = err
 			return s // its history is still there to read
 		}
@@ -267,7 +266,7 @@ func (f finder) onDisk(dir string, repo *gitrepo.Repo) *Store {
 		if err != nil {
 			return nil
 		}
-		if !s.tracks(dir) {
+		if !repo.TracksLink(dir) {
 			return s.moveTo(f.open(target))
 		}
 	}
@@ -321,11 +320,7 @@ func (f finder) inMainCheckout(candidates []*Store) *Store {
 // redirect returns the store that the redirect file of s names. Like bd, it
 // follows one hop and ignores a target that is no store.
 func (f finder) redirect(s *Store) string {
-	for line := range strings.Lines(string(s.readFile("redirect"))) {
-		line = strings.TrimSpace(strings.TrimPrefix(line, byteOrderMark))
-		if line == "" || line[0] == '#' {
-			continue
-		}
+	for _, line := range settingLines(s.readFile("redirect")) {
 		target, err := realPath(absolute(s.Root(), line))
 		if err != nil || target == s.Dir || !f.isStore(target) {
 			return ""

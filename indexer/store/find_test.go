@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/gitrepo/gittest"
 )
 
@@ -197,7 +198,7 @@ func TestACommittedImitationOfARepositoryCannotVouchForASymlink(t *testing.T) {
 	g.Write("../secret", "secret")
 	g.Commit("trap", ".beads/redirect", "fake/.beads", "fake/HEAD", "ref: refs/heads/main\n", "fake/objects/x", "", "fake/refs/x", "",
 		"fake/"+issues, "-> ../../../secret")
-	if got, err := working(find(t, g, "")); !errors.Is(err, errEscapes) {
+	if got, err := working(find(t, g, "")); !errors.Is(err, gitrepo.ErrEscapes) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -212,7 +213,7 @@ func BenchmarkQueryPath(b *testing.B) {
 		g.Check(err)
 		head, err := s.Repo.Head(b.Context())
 		g.Check(err)
-		_, err = s.ExportAt(b.Context(), head)
+		_, err = s.History().ExportAt(b.Context(), head)
 		g.Check(err)
 		_, _, err = s.WorkingExport()
 		g.Check(err)

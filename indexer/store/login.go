@@ -28,18 +28,18 @@ const (
 )
 
 // connect signs in, and like bd refuses a server that has another project's database under our name.
-func (s *Store) connect(ctx context.Context, findLogin func(context.Context) (dolt.Login, error)) (*dolt.Server, error) {
+func (l locator) connect(ctx context.Context, findLogin func(context.Context) (dolt.Login, error)) (*dolt.Server, error) {
 	login, err := findLogin(ctx)
 	if err != nil {
 		return nil, err
 	}
-	login.Database = s.config().databaseName()
+	login.Database = l.config().databaseName()
 	server, err := dolt.Connect(ctx, login)
 	if err != nil {
 		return nil, err
 	}
 	theirs, err := server.Texts(ctx, "SELECT value FROM metadata WHERE `key` = '_project_id' AND value <> ''")
-	if ours := s.config().metadata.projectID; ours != "" && theirs != nil && theirs[0] != ours {
+	if ours := l.config().metadata.projectID; ours != "" && theirs != nil && theirs[0] != ours {
 		err = fmt.Errorf("its database %q is another project's", login.Database)
 	}
 	if err != nil {
@@ -50,12 +50,13 @@ func (s *Store) connect(ctx context.Context, findLogin func(context.Context) (do
 }
 
 // login returns that of a server which bd reaches directly.
-func (s *Store) login(ctx context.Context) (dolt.Login, error) {
-	c, central := s.config(), s.central()
-	host := cmp.Or(s.centralHost(), c.host(), "127.0.0.1")
-	port := s.server().portAt(host, c)
+func (l locator) login(ctx context.Context) (dolt.Login, error) {
+	c, central := l.config(), l.central()
+	host := cmp.Or(l.centralHost(), c.host(), "127.0.0.1")
+	port := l.server().portAt(host, c)
 	login := loginAt(host, port, c.socket())
-	login.Password = cmp.Or(c.env.Get("BEADS_DOLT_PASSWORD"), s.savedPassword(fmt.Sprintf("[%s:%d]", host, port)))
+	saved := iniValue(l.userFile("BEADS_CREDENTIALS_FILE", "credentials"), fmt.Sprintf("[%s:%d]", host, port), "password")
+	login.Password = cmp.Or(c.env.Get("BEADS_DOLT_PASSWORD"), saved)
 	usesTLS := c.metadata.tls || central.tls
 	if stated := c.env.Get("BEADS_DOLT_SERVER_TLS"); stated != "" {
 		usesTLS = isOn(stated)
@@ -63,7 +64,7 @@ func (s *Store) login(ctx context.Context) (dolt.Login, error) {
 	if usesTLS {
 		login.TLS = &tls.Config{ServerName: host}
 	}
-	token, err := s.token(ctx)
+	token, err := l.token(ctx)
 	login.User = cmp.Or(token, c.env.Get("BEADS_DOLT_SERVER_USER"), c.metadata.user, central.user, defaultUser)
 	return login, err
 }
@@ -87,37 +88,21 @@ func (srv server) portAt(host string, c *config) int {
 	return cmp.Or(asked, recorded, configured, defaultPort)
 }
 
-// savedPassword returns the password under a heading in the user's file of credentials.
-func (s *Store) savedPassword(heading string) string {
-	var section string
-	for line := range strings.Lines(string(s.userFile("BEADS_CREDENTIALS_FILE", "credentials"))) {
-		line, _, _ = strings.Cut(line, "#")
-		key, value, _ := strings.Cut(line, "=")
-		key = strings.TrimSpace(key)
-		if strings.HasPrefix(key, "[") {
-			section = key
-		} else if section == heading && key == "password" {
-			return strings.TrimSpace(value)
-		}
-	}
-	return ""
-}
-
 // userFile returns one of the user's files of bd's, which a variable may move, or nil.
-func (s *Store) userFile(variable, name string) []byte {
-	dir := filepath.Join(s.env.Home(), ".config")
+func (l locator) userFile(variable, name string) []byte {
+	dir := filepath.Join(l.env.Home(), ".config")
 	if runtime.GOOS == "windows" {
-		dir = cmp.Or(s.env.Get("APPDATA"), dir)
+		dir = cmp.Or(l.env.Get("APPDATA"), dir)
 	}
-	data, _ := disk.ReadFile(cmp.Or(s.env.Get(variable), filepath.Join(dir, "beads", name)))
+	data, _ := disk.ReadFile(cmp.Or(l.env.Get(variable), filepath.Join(dir, "beads", name)))
 	return data
 }
 
 // token runs the command that gives a gateway's token, if the user has one. The token
 // serves as the user's name. A command in a file of the store is never run.
-func (s *Store) token(ctx context.Context) (string, error) {
+func (l locator) token(ctx context.Context) (string, error) {
 	const variable, timeout = "BEADS_DOLT_CREDENTIAL_COMMAND", 30 * time.Second
-	command := s.env.Get(variable)
+	command := l.env.Get(variable)
 	if command == "" {
 		return "", nil
 	}
@@ -127,7 +112,7 @@ func (s *Store) token(ctx context.Context) (string, error) {
 	if runtime.GOOS == "windows" {
 		cmd = exec.CommandContext(ctx, "cmd.exe", "/C", command)
 	}
-	cmd.Env = s.env
+	cmd.Env = l.env
 	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	if err != nil {

@@ -73,19 +73,14 @@ func (s *Store) Reach() []Link {
 func (s *Store) routes() []Link {
 	var links []Link
 	routed := map[string]bool{}
-	text := strings.TrimPrefix(string(s.readFile(routesFile)), byteOrderMark)
-	for i, line := range strings.Split(text, "\n") {
-		line = strings.TrimSpace(line)
-		if line == "" || line[0] == '#' {
-			continue
-		}
+	for number, line := range settingLines(s.readFile(routesFile)) {
 		route, _ := fastjson.Parse(line) // a line that does not parse has neither field
 		prefix := string(route.GetStringBytes("prefix"))
 		path := string(route.GetStringBytes("path"))
 		switch {
 		case prefix == "" || path == "":
 			links = append(links, Link{
-				Why: fmt.Sprintf("line %d of %s", i+1, routesFile),
+				Why: fmt.Sprintf("line %d of %s", number, routesFile),
 				Err: errors.New(`a route is a JSON object with a "prefix" and a "path"`),
 			})
 		case !routed[prefix]:

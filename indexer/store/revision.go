@@ -12,39 +12,39 @@ import (
 
 // ResolveRevision returns the commit that a revision names. A branch that was
 // fetched from origin need not have been checked out.
-func (s *Store) ResolveRevision(ctx context.Context, text string) (gitrepo.ID, error) {
-	if err := s.RequireRepo(); err != nil {
+func (h History) ResolveRevision(ctx context.Context, text string) (gitrepo.ID, error) {
+	if err := h.RequireRepo(); err != nil {
 		return "", err
 	}
-	id, err := s.Repo.Resolve(ctx, text)
+	id, err := h.store.Repo.Resolve(ctx, text)
 	if !errors.Is(err, gitrepo.ErrUnknownRevision) {
 		return id, err
 	}
 	switch name := startOf(text); {
 	case name == "HEAD":
-		if _, err := s.Repo.Head(ctx); err != nil {
+		if _, err := h.store.Repo.Head(ctx); err != nil {
 			return "", err
 		}
-	case name != "" && !s.Repo.HasRef(ctx, name):
-		if id, err := s.Repo.Resolve(ctx, "origin/"+text); err == nil {
+	case name != "" && !h.store.Repo.HasRef(ctx, name):
+		if id, err := h.store.Repo.Resolve(ctx, "origin/"+text); err == nil {
 			return id, nil
 		}
 	}
 	if _, missing := errors.AsType[*gitrepo.MissingError](err); missing {
 		return "", err
 	}
-	if s.Repo.Shallow() {
+	if h.store.Repo.Shallow() {
 		return "", fmt.Errorf("%w; this clone is shallow, so it may not have been fetched", err)
 	}
 	return "", fmt.Errorf("%w; give a commit, a branch, a tag, or a date such as 2026-01-14 or 3d", err)
 }
 
 // RevisionStamp is gitrepo.Repo.RevisionStamp for ResolveRevision.
-func (s *Store) RevisionStamp(text string) string {
-	if s.Repo == nil {
+func (h History) RevisionStamp(text string) string {
+	if h.store.Repo == nil {
 		return ""
 	}
-	return s.Repo.RevisionStamp(text) + s.Repo.RevisionStamp("origin/"+text)
+	return h.store.Repo.RevisionStamp(text) + h.store.Repo.RevisionStamp("origin/"+text)
 }
 
 // startOf returns the name that a revision starts from: main, in main@{1}~2.
@@ -61,16 +61,16 @@ func startOf(rev string) string {
 // NearestExport returns the commit that is the fewest steps from the given one and has
 // an export that is not empty, among its ancestors and its descendants towards HEAD.
 // Of two equally near it prefers the ancestor.
-func (s *Store) NearestExport(ctx context.Context, commit gitrepo.ID) (gitrepo.Commit, bool) {
-	if s.Repo == nil {
+func (h History) NearestExport(ctx context.Context, commit gitrepo.ID) (gitrepo.Commit, bool) {
+	if h.store.Repo == nil {
 		return gitrepo.Commit{}, false
 	}
-	commits, err := s.outline(ctx, commit, nil)
+	commits, err := h.outline(ctx, commit, nil)
 	if err != nil {
 		return gitrepo.Commit{}, false
 	}
-	if head, err := s.Repo.Head(ctx); err == nil {
-		later, _ := s.outline(ctx, head, []gitrepo.ID{commit}) // the ancestors are still worth a look
+	if head, err := h.store.Repo.Head(ctx); err == nil {
+		later, _ := h.outline(ctx, head, []gitrepo.ID{commit}) // the ancestors are still worth a look
 		commits = append(commits, later...)
 	}
 
@@ -98,14 +98,14 @@ func (s *Store) NearestExport(ctx context.Context, commit gitrepo.ID) (gitrepo.C
 	}
 
 	const batch = 1000
-	known := chooser{Store: s}
+	known := chooser{store: h.store}
 	for nearest := range slices.Chunk(slices.Concat(bySteps[1:]...), batch) {
-		exports, err := s.ExportsAt(ctx, nearest)
+		exports, err := h.ExportsAt(ctx, nearest)
 		if err != nil {
 			break
 		}
 		if i := slices.IndexFunc(exports, func(e Export) bool { return e.Blob != "" && !known.isBlank(e.Blob) }); i >= 0 {
-			whole, err := s.Repo.Commit(ctx, nearest[i].ID)
+			whole, err := h.store.Repo.Commit(ctx, nearest[i].ID)
 			return whole, err == nil
 		}
 	}
@@ -114,14 +114,14 @@ func (s *Store) NearestExport(ctx context.Context, commit gitrepo.ID) (gitrepo.C
 
 // outline is gitrepo.Repo.Log for a caller that needs only trees and parents. Git lists
 // those much faster than the commits can be read.
-func (s *Store) outline(ctx context.Context, tip gitrepo.ID, exclude []gitrepo.ID) (commits []gitrepo.Commit, err error) {
+func (h History) outline(ctx context.Context, tip gitrepo.ID, exclude []gitrepo.ID) (commits []gitrepo.Commit, err error) {
 	args := []string{"rev-list", "--topo-order", "--reverse", "--format=%T %P", string(tip), "--not"}
 	for _, id := range exclude {
 		args = append(args, string(id))
 	}
-	out, err := s.Repo.Git(ctx, append(args, "--")...)
+	out, err := h.store.Repo.Git(ctx, append(args, "--")...)
 	if err != nil {
-		return s.Repo.Log(ctx, tip, exclude)
+		return h.store.Repo.Log(ctx, tip, exclude)
 	}
 	for entry := range strings.SplitSeq(out, "commit ") {
 		var ids []gitrepo.ID

@@ -17,7 +17,7 @@ func TestOriginNeverStandsInForALocalBranch(t *testing.T) {
 	g = g.Clone()
 	g.Git("reset", "-q", "--hard", "HEAD~2")
 	for _, text := range []string{"HEAD~1", "@~1", "main~1"} {
-		if id, err := find(t, g, "").ResolveRevision(t.Context(), text); !errors.Is(err, gitrepo.ErrUnknownRevision) {
+		if id, err := find(t, g, "").History().ResolveRevision(t.Context(), text); !errors.Is(err, gitrepo.ErrUnknownRevision) {
 			t.Errorf("%s: got %s, %v", text, id, err)
 		}
 	}
@@ -56,12 +56,12 @@ func TestNearestExport(t *testing.T) {
 	}
 	s := find(t, g, "")
 	for from, want := range map[int]int{0: 2, 3: 2, 5: 2, 6: 8, 9: 8} {
-		if got, ok := s.NearestExport(t.Context(), gitrepo.ID(commits[from])); !ok || string(got.ID) != commits[want] {
+		if got, ok := s.History().NearestExport(t.Context(), gitrepo.ID(commits[from])); !ok || string(got.ID) != commits[want] {
 			t.Errorf("from commit %d: got %s, want commit %d", from, got.ID, want)
 		}
 	}
 	g.Git("checkout", "-q", commits[1])
-	if got, ok := s.NearestExport(t.Context(), gitrepo.ID(commits[0])); ok {
+	if got, ok := s.History().NearestExport(t.Context(), gitrepo.ID(commits[0])); ok {
 		t.Errorf("found %s in a history without exports", got.ID)
 	}
 }
@@ -73,7 +73,7 @@ func TestAnEmptyExportIsNeverTheNearest(t *testing.T) {
 	g.Commit("emptied", issues, "")
 	g.Git("rm", "-q", issues)
 	removed := g.Commit("removed", ".beads/config.yaml", "")
-	if got, _ := find(t, g, "").NearestExport(t.Context(), gitrepo.ID(removed)); string(got.ID) != full {
+	if got, _ := find(t, g, "").History().NearestExport(t.Context(), gitrepo.ID(removed)); string(got.ID) != full {
 		t.Errorf("got %s, want %s", got.ID, full)
 	}
 }

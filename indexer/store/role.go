@@ -40,17 +40,7 @@ func (u user) statedRole() string {
 	if u.repo == nil {
 		return maintainer
 	}
-	var section, role string
-	for line := range strings.Lines(readState(u.repo.CommonDir, "config")) {
-		line = strings.TrimSpace(line)
-		key, value, _ := strings.Cut(line, "=")
-		if strings.HasPrefix(line, "[") {
-			section = line
-		} else if strings.EqualFold(section, "[beads]") && strings.EqualFold(strings.TrimSpace(key), "role") {
-			role = value
-		}
-	}
-	return validRole(role)
+	return validRole(iniValue([]byte(readState(u.repo.CommonDir, "config")), "[beads]", "role"))
 }
 
 func validRole(text string) string {

@@ -71,51 +71,51 @@ type server struct {
 	state string // holds portFile and pidFile
 }
 
-func (s *Store) server() server {
-	c := s.config()
+func (l locator) server() server {
+	c := l.config()
 	if c.sharesServer() {
-		dir := cmp.Or(c.env.Get("BEADS_SHARED_SERVER_DIR"), filepath.Join(s.env.Home(), dirName, "shared-server"))
-		dir = absolute(s.Root(), dir)
+		dir := cmp.Or(c.env.Get("BEADS_SHARED_SERVER_DIR"), filepath.Join(l.env.Home(), dirName, "shared-server"))
+		dir = absolute(l.Root(), dir)
 		return server{root: filepath.Join(dir, serverDir), state: dir}
 	}
 	root := cmp.Or(c.env.Get("BEADS_DOLT_DATA_DIR"), c.metadata.dataDir, serverDir)
-	return server{root: absolute(s.Dir, root), state: s.Dir}
+	return server{root: absolute(l.Dir, root), state: l.Dir}
 }
 
-func (s *Store) servedDatabase() (*Database, error) {
-	c := s.config()
-	if host := s.centralHost(); !isLoopback(host) {
-		db := s.databaseBehind("its Dolt server is on host "+host, s.login)
+func (l locator) servedDatabase() (*Database, error) {
+	c := l.config()
+	if host := l.centralHost(); !isLoopback(host) {
+		db := l.databaseBehind("its Dolt server is on host "+host, l.login)
 		db.Env = []string{hostVariable + "=" + host}
 		return db, nil
 	}
 	if host := c.host(); !isLoopback(host) {
-		return s.remoteDatabase("its Dolt server is on host "+host, s.login), nil
+		return l.remoteDatabase("its Dolt server is on host "+host, l.login), nil
 	}
 	if socket := c.socket(); socket != "" {
-		return s.remoteDatabase("its Dolt server is at "+socket, s.login), nil
+		return l.remoteDatabase("its Dolt server is at "+socket, l.login), nil
 	}
-	srv := s.server()
+	srv := l.server()
 	if port := srv.strangersPort(c); port != 0 {
-		return s.remoteDatabase(fmt.Sprint("its Dolt server is on port ", port), s.login), nil
+		return l.remoteDatabase(fmt.Sprint("its Dolt server is on port ", port), l.login), nil
 	}
-	return s.databaseOfServer(srv.root)
+	return l.databaseOfServer(srv.root)
 }
 
 // central returns the user's server.json, which bd uses only for a store that it routes to.
-func (s *Store) central() metadata {
-	if s.Via == "" {
+func (l locator) central() metadata {
+	if l.Via == "" {
 		return metadata{}
 	}
-	return parseMetadata(s.userFile("BEADS_CENTRAL_CONFIG", "server.json"))
+	return parseMetadata(l.userFile("BEADS_CENTRAL_CONFIG", "server.json"))
 }
 
 // centralHost returns the host in server.json, unless the store has its own.
-func (s *Store) centralHost() string {
-	if c := s.config(); c.env.Get(hostVariable) != "" || c.metadata.host != "" {
+func (l locator) centralHost() string {
+	if c := l.config(); c.env.Get(hostVariable) != "" || c.metadata.host != "" {
 		return ""
 	}
-	return s.central().host
+	return l.central().host
 }
 
 // ports returns those that the environment, bd's last run and the settings give. The first that is not 0 counts.
@@ -171,34 +171,34 @@ func number(text string) int {
 	return max(n, 0)
 }
 
-func (s *Store) proxiedDatabase() (*Database, error) {
+func (l locator) proxiedDatabase() (*Database, error) {
 	var proxy struct {
 		Root     string          `json:"root_path"`
 		Config   string          `json:"config_path"`
 		External *externalServer `json:"external"`
 	}
-	if data := s.readFile(proxyFile); data != nil {
+	if data := l.readFile(proxyFile); data != nil {
 		if json.Unmarshal(data, &proxy) != nil {
 			return nil, fmt.Errorf("cannot tell which database bd uses, since %s is not valid JSON; repair the file",
-				filepath.Join(s.Dir, proxyFile))
+				filepath.Join(l.Dir, proxyFile))
 		}
 	}
-	root := cmp.Or(s.config().env.Get("BEADS_PROXIED_SERVER_ROOT_PATH"), proxy.Root, s.server().root)
-	root = absolute(s.Dir, root)
+	root := cmp.Or(l.config().env.Get("BEADS_PROXIED_SERVER_ROOT_PATH"), proxy.Root, l.server().root)
+	root = absolute(l.Dir, root)
 
 	var db *Database
 	var err error
 	switch {
 	case proxy.External != nil:
-		login := func(context.Context) (dolt.Login, error) { return proxy.External.login(s.config()) }
-		db = s.databaseBehind("bd's proxy leads to a Dolt server at "+cmp.Or(proxy.External.Host, proxy.External.Socket), login)
+		login := func(context.Context) (dolt.Login, error) { return proxy.External.login(l.config()) }
+		db = l.databaseBehind("bd's proxy leads to a Dolt server at "+cmp.Or(proxy.External.Host, proxy.External.Socket), login)
 	case proxy.Config != "" && portServing(root) == 0:
 		db = &Database{Server: true, Elsewhere: "its Dolt server is stopped, and has settings of its own, which may put the files anywhere"}
 	default:
-		db, err = s.databaseOfServer(root)
+		db, err = l.databaseOfServer(root)
 	}
 	// To read through the proxy, bd starts a server, and must not on the word of a commit.
-	if db == nil || db.Path == "" && !s.userHasRunBd() {
+	if db == nil || db.Path == "" && !l.userHasRunBd() {
 		return nil, err
 	}
 	db.Proxied = true
@@ -207,38 +207,38 @@ func (s *Store) proxiedDatabase() (*Database, error) {
 
 // remoteDatabase is databaseBehind for a server that the store's settings name. Those
 // come with a clone, so they alone are no reason to connect, or to have bd connect.
-func (s *Store) remoteDatabase(where string, login func(context.Context) (dolt.Login, error)) *Database {
-	inEnvironment := s.env.Get(hostVariable) != "" || s.env.Get("BEADS_DOLT_SERVER_PORT") != ""
-	if !inEnvironment && !s.userHasRunBd() {
+func (l locator) remoteDatabase(where string, login func(context.Context) (dolt.Login, error)) *Database {
+	inEnvironment := l.env.Get(hostVariable) != "" || l.env.Get("BEADS_DOLT_SERVER_PORT") != ""
+	if !inEnvironment && !l.userHasRunBd() {
 		return nil
 	}
-	return s.databaseBehind(where, login)
+	return l.databaseBehind(where, login)
 }
 
 // databaseBehind returns a database that is read through its server.
-func (s *Store) databaseBehind(where string, login func(context.Context) (dolt.Login, error)) *Database {
-	connect := func(ctx context.Context) (*dolt.Server, error) { return s.connect(ctx, login) }
+func (l locator) databaseBehind(where string, login func(context.Context) (dolt.Login, error)) *Database {
+	connect := func(ctx context.Context) (*dolt.Server, error) { return l.connect(ctx, login) }
 	return &Database{Server: true, Elsewhere: where, connect: connect}
 }
 
 // databaseOfServer returns the store's database among those in a server's root.
-func (s *Store) databaseOfServer(root string) (*Database, error) {
-	name := s.config().databaseName()
-	path, err := s.databaseIn(root, name)
+func (l locator) databaseOfServer(root string) (*Database, error) {
+	name := l.config().databaseName()
+	path, err := l.databaseIn(root, name)
 	if err != nil {
 		return nil, err
 	}
-	inStore := strings.HasPrefix(root, s.Dir+string(filepath.Separator))
+	inStore := strings.HasPrefix(root, l.Dir+string(filepath.Separator))
 	switch {
-	case path != "" && (inStore || s.userHasRunBd()):
+	case path != "" && (inStore || l.userHasRunBd()):
 		return &Database{Server: true, Path: path}, nil
 	case path != "":
 		return &Database{Server: true, Elsewhere: "its settings lead outside .beads, and nothing shows that you have run bd with them"}, nil
-	case exists(manifestOf(filepath.Join(s.Dir, embeddedDir, name))):
+	case exists(manifestOf(filepath.Join(l.Dir, embeddedDir, name))):
 		return nil, fmt.Errorf("bd is set to use a Dolt server, which has no database %q in %s, and not the embedded one in %s; "+
-			"move the beads to the server, or turn off the setting that selects it, such as dolt.shared-server", name, root, s.Dir)
+			"move the beads to the server, or turn off the setting that selects it, such as dolt.shared-server", name, root, l.Dir)
 	case inStore:
-		return nil, s.errIfOthersIn(root, name)
+		return nil, l.errIfOthersIn(root, name)
 	}
 	return nil, nil
 }
@@ -254,8 +254,8 @@ func (s *Store) traces() []string {
 func (s *Store) bdHasRun() bool { return len(s.traces()) > 0 }
 
 // userHasRunBd is bdHasRun, not counting traces that were committed.
-func (s *Store) userHasRunBd() bool {
-	return slices.ContainsFunc(s.traces(), func(name string) bool {
-		return s.Repo == nil || s.entryAt(context.Background(), "HEAD", path.Join(s.Rel, name)).ID == ""
+func (l locator) userHasRunBd() bool {
+	return slices.ContainsFunc(l.traces(), func(name string) bool {
+		return l.Repo == nil || l.entryAt(context.Background(), "HEAD", path.Join(l.Rel, name)).ID == ""
 	})
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -175,6 +176,34 @@ func (v yamlValues) names(parent string) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// settingLines yields the lines of a file, trimmed and numbered from 1, that are neither blank nor a comment.
+func settingLines(data []byte) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i, line := range strings.Split(strings.TrimPrefix(string(data), byteOrderMark), "\n") {
+			line = strings.TrimSpace(line)
+			if line != "" && line[0] != '#' && !yield(i+1, line) {
+				return
+			}
+		}
+	}
+}
+
+// iniValue returns the last value of a key under a heading, in a file like git's config.
+func iniValue(data []byte, heading, key string) (found string) {
+	var section string
+	for _, line := range settingLines(data) {
+		line, _, _ = strings.Cut(line, "#")
+		name, value, _ := strings.Cut(line, "=")
+		name = strings.TrimSpace(name)
+		if strings.HasPrefix(name, "[") {
+			section = name
+		} else if strings.EqualFold(section, heading) && strings.EqualFold(name, key) {
+			found = strings.TrimSpace(value)
+		}
+	}
+	return found
 }
 
 func isTrue(value string) bool {

@@ -11,8 +11,6 @@ import (
 	"bd-explore/internal/gitrepo"
 )
 
-var errEscapes = gitrepo.ErrEscapes
-
 // stat describes the regular file with the given name in Dir, following only
 // the symlinks that may be followed.
 func (s *Store) stat(name string) (fs.FileInfo, error) {
@@ -36,10 +34,8 @@ func (s *Store) stat(name string) (fs.FileInfo, error) {
 // resolve follows the symlinks in path, as far as they may be followed.
 func (s *Store) resolve(path string) (string, error) {
 	resolved, err := s.Repo.ResolvePath(path)
-	if errors.Is(err, errEscapes) {
+	if errors.Is(err, gitrepo.ErrEscapes) {
 		return "", fmt.Errorf("%w; name its target with --store if you trust it", err)
 	}
 	return resolved, err
 }
-
-func (s *Store) tracks(link string) bool { return s.Repo.TracksLink(link) }

@@ -1,7 +1,6 @@
 package dolt
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 )
@@ -64,7 +63,7 @@ func (cs *chunkStore) namedAddresses(top *node) ([]namedAddress, error) {
 }
 
 func addressNamed(list []namedAddress, name string) (Hash, bool) {
-	i := slices.IndexFunc(list, func(entry namedAddress) bool { return bytes.Equal(entry.name, []byte(name)) })
+	i := slices.IndexFunc(list, func(entry namedAddress) bool { return string(entry.name) == name })
 	if i < 0 {
 		return Hash{}, false
 	}
