@@ -7,7 +7,7 @@ import (
 	"bd-explore/internal/gitrepo"
 )
 
-// WithBranches returns an index that goes on from head with the commits of the other local branches.
+// WithBranches is commits.Cache.WithBranches for the local branches.
 func (c *Code) WithBranches(ctx context.Context, head *commits.Index) (*commits.Index, error) {
 	const name = "branches" // which is no hash
 	if c.open[name] != nil {

@@ -18,7 +18,8 @@ import (
 //	  a ──┘               b ──┘
 //
 // So they get their rows after all of the tip's, they are read and kept as any others
-// are, and a branch's name says of them what it would in a real merge.
+// are, and a branch's name says of them what it would in a real merge. The index still
+// serves when the tip has gained a few commits that the branches lack.
 const (
 	// imagined starts the hash of such a merge.
 	imagined = "0000000000"
@@ -27,37 +28,76 @@ const (
 )
 
 // IsImagined reports whether the commit is a merge that WithBranches made up.
-func (c *Commit) IsImagined() bool { return strings.HasPrefix(c.ID, imagined) }
+func (c *Commit) IsImagined() bool { return isImagined(gitrepo.ID(c.ID)) }
 
-// WithBranches returns an index that goes on from base with the commits of some branches.
-// That is base itself if it has them all. Otherwise the caller closes it, before base.
-func (c *Cache) WithBranches(ctx context.Context, base *Index, branches []gitrepo.Branch) (*Index, error) {
-	branches = slices.DeleteFunc(slices.Clone(branches), func(b gitrepo.Branch) bool { return base.Find(string(b.Tip)) != nil })
+func isImagined(id gitrepo.ID) bool { return strings.HasPrefix(string(id), imagined) }
+
+// WithBranches returns an index that goes on from its Base with the commits that some branches have and head lacks.
+// That is head itself if there are none. Otherwise the caller closes it, before head.
+func (c *Cache) WithBranches(ctx context.Context, head *Index, branches []gitrepo.Branch) (*Index, error) {
+	branches = slices.DeleteFunc(slices.Clone(branches), func(b gitrepo.Branch) bool { return head.Find(string(b.Tip)) != nil })
 	if len(branches) == 0 {
-		return base, base.Err()
+		return head, head.Err()
 	}
-	from := base.layers.top().tip
-	tip := imaginedID(from, branches)
-	shelf := &shelf{dir: c.dir, suffix: c.suffix, opened: map[gitrepo.ID]*layer{}}
+	tip := imaginedID(branches[0].Tip, branches)
+	shelf := c.newShelf()
+	ix := newIndex(shelf.stack(tip))
+	base := head.Tip()
+	isStored := ix.layers != nil && ix.serves(head)
+	if isStored {
+		base = ix.Base()
+	}
 	build := func(on footing) (stack, error) {
 		b := c.newBuilder(shelf)
-		b.dropImagined(base)
-		if err := b.imagine(ctx, from, tip, branches); err != nil {
+		b.dropImagined(head)
+		if err := b.imagine(ctx, gitrepo.ID(base.ID), tip, branches); err != nil {
 			return nil, err
 		}
 		return b.build(ctx, tip, on)
 	}
-	ix := newIndex(shelf.stack(tip))
+	if !isStored {
+		layers, err := build(footing{newIndex(head.layers), Row(head.Len())})
+		if err != nil {
+			shelf.close()
+			return nil, fmt.Errorf("index the commits of the branches: %w", err)
+		}
+		ix = newIndex(layers)
+	}
 	ix.close = shelf.close
 	ix.rebuild = func() (stack, error) { return build(footing{}) }
-	if ix.layers == nil {
-		ix.layers, ix.err = build(footing{newIndex(base.layers), Row(base.Len())})
-	}
-	if ix.err != nil {
-		shelf.close()
-		return nil, fmt.Errorf("index the commits of the branches: %w", ix.err)
-	}
 	return ix, nil
+}
+
+// serves reports whether an index of branches has, after its Base, just those of their commits that head lacks.
+func (ix *Index) serves(head *Index) bool {
+	const mostLater = 100 // of head's commits, each of which is looked for
+	base := ix.Base()
+	same := head.Find(base.ID)
+	if same == nil || same.MergedBy != 0 || head.Tip().Row-same.Row > mostLater {
+		return false
+	}
+	for row := same.Row + 1; row <= head.Tip().Row; row++ {
+		if ix.Find(head.Commit(row).ID) != nil {
+			return false
+		}
+	}
+	return ix.Err() == nil
+}
+
+// Base returns the commit that WithBranches went on from, or the tip of any other index.
+// The rows up to its own are those of every index that has it on the main line.
+func (ix *Index) Base() *Commit {
+	ends := ix.ends()
+	return ends[len(ends)-1]
+}
+
+// ends returns the real commits whose ancestry the index is: the tips of any branches, and then its Base.
+func (ix *Index) ends() (ends []*Commit) {
+	c := ix.Tip()
+	for ; c.IsImagined(); c = ix.Commit(c.Parents[0]) {
+		ends = append(ends, ix.Commit(c.Parents[1]))
+	}
+	return append(ends, c)
 }
 
 // imaginedID returns a hash, as long as like, for whatever is made of like and parts.
@@ -92,12 +132,12 @@ func (b *builder) imagine(ctx context.Context, from, tip gitrepo.ID, branches []
 	return nil
 }
 
-// dropImagined removes the files that are about to be replaced: those that went on from base
+// dropImagined removes the files that are about to be replaced: those that went on from head
 // or its ancestors. They are open, so their commits can still be read.
-func (b *builder) dropImagined(base *Index) {
+func (b *builder) dropImagined(head *Index) {
 	for _, ix := range b.stored {
 		old := ix.layers.top()
-		if strings.HasPrefix(string(old.tip), imagined) && (old.below == "" || base.Find(string(old.below)) != nil) {
+		if isImagined(old.tip) && (old.below == "" || head.Find(string(old.below)) != nil) {
 			_ = disk.Remove(filepath.Join(b.dir, b.shelf.name(old.tip)))
 		}
 	}
@@ -111,7 +151,7 @@ type Branch struct {
 	Length int
 }
 
-// BranchOf returns the branch that WithBranches took a commit from. It is empty for a commit of the base.
+// BranchOf returns the branch that WithBranches took a commit from. It is empty for the Base and its ancestors.
 func (ix *Index) BranchOf(c *Commit) Branch {
 	for c.MergedBy != 0 {
 		c = ix.Commit(c.MergedBy)

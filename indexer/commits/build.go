@@ -117,7 +117,8 @@ func (b *builder) footingOf(ctx context.Context, tip string) (footing, error) {
 			if c == nil || c.MergedBy != 0 || ix.Err() != nil {
 				continue
 			}
-			if layers := ix.layers.downFrom(c.Row); layers.top().Size() >= b.fullLayer {
+			// The file of some branches keeps its name when it is made to go on from another commit.
+			if layers := ix.layers.downFrom(c.Row); layers.top().Size() >= b.fullLayer && !isImagined(layers.top().tip) {
 				return footing{newIndex(layers), c.Row + 1}, nil
 			}
 		}
@@ -160,8 +161,10 @@ func (b *builder) build(ctx context.Context, tip gitrepo.ID, base footing) (stac
 	if err := b.readChanges(ctx, records); err != nil {
 		return nil, err
 	}
-	if header.mailmap, err = b.repo.TextAt(ctx, tip, gitrepo.MailmapFile); err != nil {
-		return nil, err
+	if !isImagined(tip) {
+		if header.mailmap, err = b.repo.TextAt(ctx, tip, gitrepo.MailmapFile); err != nil {
+			return nil, err
+		}
 	}
 	table, content := tableOf(records).Finish(header.encode())
 	layers = slices.Concat(layers, stack{{table, header, tip}})

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"bd-explore/internal/disk"
 	"bd-explore/internal/gitrepo"
@@ -44,7 +44,7 @@ func NewCache(repo *gitrepo.Repo, dir string) *Cache {
 // Open returns the index of tip's ancestry, which it builds if need be. The
 // index uses ctx for as long as it is open.
 func (c *Cache) Open(ctx context.Context, tip gitrepo.ID) (*Index, error) {
-	shelf := &shelf{dir: c.dir, suffix: c.suffix, opened: map[gitrepo.ID]*layer{}}
+	shelf := c.newShelf()
 	ix := newIndex(shelf.stack(tip))
 	ix.ExactRenames = c.renames == gitrepo.ExactRenames
 	ix.close = shelf.close
@@ -62,17 +62,20 @@ func (c *Cache) Open(ctx context.Context, tip gitrepo.ID) (*Index, error) {
 	return ix, nil
 }
 
-// ForgetPruned removes the files of the tips that the repository no longer has, or that have other ancestors now.
+// ForgetPruned removes the files that have a commit which the repository no longer has, or which has other ancestors now.
 func (c *Cache) ForgetPruned(ctx context.Context) {
-	for _, file := range (&shelf{dir: c.dir}).files() {
-		tip, isCurrent := strings.CutSuffix(file, c.suffix)
-		if isCurrent {
-			_, err := c.repo.Commit(ctx, gitrepo.ID(tip))
-			_, isPruned := errors.AsType[*gitrepo.MissingError](err)
-			isCurrent = !isPruned
-		}
-		if !isCurrent {
-			_ = disk.Remove(filepath.Join(c.dir, file)) // one that is in use goes the next time
-		}
+	isPruned := func(commit *Commit) bool {
+		_, err := c.repo.Commit(ctx, gitrepo.ID(commit.ID))
+		_, isMissing := errors.AsType[*gitrepo.MissingError](err)
+		return isMissing
+	}
+	shelf := c.newShelf()
+	void := slices.DeleteFunc(shelf.files(), func(file string) bool {
+		ix := newIndex(shelf.stackIn(file))
+		return ix.layers != nil && !slices.ContainsFunc(ix.ends(), isPruned) && ix.Err() == nil
+	})
+	shelf.close()
+	for _, file := range void {
+		_ = disk.Remove(filepath.Join(c.dir, file)) // one that is in use goes the next time
 	}
 }

@@ -62,6 +62,17 @@ type Change = gitrepo.Change
 // IsMerge reports whether the commit has several parents.
 func (c *Commit) IsMerge() bool { return len(c.Parents) > 1 }
 
+// IsRevert reports whether the commit's subject is that of a revert.
+func (c *Commit) IsRevert() bool { return strings.HasPrefix(c.Subject, revertSubject) }
+
+// MergedRows returns the commits that a merge brought in.
+func (c *Commit) MergedRows() (rows []Row) {
+	for row := c.Row - Row(c.Merged); row < c.Row; row++ {
+		rows = append(rows, row)
+	}
+	return rows
+}
+
 // OnlyBeads reports whether all that the commit changed is in .beads.
 func (c *Commit) OnlyBeads() bool { return c.Files > 0 && c.CodeFiles == 0 }
 

@@ -80,7 +80,7 @@ func tableOf(records []*record) *checked.TableWriter {
 			subjects.add(titleKey(title), r.Row, "")
 		}
 		for _, hash := range revertedIn(r.message) {
-			reverts.add(hash[:shortestHash], r.Row, hash)
+			reverts.add(hash[:ShortestHash], r.Row, hash)
 		}
 		if r.PullRequest != "" {
 			requests.add(r.PullRequest, r.Row, "")

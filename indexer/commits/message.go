@@ -47,7 +47,7 @@ func mentionsIn(message string, isMerge bool) (mentions []Mention) {
 	subject, _, _ := strings.Cut(message, "\n")
 	namesBranches := isMerge && strings.HasPrefix(subject, "Merge ")
 	target := strings.LastIndex(subject, " into ")
-	isRevert := strings.HasPrefix(subject, "Revert ")
+	isRevert := strings.HasPrefix(subject, revertSubject)
 	listEnd := -1  // of the last word that was fixed
 	citedEnd := -1 // of the last word that a line of the body cited
 	analysis.Scan(message, func(t analysis.Token) {
@@ -198,14 +198,17 @@ func (c *Commit) Titles() []string {
 	return slices.Compact([]string{subject, WithoutType(subject)})
 }
 
-// shortestHash is the length of git's abbreviations.
-const shortestHash = 7
+// ShortestHash is the length of git's abbreviations. Fewer digits are often a word or a colour.
+const ShortestHash = 7
+
+// revertSubject starts the subject that git revert writes.
+const revertSubject = "Revert "
 
 // revertedIn returns the hashes, perhaps abbreviated, of which a message says what git revert writes.
 func revertedIn(message string) (hashes []string) {
 	for _, rest := range strings.Split(message, "This reverts commit ")[1:] {
 		digits := len(rest) - len(strings.TrimLeft(rest, "0123456789abcdef"))
-		if digits >= shortestHash {
+		if digits >= ShortestHash {
 			hashes = append(hashes, rest[:digits])
 		}
 	}

@@ -27,6 +27,10 @@ type shelf struct {
 	tables []*checked.Table
 }
 
+func (c *Cache) newShelf() *shelf {
+	return &shelf{dir: c.dir, suffix: c.suffix, opened: map[gitrepo.ID]*layer{}}
+}
+
 func (s *shelf) name(tip gitrepo.ID) string { return string(tip) + s.suffix }
 
 // layer returns nil if the tip's file is missing or damaged.

@@ -3,7 +3,6 @@ package code
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"bd-explore/indexer/commits"
@@ -15,7 +14,9 @@ import (
 // Branches is some beads together with the commits of every local branch.
 type Branches struct {
 	*Code
-	all *link.Linker
+	// others has the commits that HEAD lacks, in the rows after base. It may lack HEAD's latest.
+	others *link.Linker
+	base   commits.Row
 }
 
 // Branches adds the other branches to HEAD. If they cannot be read, the answer says so and does without.
@@ -23,38 +24,46 @@ func (c *Code) Branches() Branches {
 	index, err := c.repo.WithBranches(c.ctx(), c.head.Commits)
 	if err != nil {
 		c.beads.Store.Warn(fmt.Sprintf("the commits of other branches are left out: %v", err))
-		return Branches{c, c.head}
+		index = c.head.Commits
 	}
-	return Branches{c, c.linker(index)}
+	return Branches{c, c.linker(index), index.Base().Row}
 }
 
-// declared returns the commits that say they are work on a bead, oldest first. To file or
-// edit the bead is none, and nor are a revert and what it reverted.
-func (b Branches) declared(card *bead.Card) []link.Link {
-	links := b.all.DeclaredFor(card.ID, card.Title, b.beads.FormerIDs(card.ID))
-	return inOrderOfWork(slices.DeleteFunc(links, func(l link.Link) bool {
-		c := l.Commit
-		isVoid := strings.HasPrefix(c.Subject, "Revert ") || b.all.Commits.RevertedBy(c.Row) != nil
-		return isVoid || c.IsImagined() || c.OnlyBeads() && !l.Fixes || !b.covers(c.AuthorTime)
-	}))
+// declared returns the commits that say they are work on a bead, oldest first: HEAD's, and those of other
+// branches. To file or edit the bead is none, and nor are a revert and what it reverted.
+func (b Branches) declared(card *bead.Card) (ours, theirs []link.Link) {
+	formerIDs := b.beads.FormerIDs(card.ID)
+	after := func(linker *link.Linker, row commits.Row) []link.Link {
+		return inOrderOfWork(slices.DeleteFunc(linker.DeclaredFor(card.ID, card.Title, formerIDs), func(l link.Link) bool {
+			c := l.Commit
+			return c.Row <= row || c.IsImagined() || c.IsRevert() || linker.Commits.RevertedBy(c.Row) != nil ||
+				c.OnlyBeads() && !l.Fixes || !b.covers(c.AuthorTime)
+		}))
+	}
+	if b.others != b.head {
+		theirs = after(b.others, b.base)
+	}
+	return after(b.head, -1), theirs
 }
 
 // Begun returns the commits that were made for a live bead since it was last opened, the latest first.
-func (b Branches) Begun(card *bead.Card) (work []answer.Commit) {
-	links := b.declared(card)
-	if len(links) == 0 {
+func (b Branches) Begun(card *bead.Card) []answer.Commit {
+	ours, theirs := b.declared(card)
+	var work []answer.Commit
+	for _, l := range ours {
+		work = append(work, describe(l.Commit, ""))
+	}
+	for _, l := range theirs {
+		work = append(work, describe(l.Commit, b.others.Commits.BranchOf(l.Commit).Name))
+	}
+	if work == nil {
 		return nil
 	}
+	slices.SortStableFunc(work, func(x, y answer.Commit) int { return x.Date.Compare(y.Date) })
+	// A rebase leaves a copy on its branch, which comes after the one on HEAD.
+	work = slices.CompactFunc(work, func(x, y answer.Commit) bool { return x.Subject == y.Subject && x.Date.Equal(y.Date) })
 	reopened := b.reopened(card)
-	var last *commits.Commit
-	for _, l := range links {
-		// A rebase leaves a copy on its branch, which comes after the one on HEAD.
-		isCopy := last != nil && last.Subject == l.Commit.Subject && last.AuthorTime.Equal(l.Commit.AuthorTime)
-		last = l.Commit
-		if !isCopy && !last.AuthorTime.Before(reopened) {
-			work = append(work, b.describe(last))
-		}
-	}
+	work = slices.DeleteFunc(work, func(c answer.Commit) bool { return c.Date.Before(reopened) })
 	slices.Reverse(work)
 	return work
 }
@@ -82,6 +91,6 @@ func (c *Code) reopened(card *bead.Card) time.Time {
 	return reopened
 }
 
-func (b Branches) describe(c *commits.Commit) answer.Commit {
-	return answer.Commit{Commit: c.ID, Subject: c.Subject, Date: c.AuthorTime, Branch: b.all.Commits.BranchOf(c).Name}
+func describe(c *commits.Commit, branch string) answer.Commit {
+	return answer.Commit{Commit: c.ID, Subject: c.Subject, Date: c.AuthorTime, Branch: branch}
 }

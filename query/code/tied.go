@@ -58,7 +58,7 @@ func (c *Code) TiedToRevision(text string) (Tied, error) {
 		if err != nil {
 			return Tied{}, err
 		}
-		return tiedToRows(index, append(link.Merged(commit), commit.Row), tiedToCommit(c.linker(index), commit)), c.Err()
+		return tiedToRows(index, append(commit.MergedRows(), commit.Row), tiedToCommit(c.linker(index), commit)), c.Err()
 	}
 	if strings.HasPrefix(to, ".") {
 		return Tied{}, usage.Errorf("commit: takes a revision, or A..B with two dots")
@@ -82,7 +82,7 @@ func tiedToRows(index *commits.Index, rows []commits.Row, beads []string) Tied {
 
 // tiedToCommit returns the beads of a commit and, if it is a merge, of the work that it brought in.
 func tiedToCommit(linker *link.Linker, commit *commits.Commit) []string {
-	return appendBeads(workedOn(linker, link.Merged(commit)), linker.OfCommit(commit))
+	return appendBeads(workedOn(linker, commit.MergedRows()), linker.OfCommit(commit))
 }
 
 // workedOn returns the beads of some commits. To file or edit a bead is no work on it,

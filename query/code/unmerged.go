@@ -15,12 +15,13 @@ import (
 // Unmerged returns, by id, those of the closed beads that pass keep whose work is only on other branches.
 func (b Branches) Unmerged(keep func(id string) bool) (found []answer.Unmerged, err error) {
 	ids := map[string]bool{}
-	for row := b.head.Commits.Len(); row < b.all.Commits.Len(); row++ {
-		c := b.all.Commits.Commit(commits.Row(row))
-		if c.CodeFiles == 0 || b.isSetAside(b.all.Commits.BranchOf(c)) {
+	index := b.others.Commits
+	for row := b.base + 1; int(row) < index.Len(); row++ {
+		c := index.Commit(row)
+		if c.CodeFiles == 0 || b.isSetAside(index.BranchOf(c)) {
 			continue
 		}
-		for _, l := range b.all.Declared(c) {
+		for _, l := range b.others.Declared(c) {
 			ids[l.Bead] = true
 		}
 	}
@@ -42,7 +43,7 @@ func (b Branches) Unmerged(keep func(id string) bool) (found []answer.Unmerged, 
 		}
 		u := answer.Unmerged{Ref: answer.RefOf(&closed.Card)}
 		for _, c := range slices.Backward(work) {
-			u.Commits = append(u.Commits, b.describe(c))
+			u.Commits = append(u.Commits, describe(c, index.BranchOf(c).Name))
 		}
 		u.Branch = u.Commits[0].Branch
 		found = append(found, u)
@@ -54,8 +55,7 @@ func (b Branches) Unmerged(keep func(id string) bool) (found []answer.Unmerged, 
 // a trial or a copy, or it is a whole line of work that HEAD has long left behind.
 func (b Branches) isSetAside(branch commits.Branch) bool {
 	const longestTopic = 50
-	head := b.head.Commits.Commit(commits.Row(b.head.Commits.Len() - 1))
-	if branch.Length > longestTopic && branch.Tip.Time.AddDate(0, 0, answer.StaleDays).Before(head.Time) {
+	if branch.Length > longestTopic && branch.Tip.Time.AddDate(0, 0, answer.StaleDays).Before(b.head.Commits.Tip().Time) {
 		return true
 	}
 	// Only the first word tells: fix/backup-restore is meant to be merged.
@@ -71,12 +71,12 @@ func (b Branches) workApart(done *bead.Bead) (work []*commits.Commit) {
 	if done.Status != bead.Closed || done.Dropped() {
 		return nil
 	}
-	for _, l := range b.declared(&done.Card) {
-		switch {
-		case l.Commit.CodeFiles == 0:
-		case int(l.Commit.Row) < b.head.Commits.Len():
-			return nil
-		case !l.Commit.IsMerge():
+	ours, theirs := b.declared(&done.Card)
+	if slices.ContainsFunc(ours, func(l link.Link) bool { return l.Commit.CodeFiles > 0 }) {
+		return nil
+	}
+	for _, l := range theirs {
+		if l.Commit.CodeFiles > 0 && !l.Commit.IsMerge() {
 			work = append(work, l.Commit)
 		}
 	}
@@ -109,7 +109,7 @@ const comparedFiles = 8
 // and that their branch has kept. Where they added none, the lines that they removed count.
 // Nothing is left to merge into a file that HEAD has removed, so that counts as having them.
 func (b Branches) hasArrived(work []*commits.Commit) (bool, error) {
-	index := b.all.Commits
+	index := b.others.Commits
 	last := work[len(work)-1]
 	tip := index.BranchOf(last).Tip
 	moves := b.head.Commits.Moves()

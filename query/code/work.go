@@ -93,7 +93,7 @@ func (c *Code) isTakenBack(commit *commits.Commit) bool {
 	if len(files) == 0 || len(commit.Parents) == 0 {
 		return false
 	}
-	ends := []*commits.Commit{index.Commit(commit.Parents[0]), index.Commit(commits.Row(index.Len() - 1))}
+	ends := []*commits.Commit{index.Commit(commit.Parents[0]), index.Tip()}
 	return !slices.ContainsFunc(files, func(file string) bool {
 		if last := index.LastChange(file); last == nil || last.Row <= commit.Row {
 			return true

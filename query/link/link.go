@@ -7,7 +7,6 @@ package link
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"bd-explore/indexer/commits"
 	"bd-explore/indexer/snapshot"
@@ -188,7 +187,7 @@ func (l *Linker) OfBead(id string, formerIDs []string) (links []Link) {
 func (l *Linker) among(rows []commits.Row, id string, linksOf func(*commits.Commit) []Link) (links []Link) {
 	for _, row := range rows {
 		if c := l.Commits.Commit(row); c.Merged <= mostMerged {
-			rows = append(rows, Merged(c)...)
+			rows = append(rows, c.MergedRows()...)
 		}
 	}
 	slices.Sort(rows)
@@ -200,14 +199,6 @@ func (l *Linker) among(rows []commits.Row, id string, linksOf func(*commits.Comm
 		}
 	}
 	return links
-}
-
-// Merged returns the commits that a merge brought in.
-func Merged(merge *commits.Commit) (rows []commits.Row) {
-	for row := merge.Row - commits.Row(merge.Merged); row < merge.Row; row++ {
-		rows = append(rows, row)
-	}
-	return rows
 }
 
 // Citing returns the commits whose own message has the whole of one of ids, oldest first.
@@ -234,7 +225,7 @@ func Fixing(index *commits.Index, ids []string) *commits.Commit {
 		return m.Role == commits.Fixed && slices.ContainsFunc(ids, func(id string) bool { return endsIn(id, m.Word) })
 	}
 	for _, c := range slices.Backward(Citing(index, ids)) {
-		if strings.HasPrefix(c.Subject, "Revert ") {
+		if c.IsRevert() {
 			return nil
 		}
 		if slices.ContainsFunc(c.Mentions, saysFixed) {

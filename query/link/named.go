@@ -14,14 +14,11 @@ import (
 	"bd-explore/query/mention"
 )
 
-// shortestHash is the length of git's abbreviations. Fewer digits are often a word or a colour.
-const shortestHash = 7
-
 // Hashes returns the words of a text that could be a commit's hash, or its abbreviation.
 func Hashes(text string) (hashes []string) {
 	analysis.Scan(text, func(t analysis.Token) {
 		word := text[t.Start:t.End]
-		if t.Kind == analysis.Word && len(word) >= shortestHash && strings.Trim(word, "0123456789abcdef") == "" {
+		if t.Kind == analysis.Word && len(word) >= commits.ShortestHash && strings.Trim(word, "0123456789abcdef") == "" {
 			hashes = append(hashes, word)
 		}
 	})
@@ -31,7 +28,7 @@ func Hashes(text string) (hashes []string) {
 // naming returns the versions whose prose has a commit's hash or its pull request, in the order of their ids.
 func (l *Linker) naming(c *commits.Commit) []snapshot.Doc {
 	var docs []snapshot.Doc
-	for _, term := range l.snap.Terms(c.ID[:min(len(c.ID), shortestHash)]) {
+	for _, term := range l.snap.Terms(c.ID[:min(len(c.ID), commits.ShortestHash)]) {
 		if strings.HasPrefix(c.ID, term) && l.Commits.Find(term) != nil {
 			docs = append(docs, l.having(term)...)
 		}
