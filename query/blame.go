@@ -48,7 +48,7 @@ func (s *Service) Blame(ctx context.Context, req BlameRequest) (*answer.Blame, e
 	if err != nil {
 		return nil, err
 	}
-	return ask(ctx, s, req.Scope, indexer.Latest, corpus.IDs{}, func(c *corpus.Corpus) (*answer.Blame, error) {
+	return askWith(ctx, s, req.Scope, besideWritings(s.at(req.Scope, indexer.Latest)), corpus.IDs{}, func(c *corpus.Corpus) (*answer.Blame, error) {
 		repo, err := code.Open(c.Parts[0])
 		if err != nil {
 			return nil, err

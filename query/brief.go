@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -32,44 +31,60 @@ func (s *Service) Brief(ctx context.Context, req BriefRequest) (*answer.Brief, e
 	if err := cmp.Or(checkLimit(req.Related), req.OneStore("brief")); err != nil {
 		return nil, err
 	}
-	return askAbout(ctx, s, req.BeadRequest, indexer.Latest, func(subject corpus.Named) (*answer.Brief, error) {
-		b := subject.Beads
-		around, err := b.Around(subject.Doc())
+	read := besideWritings(s.at(req.Scope, indexer.Latest))
+	return askWith(ctx, s, req.Scope, read, corpus.IDs{Wanted: []string{req.ID}}, func(c *corpus.Corpus) (*answer.Brief, error) {
+		b, err := newBriefing(c, req.ID)
 		if err != nil {
 			return nil, err
 		}
-		brief, ok := briefFromGraph(around, subject.ID, b.ShowAt(around))
-		if !ok {
-			return nil, fmt.Errorf("%s is deleted or a memory; `show` prints it, and --at all briefs on a deleted bead", subject.ID)
+		if b.Ready {
+			b.addCheck()
 		}
-		brief.Bead, err = b.Hit(subject.Doc())
-		if err != nil {
+		if err := b.addRecord(cmp.Or(req.Related, defaultLimit)); err != nil {
 			return nil, err
 		}
-		if brief.Ready {
-			for _, check := range checksFirst(around, []string{subject.ID}) {
-				brief.Check = &check
-			}
-		}
-		if err := addRecord(brief, b, cmp.Or(req.Related, defaultLimit)); err != nil {
+		if err := b.addNearby(); err != nil {
 			return nil, err
 		}
-		listed := listedIn(brief)
-		brief.Bead.Neighbors = slices.DeleteFunc(brief.Bead.Neighbors, func(n answer.Neighbor) bool { return listed[n.ID] })
-		brief.Meta = corpus.About(b)
-		return brief, nil
+		listed := b.listed()
+		b.Bead.Neighbors = slices.DeleteFunc(b.Bead.Neighbors, func(n answer.Neighbor) bool { return listed[n.ID] })
+		b.Meta = corpus.About(b.beads)
+		return b.Brief, nil
 	})
 }
 
-// briefFromGraph returns the parts of a brief that edges give, if the bead is in the graph.
-func briefFromGraph(b *corpus.Beads, id, at string) (*answer.Brief, bool) {
-	blast, ok := b.Blast(id)
-	if !ok {
-		return nil, false
+// briefing is a brief being gathered.
+type briefing struct {
+	*answer.Brief
+	id string
+	// beads has the bead, and around is the moment in which its neighbours are.
+	beads, around *corpus.Beads
+	// repo is set by addRecord, if the beads have code.
+	repo *code.Code
+}
+
+// newBriefing starts with the bead that a text names, and the parts that its edges give.
+func newBriefing(c *corpus.Corpus, text string) (*briefing, error) {
+	found, err := c.Resolve(text)
+	if err != nil {
+		return nil, err
 	}
-	brief := &answer.Brief{Readiness: blast.Readiness, Children: b.Graph.Outline(id)}
+	subject := found[0]
+	around, err := subject.Around(subject.Doc())
+	if err != nil {
+		return nil, err
+	}
+	blast, ok := around.Blast(subject.ID)
+	if !ok {
+		return nil, fmt.Errorf("%s is deleted or a memory; `show` prints it, and --at all briefs on a deleted bead", subject.ID)
+	}
+	brief := &answer.Brief{
+		Readiness: blast.Readiness, Children: around.Graph.Outline(subject.ID),
+		Commits: []answer.Link{}, Files: []string{}, Nearby: []string{},
+	}
+	at := subject.ShowAt(around)
 	for _, epic := range blast.Ancestors {
-		ancestor := relative(b, epic.ID, at)
+		ancestor := relative(around, epic.ID, at)
 		if epic.Total > 0 {
 			ancestor.Progress = &answer.Progress{Closed: epic.Closed, Total: epic.Total}
 		}
@@ -77,17 +92,25 @@ func briefFromGraph(b *corpus.Beads, id, at string) (*answer.Brief, bool) {
 	}
 	for _, step := range blast.Upstream {
 		if step.Depth == 1 {
-			blocker := relative(b, step.ID, at)
+			blocker := relative(around, step.ID, at)
 			blocker.Through = step.Through
 			brief.Blockers = append(brief.Blockers, blocker)
 		}
 	}
 	for i := range min(len(brief.Children), readChildren) {
 		if child := &brief.Children[i]; child.Status == bead.Closed {
-			child.CloseReason = b.Bead(child.ID).CloseReason
+			child.CloseReason = around.Bead(child.ID).CloseReason
 		}
 	}
-	return brief, true
+	brief.Bead, err = subject.Hit(subject.Doc())
+	return &briefing{Brief: brief, id: subject.ID, beads: subject.Beads, around: around}, err
+}
+
+// addCheck says so if the bead is not new work.
+func (b *briefing) addCheck() {
+	for _, check := range checksFirst(b.around, []string{b.id}) {
+		b.Check = &check
+	}
 }
 
 // relative returns a bead of b to quote from. at is the --at with which show gives it.
@@ -96,13 +119,13 @@ func relative(b *corpus.Beads, id, at string) answer.Relative {
 	return answer.Relative{Hit: answer.Hit{Record: whole.Record(), Bead: whole, At: at, Store: b.Store.Label}}
 }
 
-// listedIn returns the ids of the beads that a brief has.
-func listedIn(brief *answer.Brief) map[string]bool {
-	listed := map[string]bool{brief.Bead.Bead.ID: true}
-	for _, r := range slices.Concat(brief.Ancestors, brief.Blockers, brief.Related) {
+// listed returns the ids of the beads that the brief has.
+func (b *briefing) listed() map[string]bool {
+	listed := map[string]bool{b.Bead.Bead.ID: true}
+	for _, r := range slices.Concat(b.Ancestors, b.Blockers, b.Related) {
 		listed[r.Record.ID] = true
 	}
-	for _, child := range brief.Children {
+	for _, child := range b.Children {
 		listed[child.ID] = true
 	}
 	return listed
@@ -129,73 +152,63 @@ func traced(b *corpus.Beads, children []answer.Child) []answer.Child {
 	return latest[:min(len(latest), tracedChildren)]
 }
 
-// addRecord gives a brief what the project's record has on its bead, with at most limit records that may help.
-func addRecord(brief *answer.Brief, b *corpus.Beads, limit int) error {
-	brief.Commits = []answer.Link{}
-	brief.Files = []string{}
-	brief.Nearby = []string{}
-	repo, err := code.Open(b)
+// addRecord adds what the project's record has on the bead, with at most limit records that may help.
+func (b *briefing) addRecord(limit int) (err error) {
+	b.repo, err = code.Open(b.beads)
 	if errors.Is(err, indexer.ErrNoCode) {
-		return addRelated(brief, b, nil, limit)
+		return b.addRelated(nil, limit)
 	}
 	if err != nil {
 		return err
 	}
-	addCode(brief, b, repo)
-	if err := addRelated(brief, b, repo.DocumentsNamedBy(brief.Bead.Bead), limit); err != nil {
-		return err
-	}
-	addNearby(brief, repo)
-	return repo.Err()
+	b.addWork()
+	return cmp.Or(b.addRelated(b.repo.DocumentsNamedBy(b.Bead.Bead), limit), b.repo.Err())
 }
 
 // addNearby gives a brief with few files those of the work that may help. A file
 // tells the more, the more of that work changed it, and the fewer others with it.
-func addNearby(brief *answer.Brief, repo *code.Code) {
+func (b *briefing) addNearby() error {
 	const fewFiles, mostNearby = 3, 5
-	if len(brief.Files) >= fewFiles {
-		return
+	if b.repo == nil || len(b.Files) >= fewFiles {
+		return nil
 	}
 	weights := map[string]float64{}
-	for place, r := range brief.Related {
+	for place, r := range b.Related {
 		var files []string
 		switch r.Record.Kind {
 		case record.Bead:
-			files = repo.Files(r.Record.ID)
+			_, files = b.repo.Work(r.Record.ID)
 		case record.Commit:
-			files = repo.FilesOfCommit(r.Origin.Commit)
+			files = b.repo.FilesOfCommit(r.Origin.Commit)
 		}
 		for _, file := range files {
-			if !document.Is(file) && !slices.Contains(brief.Files, file) {
+			if !document.Is(file) && !slices.Contains(b.Files, file) {
 				weights[file] += 1 / math.Sqrt(float64(len(files)*(place+1)))
 			}
 		}
 	}
-	brief.Nearby = append(brief.Nearby, byWeight(weights)[:min(len(weights), mostNearby)]...)
+	b.Nearby = append(b.Nearby, order.ByWeight(weights)[:min(len(weights), mostNearby)]...)
+	return b.repo.Err()
 }
 
-// byWeight returns the keys of weights, the weightiest first.
-func byWeight(weights map[string]float64) []string {
-	return slices.SortedFunc(maps.Keys(weights), func(a, b string) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b)) })
-}
-
-// addCode gives a brief the commits and files of its bead, and of the children that are traced.
-func addCode(brief *answer.Brief, b *corpus.Beads, repo *code.Code) {
-	ids := []string{brief.Bead.Bead.ID}
-	for _, child := range traced(b, brief.Children) {
+// addWork adds the commits and files of the bead, and of the children that are traced.
+func (b *briefing) addWork() {
+	ids := []string{b.Bead.Bead.ID}
+	for _, child := range traced(b.beads, b.Children) {
 		ids = append(ids, child.ID)
-		brief.Traced++
+		b.Traced++
 	}
 	// A file tells the more, the more beads have it and the earlier they list it.
 	weights := map[string]float64{}
 	for _, id := range ids {
-		brief.Commits = addLinks(brief.Commits, repo.Work(id))
-		for i, file := range repo.Files(id) {
+		links, files := b.repo.Work(id)
+		b.Commits = addLinks(b.Commits, links)
+		for i, file := range files {
 			weights[file] += 1 / float64(i+1)
 		}
 	}
-	slices.SortStableFunc(brief.Commits, func(a, b answer.Link) int { return b.Date.Compare(a.Date) })
-	brief.Files = append(brief.Files, byWeight(weights)...)
+	slices.SortStableFunc(b.Commits, func(x, y answer.Link) int { return y.Date.Compare(x.Date) })
+	b.Files = append(b.Files, order.ByWeight(weights)...)
 }
 
 // addLinks joins links to list, which keeps one for each commit: a guess only if it has no other.

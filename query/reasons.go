@@ -169,15 +169,11 @@ func (in inquiry) standing(r *reason) int {
 // isRelated reports whether a hit reads enough like the code, beside the best. Many a bead
 // has one word of it, such as the name of its file, so there one is enough only for a question.
 func (in inquiry) isRelated(hit, best rank.Hit) bool {
-	var words uint64
-	for _, m := range hit.Matches {
-		words |= m.Words
-	}
 	least := 1
 	if hit.Record.Kind.InStore() && !in.q.HasWords() {
 		least = 2
 	}
-	return bits.OnesCount64(words) >= least && hit.Score >= relatedShare*best.Score
+	return bits.OnesCount64(wordsIn(hit)) >= least && hit.Score >= relatedShare*best.Score
 }
 
 // setMentionsBack keeps a bead that commits only mention below those that they were the work on.

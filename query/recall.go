@@ -44,18 +44,19 @@ const mostRecalled = 2
 // Recall finds the fixes that an agent has undone, the beads that it has filed twice, and
 // what is known of those that it has claimed. It would rather say nothing than too much.
 func (s *Service) Recall(ctx context.Context, req RecallRequest) (*answer.Recall, error) {
-	var briefs []*answer.Brief
-	for _, id := range req.Claimed[:min(len(req.Claimed), mostRecalled)] {
-		// An id names no bead if the command failed, or was about another store.
-		if brief, err := s.Brief(ctx, BriefRequest{BeadRequest{req.Scope, id}, recalledRelated}); err == nil {
-			briefs = append(briefs, brief)
-		}
+	claimed := req.Claimed[:min(len(req.Claimed), mostRecalled)]
+	at := s.at(req.Scope, indexer.Latest)
+	read := corpus.At(at)
+	if len(claimed) > 0 {
+		read = besideWritings(at)
 	}
-	return ask(ctx, s, req.Scope, indexer.Latest, corpus.IDs{}, func(c *corpus.Corpus) (*answer.Recall, error) {
+	return askWith(ctx, s, req.Scope, read, corpus.IDs{Wanted: claimed}, func(c *corpus.Corpus) (*answer.Recall, error) {
 		r := &recall{told: req.Told}
-		r.addClaims(c.Parts[0], briefs)
+		for _, id := range claimed {
+			r.addClaim(c, id)
+		}
 		r.addTwins(c.Parts[0], req.Filed)
-		err := r.addFixes(c, req.Edited)
+		err := r.addFixes(c.Parts[0], req.Edited)
 		return &r.Recall, err
 	})
 }
@@ -78,21 +79,22 @@ func (r *recall) raise(topic string) bool {
 // recalledRelated is how many records that may help are given with a claim.
 const recalledRelated = 3
 
-// addClaims adds what some briefs have that bd show has not.
-func (r *recall) addClaims(b *corpus.Beads, briefs []*answer.Brief) {
-	for _, whole := range briefs {
-		id := whole.Bead.Record.ID
-		news := &answer.Brief{Bead: whole.Bead, Commits: whole.Commits, Documents: whole.Documents, Related: whole.Related}
-		news.Blockers = slices.DeleteFunc(slices.Clone(whole.Blockers), func(blocker answer.Relative) bool { return blocker.Bead.Live() })
-		// A brief checks only a ready bead, which this has just ceased to be.
-		for _, check := range checksFirst(b, []string{id}) {
-			news.Check = &check
-			news.Commits = nil
-		}
-		hasNews := news.Check != nil || len(news.Commits)+len(news.Blockers)+len(news.Documents)+len(news.Related) > 0
-		if hasNews && r.raise("claimed "+id) {
-			r.Claimed = append(r.Claimed, news)
-		}
+// addClaim adds what a bead's brief has that bd show has not.
+func (r *recall) addClaim(c *corpus.Corpus, id string) {
+	// An id names no bead if the command failed, or was about another store.
+	b, err := newBriefing(c, id)
+	if err != nil || r.told("claimed "+b.id) || b.addRecord(recalledRelated) != nil {
+		return
+	}
+	b.addCheck() // though the bead has just ceased to be ready
+	news := &answer.Brief{Bead: b.Bead, Check: b.Check, Documents: b.Documents, Related: b.Related}
+	if b.Check == nil {
+		news.Commits = b.Commits
+	}
+	news.Blockers = slices.DeleteFunc(b.Blockers, func(blocker answer.Relative) bool { return blocker.Bead.Live() })
+	hasNews := news.Check != nil || len(news.Commits)+len(news.Blockers)+len(news.Documents)+len(news.Related) > 0
+	if hasNews && r.raise("claimed "+b.id) {
+		r.Claimed = append(r.Claimed, news)
 	}
 }
 
@@ -117,11 +119,10 @@ func (r *recall) addTwins(b *corpus.Beads, filed []string) {
 }
 
 // addFixes adds the fixes that some edits have undone a part of.
-func (r *recall) addFixes(c *corpus.Corpus, edits []Edit) error {
+func (r *recall) addFixes(b *corpus.Beads, edits []Edit) error {
 	if len(edits) == 0 {
 		return nil
 	}
-	b := c.Parts[0]
 	repo, err := code.Open(b)
 	if err != nil {
 		return err
@@ -135,7 +136,7 @@ func (r *recall) addFixes(c *corpus.Corpus, edits []Edit) error {
 			if len(r.Fixes) == mostRecalled {
 				return nil
 			}
-			reasons := purposeOf(c, fix)
+			reasons := purposeOf(b, fix)
 			if fix.IsExplained(fix.Commit.CodeFiles, proseOf(reasons)) && r.raise("undid "+fix.Commit.ID) {
 				r.Fixes = append(r.Fixes, answer.UndoneFix{Path: fix.File, Line: fix.Line, Reasons: reasons})
 			}
@@ -165,14 +166,14 @@ func proseOf(records []answer.Relative) (texts []string) {
 }
 
 // purposeOf returns the records that say what a fix was for.
-func purposeOf(c *corpus.Corpus, fix code.Undone) (reasons []answer.Relative) {
-	for _, w := range c.WithWritings().Writings {
+func purposeOf(b *corpus.Beads, fix code.Undone) (reasons []answer.Relative) {
+	for _, w := range corpus.Join(b).WithWritings().Writings {
 		if doc, found := w.Commit(fix.Commit.ID); found {
 			reasons = append(reasons, answer.Relative{Hit: w.Hit(doc)})
 		}
 	}
 	if fix.Bead != "" {
-		reasons = append(reasons, relative(c.Parts[0], fix.Bead, ""))
+		reasons = append(reasons, relative(b, fix.Bead, ""))
 	}
 	return reasons
 }

@@ -41,13 +41,24 @@ type helpers struct {
 	// listed holds the ids of the records that the brief has.
 	listed map[string]bool
 	limit  int
+	// search ranks records by the bead. Its title is the question, and its description a wording.
+	search func(among *snapshot.Set, limit int) *rank.Result
 }
 
-// addRelated gives a brief the documents that its bead names, and at most limit of the
-// memories, closed beads, commits and documents that it lacks. What someone has tied to
+func newHelpers(b *briefing, limit int) helpers {
+	c := corpus.Join(b.beads).WithWritings()
+	subject := b.Bead.Bead
+	all, _ := filter.Select(c) // no filter cannot fail
+	query := all.Query(syntax.Question{Text: subject.Title})
+	query.Wordings = []string{subject.Description[:min(len(subject.Description), askedText)]}
+	return helpers{b.Brief, b.beads, c, b.listed(), limit, rank.Searcher(c.Snapshot, query)}
+}
+
+// addRelated adds the documents that the bead names, and at most limit of the
+// memories, closed beads, commits and documents that the brief lacks. What someone has tied to
 // the bead comes before what resembles it. named holds the paths that the bead names.
-func addRelated(brief *answer.Brief, b *corpus.Beads, named []string, limit int) error {
-	h := helpers{brief, b, corpus.Join(b).WithWritings(), listedIn(brief), limit}
+func (b *briefing) addRelated(named []string, limit int) error {
+	h := newHelpers(b, limit)
 	h.addNamed(named)
 	for _, hit := range h.resembling(h.corpus.Snapshot.OfKinds(record.Memory), mostMemories, memoryWords) {
 		h.add(hit, "")
@@ -57,14 +68,17 @@ func addRelated(brief *answer.Brief, b *corpus.Beads, named []string, limit int)
 		return err
 	}
 	candidates := closed.Passing()
-	for _, n := range brief.Bead.Neighbors {
-		if doc, found := b.Find(n.ID); found && candidates.Test(uint(doc)) && informs(n.Relation) {
+	for _, n := range b.Bead.Neighbors {
+		if doc, found := b.beads.Find(n.ID); found && candidates.Test(uint(doc)) && informs(n.Relation) {
 			h.add(h.quote(doc), n.Relation)
 		}
 	}
-	candidates.InPlaceDifference(b.SetOf(slices.Collect(maps.Keys(h.listed))...))
+	candidates.InPlaceDifference(b.beads.SetOf(slices.Collect(maps.Keys(h.listed))...))
 	beads := h.resembling(candidates, limit, sharedWords)
-	writings := h.resemblingWritings(named)
+	unlisted := h.corpus.CollectWritings(func(w *corpus.Writings) *snapshot.Set {
+		return w.Snapshot.All().Difference(w.SetOf(hashesOf(b.Commits), named))
+	})
+	writings := h.resembling(unlisted, 3*limit, sharedWords)
 	// Each side takes a turn, since the words of a long document outweigh those of the bead that did the work.
 	for i := range max(len(beads), len(writings)) {
 		for _, side := range [][]answer.Relative{beads, writings} {
@@ -74,17 +88,6 @@ func addRelated(brief *answer.Brief, b *corpus.Beads, named []string, limit int)
 		}
 	}
 	return nil
-}
-
-// resemblingWritings is resembling for the commits and documents that the brief lacks.
-// A commit that changed only beads is no help: it is as a rule the one that filed this.
-func (h helpers) resemblingWritings(named []string) []answer.Relative {
-	docs := h.corpus.CollectWritings(func(w *corpus.Writings) *snapshot.Set {
-		return w.Snapshot.All().Difference(w.SetOf(hashesOf(h.brief.Commits), named))
-	})
-	return h.resemblingBut(docs, 3*h.limit, sharedWords, func(r answer.Relative) bool {
-		return r.Origin.Commit != "" && h.corpus.Writings[0].Commits.Find(r.Origin.Commit).OnlyBeads()
-	})
 }
 
 // addNamed quotes the sections of some documents that bear most on the bead or, if none does, their first.
@@ -133,34 +136,23 @@ func (h helpers) quote(doc snapshot.Doc) answer.Relative {
 }
 
 // resembling returns at most limit of docs, the best first: those that share with the bead
-// words that weigh as much as some rare ones. Its title is the question, and its description a wording.
-func (h helpers) resembling(docs *snapshot.Set, limit int, rareWords float64) []answer.Relative {
-	return h.resemblingBut(docs, limit, rareWords, func(answer.Relative) bool { return false })
-}
-
-// resemblingBut is resembling without the records that are unwanted.
-func (h helpers) resemblingBut(docs *snapshot.Set, limit int, rareWords float64, unwanted func(answer.Relative) bool) (found []answer.Relative) {
+// words that weigh as much as some rare ones.
+func (h helpers) resembling(docs *snapshot.Set, limit int, rareWords float64) (found []answer.Relative) {
 	if docs.None() {
 		return nil
 	}
-	subject := h.brief.Bead.Bead
-	among, _ := filter.Select(h.corpus) // no filter cannot fail
-	among.Keep(docs)
-	query := among.Query(syntax.Question{Text: subject.Title})
-	query.Wordings = []string{subject.Description[:min(len(subject.Description), askedText)]}
-	query.Limit = limit
-	result := rank.Search(h.corpus.Snapshot, query)
+	result := h.search(docs, limit)
 	// A short bead has few words to share, so most of them will do.
 	least := min(rareWords*rank.Rarest(h.corpus.Snapshot), mostWords*sumOf(result.Weights, math.MaxUint64))
 	for _, hit := range result.Hits {
-		var words uint64
-		for _, m := range hit.Matches {
-			words |= m.Words
+		// A long text has many of anyone's words by chance, but scores little by them.
+		isClose := min(sumOf(result.Weights, wordsIn(hit)), hit.Score) >= least
+		if !isClose || len(found) > 0 && hit.Score < leastOfBest*found[0].Score {
+			continue
 		}
 		r := h.quote(hit.Doc)
-		// A long text has many of anyone's words by chance, but scores little by them.
-		isClose := min(sumOf(result.Weights, words), hit.Score) >= least
-		if !isClose || unwanted(r) || len(found) > 0 && hit.Score < leastOfBest*found[0].Score {
+		// A commit that changed only beads is no help: it is as a rule the one that filed this.
+		if r.Origin.Commit != "" && h.corpus.Writings[0].Commits.Find(r.Origin.Commit).OnlyBeads() {
 			continue
 		}
 		r.Score = hit.Score
@@ -171,6 +163,14 @@ func (h helpers) resemblingBut(docs *snapshot.Set, limit int, rareWords float64,
 		found = append(found, r)
 	}
 	return found
+}
+
+// wordsIn returns a bit for each of the question's words that a hit has.
+func wordsIn(hit rank.Hit) (words uint64) {
+	for _, m := range hit.Matches {
+		words |= m.Words
+	}
+	return words
 }
 
 // sumOf adds up the weights of the words whose bits are set.

@@ -108,3 +108,18 @@ func FuzzScan(f *testing.F) {
 		skip(len(text))
 	})
 }
+
+func TestAWordStartsWithTheRootOfItsTerm(t *testing.T) {
+	starts := strings.Fields("d l t sk id gent ug ear on sing new happ hop cr by relat possib commun gener real fizz agr enjoy say inn succ")
+	ends := strings.Fields("e y s ed ing ies ied ying eed ly ingly edly enci anci abli entli izer ization ational ation ator alism aliti " +
+		"alli fulness ousli ousness iveness iviti biliti bli ogi fulli lessli li alize icate iciti ical ful ness ative ement ity ll")
+	for _, start := range starts {
+		for _, first := range append(ends, "") {
+			for _, second := range ends {
+				if word := start + first + second; !strings.HasPrefix(word, Root(Stem(word))) {
+					t.Errorf("%s has the term %s", word, Stem(word))
+				}
+			}
+		}
+	}
+}

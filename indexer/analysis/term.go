@@ -97,6 +97,10 @@ func Stem(word string) string {
 	return env.Current()
 }
 
+// Root returns the start of a term that every word in ASCII with that term starts with, once it is in lower case.
+// It lacks the letters that stemming may have put at the end, as it makes happi of happy and die of dying.
+func Root(term string) string { return strings.TrimRight(term, "eily") }
+
 var envs = sync.Pool{New: func() any { return snowballstem.NewEnv("") }}
 
 // IsASCII reports whether text is all ASCII.

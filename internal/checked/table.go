@@ -154,9 +154,11 @@ func (t *Table) entriesOf(b *block) ([]Entry, error) {
 	if data == nil {
 		return nil, ErrDamaged
 	}
+	entries := make([]Entry, 0, 256) // which as a rule stays on the stack
 	for r := wire.NewSharingReader(data); r.More(); {
-		b.entries = append(b.entries, Entry{Key: r.Text(), Value: r.Bytes()})
+		entries = append(entries, Entry{Key: r.Text(), Value: r.Bytes()})
 	}
+	b.entries = slices.Clone(entries)
 	return b.entries, nil
 }
 

@@ -1,10 +1,8 @@
 package code
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"bd-explore/indexer"
@@ -13,17 +11,18 @@ import (
 	"bd-explore/query/link"
 )
 
-// Work returns the commits that are tied to a bead, oldest first, each with its
-// files outside .beads. Left out are a commit that changed only .beads, one that the bead
-// only refers back to, and a merge that its commits stand for.
-func (c *Code) Work(id string) []answer.Link {
-	var links []answer.Link
-	for _, l := range c.workOn(id) {
+// Work returns the commits that are tied to a bead, oldest first, each with its files outside .beads.
+// It also returns the files of the whole bead, by their present paths and the most telling first.
+func (c *Code) Work(id string) (links []answer.Link, files []string) {
+	work := c.workOn(id)
+	for _, l := range work {
 		links = append(links, answerLink(l, codeFiles(c.head.Commits, l.Commit)))
 	}
-	return links
+	return links, c.filesOf(id, work)
 }
 
+// workOn returns the links of a bead, oldest first. Left out are a commit that changed
+// only .beads, one that the bead only refers back to, and a merge that its commits stand for.
 func (c *Code) workOn(id string) []link.Link {
 	links := c.head.OfBead(id, c.beads.FormerIDs(id))
 	return inOrderOfWork(slices.DeleteFunc(links, func(l link.Link) bool { return l.Commit.OnlyBeads() || l.Later }))
@@ -45,27 +44,6 @@ func inOrderOfWork(links []link.Link) (work []link.Link) {
 // covers reports whether a commit that was written at some time belongs with the beads, which may be of the past.
 func (c *Code) covers(written time.Time) bool {
 	return !c.beads.State.At.Named() || c.beads.State.At == indexer.Now || !written.After(c.beads.State.Today)
-}
-
-// Files returns the files that a bead's commits changed or that its prose names, by
-// their present paths and the most telling first. Those that are gone are left out.
-func (c *Code) Files(id string) []string {
-	index := c.head.Commits
-	moves := index.Moves()
-	weights := map[string]float64{}
-	for _, l := range c.workOn(id) {
-		for _, file := range codeFiles(index, l.Commit) {
-			weights[moves.Latest(file, l.Commit.Row)] += l.Worth()
-		}
-	}
-	if doc, found := c.beads.Find(id); found {
-		for _, file := range c.head.FilesNamedBy(c.beads.Snapshot.Bead(doc)) {
-			weights[moves.Latest(file, 0)]++
-		}
-	}
-	delete(weights, "")
-	byWeight := func(a, b string) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), strings.Compare(a, b)) }
-	return slices.SortedFunc(maps.Keys(weights), byWeight)
 }
 
 // SaidFixed returns, by id, the live beads that a commit says it fixes or closes,
@@ -101,15 +79,6 @@ func (c *Code) isTakenBack(commit *commits.Commit) bool {
 		versions, err := c.linesAt(file, ends)
 		return err != nil || !maps.Equal(versions[0], versions[1])
 	})
-}
-
-func codeFiles(index *commits.Index, commit *commits.Commit) (files []string) {
-	for _, change := range index.Changes(commit.Row) {
-		if commits.IsCode(change.Path) {
-			files = append(files, change.Path)
-		}
-	}
-	return files
 }
 
 func answerLink(l link.Link, files []string) answer.Link {

@@ -5,7 +5,10 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/commits"
@@ -86,8 +89,19 @@ func (g *guesser) commitsLike(doc snapshot.Doc, index *commits.Index) []commits.
 			return true
 		}
 		needed := shareNeeded(0.5-faded(c, candidate), leastLikeness)
-		return g.shareOfTitle(candidate, g.message(row, index), needed) < needed
+		// To rule most messages out by their letters is much cheaper than to analyse them.
+		return g.shareOfTitle(candidate, mayHave(index.Message(row)), needed) < needed ||
+			g.shareOfTitle(candidate, g.inMessage(row, index), needed) < needed
 	})
+}
+
+// mayHave returns a test that each of a text's terms passes, and few others.
+func mayHave(text string) func(term string) bool {
+	isForeign := strings.ContainsFunc(text, func(r rune) bool {
+		return r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number)
+	})
+	text = strings.ToLower(text)
+	return func(term string) bool { return isForeign || strings.Contains(text, analysis.Root(term)) }
 }
 
 // shareNeeded is the share of its title that a version needs to get from one
@@ -147,7 +161,7 @@ func (g *guesser) mostLike(c *commits.Commit, index *commits.Index) string {
 		if likeness+0.5 < bestLikeness {
 			continue // not even the whole title would do
 		}
-		likeness += g.shareOfTitle(candidate, g.message(c.Row, index), shareNeeded(likeness, bestLikeness)) / 2
+		likeness += g.shareOfTitle(candidate, g.inMessage(c.Row, index), shareNeeded(likeness, bestLikeness)) / 2
 		id := g.snap.ID(candidate.doc)
 		if likeness > bestLikeness || likeness == bestLikeness && id < best {
 			best = id
@@ -196,15 +210,15 @@ func (g *guesser) shareInBead(terms []string, doc snapshot.Doc) float64 {
 	return ratio(had, all)
 }
 
-// shareOfTitle returns the share of a version's title that is among terms. It
+// shareOfTitle returns the share of a version's title whose terms pass has. It
 // returns 0 as soon as that is sure to be less than needed, since each word is a look-up.
-func (g *guesser) shareOfTitle(c *closing, terms []string, needed float64) float64 {
+func (g *guesser) shareOfTitle(c *closing, has func(term string) bool, needed float64) float64 {
 	if c.title == nil {
 		c.title = g.termsOf(g.snap.Card(c.doc).Title)
 	}
 	var all, had float64
 	for _, term := range c.title {
-		if _, shared := slices.BinarySearch(terms, term); shared {
+		if has(term) {
 			had += g.word(term).weight
 		}
 	}
@@ -241,12 +255,16 @@ func (g *guesser) word(term string) word {
 	return w
 }
 
-// message returns the terms of a commit's message.
-func (g *guesser) message(row commits.Row, index *commits.Index) []string {
+// inMessage returns a test of whether a commit's message has a term.
+func (g *guesser) inMessage(row commits.Row, index *commits.Index) func(term string) bool {
 	if g.messages[row] == nil {
 		g.messages[row] = g.termsOf(index.Message(row))
 	}
-	return g.messages[row]
+	terms := g.messages[row]
+	return func(term string) bool {
+		_, found := slices.BinarySearch(terms, term)
+		return found
+	}
 }
 
 // termsOf returns the terms of a text's words, in order and each once.

@@ -126,8 +126,20 @@ type ranker struct {
 }
 
 // Search answers q from snap.
-func Search(snap *snapshot.Snapshot, q Query) *Result {
-	r := newRanker(snap, q)
+func Search(snap *snapshot.Snapshot, q Query) *Result { return newRanker(snap, q).search() }
+
+// Searcher returns Search for one part of q.Allowed after another, each with its Limit. It looks up q's words only once.
+func Searcher(snap *snapshot.Snapshot, q Query) func(among *snapshot.Set, limit int) *Result {
+	prepared := newRanker(snap, q)
+	return func(among *snapshot.Set, limit int) *Result {
+		r := *prepared
+		r.Allowed = q.Allowed.Intersection(among)
+		r.Limit = limit
+		return r.search()
+	}
+}
+
+func (r *ranker) search() *Result {
 	result := &Result{}
 
 	matching := r.retrieve(result)
@@ -142,7 +154,7 @@ func Search(snap *snapshot.Snapshot, q Query) *Result {
 			result.Total++
 		}
 	}
-	result.Weak = len(q.Phrases)+len(q.Ties) == 0 && r.weak(hits[:min(len(hits), rereadCount)])
+	result.Weak = len(r.Phrases)+len(r.Ties) == 0 && r.weak(hits[:min(len(hits), rereadCount)])
 	result.Hits, result.Next = r.finish(hits, candidates)
 	r.reportWords(result)
 	return result
