@@ -38,7 +38,7 @@ func (s *Service) Brief(ctx context.Context, req BriefRequest) (*answer.Brief, e
 			return nil, err
 		}
 		if b.Ready {
-			b.addCheck()
+			b.Check = checkOf(b.around, b.id)
 		}
 		if err := b.addRecord(cmp.Or(req.Related, defaultLimit)); err != nil {
 			return nil, err
@@ -104,13 +104,6 @@ func newBriefing(c *corpus.Corpus, text string) (*briefing, error) {
 	}
 	brief.Bead, err = subject.Hit(subject.Doc())
 	return &briefing{Brief: brief, id: subject.ID, beads: subject.Beads, around: around}, err
-}
-
-// addCheck says so if the bead is not new work.
-func (b *briefing) addCheck() {
-	for _, check := range checksFirst(b.around, []string{b.id}) {
-		b.Check = &check
-	}
 }
 
 // relative returns a bead of b to quote from. at is the --at with which show gives it.

@@ -15,13 +15,13 @@ import (
 	"bd-explore/query/corpus"
 )
 
-// checksFirst is checksOf for some beads that b has, which are in order.
-func checksFirst(b *corpus.Beads, ids []string) []answer.Check {
-	var cards []*bead.Card
-	for _, id := range ids {
-		cards = append(cards, &b.Bead(id).Card)
+// checkOf is checksOf for one bead that b has. It returns nil if that is new work.
+func checkOf(b *corpus.Beads, id string) *answer.Check {
+	cards := []*bead.Card{&b.Bead(id).Card}
+	if checks := checksOf(b, cards, undoneAmong(b, cards)); len(checks) > 0 {
+		return &checks[0]
 	}
-	return checksOf(b, cards, undoneAmong(b, cards))
+	return nil
 }
 
 // checksOf returns those of some ready beads that are not new work, the most urgent first:

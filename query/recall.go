@@ -86,7 +86,7 @@ func (r *recall) addClaim(c *corpus.Corpus, id string) {
 	if err != nil || r.told("claimed "+b.id) || b.addRecord(recalledRelated) != nil {
 		return
 	}
-	b.addCheck() // though the bead has just ceased to be ready
+	b.Check = checkOf(b.around, b.id) // though the bead has just ceased to be ready
 	news := &answer.Brief{Bead: b.Bead, Check: b.Check, Documents: b.Documents, Related: b.Related}
 	if b.Check == nil {
 		news.Commits = b.Commits

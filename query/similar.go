@@ -77,11 +77,15 @@ func (req *SearchRequest) nearest(snap *snapshot.Snapshot, b *bead.Bead, selecte
 	q := req.query(selected, syntax.Question{})
 	room := cmp.Or(req.Limit, defaultLimit) + alsoCount
 	subject := alike.New(snap).Subject(b)
-	matches := subject.Nearest(selected.Passing(), room)
-	if v := q.Versions; v != nil {
-		identity := func(m alike.Match) int { return v.Identity(m.Doc) }
-		matches = order.BestOfEach(matches, identity, func(a, b alike.Match) int { return cmp.Or(cmp.Compare(a.Score, b.Score), v.Prefer(a.Doc, b.Doc)) })
+	identity := func(doc snapshot.Doc) int { return int(doc) } // with which no two are compared below
+	if q.Versions != nil {
+		identity = q.Versions.Identity
 	}
+	matches := order.BestOfEach(subject.Nearest(selected.Passing(), room, identity),
+		func(m alike.Match) int { return identity(m.Doc) },
+		func(a, b alike.Match) int {
+			return cmp.Or(cmp.Compare(a.Score, b.Score), q.Versions.Prefer(a.Doc, b.Doc))
+		})
 	closeOnes := slices.DeleteFunc(slices.Clone(matches), func(m alike.Match) bool { return !m.IsClose() })
 	isWeak := len(closeOnes) == 0
 	if len(closeOnes) > room || q.Order != nil && !isWeak {

@@ -31,6 +31,9 @@ type edge struct {
 	Type string `json:"type"`
 }
 
+// byID is the identity of a history without renames, in which versions with one id are of one bead.
+func byID(snapshot.Doc) int { return 0 }
+
 func day(n int) time.Time { return time.Date(2026, 1, n, 0, 0, 0, 0, time.UTC) }
 
 // withFirst calls f with the first of beads as the subject, and the others as a set.
@@ -74,7 +77,7 @@ func TestEachSignalBreaksATie(t *testing.T) {
 		}
 		c.change(&other)
 		withFirst(t, []filed{subject, plain, other}, func(s *Subject, others *snapshot.Set) {
-			matches := s.Nearest(others, 2)
+			matches := s.Nearest(others, 2, byID)
 			if (matches[0].Card.ID == other.ID) != c.isFirst {
 				t.Errorf("%s: %s is first", name, matches[0].Card.ID)
 			}
@@ -95,7 +98,7 @@ func TestACopyScoresOneWhateverHappenedLater(t *testing.T) {
 	t.Parallel()
 	original := filed{ID: "k-1", Title: "Large uploads stall", Description: fault, Notes: "It was the proxy.", Created: day(1)}
 	withFirst(t, []filed{{ID: "k-2", Title: original.Title, Description: fault, Created: day(900)}, original}, func(s *Subject, others *snapshot.Set) {
-		if score := s.Nearest(others, 1)[0].Score; score != 1 {
+		if score := s.Nearest(others, 1, byID)[0].Score; score != 1 {
 			t.Errorf("got %v", score)
 		}
 	})
@@ -108,7 +111,7 @@ func TestCopiesOfOneTextDoNotCrowdOthersOut(t *testing.T) {
 		beads = append(beads, filed{ID: fmt.Sprint("k-", i), Title: "Large uploads stall again"})
 	}
 	withFirst(t, beads, func(s *Subject, others *snapshot.Set) {
-		if matches := s.Nearest(others, 1); len(matches) != 101 || matches[100].Card.ID != "k-old" {
+		if matches := s.Nearest(others, 1, byID); len(matches) != 101 || matches[100].Card.ID != "k-old" {
 			t.Errorf("got %d matches", len(matches))
 		}
 	})
@@ -133,7 +136,7 @@ func TestTheVersionsOfABeadAreMeasuredTogether(t *testing.T) {
 			return nil
 		})
 		all := index.Compose(snapshot.DocsOf(docs...), nil)
-		matches := New(all).Subject(all.Bead(docs[0])).Nearest(all.All().Clear(uint(docs[0])), 1)
+		matches := New(all).Subject(all.Bead(docs[0])).Nearest(all.All().Clear(uint(docs[0])), 1, byID)
 		if n := len(slices.DeleteFunc(matches, func(m Match) bool { return m.Card.ID != "k-2" })); n != 2 {
 			t.Errorf("measured %d versions of k-2, want both", n)
 		}

@@ -84,7 +84,8 @@ func (m *Measure) inOrder(candidates []candidate) iter.Seq[candidate] {
 
 // Nearest returns the versions in among that are most like the subject, the likeliest
 // first. If there are enough, they have as many different texts as least.
-func (s *Subject) Nearest(among *snapshot.Set, least int) (matches []Match) {
+// identity gives the versions of one bead one number. Another store may use its id for another.
+func (s *Subject) Nearest(among *snapshot.Set, least int, identity func(snapshot.Doc) int) (matches []Match) {
 	// Reading more texts, or following more postings, finds no more duplicates.
 	const alwaysRead = 30
 	budget := 4 * mostHolders
@@ -117,7 +118,7 @@ func (s *Subject) Nearest(among *snapshot.Set, least int) (matches []Match) {
 		texts[snap.TextDigest(c.doc)] = true
 		// A bead's versions come together: the guess favours the shortest, which is seldom the one to show.
 		for _, doc := range snap.Versions(snap.ID(c.doc)) {
-			if unmet.Test(uint(doc)) && snap.Shape(doc).IsBead() {
+			if unmet.Test(uint(doc)) && identity(doc) == identity(c.doc) && snap.Shape(doc).IsBead() {
 				unmet.Clear(uint(doc))
 				matches = append(matches, s.match(doc))
 			}
