@@ -35,7 +35,7 @@ func (r *Report) Encode() []byte {
 		for _, doc := range [...]snapshot.Doc{s.Lost, s.Left, s.base} {
 			w.Uint(uint64(doc))
 		}
-		s.Commit.Write(&w)
+		timeline.WritePoint(&w, s.Commit)
 		w.Int(len(s.witnesses))
 		for _, doc := range s.witnesses {
 			w.Uint(uint64(doc))

@@ -19,7 +19,7 @@ func (t *Timeline) Encode() []byte {
 	w.Int(len(t.Commits))
 	for i := range t.Commits {
 		c := &t.Commits[i]
-		c.Point.Write(&w)
+		WritePoint(&w, c.Point)
 		w.Text(c.Author)
 		w.Time(c.AuthorTime)
 		w.Text(c.Subject)
@@ -83,7 +83,7 @@ func (p *Past) Encode() []byte {
 	for _, points := range [][]Point{p.Tips, p.points} {
 		w.Int(len(points))
 		for _, point := range points {
-			point.Write(&w)
+			WritePoint(&w, point)
 		}
 	}
 	writeRenames(&w, p.renames)
@@ -204,15 +204,15 @@ func readNames(r *wire.Reader) Names {
 	return n
 }
 
-// Write adds the point to w.
-func (p Point) Write(w *wire.Writer) {
+// WritePoint adds a point to w.
+func WritePoint(w *wire.Writer, p Point) {
 	w.Int(int(p.Origin))
 	w.Text(p.ID)
 	w.Time(p.Time)
 	w.Text(p.Key)
 }
 
-// ReadPoint is the inverse of Point.Write.
+// ReadPoint is the inverse of WritePoint.
 func ReadPoint(r *wire.Reader) Point {
 	return Point{Origin: Origin(r.Int()), ID: r.Text(), Time: r.Time(), Key: r.Text()}
 }
