@@ -96,6 +96,12 @@ func (c *Code) Ancestry(ctx context.Context, hash string) (*commits.Index, error
 	return c.open[tip], nil
 }
 
+// Resolve returns the hash of the commit that a revision names.
+func (c *Code) Resolve(ctx context.Context, rev string) (string, error) {
+	id, err := c.repo.Resolve(ctx, rev)
+	return string(id), err
+}
+
 // Find returns the commit that a revision names, in HEAD's index or else in its own.
 func (c *Code) Find(ctx context.Context, rev string) (*commits.Index, *commits.Commit, error) {
 	index, err := c.Head(ctx)
@@ -124,22 +130,9 @@ func (c *Code) Between(ctx context.Context, from, to string) (*commits.Index, []
 	if err != nil {
 		return nil, nil, err
 	}
-	// What from has in common with the index is the ancestry of these.
-	var shared []commits.Row
-	if known := index.Find(string(base)); known != nil {
-		shared = append(shared, known.Row)
-	} else {
-		apart, err := c.repo.Log(ctx, base, []gitrepo.ID{gitrepo.ID(tip.ID)})
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, commit := range apart {
-			for _, parent := range commit.Parents {
-				if known := index.Find(string(parent)); known != nil {
-					shared = append(shared, known.Row)
-				}
-			}
-		}
+	_, shared, err := index.Apart(ctx, c.repo, base)
+	if err != nil {
+		return nil, nil, err
 	}
 	return index, index.Since(tip.Row, shared), index.Err()
 }

@@ -116,6 +116,8 @@ func TestWhatNoLongerHoldsSaysSo(t *testing.T) {
 	revert := s.git("rev-parse", "--short=7", "HEAD")
 	wantEqual(t, "order", s.ids("fence foxes"), "commit:"+revert, "commit:"+wired)
 	wantText(t, s.text("show", "commit:"+wired), "reverted by "+revert)
+	s.git("tag", "wired", wired)
+	wantEqual(t, "by a revision", []string{s.text("show", "commit:wired~0")}, s.text("show", "commit:"+wired))
 }
 
 func TestWhatSeveralRecordsSayIsQuotedOnce(t *testing.T) {

@@ -66,7 +66,7 @@ func wholeWritings(c *corpus.Corpus, ids []string) (hits []answer.Hit, err error
 		switch {
 		case len(hits) > before:
 		case strings.HasPrefix(id, record.CommitPrefix):
-			return nil, fmt.Errorf("%q is not the hash of a commit that leads to the one being read, or its message says nothing; `git show` prints any commit", id)
+			return nil, fmt.Errorf("%q is not a commit that leads to the one being read, or its message says nothing; `git show` prints any commit", id)
 		default:
 			return nil, fmt.Errorf("%q is in no committed document that is read; show takes doc:PATH or doc:PATH:FROM-TO, with the path from the root", id)
 		}

@@ -46,6 +46,9 @@ type builder struct {
 	shelf   *shelf
 	stored  []*Index
 	records map[string]*record
+	// asked counts the commits that git was asked for singly, and ahead holds those whose ancestry was read in one go.
+	asked int
+	ahead []gitrepo.ID
 }
 
 func (c *Cache) newBuilder(s *shelf) *builder {
@@ -63,6 +66,9 @@ func (b *builder) record(ctx context.Context, id string) (*record, error) {
 		b.records[id] = b.storedRecord(id)
 	}
 	if b.records[id] == nil {
+		b.readAhead(ctx, gitrepo.ID(id))
+	}
+	if b.records[id] == nil {
 		commit, err := b.repo.Commit(ctx, gitrepo.ID(id))
 		if err != nil {
 			return nil, err
@@ -70,6 +76,29 @@ func (b *builder) record(ctx context.Context, id string) (*record, error) {
 		b.records[id] = newRecord(commit)
 	}
 	return b.records[id], nil
+}
+
+// readAhead reads at once all that is unknown of a commit's ancestry, if the walk has turned
+// out to be long. What fails here is met again when the commit is read by itself.
+func (b *builder) readAhead(ctx context.Context, id gitrepo.ID) {
+	const longWalk = 64
+	b.asked++
+	if b.asked%longWalk != 0 || b.repo.Refusal() != nil {
+		return
+	}
+	known := slices.Clone(b.ahead)
+	for _, ix := range b.stored {
+		for _, end := range ix.ends() {
+			known = append(known, gitrepo.ID(end.ID))
+		}
+	}
+	commits, _ := b.repo.Log(ctx, id, known)
+	for _, c := range commits {
+		if b.records[string(c.ID)] == nil {
+			b.records[string(c.ID)] = newRecord(c)
+		}
+	}
+	b.ahead = append(b.ahead, id)
 }
 
 // storedRecord returns nil if no stored index has the commit undamaged.

@@ -1,6 +1,7 @@
 package commits
 
 import (
+	"context"
 	"iter"
 	"slices"
 	"strings"
@@ -214,4 +215,22 @@ func (ix *Index) Since(tip Row, excluded []Row) (rows []Row) {
 		}
 	}
 	return rows
+}
+
+// Apart returns those of a commit and its ancestors that the index lacks. The others are shared, or its ancestors.
+func (ix *Index) Apart(ctx context.Context, repo *gitrepo.Repo, id gitrepo.ID) (apart []gitrepo.Commit, shared []Row, err error) {
+	if known := ix.Find(string(id)); known != nil {
+		return nil, []Row{known.Row}, nil
+	}
+	if apart, err = repo.Log(ctx, id, []gitrepo.ID{gitrepo.ID(ix.Tip().ID)}); err != nil {
+		return nil, nil, err
+	}
+	for _, commit := range apart {
+		for _, parent := range commit.Parents {
+			if known := ix.Find(string(parent)); known != nil {
+				shared = append(shared, known.Row)
+			}
+		}
+	}
+	return apart, shared, nil
 }

@@ -5,28 +5,40 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"bd-explore/indexer/timeline"
 	"bd-explore/internal/dolt"
+	"bd-explore/internal/gitrepo"
 )
 
 // resolve returns the commit that a revision names: HEAD, ORIG_HEAD, a branch, a tag or the
 // start of a hash, followed by any number of ~N and ^N.
 func (d *Dolt) resolve(ctx context.Context, rev string) (timeline.Point, error) {
-	name, steps := rev, ""
-	if i := strings.IndexAny(rev, "~^"); i >= 0 {
-		name, steps = rev[:i], rev[i:]
-	}
-	c, err := d.named(ctx, name)
-	for err == nil && steps != "" {
-		c, steps, err = step(ctx, d, c, steps)
-	}
+	c, err := d.follow(ctx, rev)
 	if err != nil {
 		return timeline.Point{}, fmt.Errorf("%s%s: %w", timeline.DoltPrefix, rev, err)
 	}
 	return c.Point, nil
+}
+
+// follow takes the steps of a revision from the commit that its start names.
+func (d *Dolt) follow(ctx context.Context, rev string) (*timeline.Commit, error) {
+	name, steps, ok := gitrepo.CutSteps(rev)
+	if !ok {
+		return nil, fmt.Errorf("%q is neither ~N nor ^N", rev[len(name):])
+	}
+	c, err := d.named(ctx, name)
+	for _, parent := range steps {
+		if err != nil {
+			break
+		}
+		if parent >= len(c.Parents) {
+			return nil, fmt.Errorf("commit %s has no such parent", c.Short())
+		}
+		c, err = d.commit(ctx, c.Parents[parent])
+	}
+	return c, err
 }
 
 // named returns the commit that the start of a revision names.
@@ -71,27 +83,4 @@ func (d *Dolt) beforePull(ctx context.Context) (*timeline.Commit, error) {
 		return nil, err
 	}
 	return d.commit(ctx, hash.String())
-}
-
-// step takes the first ~N or ^N of steps from c, and returns the rest.
-func step(ctx context.Context, a archive, c *timeline.Commit, steps string) (_ *timeline.Commit, rest string, err error) {
-	rest = strings.TrimLeft(steps[1:], "0123456789")
-	n := 1
-	if digits := steps[1 : len(steps)-len(rest)]; digits != "" {
-		n, err = strconv.Atoi(digits)
-	}
-	if err != nil || steps[0] != '~' && steps[0] != '^' {
-		return c, "", fmt.Errorf("%q is neither ~N nor ^N", steps)
-	}
-	generations, parent := n, 0
-	if steps[0] == '^' && n > 0 {
-		generations, parent = 1, n-1
-	}
-	for ; generations > 0 && err == nil; generations-- {
-		if parent >= len(c.Parents) {
-			return c, "", fmt.Errorf("commit %s has no such parent", c.Short())
-		}
-		c, err = a.commit(ctx, c.Parents[parent])
-	}
-	return c, rest, err
 }

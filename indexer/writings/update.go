@@ -136,21 +136,13 @@ func (u *update) divergence(index *commits.Index) (shared []commits.Row, gone ma
 	if u.from.Commit == "" || u.from.Ancestry != u.tip.Ancestry {
 		return nil, nil
 	}
-	if ancestor := index.Find(string(u.from.Commit)); ancestor != nil {
-		return []commits.Row{ancestor.Row}, nil
-	}
-	apart, err := u.repo.Log(u.ctx, u.from.Commit, []gitrepo.ID{u.tip.Commit})
+	apart, shared, err := index.Apart(u.ctx, u.repo, u.from.Commit)
 	if err != nil {
 		return nil, nil // git has pruned it
 	}
 	gone = map[uint64]bool{}
 	for _, commit := range apart {
 		gone[xxhash.Sum64String(string(commit.ID))] = true
-		for _, parent := range commit.Parents {
-			if known := index.Find(string(parent)); known != nil {
-				shared = append(shared, known.Row)
-			}
-		}
 	}
 	return shared, gone
 }

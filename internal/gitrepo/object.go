@@ -140,13 +140,29 @@ func (r *Repo) read(ctx context.Context, id ID, kind plumbing.ObjectType) ([]byt
 	if err != nil {
 		return nil, err
 	}
+	data, err := o.readAll(id)
+	return data, errors.Join(err, o.Close())
+}
+
+func (o *object) readAll(id ID) ([]byte, error) {
 	const trusted = 256 << 20 // a damaged object can claim any size
 	data := bytes.NewBuffer(make([]byte, 0, min(max(o.size, 0), trusted)+bytes.MinRead))
-	_, err = data.ReadFrom(o)
-	if err = errors.Join(err, o.Close()); err != nil {
-		return nil, fmt.Errorf("read %s %s: %w", kind, id.Short(), err)
+	if _, err := data.ReadFrom(o); err != nil {
+		return nil, fmt.Errorf("read %s %s: %w", o.kind, id.Short(), err)
 	}
 	return data.Bytes(), nil
+}
+
+// readEach is read for many objects, which it visits in order.
+func (r *Repo) readEach(ctx context.Context, ids []ID, kind plumbing.ObjectType, visit func(ID, []byte) error) error {
+	present := func(id ID, o *object) error {
+		data, err := o.readAll(id)
+		if err != nil {
+			return err
+		}
+		return visit(id, data)
+	}
+	return r.each(ctx, ids, visitor{kind, present, func(id ID) error { return &MissingError{ID: id} }})
 }
 
 // A visitor is given the objects of a list, all of one kind.

@@ -51,7 +51,12 @@ func idsOf(commits []Commit) (ids []ID) {
 func TestLog(t *testing.T) {
 	t.Parallel()
 	g, made := tangle(t, 300)
-	r, alone := find(t, g), find(t, g.With(noGit))
+	testLog(t, g, find(t, g), made)
+	testLog(t, g, find(t, g.With(noGit)), made)
+}
+
+func testLog(t *testing.T, g gittest.Repo, r *Repo, made []ID) {
+	t.Helper()
 	gone := ID(strings.Repeat("1", 40))
 	for _, exclude := range [][]ID{nil, {made[100]}, {made[250], gone, made[251]}, {made[299]}} {
 		commits := must(r.Log(t.Context(), made[299], exclude))
@@ -60,9 +65,6 @@ func TestLog(t *testing.T) {
 			if slices.ContainsFunc(c.Parents, func(p ID) bool { return slices.Contains(got[i:], p) }) {
 				t.Fatalf("%s comes before its parent", c.ID)
 			}
-		}
-		if !slices.Equal(got, idsOf(must(alone.Log(t.Context(), made[299], exclude)))) {
-			t.Errorf("excluding %v: another result without git", exclude)
 		}
 		args := []string{"rev-list", "--ignore-missing", string(made[299]), "--not"}
 		for _, id := range exclude {
@@ -80,7 +82,7 @@ func TestLog(t *testing.T) {
 func TestLogLeavesDistantHistoryUnread(t *testing.T) {
 	t.Parallel()
 	g, made := tangle(t, 300)
-	g.Write(".git/info/grafts", string(made[0])+" not-an-id\n") // reading that far would fail
+	g.Write(".git/info/grafts", string(made[0])+" "+strings.Repeat("1", 40)+"\n") // reading that far would fail
 	r := find(t, g)
 	if _, err := r.Log(t.Context(), made[299], nil); err == nil {
 		t.Fatal("the whole history is readable")
@@ -248,7 +250,7 @@ func FuzzParsers(f *testing.F) {
 		if isRefName(text) && (text[0] == '-' || path.Clean("/"+text) != "/"+text) {
 			t.Errorf("%q passes for a ref", text)
 		}
-		if steps, _ := parseSteps(text); len(steps) > 0 && slices.Min(steps) < 0 {
+		if _, steps, _ := CutSteps(text); len(steps) > 0 && slices.Min(steps) < 0 {
 			t.Errorf("%q has a negative step", text)
 		}
 		if c, err := parseCommit("", text, &lineage{}); err == nil && strings.Contains(c.Subject(), "\n") {

@@ -81,15 +81,8 @@ func (r *Repo) resolveWithGit(ctx context.Context, rev string) (ID, error) {
 // resolveSimple resolves a ref or a full hash followed by ~N and ^N steps, and
 // declines any other form. It returns "" if there is no such commit.
 func (r *Repo) resolveSimple(ctx context.Context, rev string) (ID, error) {
-	name, rest := rev, ""
-	if i := strings.IndexAny(rev, "~^"); i >= 0 {
-		name, rest = rev[:i], rev[i:]
-	}
-	if name == "@" {
-		name = "HEAD"
-	}
-	steps, ok := parseSteps(rest)
-	if !ok || !isRefName(name) {
+	name, steps, ok := cutSimple(rev)
+	if !ok {
 		return "", errDeclined
 	}
 	const fasterInGit = 200
@@ -131,9 +124,23 @@ func (r *Repo) resolveName(ctx context.Context, name string) (ID, error) {
 	return r.peel(ctx, ref.id)
 }
 
-// parseSteps turns "~2^2" into the index of the parent taken at each step: 0, 0, 1.
-func parseSteps(text string) (steps []int, ok bool) {
+// cutSimple is CutSteps for a revision that starts with a ref or a hash.
+func cutSimple(rev string) (name string, steps []int, ok bool) {
+	name, steps, ok = CutSteps(rev)
+	if name == "@" {
+		name = "HEAD"
+	}
+	return name, steps, ok && isRefName(name)
+}
+
+// CutSteps cuts a revision at its first ~ or ^, and reports whether all the rest is ~N and ^N.
+// steps holds the index of the parent that is taken at each step: for main~2^2 that is 0, 0, 1.
+func CutSteps(rev string) (name string, steps []int, ok bool) {
 	const most = 1 << 20
+	name, text := rev, ""
+	if i := strings.IndexAny(rev, "~^"); i >= 0 {
+		name, text = rev[:i], rev[i:]
+	}
 	for text != "" {
 		operator := text[0]
 		rest := strings.TrimLeft(text[1:], "0123456789")
@@ -144,7 +151,7 @@ func parseSteps(text string) (steps []int, ok bool) {
 		}
 		switch {
 		case err != nil || n > most-len(steps) || operator != '~' && operator != '^':
-			return nil, false
+			return name, nil, false
 		case operator == '~':
 			steps = append(steps, make([]int, n)...)
 		case n > 0:
@@ -152,7 +159,7 @@ func parseSteps(text string) (steps []int, ok bool) {
 		}
 		text = rest
 	}
-	return steps, true
+	return name, steps, true
 }
 
 // peel follows annotated tags to a commit. It returns "" if id leads to none.

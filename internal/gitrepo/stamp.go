@@ -10,15 +10,8 @@ import (
 // none, unless the Ancestry changes too. It reads no object and starts no process. It is ""
 // unless rev is a ref or a hash, followed by any number of ~N and ^N.
 func (r *Repo) RevisionStamp(rev string) string {
-	name := rev
-	if i := strings.IndexAny(rev, "~^"); i >= 0 {
-		name = rev[:i]
-	}
-	_, isSimple := parseSteps(rev[len(name):])
-	if name == "@" {
-		name = "HEAD"
-	}
-	if !isSimple || !isRefName(name) {
+	name, _, isSimple := cutSimple(rev)
+	if !isSimple {
 		return ""
 	}
 	ref, err := r.native.ref(name)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/hex"
-	"fmt"
 	"io"
 	"iter"
 	"path"
@@ -87,15 +86,7 @@ func (r *Repo) Dir(ctx context.Context, tree ID) (Dir, error) {
 
 // Dirs is Dir for many trees, which it visits in order.
 func (r *Repo) Dirs(ctx context.Context, trees []ID, visit func(tree ID, dir Dir) error) error {
-	present := func(id ID, o *object) error {
-		data, err := io.ReadAll(o)
-		if err != nil {
-			return fmt.Errorf("read tree %s: %w", id.Short(), err)
-		}
-		return visit(id, Dir{data, len(id) / 2})
-	}
-	stop := func(id ID) error { return &MissingError{ID: id} }
-	return r.each(ctx, trees, visitor{plumbing.TreeObject, present, stop})
+	return r.readEach(ctx, trees, plumbing.TreeObject, func(id ID, data []byte) error { return visit(id, Dir{data, len(id) / 2}) })
 }
 
 // EntryAt returns what a commit has at a slash-separated path, or the zero Entry. It follows no symlink.

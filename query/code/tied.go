@@ -15,8 +15,26 @@ import (
 
 // Tied is what a path or a revision stands for.
 type Tied struct {
-	// Beads has ids, Commits hashes and Files paths. Each may repeat itself.
-	Beads, Commits, Files []string
+	// Beads has ids, which may repeat.
+	Beads []string
+
+	index *commits.Index
+	rows  []commits.Row
+	// files are those of a path. A revision has those of its commits.
+	files []string
+}
+
+// Writings returns the hashes of the commits and the paths of the files. Each may repeat.
+func (t Tied) Writings() (hashes, paths []string) {
+	paths = t.files
+	for _, row := range t.rows {
+		commit := t.index.Commit(row)
+		hashes = append(hashes, commit.ID)
+		if t.files == nil {
+			paths = append(paths, codeFiles(t.index, commit)...)
+		}
+	}
+	return hashes, paths
 }
 
 // TiedToPath returns the files of a path, a directory or a glob, with their commits and beads.
@@ -29,13 +47,12 @@ func (c *Code) TiedToPath(text string) (Tied, error) {
 	if err != nil {
 		return Tied{}, err
 	}
-	t := Tied{Files: p.files}
+	t := Tied{index: c.head.Commits, files: p.files}
 	names := p.names()
 	for _, file := range p.files {
 		for _, touch := range c.head.Commits.Follow(file) {
-			commit := c.head.Commits.Commit(touch.Row)
-			t.Commits = append(t.Commits, commit.ID)
-			t.Beads = appendBeads(t.Beads, c.head.OfCommit(commit))
+			t.rows = append(t.rows, touch.Row)
+			t.Beads = appendBeads(t.Beads, c.head.OfCommit(t.index.Commit(touch.Row)))
 			names = append(names, touch.Path)
 		}
 	}
@@ -58,7 +75,7 @@ func (c *Code) TiedToRevision(text string) (Tied, error) {
 		if err != nil {
 			return Tied{}, err
 		}
-		return tiedToRows(index, append(commit.MergedRows(), commit.Row), tiedToCommit(c.linker(index), commit)), c.Err()
+		return Tied{Beads: tiedToCommit(c.linker(index), commit), index: index, rows: append(commit.MergedRows(), commit.Row)}, c.Err()
 	}
 	if strings.HasPrefix(to, ".") {
 		return Tied{}, usage.Errorf("commit: takes a revision, or A..B with two dots")
@@ -67,17 +84,7 @@ func (c *Code) TiedToRevision(text string) (Tied, error) {
 	if err != nil {
 		return Tied{}, err
 	}
-	return tiedToRows(index, rows, workedOn(c.linker(index), rows)), c.Err()
-}
-
-func tiedToRows(index *commits.Index, rows []commits.Row, beads []string) Tied {
-	t := Tied{Beads: beads}
-	for _, row := range rows {
-		commit := index.Commit(row)
-		t.Commits = append(t.Commits, commit.ID)
-		t.Files = append(t.Files, codeFiles(index, commit)...)
-	}
-	return t
+	return Tied{Beads: workedOn(c.linker(index), rows), index: index, rows: rows}, c.Err()
 }
 
 // tiedToCommit returns the beads of a commit and, if it is a merge, of the work that it brought in.

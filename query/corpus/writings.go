@@ -77,16 +77,19 @@ func (w *Writings) section(doc snapshot.Doc) record.Section {
 	return s
 }
 
-// Find returns the versions that an id names: commit: and the start of a hash, or doc: and a path
+// Find returns the versions that an id names: commit: and a revision, or doc: and a path
 // with or without lines. It is nil if they have none.
 func (w *Writings) Find(id string) []snapshot.Doc {
 	if asked, isDoc := record.ParseSection(id); isDoc {
 		return slices.DeleteFunc(w.Sections(asked.Path), func(doc snapshot.Doc) bool { return !w.section(doc).Overlaps(asked) })
 	}
-	if commit := w.Commits.Find(strings.ToLower(strings.TrimPrefix(id, record.CommitPrefix))); commit != nil {
+	rev := strings.TrimPrefix(id, record.CommitPrefix)
+	if commit := w.Commits.Find(strings.ToLower(rev)); commit != nil { // which, unlike a revision, starts no git
 		return w.Snapshot.Versions(record.CommitPrefix + commit.ID)
 	}
-	return nil
+	code, _ := w.Of.Store.Index.Code() // the writings are from there
+	hash, _ := code.Resolve(w.Of.Store.Context(), rev)
+	return w.Snapshot.Versions(record.CommitPrefix + hash)
 }
 
 // Hit returns a version with what the commits say of it.

@@ -39,8 +39,7 @@ func tiedBy(name string, tiedTo func(*code.Code, string) (code.Tied, error)) fun
 			return nil, err
 		}
 		return beads.Union(c.CollectWritings(func(w *corpus.Writings) *snapshot.Set {
-			tied := found[w.Of.Store]
-			return w.SetOf(tied.Commits, tied.Files)
+			return w.SetOf(found[w.Of.Store].Writings())
 		})), nil
 	})
 }
