@@ -48,6 +48,21 @@ func TestBlameQuotesTheMessageAndPutsAMentionLast(t *testing.T) {
 	wantText(t, s.run("blame", "kiln.py:2", "--or", "rate").stderr, "go with a question")
 }
 
+func TestABeadThatOnlyReadsLikeTheQuestionDoesNotComeFirst(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.commit(jsonl(
+		issue{ID: "w-pots", Title: "Pots crack", Status: "closed", CloseReason: "Quartz inverts at 573 degrees."},
+		issue{ID: "w-door", Title: "The door opens slowly", Status: "closed", Description: "Its hinge is slow, so the door opens slowly."},
+	), "Beads")
+	edit(s, "kiln.py", coolDown, "Limit the cooling (w-pots)")
+	text := s.text("blame", "kiln.py:2", "--about", "why the door opens slowly")
+	wantText(t, text, "w-door")
+	if first, _, _ := strings.Cut(text, "\n"); strings.Contains(first, "w-door") {
+		t.Errorf("it comes before the lines' own:\n%s", text)
+	}
+}
+
 func TestBlameFollowsLinesThroughChangesAndMoves(t *testing.T) {
 	t.Parallel()
 	s := pottery(t)

@@ -124,6 +124,8 @@ type reason struct {
 	step    *code.Step
 }
 
+func (r *reason) isTied() bool { return r.suspect != nil || r.step != nil }
+
 // reasons returns the hits that bear on the code and all other suspects, in the order of the answer.
 func (in inquiry) reasons(hits []rank.Hit, suspects []*code.Suspect) (reasons []*reason) {
 	tied := map[string]*reason{}
@@ -147,7 +149,9 @@ func (in inquiry) reasons(hits []rank.Hit, suspects []*code.Suspect) (reasons []
 			reasons = append(reasons, &reason{Hit: hit, step: steps[id]})
 		}
 	}
-	if !in.q.HasWords() {
+	if in.q.HasWords() {
+		setRelatedBeadsBack(reasons)
+	} else {
 		setMentionsBack(in.trace.Steps, tied)
 	}
 	slices.SortStableFunc(reasons, func(a, b *reason) int { return cmp.Or(in.standing(b)-in.standing(a), cmp.Compare(b.Score, a.Score)) })
@@ -160,7 +164,7 @@ func (in inquiry) standing(r *reason) int {
 	switch {
 	case r.suspect != nil && !in.trace.OnlyLines:
 		return r.suspect.Activity()
-	case r.suspect == nil && r.step == nil && !in.q.HasWords():
+	case !r.isTied() && !in.q.HasWords():
 		return -1
 	}
 	return 0
@@ -174,6 +178,21 @@ func (in inquiry) isRelated(hit, best rank.Hit) bool {
 		least = 2
 	}
 	return bits.OnesCount64(wordsIn(hit)) >= least && hit.Score >= relatedShare*best.Score
+}
+
+// setRelatedBeadsBack keeps a bead that only reads like the code below the best record that is tied to it.
+func setRelatedBeadsBack(reasons []*reason) {
+	best := 0.0
+	for _, r := range reasons {
+		if r.isTied() {
+			best = max(best, r.Score)
+		}
+	}
+	for _, r := range reasons {
+		if best > 0 && !r.isTied() && r.Record.Kind.InStore() {
+			r.Score = min(r.Score, math.Nextafter(best, 0))
+		}
+	}
 }
 
 // setMentionsBack keeps a bead that commits only mention below those that they were the work on.

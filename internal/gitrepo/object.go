@@ -157,7 +157,8 @@ func (o *object) readAll(id ID) ([]byte, error) {
 func (r *Repo) readEach(ctx context.Context, ids []ID, kind plumbing.ObjectType, visit func(ID, []byte) error) error {
 	present := func(id ID, o *object) error {
 		data, err := o.readAll(id)
-		if err != nil {
+		// Closing it now frees its process for whatever visit reads.
+		if err := errors.Join(err, o.Close()); err != nil {
 			return err
 		}
 		return visit(id, data)

@@ -3,7 +3,6 @@ package code
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -72,144 +71,11 @@ type tracer struct {
 
 func (c *Code) newTracer() *tracer { return &tracer{Code: c, steps: map[commits.Row]*Step{}} }
 
-// TracePaths traces files, directories and lines of the work tree. Paths start at the repository's root if fromRoot is set.
-func (c *Code) TracePaths(paths []string, fromRoot bool) (*Trace, error) {
-	t := c.newTracer()
-	t.OnlyLines = true
-	asked := map[string][]blame.Lines{}
-	var whole []string
-	for _, text := range paths {
-		e, err := t.findExcerpt(text, fromRoot)
-		if err != nil {
-			return nil, err
-		}
-		if e != nil {
-			asked[e.file] = append(asked[e.file], e.lines)
-			t.addText(e.file, e.text)
-			continue
-		}
-		p, err := t.findPlace(text, fromRoot)
-		if err != nil {
-			return nil, err
-		}
-		whole = append(whole, t.addPlace(p)...)
-	}
-	if len(whole) > mostBlamed {
-		whole = nil
-	}
-	for _, file := range whole {
-		all, err := t.linesOf(file)
-		if err != nil {
-			return nil, err
-		}
-		asked[file] = []blame.Lines{{First: 1, Last: len(all)}}
-	}
-	committed, err := t.asCommitted(asked)
-	if err != nil {
-		return nil, err
-	}
-	return t.finish(t.head.Commits.Tip(), committed)
-}
-
+// addText adds some lines of a file to what is asked about.
 func (t *tracer) addText(file, text string) {
 	t.text += text
 	t.Words += strings.TrimSuffix(path.Base(file), path.Ext(file)) + "\n" + text
 	t.Paths = append(t.Paths, file)
-}
-
-// addPlace adds every commit that changed a file or a directory, and returns those of its files that still exist.
-func (t *tracer) addPlace(p place) (present []string) {
-	t.OnlyLines = false
-	t.names = append(t.names, p.names()...)
-	for _, file := range p.files {
-		t.follow(file)
-		if t.head.Commits.Exists(file) || !t.head.Commits.Has(file) {
-			present = append(present, file)
-		}
-	}
-	return present
-}
-
-// asCommitted returns the lines of HEAD that some lines of the work tree were, or took the place of.
-func (t *tracer) asCommitted(asked map[string][]blame.Lines) (map[string][]blame.Lines, error) {
-	edits, err := t.editsOf(slices.Collect(maps.Keys(asked)))
-	if err != nil && !t.repo.Partial() {
-		return nil, err
-	}
-	committed := map[string][]blame.Lines{}
-	for file, ranges := range asked {
-		edit := blame.Edit{Old: file}
-		if i := slices.IndexFunc(edits, func(e blame.Edit) bool { return e.New == file }); i >= 0 {
-			edit = edits[i]
-		}
-		if edit.Old != file && edit.Old != "" && !t.OnlyLines {
-			t.follow(edit.Old)
-		}
-		for _, lines := range ranges {
-			old, written := edit.Before(lines)
-			committed[edit.Old] = append(committed[edit.Old], old...)
-			t.Lines += lines.Len()
-			t.Uncommitted += written
-		}
-	}
-	return committed, nil
-}
-
-// editsOf returns how some files of the work tree differ from HEAD.
-func (t *tracer) editsOf(files []string) ([]blame.Edit, error) {
-	files = slices.DeleteFunc(files, func(file string) bool { return !t.repo.OnDisk(file) })
-	if len(files) == 0 {
-		return nil, nil
-	}
-	if slices.ContainsFunc(files, func(file string) bool { return !t.head.Commits.Exists(file) }) {
-		files = nil // it may have been renamed from any other
-	}
-	return t.git.Edits(t.ctx(), t.head.Commits.Tip(), files...)
-}
-
-// TraceDiff traces the lines that the work tree has changed since its merge base with a
-// revision: in some files or, given none, in all. Other commits to the same files count only for live beads.
-func (c *Code) TraceDiff(rev string, files ...string) (*Trace, error) {
-	base, err := c.git.MergeBase(c.ctx(), rev)
-	if err != nil {
-		return nil, err
-	}
-	edits, err := c.git.Edits(c.ctx(), base, files...)
-	if err != nil {
-		return nil, err
-	}
-	edits = slices.DeleteFunc(edits, func(e blame.Edit) bool { return !commits.IsCode(cmp.Or(e.New, e.Old)) })
-	t := c.newTracer()
-	t.isDiff = true
-	t.Unchanged = len(edits) == 0
-	// The more of a file has changed, the less is lost by taking it whole.
-	slices.SortStableFunc(edits, func(a, b blame.Edit) int { return len(a.Removed) - len(b.Removed) })
-	asked := map[string][]blame.Lines{}
-	var whole []string
-	for _, edit := range edits {
-		for _, file := range slices.Compact([]string{edit.Old, edit.New}) {
-			if file != "" {
-				t.follow(file)
-			}
-		}
-		lines := edit.Changed()
-		switch {
-		case len(lines) == 0:
-		case len(asked) == mostBlamed:
-			whole = append(whole, edit.Old)
-		default:
-			asked[edit.Old] = lines
-			t.addText(edit.Old, edit.Removed+edit.Added)
-			t.Lines += count(lines)
-		}
-	}
-	for _, file := range whole {
-		t.takeWhole(file)
-	}
-	if len(whole) > 0 {
-		t.beads.Store.Warn(fmt.Sprintf("lines are told apart in %d of the changed files, and the other %d are taken whole", mostBlamed, len(whole)))
-	}
-	return t.finish(base, asked)
 }
 
 func count(ranges []blame.Lines) (n int) {
@@ -219,6 +85,7 @@ func count(ranges []blame.Lines) (n int) {
 	return n
 }
 
+// step returns that of a commit, which has changed a file.
 func (t *tracer) step(commit *commits.Commit, file string) *Step {
 	s := t.steps[commit.Row]
 	if s == nil {

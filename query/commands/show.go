@@ -15,7 +15,7 @@ const jsonlFormat = "jsonl"
 
 // Show prints whole records.
 type Show struct {
-	IDs    []string `arg:"" name:"id" help:"An id or a unique part of one, commit:HASH or doc:PATH:FROM-TO." json:"show" mcp:"string" jsonschema:"Ids, comma-separated: whole records"`
+	IDs    []string `arg:"" name:"id" help:"An id or a unique part of one, commit:REV or doc:PATH:FROM-TO." json:"show" mcp:"string" jsonschema:"Ids, comma-separated: whole records"`
 	Offset int      `placeholder:"CHARS" help:"Continue where a budget cut the bead off." json:"offset" jsonschema:"With show: continue a cut issue"`
 	Format string   `enum:"text,jsonl" default:"text" placeholder:"FORM" help:"text, or jsonl as bd import takes it." json:"-"`
 	Options
