@@ -29,6 +29,15 @@ func newRecord(c gitrepo.Commit) *record {
 	return r
 }
 
+// record returns that of one of the index's commits.
+func (ix *Index) record(c *Commit) *record {
+	r := &record{Commit: *c, message: ix.Message(c.Row), changes: ix.Changes(c.Row)}
+	for _, parent := range c.Parents {
+		r.parents = append(r.parents, ix.Commit(parent).ID)
+	}
+	return r
+}
+
 func (r *record) setChanges(changes []Change) {
 	r.changes = changes
 	r.Unread = false
@@ -108,11 +117,7 @@ func (b *builder) storedRecord(id string) *record {
 		if c == nil {
 			continue
 		}
-		r := &record{Commit: *c, message: ix.Message(c.Row), changes: ix.Changes(c.Row)}
-		for _, parent := range c.Parents {
-			r.parents = append(r.parents, ix.Commit(parent).ID)
-		}
-		if ix.Err() == nil {
+		if r := ix.record(c); ix.Err() == nil {
 			return r
 		}
 	}

@@ -22,7 +22,7 @@ type Cache struct {
 	repo *gitrepo.Repo
 	// dir is "" if nothing is kept.
 	dir     string
-	renames gitrepo.Renames
+	renames renames
 	// suffix follows the tip in a file's name. It stands for all else that the content depends on.
 	suffix string
 	// fullLayer is the size from which a layer is built upon. A smaller one, of up to
@@ -32,10 +32,10 @@ type Cache struct {
 
 // NewCache returns the cache in dir. With "" it keeps nothing.
 func NewCache(repo *gitrepo.Repo, dir string) *Cache {
-	c := &Cache{repo: repo, dir: dir, renames: gitrepo.SimilarRenames, fullLayer: 256 << 10}
+	c := &Cache{repo: repo, dir: dir, renames: similarRenames, fullLayer: 256 << 10}
 	c.suffix = fmt.Sprintf(".%d-%s", format, repo.Ancestry())
 	if repo.Partial() {
-		c.renames = gitrepo.ExactRenames
+		c.renames = exactRenames
 		c.suffix += "-partial"
 	}
 	return c
@@ -46,7 +46,7 @@ func NewCache(repo *gitrepo.Repo, dir string) *Cache {
 func (c *Cache) Open(ctx context.Context, tip gitrepo.ID) (*Index, error) {
 	shelf := c.newShelf()
 	ix := newIndex(shelf.stack(tip))
-	ix.ExactRenames = c.renames == gitrepo.ExactRenames
+	ix.ExactRenames = c.renames == exactRenames
 	ix.close = shelf.close
 	ix.rebuild = func() (stack, error) { return c.newBuilder(shelf).whole(ctx, tip) }
 	if ix.layers == nil {

@@ -2,14 +2,11 @@ package commits
 
 import (
 	"context"
-	"errors"
 	"runtime"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-
-	"bd-explore/internal/gitrepo"
 )
 
 // commitsToAProcess is how many commits one run of git compares.
@@ -29,15 +26,15 @@ func (c *Cache) readChanges(ctx context.Context, records []*record) error {
 	advance := c.progressTowards(len(plain) + len(merges))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	start := func(records []*record, renames gitrepo.Renames) {
+	start := func(records []*record, sought renames) {
 		for share := range slices.Chunk(records, commitsToAProcess) {
 			group.Go(func() error {
 				defer advance(len(share))
-				return c.compare(ctx, share, renames)
+				return c.compare(ctx, share, sought)
 			})
 		}
 	}
-	start(merges, gitrepo.NoRenames)
+	start(merges, noRenames)
 	start(plain, c.renames)
 	return group.Wait()
 }
@@ -58,15 +55,15 @@ func (c *Cache) progressTowards(total int) (advance func(n int)) {
 }
 
 // compare gives records their changes, as far as the clone allows.
-func (c *Cache) compare(ctx context.Context, records []*record, renames gitrepo.Renames) error {
+func (c *Cache) compare(ctx context.Context, records []*record, sought renames) error {
 	for {
-		done, err := c.compareUntilStuck(ctx, records, renames)
-		if err != nil || done == len(records) || renames != gitrepo.SimilarRenames {
+		done, err := c.compareUntilStuck(ctx, records, sought)
+		if err != nil || done == len(records) || sought != similarRenames {
 			return err
 		}
 		// The commit may lack only the content of a file.
 		records = records[done:]
-		done, err = c.compareUntilStuck(ctx, records[:1], gitrepo.ExactRenames)
+		done, err = c.compareUntilStuck(ctx, records[:1], exactRenames)
 		if done == 0 {
 			return err
 		}
@@ -74,20 +71,10 @@ func (c *Cache) compare(ctx context.Context, records []*record, renames gitrepo.
 	}
 }
 
-func (c *Cache) compareUntilStuck(ctx context.Context, records []*record, renames gitrepo.Renames) (done int, err error) {
-	commits := make([]gitrepo.Commit, len(records))
-	for i, r := range records {
-		commits[i].ID = gitrepo.ID(r.ID)
-		if len(r.parents) > 0 {
-			commits[i].Parents = []gitrepo.ID{gitrepo.ID(r.parents[0])}
-		}
-	}
-	all, err := c.repo.Changes(ctx, commits, renames)
+func (c *Cache) compareUntilStuck(ctx context.Context, records []*record, sought renames) (done int, err error) {
+	all, err := c.diffTree(ctx, records, sought)
 	for i, changes := range all {
 		records[i].setChanges(changes)
-	}
-	if errors.Is(err, gitrepo.ErrIncomplete) {
-		return len(all), nil
 	}
 	return len(all), err
 }
@@ -98,9 +85,7 @@ func (c *Cache) canReadMore(ctx context.Context, ix *Index) bool {
 	if len(unread) == 0 {
 		return false
 	}
-	newest, err := c.repo.Commit(ctx, gitrepo.ID(ix.Commit(unread[len(unread)-1]).ID))
-	if err == nil {
-		_, err = c.repo.Changes(ctx, []gitrepo.Commit{newest}, gitrepo.NoRenames)
-	}
-	return err == nil
+	newest := ix.record(ix.Commit(unread[len(unread)-1]))
+	read, _ := c.diffTree(ctx, []*record{newest}, noRenames)
+	return len(read) > 0
 }

@@ -56,9 +56,6 @@ type Commit struct {
 	author gitrepo.Person
 }
 
-// Change is what a commit did to one file.
-type Change = gitrepo.Change
-
 // IsMerge reports whether the commit has several parents.
 func (c *Commit) IsMerge() bool { return len(c.Parents) > 1 }
 
@@ -134,7 +131,7 @@ func encodeChanges(w wire.Writer, changes []Change) wire.Writer {
 
 func decodeChanges(data []byte) (changes []Change) {
 	for r := wire.NewReader(data); r.More(); {
-		changes = append(changes, Change{Kind: gitrepo.ChangeKind(r.Uint()), Path: r.Text(), From: r.Text()})
+		changes = append(changes, Change{Kind: ChangeKind(r.Uint()), Path: r.Text(), From: r.Text()})
 	}
 	return changes
 }

@@ -10,7 +10,6 @@ import (
 
 	"bd-explore/indexer/analysis"
 	"bd-explore/internal/checked"
-	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/wire"
 )
 
@@ -133,8 +132,8 @@ func pathsOf(records []*record) (paths, bases lists) {
 			t.kind = change.Kind
 			t.from = change.From
 			add(change.Path, t)
-			if change.Kind == gitrepo.Renamed {
-				t.kind = gitrepo.Deleted
+			if change.Kind == Renamed {
+				t.kind = Deleted
 				t.from = ""
 				add(change.From, t)
 			}

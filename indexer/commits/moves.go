@@ -2,8 +2,6 @@ package commits
 
 import (
 	"slices"
-
-	"bd-explore/internal/gitrepo"
 )
 
 // Moves follows files to the tip. It reads each commit's renames once, however many files that moved.
@@ -22,11 +20,11 @@ func (m Moves) Latest(file string, row Row) string {
 		return file
 	}
 	for _, t := range slices.Backward(m.ix.touches(file)) {
-		if t.row < row || t.kind == gitrepo.Added || t.kind == gitrepo.Renamed {
+		if t.row < row || t.kind == Added || t.kind == Renamed {
 			break
 		}
 		// Other branches may have changed or deleted it beside the one that renamed it.
-		if t.kind != gitrepo.Deleted {
+		if t.kind != Deleted {
 			continue
 		}
 		if path := m.renamesIn(t.row)[file]; path != "" {

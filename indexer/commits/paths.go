@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/wire"
 )
 
@@ -16,7 +15,7 @@ import (
 // of other branches need not: a merge may keep a file that its branch deleted.
 type touch struct {
 	row  Row
-	kind gitrepo.ChangeKind
+	kind ChangeKind
 	from string
 	// Only a merge on the main line has touches.
 	onMainLine, isMerge bool
@@ -35,7 +34,7 @@ func (t touch) encode() string {
 func (ix *Index) allTouches(file string) (touches []touch) {
 	for row, data := range ix.items(byPath + file) {
 		r := wire.NewReader(data)
-		touches = append(touches, touch{row: row, kind: gitrepo.ChangeKind(r.Uint()), from: r.Text(), onMainLine: r.Bool(), isMerge: r.Bool()})
+		touches = append(touches, touch{row: row, kind: ChangeKind(r.Uint()), from: r.Text(), onMainLine: r.Bool(), isMerge: r.Bool()})
 	}
 	return touches
 }
@@ -53,11 +52,11 @@ func (ix *Index) Exists(file string) bool {
 	touches := ix.allTouches(file)
 	for _, t := range slices.Backward(touches) {
 		if t.onMainLine {
-			return t.kind != gitrepo.Deleted
+			return t.kind != Deleted
 		}
 	}
 	// The main line has left the path as it was at the edge of a shallow clone.
-	return len(touches) > 0 && (touches[0].kind == gitrepo.Modified || touches[0].kind == gitrepo.Deleted)
+	return len(touches) > 0 && (touches[0].kind == Modified || touches[0].kind == Deleted)
 }
 
 // LastChange returns the commit with the highest row that changed a file, or nil.
@@ -66,7 +65,7 @@ func (ix *Index) LastChange(file string) *Commit {
 	isGone := !ix.Exists(file)
 	touches := ix.allTouches(file)
 	for _, t := range slices.Backward(touches) {
-		if !t.isMerge && isGone == (t.kind == gitrepo.Deleted) {
+		if !t.isMerge && isGone == (t.kind == Deleted) {
 			return ix.Commit(t.row)
 		}
 	}
@@ -82,7 +81,7 @@ func (ix *Index) BeforeDeletion(file string, row Row) *Commit {
 		if t.row >= row {
 			continue
 		}
-		if parents := ix.Commit(t.row).Parents; t.kind == gitrepo.Deleted && len(parents) > 0 {
+		if parents := ix.Commit(t.row).Parents; t.kind == Deleted && len(parents) > 0 {
 			return ix.Commit(parents[0])
 		}
 		break
@@ -155,11 +154,11 @@ func (f *follower) back(file string, before Row) {
 		if t.row >= before {
 			continue
 		}
-		if arrived && t.kind == gitrepo.Deleted {
+		if arrived && t.kind == Deleted {
 			return
 		}
 		isNew := f.add(t.row, file)
-		if t.kind != gitrepo.Renamed {
+		if t.kind != Renamed {
 			continue
 		}
 		arrived = true
@@ -177,7 +176,7 @@ func (f *follower) beside(old string, renamed Row) {
 		if t.row <= renamed {
 			continue
 		}
-		if t.kind != gitrepo.Modified {
+		if t.kind != Modified {
 			return
 		}
 		f.add(t.row, old)

@@ -135,6 +135,9 @@ func (e *CommandError) Reason() string {
 
 func (e *CommandError) Unwrap() error { return e.Err }
 
+// Died reports whether git met something fatal, and said so.
+func (e *CommandError) Died() bool { return e.status() == 128 }
+
 // status returns git's exit status, or -1 if it did not end by itself.
 func (e *CommandError) status() int {
 	if exit, ok := errors.AsType[*exec.ExitError](e.Err); ok {
@@ -171,4 +174,9 @@ func (p *program) ref(ctx context.Context, name string) (ID, error) {
 // returns its output without the last newline. A failure is a [*CommandError].
 func (r *Repo) Git(ctx context.Context, args ...string) (string, error) {
 	return r.program.run(ctx, args...)
+}
+
+// GitFed is Git with input. After a failure it returns what git printed until then.
+func (r *Repo) GitFed(ctx context.Context, input string, args ...string) (string, error) {
+	return r.program.runWith(ctx, func(cmd *exec.Cmd) { cmd.Stdin = strings.NewReader(input) }, args...)
 }

@@ -139,6 +139,11 @@ func (r *Repo) setting(name string) string {
 	return ""
 }
 
+// Partial reports whether the clone was made with a filter, and so may lack objects.
+func (r *Repo) Partial() bool {
+	return r.setting("promisor") == "true" || r.setting("partialclone") != ""
+}
+
 // MainWorkTree returns the root of the checkout that owns the repository. It
 // is WorkTree except in a linked worktree, and "" if the repository is bare.
 func (r *Repo) MainWorkTree() string {

@@ -63,7 +63,7 @@ func (c *Code) linker(index *commits.Index) *link.Linker {
 	if c.linkers[index] == nil {
 		c.linkers[index] = link.New(index, c.beads.Snapshot, names{c})
 		for _, note := range c.notes {
-			c.linkers[index].AddNote(string(note.Commit), note.Text)
+			c.linkers[index].AddNote(note.Commit, note.Text)
 		}
 	}
 	return c.linkers[index]

@@ -34,18 +34,17 @@ func (l *Linker) AddNote(hash, text string) {
 	}
 }
 
-// mentioning returns the commits whose message or notes may cite an id.
-func (l *Linker) mentioning(id string) []commits.Row {
-	return append(l.Commits.Mentioning(id), l.notes.rows[analysis.IDTerm(id)]...)
+// mentioning returns the commits whose message or notes may cite a bead that has also had some other ids.
+func (l *Linker) mentioning(id string, formerIDs []string) (rows []commits.Row) {
+	for _, name := range append([]string{id}, formerIDs...) {
+		rows = slices.Concat(rows, l.Commits.Mentioning(name), l.notes.rows[analysis.IDTerm(name)])
+	}
+	return rows
 }
 
 // CitedFor returns the links by which commits cite a bead that has also had some other ids, oldest first.
 func (l *Linker) CitedFor(id string, formerIDs []string) []Link {
-	var rows []commits.Row
-	for _, name := range append(formerIDs, id) {
-		rows = append(rows, l.mentioning(name)...)
-	}
-	return l.among(rows, id, l.cited)
+	return l.among(l.mentioning(id, formerIDs), id, l.cited)
 }
 
 // cited returns the links that a commit has by its message and its notes. Ids can be

@@ -12,7 +12,7 @@ import (
 // a trailer or its merge cites the bead, or its subject is the bead's title. They are the
 // strong ones of [Linker.OfCommit], and much cheaper to find.
 func (l *Linker) Declared(c *commits.Commit) []Link {
-	isWeak := func(link Link) bool { return link.How != answer.Cited || !link.IsCause() || files(c, link.Bead) }
+	isWeak := func(link Link) bool { return link.How != answer.Cited || !link.IsCause() || saysItFiles(c, link.Bead) }
 	if links := slices.DeleteFunc(l.cited(c), isWeak); len(links) > 0 {
 		return links
 	}
@@ -25,8 +25,8 @@ func (l *Linker) Declared(c *commits.Commit) []Link {
 	return nil
 }
 
-// files reports whether a commit's subject says that it files a bead, as in "Plan the kiln; file k-1".
-func files(c *commits.Commit, id string) bool {
+// saysItFiles reports whether a commit's subject says that it files a bead, as in "Plan the kiln; file k-1".
+func saysItFiles(c *commits.Commit, id string) bool {
 	before, _, found := strings.Cut(strings.ToLower(c.Subject), strings.ToLower(id))
 	before = " " + strings.TrimRight(before, " #`")
 	for _, noun := range []string{" bead", " beads", " issue", " issues", " follow-up", " follow-ups"} {
@@ -40,9 +40,5 @@ func files(c *commits.Commit, id string) bool {
 
 // DeclaredFor returns the Declared links of a bead that has also had some other ids, oldest first.
 func (l *Linker) DeclaredFor(id, title string, formerIDs []string) []Link {
-	rows := l.Commits.Titled(title)
-	for _, name := range append(formerIDs, id) {
-		rows = append(rows, l.mentioning(name)...)
-	}
-	return l.among(rows, id, l.Declared)
+	return l.among(append(l.mentioning(id, formerIDs), l.Commits.Titled(title)...), id, l.Declared)
 }

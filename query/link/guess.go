@@ -5,15 +5,10 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
-	"bd-explore/indexer/analysis"
 	"bd-explore/indexer/commits"
 	"bd-explore/indexer/snapshot"
-	"bd-explore/internal/record"
 )
 
 // A commit is taken for the work on the bead whose title is its subject. Failing that, it is
@@ -35,7 +30,8 @@ const (
 
 // guesser infers links. It remembers what it has read of the snapshot.
 type guesser struct {
-	snap *snapshot.Snapshot
+	snap  *snapshot.Snapshot
+	index *commits.Index
 	// closings is in the order of time. It is nil until the first guess.
 	closings []closing
 	words    map[string]word
@@ -52,14 +48,8 @@ type closing struct {
 	title []string
 }
 
-// word is what the snapshot knows of a term.
-type word struct {
-	docs   *snapshot.Set // nil if there are none
-	weight float64
-}
-
-func newGuesser(snap *snapshot.Snapshot) *guesser {
-	return &guesser{snap: snap, words: map[string]word{}, terms: map[string]string{}, messages: map[commits.Row][]string{}}
+func newGuesser(snap *snapshot.Snapshot, index *commits.Index) *guesser {
+	return &guesser{snap: snap, index: index, words: map[string]word{}, terms: map[string]string{}, messages: map[commits.Row][]string{}}
 }
 
 // isWork reports whether a commit is one to guess at.
@@ -72,36 +62,23 @@ func faded(c *commits.Commit, candidate *closing) float64 {
 	return fading * math.Log10(1+float64(distance)/float64(sameSitting))
 }
 
-// commits returns those for which the guess could be a version, going by its title alone.
-func (g *guesser) commits(doc snapshot.Doc, index *commits.Index) []commits.Row {
-	return append(index.Titled(g.snap.Card(doc).Title), g.commitsLike(doc, index)...)
-}
-
-func (g *guesser) commitsLike(doc snapshot.Doc, index *commits.Index) []commits.Row {
+// commitsLike returns those for which mostLike could be a version, going by its title alone.
+func (g *guesser) commitsLike(doc snapshot.Doc) []commits.Row {
 	closed := g.snap.Closed(doc)
 	if closed.IsZero() {
 		return nil
 	}
 	candidate := &closing{doc: doc, at: closed.Unix()}
-	return slices.DeleteFunc(index.During(closed.Add(-guessWindow), closed.Add(guessWindow)), func(row commits.Row) bool {
-		c := index.Commit(row)
+	return slices.DeleteFunc(g.index.During(closed.Add(-guessWindow), closed.Add(guessWindow)), func(row commits.Row) bool {
+		c := g.index.Commit(row)
 		if !isWork(c) {
 			return true
 		}
 		needed := shareNeeded(0.5-faded(c, candidate), leastLikeness)
 		// To rule most messages out by their letters is much cheaper than to analyse them.
-		return g.shareOfTitle(candidate, mayHave(index.Message(row)), needed) < needed ||
-			g.shareOfTitle(candidate, g.inMessage(row, index), needed) < needed
+		return g.shareOfTitle(candidate, mayHave(g.index.Message(row)), needed) < needed ||
+			g.shareOfTitle(candidate, g.inMessage(row), needed) < needed
 	})
-}
-
-// mayHave returns a test that each of a text's terms passes, and few others.
-func mayHave(text string) func(term string) bool {
-	isForeign := strings.ContainsFunc(text, func(r rune) bool {
-		return r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number)
-	})
-	text = strings.ToLower(text)
-	return func(term string) bool { return isForeign || strings.Contains(text, analysis.Root(term)) }
 }
 
 // shareNeeded is the share of its title that a version needs to get from one
@@ -109,11 +86,11 @@ func mayHave(text string) func(term string) bool {
 func shareNeeded(likeness, goal float64) float64 { return 2*(goal-likeness) - 1e-9 }
 
 // bead returns the id of the bead that a commit seems to be the work on, or "".
-func (g *guesser) bead(c *commits.Commit, index *commits.Index) string {
+func (g *guesser) bead(c *commits.Commit) string {
 	if id := g.titled(c); id != "" || !isWork(c) {
 		return id
 	}
-	return g.mostLike(c, index)
+	return g.mostLike(c)
 }
 
 // titled returns the id of the bead whose title is a commit's subject, or "". A title may
@@ -142,7 +119,7 @@ func (g *guesser) titled(c *commits.Commit) string {
 // isLater reports whether a bead that was created at some time came after a commit.
 func isLater(created time.Time, c *commits.Commit) bool { return created.After(c.Time.Add(clockSlack)) }
 
-func (g *guesser) mostLike(c *commits.Commit, index *commits.Index) string {
+func (g *guesser) mostLike(c *commits.Commit) string {
 	near := g.closedAround(c.AuthorTime)
 	if !c.Time.Equal(c.AuthorTime) {
 		near = slices.Concat(near, g.closedAround(c.Time))
@@ -161,7 +138,7 @@ func (g *guesser) mostLike(c *commits.Commit, index *commits.Index) string {
 		if likeness+0.5 < bestLikeness {
 			continue // not even the whole title would do
 		}
-		likeness += g.shareOfTitle(candidate, g.inMessage(c.Row, index), shareNeeded(likeness, bestLikeness)) / 2
+		likeness += g.shareOfTitle(candidate, g.inMessage(c.Row), shareNeeded(likeness, bestLikeness)) / 2
 		id := g.snap.ID(candidate.doc)
 		if likeness > bestLikeness || likeness == bestLikeness && id < best {
 			best = id
@@ -192,93 +169,4 @@ func (g *guesser) load() {
 		}
 	})
 	slices.SortFunc(g.closings, func(a, b closing) int { return cmp.Compare(a.at, b.at) })
-}
-
-// shareInBead returns the share of terms that a version has, of those that any has.
-func (g *guesser) shareInBead(terms []string, doc snapshot.Doc) float64 {
-	var all, had float64
-	for _, term := range terms {
-		w := g.word(term)
-		if w.docs == nil {
-			continue
-		}
-		all += w.weight
-		if w.docs.Test(uint(doc)) {
-			had += w.weight
-		}
-	}
-	return ratio(had, all)
-}
-
-// shareOfTitle returns the share of a version's title whose terms pass has. It
-// returns 0 as soon as that is sure to be less than needed, since each word is a look-up.
-func (g *guesser) shareOfTitle(c *closing, has func(term string) bool, needed float64) float64 {
-	if c.title == nil {
-		c.title = g.termsOf(g.snap.Card(c.doc).Title)
-	}
-	var all, had float64
-	for _, term := range c.title {
-		if has(term) {
-			had += g.word(term).weight
-		}
-	}
-	for _, term := range c.title {
-		if had == 0 || had < needed*all {
-			return 0
-		}
-		all += g.word(term).weight
-	}
-	return ratio(had, all)
-}
-
-func ratio(part, whole float64) float64 {
-	if whole == 0 {
-		return 0
-	}
-	return part / whole
-}
-
-func (g *guesser) word(term string) word {
-	w, known := g.words[term]
-	if known {
-		return w
-	}
-	postings := g.snap.Postings(term, record.ProseFields)
-	w.weight = math.Log(1 + float64(g.snap.Size())/float64(1+len(postings)))
-	if len(postings) > 0 {
-		w.docs = g.snap.NewSet()
-	}
-	for _, p := range postings {
-		w.docs.Set(uint(p.Doc))
-	}
-	g.words[term] = w
-	return w
-}
-
-// inMessage returns a test of whether a commit's message has a term.
-func (g *guesser) inMessage(row commits.Row, index *commits.Index) func(term string) bool {
-	if g.messages[row] == nil {
-		g.messages[row] = g.termsOf(index.Message(row))
-	}
-	terms := g.messages[row]
-	return func(term string) bool {
-		_, found := slices.BinarySearch(terms, term)
-		return found
-	}
-}
-
-// termsOf returns the terms of a text's words, in order and each once.
-func (g *guesser) termsOf(text string) (terms []string) {
-	analysis.Scan(text, func(t analysis.Token) {
-		if !t.IsWord() && t.Kind != analysis.Part {
-			return
-		}
-		token := text[t.Start:t.End]
-		if g.terms[token] == "" {
-			g.terms[token] = analysis.Term(token, t.Kind)
-		}
-		terms = append(terms, g.terms[token])
-	})
-	slices.Sort(terms)
-	return slices.Compact(terms)
 }

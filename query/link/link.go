@@ -101,7 +101,7 @@ func New(index *commits.Index, snap *snapshot.Snapshot, names Names) *Linker {
 	return &Linker{
 		Commits: index, snap: snap, names: names,
 		notes: notes{texts: map[commits.Row][]string{}, rows: map[string][]commits.Row{}},
-		ids:   map[string][]Name{}, files: map[string]string{}, links: map[commits.Row][]Link{}, guess: newGuesser(snap),
+		ids:   map[string][]Name{}, files: map[string]string{}, links: map[commits.Row][]Link{}, guess: newGuesser(snap, index),
 	}
 }
 
@@ -130,7 +130,7 @@ func (l *Linker) OfCommit(c *commits.Commit) []Link {
 		links = add(links, Link{Bead: l.idOf(doc), Commit: c, How: answer.Named, Later: later})
 	}
 	if Causes(links) == 0 {
-		if id := l.guess.bead(c, l.Commits); id != "" {
+		if id := l.guess.bead(c); id != "" {
 			links = add(links, Link{Bead: l.names.Current(id), Commit: c, How: answer.Inferred})
 		}
 	}
@@ -170,15 +170,12 @@ func (l *Linker) ofMerge(c *commits.Commit) (links []Link) {
 
 // OfBead returns the links of a bead that has also had some other ids, oldest first.
 func (l *Linker) OfBead(id string, formerIDs []string) (links []Link) {
-	var rows []commits.Row
-	var versions []snapshot.Doc
+	rows := l.mentioning(id, formerIDs)
 	for _, name := range append([]string{id}, formerIDs...) {
-		rows = append(rows, l.mentioning(name)...)
-		versions = append(versions, l.snap.Versions(name)...)
-	}
-	for _, doc := range versions {
-		rows = append(rows, l.namedBy(l.snap.Bead(doc))...)
-		rows = append(rows, l.guess.commits(doc, l.Commits)...)
+		for _, doc := range l.snap.Versions(name) {
+			b := l.snap.Bead(doc)
+			rows = slices.Concat(rows, l.namedBy(b), l.Commits.Titled(b.Title), l.guess.commitsLike(doc))
+		}
 	}
 	return l.among(rows, id, l.OfCommit)
 }
