@@ -12,8 +12,8 @@ import (
 )
 
 // Blob opens a file's content and returns its size. The caller closes it.
-func (r *Repo) Blob(ctx context.Context, id ID) (io.ReadCloser, int64, error) {
-	o, err := r.openKind(ctx, id, plumbing.BlobObject)
+func (db *Objects) Blob(ctx context.Context, id ID) (io.ReadCloser, int64, error) {
+	o, err := db.openKind(ctx, id, plumbing.BlobObject)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -21,8 +21,8 @@ func (r *Repo) Blob(ctx context.Context, id ID) (io.ReadCloser, int64, error) {
 }
 
 // ReadBlob returns a file's whole content.
-func (r *Repo) ReadBlob(ctx context.Context, id ID) ([]byte, error) {
-	return r.read(ctx, id, plumbing.BlobObject)
+func (db *Objects) ReadBlob(ctx context.Context, id ID) ([]byte, error) {
+	return db.read(ctx, id, plumbing.BlobObject)
 }
 
 // A BlobVisitor is given a blob's content, which is valid until it returns. It
@@ -31,13 +31,13 @@ type BlobVisitor func(id ID, size int64, content io.Reader) error
 
 // PresentBlobs visits the given blobs in order and stops at the first error. It goes
 // on past the blobs that this clone lacks, and returns those.
-func (r *Repo) PresentBlobs(ctx context.Context, ids []ID, visit BlobVisitor) (missing []ID, err error) {
+func (db *Objects) PresentBlobs(ctx context.Context, ids []ID, visit BlobVisitor) (missing []ID, err error) {
 	skip := func(id ID) error {
 		missing = append(missing, id)
 		return nil
 	}
 	present := func(id ID, o *object) error { return visit(id, o.size, o) }
-	err = r.each(ctx, ids, visitor{plumbing.BlobObject, present, skip})
+	err = db.each(ctx, ids, visitor{plumbing.BlobObject, present, skip})
 	return missing, err
 }
 
@@ -53,18 +53,18 @@ func BlobHasher(r *Repo, size int64) hash.Hash {
 }
 
 // FileAt returns the content that a file has in a commit, and whether it is there.
-func (r *Repo) FileAt(ctx context.Context, commit ID, path string) (content []byte, found bool, err error) {
-	entry, err := r.EntryAt(ctx, commit, path)
+func (db *Objects) FileAt(ctx context.Context, commit ID, path string) (content []byte, found bool, err error) {
+	entry, err := db.EntryAt(ctx, commit, path)
 	if !entry.IsFile() {
 		return nil, false, err
 	}
-	content, err = r.ReadBlob(ctx, entry.ID)
+	content, err = db.ReadBlob(ctx, entry.ID)
 	return content, true, err
 }
 
 // TextAt is FileAt for a file that can be done without. It is "" if there is none, or if the clone lacks it.
-func (r *Repo) TextAt(ctx context.Context, commit ID, path string) (string, error) {
-	content, _, err := r.FileAt(ctx, commit, path)
+func (db *Objects) TextAt(ctx context.Context, commit ID, path string) (string, error) {
+	content, _, err := db.FileAt(ctx, commit, path)
 	if isMissing(err) {
 		return "", nil
 	}

@@ -20,7 +20,7 @@ type Branch struct {
 // Branches returns the local branches, by name. Like git, it passes over a damaged one.
 func (r *Repo) Branches(ctx context.Context) ([]Branch, error) {
 	const prefix = "refs/heads/"
-	tips, err := r.refsUnder(ctx, prefix)
+	tips, err := refsUnder(ctx, r.native, r.program, prefix)
 	var branches []Branch
 	for _, ref := range slices.Sorted(maps.Keys(tips)) {
 		if tips[ref] != "" {
@@ -31,12 +31,12 @@ func (r *Repo) Branches(ctx context.Context) ([]Branch, error) {
 }
 
 // refsUnder returns the refs in a directory, which ends in a slash, by their full names.
-func (r *Repo) refsUnder(ctx context.Context, dir string) (map[string]ID, error) {
-	refs, err := r.native.refsUnder(dir)
+func refsUnder(ctx context.Context, n *native, p *program, dir string) (map[string]ID, error) {
+	refs, err := n.refsUnder(dir)
 	if err == nil {
 		return refs, nil
 	}
-	out, err := r.program.run(ctx, "for-each-ref", "--format=%(objectname) %(refname)", dir)
+	out, err := p.run(ctx, "for-each-ref", "--format=%(objectname) %(refname)", dir)
 	refs = map[string]ID{}
 	for line := range strings.Lines(out) {
 		id, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")

@@ -40,12 +40,12 @@ func (c Commit) Subject() string {
 }
 
 // Commit reads one commit.
-func (r *Repo) Commit(ctx context.Context, id ID) (Commit, error) {
-	data, err := r.read(ctx, id, plumbing.CommitObject)
+func (db *Objects) Commit(ctx context.Context, id ID) (Commit, error) {
+	data, err := db.read(ctx, id, plumbing.CommitObject)
 	if err != nil {
 		return Commit{}, err
 	}
-	return parseCommit(id, string(data), r.currentLineage())
+	return parseCommit(id, string(data), db.currentLineage())
 }
 
 func parseCommit(id ID, text string, l *lineage) (Commit, error) {

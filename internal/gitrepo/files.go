@@ -8,8 +8,8 @@ import (
 // Files returns the sorted paths that a commit added, changed or removed against
 // its first parent. Unlike Changes it needs no git program. If a shallow or partial
 // clone cannot compare the two, the error is a [*MissingError].
-func (r *Repo) Files(ctx context.Context, id ID) ([]string, error) {
-	c, err := r.Commit(ctx, id)
+func (db *Objects) Files(ctx context.Context, id ID) ([]string, error) {
+	c, err := db.Commit(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -18,24 +18,24 @@ func (r *Repo) Files(ctx context.Context, id ID) ([]string, error) {
 	}
 	var parent Commit
 	if len(c.Parents) > 0 {
-		if parent, err = r.Commit(ctx, c.Parents[0]); err != nil {
+		if parent, err = db.Commit(ctx, c.Parents[0]); err != nil {
 			return nil, err
 		}
 	}
-	paths, err := r.diffTrees(ctx, nil, "", [2]ID{parent.Tree, c.Tree})
+	paths, err := db.diffTrees(ctx, nil, "", [2]ID{parent.Tree, c.Tree})
 	slices.Sort(paths)
 	return paths, err
 }
 
 // diffTrees appends the paths that differ between two trees; "" is an empty tree.
-func (r *Repo) diffTrees(ctx context.Context, paths []string, prefix string, trees [2]ID) ([]string, error) {
+func (db *Objects) diffTrees(ctx context.Context, paths []string, prefix string, trees [2]ID) ([]string, error) {
 	// A file and a directory of the same name are different things, so a directory's key ends in a slash.
 	pairs := map[string][2]Entry{}
 	for side, tree := range trees {
 		if tree == "" {
 			continue
 		}
-		dir, err := r.Dir(ctx, tree)
+		dir, err := db.Dir(ctx, tree)
 		if err != nil {
 			return nil, err
 		}
@@ -54,7 +54,7 @@ func (r *Repo) diffTrees(ctx context.Context, paths []string, prefix string, tre
 		case pair[0] == pair[1]:
 		case pair[0].IsDir() || pair[1].IsDir():
 			var err error
-			if paths, err = r.diffTrees(ctx, paths, prefix+key, [2]ID{pair[0].ID, pair[1].ID}); err != nil {
+			if paths, err = db.diffTrees(ctx, paths, prefix+key, [2]ID{pair[0].ID, pair[1].ID}); err != nil {
 				return nil, err
 			}
 		default:

@@ -26,17 +26,17 @@ type lineage struct {
 }
 
 // currentLineage returns the lineage as it was first seen after the last Head.
-func (r *Repo) currentLineage() *lineage {
-	if l := r.lineage.Load(); l != nil {
+func (db *Objects) currentLineage() *lineage {
+	if l := db.lineage.Load(); l != nil {
 		return l
 	}
-	return r.readLineage()
+	return db.readLineage()
 }
 
-func (r *Repo) readLineage() *lineage {
-	grafts, _ := disk.ReadFile(filepath.Join(r.CommonDir, "info", "grafts"))
-	shallow, _ := disk.ReadFile(filepath.Join(r.CommonDir, "shallow"))
-	replacements, err := r.refsUnder(context.Background(), "refs/replace/")
+func (db *Objects) readLineage() *lineage {
+	grafts, _ := disk.ReadFile(filepath.Join(db.native.commonDir, "info", "grafts"))
+	shallow, _ := disk.ReadFile(filepath.Join(db.native.commonDir, "shallow"))
+	replacements, err := refsUnder(context.Background(), db.native, db.program, "refs/replace/")
 	l := &lineage{replaced: len(replacements) > 0 || err != nil}
 	if len(grafts)+len(shallow)+len(replacements) > 0 {
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%v", grafts, shallow, replacements))
@@ -53,8 +53,8 @@ func (r *Repo) readLineage() *lineage {
 		l.parents[id] = nil
 		l.edge[id] = true
 	}
-	r.program.setLineage(l.fingerprint)
-	r.lineage.Store(l)
+	db.program.setLineage(l.fingerprint)
+	db.lineage.Store(l)
 	return l
 }
 
@@ -67,12 +67,12 @@ func parseIDs(text string) []ID {
 }
 
 // Shallow reports whether the clone lacks the older part of its history.
-func (r *Repo) Shallow() bool { return exists(r.CommonDir, "shallow") }
+func (db *Objects) Shallow() bool { return exists(db.native.commonDir, "shallow") }
 
 // Ancestry returns a fingerprint that changes whenever the same commit may
 // have other ancestors or, through a replace ref, another tree. It is "" in an
 // ordinary repository, and always read afresh.
-func (r *Repo) Ancestry() string { return r.readLineage().fingerprint }
+func (db *Objects) Ancestry() string { return db.readLineage().fingerprint }
 
 // GitGrafted is Git with each of some commits given another for its only parent. That takes the place of the repository's
 // own grafts. It is to be used only for speed, since git is run without if they cannot be written down.

@@ -9,8 +9,8 @@ import (
 // Log returns the commits reachable from tip and from none of exclude, in which
 // commits that no longer exist are ignored. Parents come before their children.
 // Without git it has to read all of the excluded history.
-func (r *Repo) Log(ctx context.Context, tip ID, exclude []ID) ([]Commit, error) {
-	if _, err := r.Commit(ctx, tip); err != nil { // git would ignore a missing tip too
+func (db *Objects) Log(ctx context.Context, tip ID, exclude []ID) ([]Commit, error) {
+	if _, err := db.Commit(ctx, tip); err != nil { // git would ignore a missing tip too
 		return nil, err
 	}
 	args := []string{"rev-list", "--topo-order", "--reverse", "--ignore-missing", string(tip), "--not"}
@@ -20,13 +20,13 @@ func (r *Repo) Log(ctx context.Context, tip ID, exclude []ID) ([]Commit, error) 
 		}
 		args = append(args, string(id))
 	}
-	listed, err := r.Git(ctx, append(args, "--")...)
+	listed, err := db.program.run(ctx, append(args, "--")...)
 	if err != nil {
-		return r.walk(ctx, tip, exclude)
+		return db.walk(ctx, tip, exclude)
 	}
 	var commits []Commit
-	err = r.readEach(ctx, parseIDs(listed), plumbing.CommitObject, func(id ID, data []byte) error {
-		c, err := parseCommit(id, string(data), r.currentLineage())
+	err = db.readEach(ctx, parseIDs(listed), plumbing.CommitObject, func(id ID, data []byte) error {
+		c, err := parseCommit(id, string(data), db.currentLineage())
 		if err == nil {
 			commits = append(commits, c)
 		}
@@ -36,7 +36,7 @@ func (r *Repo) Log(ctx context.Context, tip ID, exclude []ID) ([]Commit, error) 
 }
 
 // walk is Log without git.
-func (r *Repo) walk(ctx context.Context, tip ID, exclude []ID) (commits []Commit, err error) {
+func (db *Objects) walk(ctx context.Context, tip ID, exclude []ID) (commits []Commit, err error) {
 	seen := map[ID]bool{}
 	var visit func(ids []ID, isWanted bool) error
 	visit = func(ids []ID, isWanted bool) error {
@@ -44,7 +44,7 @@ func (r *Repo) walk(ctx context.Context, tip ID, exclude []ID) (commits []Commit
 			if seen[id] {
 				continue
 			}
-			c, err := r.Commit(ctx, id)
+			c, err := db.Commit(ctx, id)
 			if isMissing(err) && !isWanted {
 				continue
 			}

@@ -11,9 +11,17 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"sync/atomic"
 
 	"github.com/go-git/go-git/v5/plumbing"
 )
+
+// Objects reads the commits, trees and blobs of a repository.
+type Objects struct {
+	native  *native
+	program *program
+	lineage atomic.Pointer[lineage] // nil until needed, and again after Head
+}
 
 // ID is the name of an object: its full hash in lower-case hexadecimal.
 type ID string
@@ -77,11 +85,11 @@ type closed struct{}
 func (closed) Read([]byte) (int, error) { return 0, fs.ErrClosed }
 func (closed) Close() error             { return nil }
 
-func (r *Repo) open(ctx context.Context, id ID) (*object, error) {
+func (db *Objects) open(ctx context.Context, id ID) (*object, error) {
 	if err := cmp.Or(id.check(), ctx.Err()); err != nil {
 		return nil, err
 	}
-	o, err := r.openInBackend(ctx, id)
+	o, err := db.openInBackend(ctx, id)
 	switch {
 	case errors.Is(err, errNoObject):
 		return nil, &MissingError{ID: id}
@@ -92,31 +100,31 @@ func (r *Repo) open(ctx context.Context, id ID) (*object, error) {
 }
 
 // openInBackend reads a loose object in process, and leaves any other to git if that works.
-func (r *Repo) openInBackend(ctx context.Context, id ID) (*object, error) {
-	if len(id) != 2*sha1.Size || r.currentLineage().replaced {
-		return r.program.open(ctx, id)
+func (db *Objects) openInBackend(ctx context.Context, id ID) (*object, error) {
+	if len(id) != 2*sha1.Size || db.currentLineage().replaced {
+		return db.program.open(ctx, id)
 	}
-	if o, err := openLoose(r.native.objects(), id); err == nil {
+	if o, err := openLoose(db.native.objects(), id); err == nil {
 		return o, nil
 	}
-	if !r.program.unfit.Load() {
+	if !db.program.unfit.Load() {
 		// The trial takes a process, so it is made only after a failure.
-		o, err := r.program.open(ctx, id)
-		if err == nil || errors.Is(err, errNoObject) || r.program.works() {
+		o, err := db.program.open(ctx, id)
+		if err == nil || errors.Is(err, errNoObject) || db.program.works() {
 			return o, err
 		}
 	}
-	o, err := r.native.openAnywhere(id)
+	o, err := db.native.openAnywhere(id)
 	if errors.Is(err, errDeclined) {
-		return r.program.open(ctx, id) // which says what is wrong with git
+		return db.program.open(ctx, id) // which says what is wrong with git
 	}
 	return o, err
 }
 
-func (r *Repo) openKind(ctx context.Context, id ID, kind plumbing.ObjectType) (*object, error) {
-	o, err := r.open(ctx, id)
+func (db *Objects) openKind(ctx context.Context, id ID, kind plumbing.ObjectType) (*object, error) {
+	o, err := db.open(ctx, id)
 	if missing, ok := errors.AsType[*MissingError](err); ok {
-		missing.Shallow = kind == plumbing.CommitObject && r.Shallow()
+		missing.Shallow = kind == plumbing.CommitObject && db.Shallow()
 	}
 	if err != nil {
 		return nil, err
@@ -135,8 +143,8 @@ func (o *object) expect(id ID, kind plumbing.ObjectType) error {
 }
 
 // read returns the whole content of an object of the given kind.
-func (r *Repo) read(ctx context.Context, id ID, kind plumbing.ObjectType) ([]byte, error) {
-	o, err := r.openKind(ctx, id, kind)
+func (db *Objects) read(ctx context.Context, id ID, kind plumbing.ObjectType) ([]byte, error) {
+	o, err := db.openKind(ctx, id, kind)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +162,7 @@ func (o *object) readAll(id ID) ([]byte, error) {
 }
 
 // readEach is read for many objects, which it visits in order.
-func (r *Repo) readEach(ctx context.Context, ids []ID, kind plumbing.ObjectType, visit func(ID, []byte) error) error {
+func (db *Objects) readEach(ctx context.Context, ids []ID, kind plumbing.ObjectType, visit func(ID, []byte) error) error {
 	present := func(id ID, o *object) error {
 		data, err := o.readAll(id)
 		// Closing it now frees its process for whatever visit reads.
@@ -163,7 +171,7 @@ func (r *Repo) readEach(ctx context.Context, ids []ID, kind plumbing.ObjectType,
 		}
 		return visit(id, data)
 	}
-	return r.each(ctx, ids, visitor{kind, present, func(id ID) error { return &MissingError{ID: id} }})
+	return db.each(ctx, ids, visitor{kind, present, func(id ID) error { return &MissingError{ID: id} }})
 }
 
 // A visitor is given the objects of a list, all of one kind.
@@ -190,7 +198,7 @@ func (v visitor) visit(id ID, o *object, err error) error {
 
 // each visits objects in order. A long list is streamed through one git
 // process; whatever that leaves undone is read one by one.
-func (r *Repo) each(ctx context.Context, ids []ID, v visitor) error {
+func (db *Objects) each(ctx context.Context, ids []ID, v visitor) error {
 	const worthAProcess = 64
 	for _, id := range ids {
 		if err := id.check(); err != nil {
@@ -198,14 +206,14 @@ func (r *Repo) each(ctx context.Context, ids []ID, v visitor) error {
 		}
 	}
 	if len(ids) >= worthAProcess {
-		done, err := r.program.stream(ctx, ids, v)
+		done, err := db.program.stream(ctx, ids, v)
 		if err != nil {
 			return err
 		}
 		ids = ids[done:]
 	}
 	for _, id := range ids {
-		o, err := r.open(ctx, id)
+		o, err := db.open(ctx, id)
 		if err := v.visit(id, o, err); err != nil {
 			return err
 		}

@@ -21,7 +21,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"bd-explore/internal/disk"
 	"bd-explore/internal/environ"
@@ -38,16 +37,14 @@ var (
 	ErrNoGit = errors.New("this needs the git program; install it or add it to PATH")
 )
 
-// Repo is an open repository. It is safe for concurrent use.
+// Repo is an open repository: its directories and refs, and the way to its objects. It is safe for concurrent use.
 type Repo struct {
+	Objects
 	WorkTree  string // root of the checkout, with symlinks resolved; "" if bare
 	GitDir    string // holds this checkout's HEAD
 	CommonDir string // holds the objects and refs that all checkouts share
 
-	native   *native
-	program  *program
 	isSHA256 func() bool
-	lineage  atomic.Pointer[lineage] // nil until needed, and again after Head
 }
 
 // Find opens the repository that holds dir, an absolute path. It starts no process.

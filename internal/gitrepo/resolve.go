@@ -163,9 +163,9 @@ func CutSteps(rev string) (name string, steps []int, ok bool) {
 }
 
 // peel follows annotated tags to a commit. It returns "" if id leads to none.
-func (r *Repo) peel(ctx context.Context, id ID) (ID, error) {
+func (db *Objects) peel(ctx context.Context, id ID) (ID, error) {
 	for id.valid() {
-		o, err := r.open(ctx, id)
+		o, err := db.open(ctx, id)
 		if isMissing(err) {
 			break // any 40 digits parse as a revision
 		}

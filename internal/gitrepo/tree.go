@@ -79,27 +79,27 @@ func (d Dir) Entry(name string) (Entry, bool) {
 }
 
 // Dir reads the directory that a tree object holds.
-func (r *Repo) Dir(ctx context.Context, tree ID) (Dir, error) {
-	data, err := r.read(ctx, tree, plumbing.TreeObject)
+func (db *Objects) Dir(ctx context.Context, tree ID) (Dir, error) {
+	data, err := db.read(ctx, tree, plumbing.TreeObject)
 	return Dir{data, len(tree) / 2}, err
 }
 
 // Dirs is Dir for many trees, which it visits in order.
-func (r *Repo) Dirs(ctx context.Context, trees []ID, visit func(tree ID, dir Dir) error) error {
-	return r.readEach(ctx, trees, plumbing.TreeObject, func(id ID, data []byte) error { return visit(id, Dir{data, len(id) / 2}) })
+func (db *Objects) Dirs(ctx context.Context, trees []ID, visit func(tree ID, dir Dir) error) error {
+	return db.readEach(ctx, trees, plumbing.TreeObject, func(id ID, data []byte) error { return visit(id, Dir{data, len(id) / 2}) })
 }
 
 // EntryAt returns what a commit has at a slash-separated path, or the zero Entry. It follows no symlink.
-func (r *Repo) EntryAt(ctx context.Context, commit ID, name string) (Entry, error) {
-	c, err := r.Commit(ctx, commit)
+func (db *Objects) EntryAt(ctx context.Context, commit ID, name string) (Entry, error) {
+	c, err := db.Commit(ctx, commit)
 	if err != nil {
 		return Entry{}, err
 	}
-	return r.lookup(ctx, c.Tree, name)
+	return db.lookup(ctx, c.Tree, name)
 }
 
 // lookup is EntryAt for a tree.
-func (r *Repo) lookup(ctx context.Context, root ID, name string) (Entry, error) {
+func (db *Objects) lookup(ctx context.Context, root ID, name string) (Entry, error) {
 	entry := Entry{Mode: filemode.Dir, ID: root}
 	for part := range strings.SplitSeq(name, "/") {
 		if part == "." {
@@ -108,7 +108,7 @@ func (r *Repo) lookup(ctx context.Context, root ID, name string) (Entry, error) 
 		if !entry.IsDir() {
 			return Entry{}, nil
 		}
-		dir, err := r.Dir(ctx, entry.ID)
+		dir, err := db.Dir(ctx, entry.ID)
 		if err != nil {
 			return Entry{}, err
 		}
@@ -119,7 +119,7 @@ func (r *Repo) lookup(ctx context.Context, root ID, name string) (Entry, error) 
 
 // Follow returns the entry at a path below a tree, with symlinks followed inside it. It also
 // returns the path it arrived at. A link that leaves the tree, or loops, leads to no entry.
-func (r *Repo) Follow(ctx context.Context, root ID, name string) (Entry, string, error) {
+func (db *Objects) Follow(ctx context.Context, root ID, name string) (Entry, string, error) {
 	const mostLinks, longestLink = 40, 4096
 	var entry Entry
 	at := "."
@@ -128,7 +128,7 @@ func (r *Repo) Follow(ctx context.Context, root ID, name string) (Entry, string,
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
 		next := path.Join(at, part)
-		found, err := r.lookup(ctx, root, next)
+		found, err := db.lookup(ctx, root, next)
 		if found.ID == "" {
 			return Entry{}, "", err
 		}
@@ -137,7 +137,7 @@ func (r *Repo) Follow(ctx context.Context, root ID, name string) (Entry, string,
 			at = next
 			continue
 		}
-		blob, _, err := r.Blob(ctx, entry.ID)
+		blob, _, err := db.Blob(ctx, entry.ID)
 		if err != nil {
 			return Entry{}, "", err
 		}
