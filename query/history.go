@@ -163,7 +163,7 @@ func citations(st *corpus.Store, h *indexer.History, id string, created time.Tim
 		st.Warn(err.Error())
 	}
 	for _, note := range notes {
-		linker.AddNote(string(note.Commit), note.Text)
+		linker.AddNote(note.Commit, note.Text)
 	}
 	links := slices.DeleteFunc(linker.CitedFor(id, h.Names.Former(id)), func(l link.Link) bool { return !code.Covers(l.Commit) })
 	slices.SortStableFunc(links, func(a, b link.Link) int { return a.Commit.Time.Compare(b.Commit.Time) })

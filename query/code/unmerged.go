@@ -87,15 +87,16 @@ func (b Branches) workApart(done *bead.Bead) (work []*commits.Commit) {
 func (b Branches) wasMerged(id string, work []*commits.Commit) (bool, error) {
 	head := b.head.Commits
 	mayRepeat := func(c *commits.Commit) bool { return !c.OnlyBeads() && !c.Time.Before(work[0].AuthorTime) }
-	signs := link.Citing(head, append(b.beads.Graph.Descendants(id), id))
-	for _, row := range head.Titled(work[0].Subject) {
-		signs = append(signs, head.Commit(row))
+	isSign := func(l link.Link) bool { return mayRepeat(l.Commit) }
+	isCited := func(id string) bool { return slices.ContainsFunc(b.head.CitedFor(id, nil), isSign) }
+	if slices.ContainsFunc(append(b.beads.Graph.Descendants(id), id), isCited) {
+		return true, nil
 	}
-	if slices.ContainsFunc(signs, mayRepeat) {
+	if slices.ContainsFunc(head.Titled(work[0].Subject), func(row commits.Row) bool { return mayRepeat(head.Commit(row)) }) {
 		return true, nil
 	}
 	if arrived, err := b.hasArrived(work); arrived || err != nil {
 		return arrived, err
 	}
-	return slices.ContainsFunc(b.workOn(id), func(l link.Link) bool { return mayRepeat(l.Commit) }), nil
+	return slices.ContainsFunc(b.workOn(id), isSign), nil
 }

@@ -53,10 +53,10 @@ func (c *Code) SaidFixed() map[string]answer.Link {
 	snap := c.beads.Latest().Snapshot
 	for _, doc := range snap.Unclosed() {
 		id := snap.ID(doc)
-		commit := link.Fixing(c.head.Commits, append(c.beads.FormerIDs(id), id))
-		stands := commit != nil && c.covers(commit.AuthorTime) && c.head.Commits.RevertedBy(commit.Row) == nil
+		l, found := c.head.Fixing(id, c.beads.FormerIDs(id))
+		commit := l.Commit
+		stands := found && c.covers(commit.AuthorTime) && c.head.Commits.RevertedBy(commit.Row) == nil
 		if stands && snap.Card(doc).Live() && !c.isTakenBack(commit) {
-			l := link.Link{Commit: commit, How: answer.Cited, Fixes: true}
 			fixed[id] = answerLink(l, codeFiles(c.head.Commits, commit))
 		}
 	}

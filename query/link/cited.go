@@ -47,6 +47,20 @@ func (l *Linker) CitedFor(id string, formerIDs []string) []Link {
 	return l.among(l.mentioning(id, formerIDs), id, l.cited)
 }
 
+// Fixing returns the last of CitedFor whose commit says it fixes or closes the bead.
+// It reports false if there is none, or if a revert has cited the bead since.
+func (l *Linker) Fixing(id string, formerIDs []string) (Link, bool) {
+	for _, link := range slices.Backward(l.CitedFor(id, formerIDs)) {
+		if link.Commit.IsRevert() {
+			break
+		}
+		if link.Fixes {
+			return link, true
+		}
+	}
+	return Link{}, false
+}
+
 // cited returns the links that a commit has by its message and its notes. Ids can be
 // used again, so a message does not cite a bead that came after it. A note may.
 func (l *Linker) cited(c *commits.Commit) (links []Link) {

@@ -11,7 +11,6 @@ import (
 	"bd-explore/indexer/commits"
 	"bd-explore/indexer/snapshot"
 	"bd-explore/query/answer"
-	"bd-explore/query/mention"
 )
 
 // Link ties a bead to a commit.
@@ -196,38 +195,4 @@ func (l *Linker) among(rows []commits.Row, id string, linksOf func(*commits.Comm
 		}
 	}
 	return links
-}
-
-// Citing returns the commits whose own message has the whole of one of ids, oldest first.
-func Citing(index *commits.Index, ids []string) (citing []*commits.Commit) {
-	var rows []commits.Row
-	for _, id := range ids {
-		for _, row := range index.Mentioning(id) {
-			if mention.Cites(index.Message(row), id) {
-				rows = append(rows, row)
-			}
-		}
-	}
-	slices.Sort(rows)
-	for _, row := range slices.Compact(rows) {
-		citing = append(citing, index.Commit(row))
-	}
-	return citing
-}
-
-// Fixing returns the last commit that says it fixes or closes a bead with one of
-// ids. It returns nil if there is none, or if a revert has cited the bead since.
-func Fixing(index *commits.Index, ids []string) *commits.Commit {
-	saysFixed := func(m commits.Mention) bool {
-		return m.Role == commits.Fixed && slices.ContainsFunc(ids, func(id string) bool { return endsIn(id, m.Word) })
-	}
-	for _, c := range slices.Backward(Citing(index, ids)) {
-		if c.IsRevert() {
-			return nil
-		}
-		if slices.ContainsFunc(c.Mentions, saysFixed) {
-			return c
-		}
-	}
-	return nil
 }

@@ -249,13 +249,26 @@ func TestAFixStandsUntilItIsReverted(t *testing.T) {
 	} {
 		g.Commit(step.message)
 		got := ""
-		if c := Fixing(indexOf(t, g), []string{"k-1", "old-1"}); c != nil {
-			got = c.Subject
-		}
+		withLinker(t, g, line("k-1", "Kiln", ""), func(l *Linker) {
+			if fix, found := l.Fixing("k-1", []string{"old-1"}); found {
+				got = fix.Commit.Subject
+			}
+		})
 		if got != step.want {
 			t.Errorf("after %q: got %q, want %q", step.message, got, step.want)
 		}
 	}
+}
+
+func TestNoCommitFixesABeadThatCameAfterIt(t *testing.T) {
+	t.Parallel()
+	g := gittest.New(t).At(workday)
+	g.Commit("Fixes k-1")
+	withLinker(t, g, line("k-1", "Kiln", "", `"created_at":"2026-04-01T00:00:00Z"`), func(l *Linker) {
+		if fix, found := l.Fixing("k-1", nil); found {
+			t.Errorf("got %q", fix.Commit.Subject)
+		}
+	})
 }
 
 func TestSurerAndNarrowerLinksAreWorthMore(t *testing.T) {
