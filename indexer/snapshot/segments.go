@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"slices"
 	"sort"
@@ -27,6 +28,19 @@ func (l segmentList) count() Doc {
 		return 0
 	}
 	return l[len(l)-1].end()
+}
+
+// search returns the number of the line with a hash.
+func (l segmentList) search(hash uint64) (doc Doc, found bool) {
+	needle := binary.LittleEndian.AppendUint64(nil, hash)
+	for _, seg := range l {
+		for offset := range occurrences(seg.checked().sections[colHash], needle) {
+			if offset%len(needle) == 0 {
+				return seg.base + Doc(offset/len(needle)), true
+			}
+		}
+	}
+	return None, false
 }
 
 // byHash returns the number of each line, by its hash.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"maps"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -13,8 +14,9 @@ import (
 // Writer adds snapshots to an index.
 type Writer struct {
 	ix *Index
-	// known has the number of each line, by its hash. It is nil until it is needed.
-	known map[uint64]Doc
+	// known has the number of each new line, by its hash, and after maxSearches that of every line.
+	known    map[uint64]Doc
+	searches int
 	// guess is the number that the next line probably has, and rows finds its version.
 	guess Doc
 	rows  cursor
@@ -65,7 +67,7 @@ func (ix *Index) Write(mode Mode, f func(*Writer) error) error {
 			defer func() { ix.locked = false }()
 		}
 	}
-	w := &Writer{ix: ix}
+	w := &Writer{ix: ix, known: map[uint64]Doc{}}
 	defer w.reset()
 	err := f(w)
 	w.Flush() // what f read before it failed is numbered already, and is worth keeping
@@ -78,7 +80,8 @@ func (w *Writer) reset() {
 		w.pipeline.close()
 	}
 	w.pipeline = nil
-	w.known = nil
+	w.known = map[uint64]Doc{}
+	w.searches = 0
 	w.rows = cursor{}
 }
 
@@ -99,8 +102,11 @@ func (w *Writer) Add(line []byte) Doc {
 	return doc
 }
 
+// maxSearches is about how many searches of the segments take as long as a map of all their lines.
+const maxSearches = 64
+
 // find returns the number of the line with a hash. Most lines follow the same one
-// as when they were new, and in a large index that guess is far quicker than the map.
+// as when they were new, so a small change needs no map of a large index.
 func (w *Writer) find(hash uint64) (doc Doc, found bool) {
 	if w.guess < w.ix.segments.count() {
 		w.rows.segments = w.ix.segments
@@ -108,11 +114,16 @@ func (w *Writer) find(hash uint64) (doc Doc, found bool) {
 			return w.guess, true
 		}
 	}
-	if w.known == nil {
-		w.known = w.ix.segments.byHash()
+	w.searches++
+	if w.searches == maxSearches {
+		all := w.ix.segments.byHash()
+		maps.Copy(all, w.known)
+		w.known = all
 	}
-	doc, found = w.known[hash]
-	return doc, found
+	if doc, found = w.known[hash]; found || w.searches >= maxSearches {
+		return doc, found
+	}
+	return w.ix.segments.search(hash)
 }
 
 // saver returns what saves new segments, or nil if they are to stay in memory.

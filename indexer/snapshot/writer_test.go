@@ -150,6 +150,24 @@ func TestAnUnannouncedRunIsBuiltInGrowingBatches(t *testing.T) {
 	}
 }
 
+func TestALineIsNewOnlyOnceInWhateverOrderItComes(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	old := series("w", 3*maxSearches)
+	ask(t, open(t, dir), "old", old...)
+	// The first is met while lines are still searched for, and again once they are in a map.
+	mixed := slices.Concat([]string{"fresh"}, old, []string{"fresh"})
+	slices.Reverse(mixed)
+	write(t, open(t, dir), func(w *Writer) {
+		for line := range strings.Lines(lines(mixed...)) {
+			w.Add([]byte(strings.TrimSpace(line)))
+		}
+		if w.Analysed != 1 {
+			t.Errorf("analysed %d lines", w.Analysed)
+		}
+	})
+}
+
 // BenchmarkAChangeOfThreeLines opens an index of 100,000 beads, and keeps a
 // snapshot that differs from a stored one by three versions.
 func BenchmarkAChangeOfThreeLines(b *testing.B) {

@@ -173,7 +173,8 @@ func (f *File) mayBePartial(key, keyBefore string) bool {
 // readExport indexes an export whose blob hash is not known beforehand, and returns that.
 func readExport(c *cache.Cache, st *store.Store, r io.Reader, size int64) (key string, err error) {
 	err = c.Write(func(w *snapshot.Writer) error {
-		blob := &sideHash{hash: gitrepo.BlobHasher(st.Repo, size)}
+		blob := newSideHash(gitrepo.BlobHasher(st.Repo, size))
+		defer blob.sum()
 		draft, err := w.Read(io.TeeReader(metered(c, r, size), blob), size, size)
 		if err != nil {
 			return err
@@ -189,27 +190,37 @@ func readExport(c *cache.Cache, st *store.Store, r io.Reader, size int64) (key s
 
 // sideHash hashes on another core, which takes longer than all else that is done with known lines.
 type sideHash struct {
-	hash hash.Hash
-	// filling gathers what is written while the hash is busy with taken.
-	filling, taken []byte
-	busy           sync.WaitGroup
+	// A piece goes from empty to full, and back once it is hashed. There are enough
+	// that the hash seldom waits, since waking it takes longer than a piece does.
+	empty, full chan []byte
+	// sum ends the writing, and returns the hash.
+	sum func() []byte
+}
+
+func newSideHash(h hash.Hash) *sideHash {
+	const pieces = 64
+	s := &sideHash{empty: make(chan []byte, pieces), full: make(chan []byte, pieces)}
+	for range pieces {
+		s.empty <- nil
+	}
+	var hashing sync.WaitGroup
+	hashing.Go(func() {
+		for piece := range s.full {
+			h.Write(piece)
+			s.empty <- piece[:0]
+		}
+	})
+	s.sum = sync.OnceValue(func() []byte {
+		close(s.full)
+		hashing.Wait()
+		return h.Sum(nil)
+	})
+	return s
 }
 
 func (s *sideHash) Write(p []byte) (int, error) {
-	const worthAGoroutine = 1 << 20
-	s.filling = append(s.filling, p...)
-	if len(s.filling) >= worthAGoroutine {
-		s.busy.Wait()
-		s.filling, s.taken = s.taken[:0], s.filling
-		s.busy.Go(func() { s.hash.Write(s.taken) })
-	}
+	s.full <- append(<-s.empty, p...)
 	return len(p), nil
-}
-
-func (s *sideHash) sum() []byte {
-	s.busy.Wait()
-	s.hash.Write(s.filling)
-	return s.hash.Sum(nil)
 }
 
 // metered reports the reading of r, which holds size bytes, as progress.

@@ -13,7 +13,7 @@ func TestASideHashIsThatOfAllThatWasWritten(t *testing.T) {
 	for _, size := range []int{0, 1, 1 << 20, 5<<20 + 7} {
 		data := make([]byte, size)
 		_, _ = rand.NewChaCha8([32]byte{}).Read(data) // it cannot fail
-		side := &sideHash{hash: sha256.New()}
+		side := newSideHash(sha256.New())
 		for piece := range slices.Chunk(data, 60_000) {
 			_, _ = side.Write(piece) // nor can this
 		}
