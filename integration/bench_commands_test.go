@@ -22,6 +22,7 @@ func BenchmarkCommands(b *testing.B) {
 		b.Run(filepath.Base(path), func(b *testing.B) { benchmarkSite(b, newRealSite(b, path)) })
 	}
 	b.Run("dolt", func(b *testing.B) { benchmarkSite(b, newDoltSite(b, fewCommits)) })
+	b.Run("server", func(b *testing.B) { benchmarkSite(b, newServerSite(b, fewCommits)) })
 	b.Run("20-stores", func(b *testing.B) { benchmarkSite(b, newSiteOfStores(b, 20, 1000)) })
 	b.Run("100000-beads", func(b *testing.B) { benchmarkSite(b, newGeneratedSite(b, 100_000, fewCommits)) })
 	b.Run("50000-commits", func(b *testing.B) { benchmarkSite(b, newGeneratedSite(b, 3000, manyCommits)) })

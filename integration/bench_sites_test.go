@@ -120,6 +120,17 @@ func newDoltSite(b *testing.B, commits int) benchSite {
 	return benchSite{sandbox: s, id: id, file: generatedFile, since: "dolt:" + head, bdSince: head, write: write}
 }
 
+// newServerSite returns a Dolt site whose files only a server can read.
+func newServerSite(b *testing.B, commits int) benchSite {
+	site := newDoltSite(b, commits)
+	databases, err := filepath.Glob(site.path(".beads/embeddeddolt/*/.dolt"))
+	check(b, err)
+	site.useServer(`"dolt_server_port":` + site.withDoltProgram().serve(filepath.Dir(databases[0]), "127.0.0.1"))
+	check(b, os.RemoveAll(site.path(".beads/embeddeddolt")))
+	site.large = true
+	return site
+}
+
 // generateDolt makes a default store of 3,000 beads and about 1,000 Dolt commits.
 func (s *sandbox) generateDolt() {
 	const beads, writes = 3000, 920 // bd init makes the other commits
