@@ -50,6 +50,7 @@ type missingBlobs struct {
 const (
 	commitsMemo cache.Memo[timeline.Point] = "commits"
 	mailmapMemo cache.Memo[string]         = "mailmap"
+	exportsNote cache.Recent[store.Export] = "exports"
 	missingNote cache.Note[missingBlobs]   = "missing"
 )
 
@@ -119,16 +120,31 @@ func (g *Git) Point(ctx context.Context, id gitrepo.ID) (timeline.Point, error) 
 		if err != nil {
 			return timeline.Point{}, err
 		}
-		exports, err := g.store.History().ExportsAt(ctx, []gitrepo.Commit{commit})
-		if err != nil {
-			return timeline.Point{}, err
-		}
-		return timeline.Point{ID: string(id), Time: commit.Time, Key: keyOf(exports[0])}, nil
+		export, err := g.exportOf(ctx, commit)
+		return timeline.Point{ID: string(id), Time: commit.Time, Key: keyOf(export)}, err
 	})
 	if err == nil && p.Key == "" {
 		err = fmt.Errorf("%w in commit %s", store.ErrNoExport, p.Short())
 	}
 	return p, err
+}
+
+// exportOf returns a commit's export, whose Blob is "" if it has none. Most commits leave the store's
+// directory alone, and then what is noted of that spares reading it from a pack.
+func (g *Git) exportOf(ctx context.Context, commit gitrepo.Commit) (store.Export, error) {
+	if dir, path, _ := g.Repo.Follow(ctx, commit.Tree, g.store.Rel); dir.IsDir() && path == g.store.Rel {
+		if export, isNoted := exportsNote.Find(g.cache, func(e store.Export) bool { return e.Tree == dir.ID }); isNoted {
+			return export, nil
+		}
+	}
+	exports, err := g.store.History().ExportsAt(ctx, []gitrepo.Commit{commit})
+	if err != nil {
+		return store.Export{}, err
+	}
+	if exports[0].Tree != "" {
+		exportsNote.Add(g.cache, exports[0])
+	}
+	return exports[0], nil
 }
 
 // memoKey returns the key of something that follows from some commits. What is found

@@ -156,6 +156,15 @@ func (g *Git) PathAtHead(ctx context.Context) string {
 	if err != nil {
 		return ""
 	}
-	found, _ := g.store.History().ExportAt(ctx, head)
+	_, found := g.commitAndExport(ctx, head)
 	return found.Path
+}
+
+// commitAndExport returns zero values for what cannot be read.
+func (g *Git) commitAndExport(ctx context.Context, id gitrepo.ID) (commit gitrepo.Commit, export store.Export) {
+	commit, err := g.Repo.Commit(ctx, id)
+	if err == nil {
+		export, _ = g.exportOf(ctx, commit)
+	}
+	return commit, export
 }

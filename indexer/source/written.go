@@ -42,14 +42,27 @@ func (g *Git) Holds(ctx context.Context, p timeline.Point, export Beads) bool {
 // LastWriter returns the last commit on HEAD's first-parent line that changed the export, without its author or message.
 func (g *Git) LastWriter(ctx context.Context, head timeline.Point) (gitrepo.Commit, bool) {
 	writer, err := writerMemo.Get(g.cache, g.memoKey(head.ID), func() (gitrepo.Commit, error) {
-		id, err := g.Repo.Git(ctx, "--literal-pathspecs", "rev-list", "--max-count=1", "--first-parent", head.ID, "--", g.PathAtHead(ctx))
-		if err != nil {
-			return gitrepo.Commit{}, err
+		commit, export := g.commitAndExport(ctx, gitrepo.ID(head.ID))
+		if len(commit.Parents) == 0 || export.Tree == "" {
+			return g.findWriter(ctx, head.ID)
 		}
-		c, err := g.Repo.Commit(ctx, gitrepo.ID(id))
-		return gitrepo.Commit{ID: c.ID, Parents: c.Parents, Time: c.Time, Cut: c.Cut}, err
+		parent := string(commit.Parents[0])
+		if _, before := g.commitAndExport(ctx, commit.Parents[0]); before != export {
+			return g.findWriter(ctx, head.ID)
+		}
+		// The parent was as a rule the last HEAD, so this starts no git.
+		return writerMemo.Get(g.cache, g.memoKey(parent), func() (gitrepo.Commit, error) { return g.findWriter(ctx, parent) })
 	})
 	return writer, err == nil
+}
+
+func (g *Git) findWriter(ctx context.Context, from string) (gitrepo.Commit, error) {
+	id, err := g.Repo.Git(ctx, "--literal-pathspecs", "rev-list", "--max-count=1", "--first-parent", from, "--", g.PathAtHead(ctx))
+	if err != nil {
+		return gitrepo.Commit{}, err
+	}
+	c, err := g.Repo.Commit(ctx, gitrepo.ID(id))
+	return gitrepo.Commit{ID: c.ID, Parents: c.Parents, Time: c.Time, Cut: c.Cut}, err
 }
 
 // WrittenAt returns when HEAD's export was committed, or the zero time if that

@@ -26,6 +26,8 @@ type Export struct {
 	// Backup is set if the commit has only bd's backup, in which Blob lacks the
 	// comments, labels and edges. It is the tree that has those too.
 	Backup gitrepo.ID
+	// Tree is the store's directory, if any commit that has it has this export.
+	Tree gitrepo.ID
 }
 
 // ExportAt returns the export of a commit, under whichever name it had then.
@@ -44,7 +46,7 @@ func (h History) ExportAt(ctx context.Context, commit gitrepo.ID) (Export, error
 		return Export{}, err
 	}
 	if exports[0].Blob == "" {
-		return Export{}, fmt.Errorf("%w in commit %s", ErrNoExport, commit.Short())
+		return exports[0], fmt.Errorf("%w in commit %s", ErrNoExport, commit.Short())
 	}
 	return exports[0], nil
 }
@@ -57,7 +59,7 @@ func (h History) RequireRepo() error {
 	return fmt.Errorf("%s has no history: it is %w", h.store.CacheKey(), gitrepo.ErrNoRepository)
 }
 
-// ExportsAt returns the export of each commit, the zero Export where there is
+// ExportsAt returns the export of each commit, with no Blob where there is
 // none. It descends to the store one level at a time for all commits at once,
 // and reads each distinct tree once.
 func (h History) ExportsAt(ctx context.Context, commits []gitrepo.Commit) ([]Export, error) {
@@ -97,6 +99,7 @@ func (h History) ExportsAt(ctx context.Context, commits []gitrepo.Commit) ([]Exp
 			return entry, path.Join(h.store.Rel, name), nil
 		})
 		if selfContained {
+			export.Tree = tree
 			chosen[tree] = export
 		}
 		return err
