@@ -140,7 +140,7 @@ func (c *Code) Between(ctx context.Context, from, to string) (*commits.Index, []
 // Gaps returns a warning for each way in which an index lacks part of the history.
 func (c *Code) Gaps(index *commits.Index) (warnings []string) {
 	if c.repo.Shallow() {
-		warnings = append(warnings, (&gitrepo.MissingError{Shallow: true}).Error())
+		warnings = append(warnings, c.repo.ErrShallow().Error())
 	}
 	if n := len(index.Unread()); n > 0 {
 		why := cmp.Or(c.repo.Refusal(), errors.New("the clone lacks their trees"))
@@ -156,7 +156,7 @@ func (c *Code) Gaps(index *commits.Index) (warnings []string) {
 func (c *Code) Touched(ctx context.Context, index *commits.Index, commit *commits.Commit) (paths []string, warning string, err error) {
 	if commit.Cut || commit.Unread { // go-git may manage where there is no git, and otherwise says what is missing
 		paths, err = c.repo.Files(ctx, gitrepo.ID(commit.ID))
-		if isMissing(err) {
+		if gitrepo.IsMissing(err) {
 			return nil, fmt.Sprintf("the files of some commits are unknown: %v", err), nil
 		}
 		return paths, "", err

@@ -97,7 +97,7 @@ func (s *Store) openRevision(ctx context.Context, at At) (*State, error) {
 	if errors.Is(err, store.ErrNoExport) {
 		err = s.health.ExplainNoExport(ctx, moment.ID, err)
 	}
-	if (errors.Is(err, store.ErrNoExport) || errors.Is(err, source.ErrTooEarly)) && !isMissing(err) {
+	if (errors.Is(err, store.ErrNoExport) || errors.Is(err, source.ErrTooEarly)) && !gitrepo.IsMissing(err) {
 		err = beforeBeads{err}
 	}
 	if err != nil {
@@ -152,10 +152,4 @@ func withMemories(s *Store, export, database *snapshot.Snapshot) *snapshot.Snaps
 		replaced = append(replaced, export.Versions(database.ID(doc))...)
 	}
 	return s.Compose(snapshot.Union(export.Docs().Without(snapshot.DocsOf(replaced...)), memories))
-}
-
-// isMissing reports whether err is about something that this clone has not fetched.
-func isMissing(err error) bool {
-	_, missing := errors.AsType[*gitrepo.MissingError](err)
-	return missing
 }

@@ -67,3 +67,6 @@ func (c *Code) Refusal() error { return c.repo.Refusal() }
 
 // Partial reports whether the clone may lack the old versions of files, which Blame reads.
 func (c *Code) Partial() bool { return c.repo.Partial() }
+
+// Advise is gitrepo.Objects.Advise.
+func (c *Code) Advise(args ...string) string { return c.repo.Advise(args...) }

@@ -2,7 +2,6 @@ package cache
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,7 +59,7 @@ func (c *Cache) ForgetPruned(ctx context.Context, repo *gitrepo.Repo) {
 	ancestry := repo.Ancestry()
 	for _, r := range c.receipts(repo) {
 		_, err := repo.Commit(ctx, r.commit)
-		if _, isPruned := errors.AsType[*gitrepo.MissingError](err); isPruned || r.ancestry != ancestry {
+		if gitrepo.IsMissing(err) || r.ancestry != ancestry {
 			c.Clear()
 			return
 		}

@@ -2,7 +2,6 @@ package commits
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -66,8 +65,7 @@ func (c *Cache) Open(ctx context.Context, tip gitrepo.ID) (*Index, error) {
 func (c *Cache) ForgetPruned(ctx context.Context) {
 	isPruned := func(commit *Commit) bool {
 		_, err := c.repo.Commit(ctx, gitrepo.ID(commit.ID))
-		_, isMissing := errors.AsType[*gitrepo.MissingError](err)
-		return isMissing
+		return gitrepo.IsMissing(err)
 	}
 	shelf := c.newShelf()
 	void := slices.DeleteFunc(shelf.files(), func(file string) bool {

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"bd-explore/indexer/snapshot"
 	"bd-explore/indexer/source"
-	"bd-explore/internal/gitrepo"
 	"bd-explore/internal/plain"
-	"bd-explore/internal/shell"
 )
 
 // howToFetch says how a clone of a Dolt project gets its beads. We never fetch.
@@ -19,18 +16,16 @@ func (c *Checker) howToFetch(ctx context.Context) string {
 	const refspec = source.DoltRef + ":" + source.DoltRef
 	repo := c.store.Repo
 	has := func(ref string) bool { return repo != nil && repo.HasRef(ctx, ref) }
-	fetch := func(refspec string) string {
-		return shell.New("git -C", filepath.ToSlash(cmp.Or(repo.WorkTree, repo.GitDir)), "fetch", "origin", refspec).String()
-	}
+	fetch := func(refspec string) string { return repo.Advise("fetch", "origin", refspec) }
 	switch remote := c.store.SyncRemote(); {
 	case has(source.DoltRef):
-		return "`" + fetch("+"+refspec) + "` brings any that were pushed since"
+		return fetch("+"+refspec) + " brings any that were pushed since"
 	case has("origin/__dolt_remote_info__"): // which bd pushes along with the database
-		return "`" + fetch(refspec) + "` brings them"
+		return fetch(refspec) + " brings them"
 	case remote != "" && !strings.Contains(remote, "git"):
 		return "`" + c.bootstrapLine() + "` brings them from the project's Dolt remote"
 	case has("origin/HEAD") || has("origin/main") || has("origin/master"):
-		return "if it pushes them with git, `" + fetch(refspec) + "` brings them; if not, whoever has the database can commit a new `bd export`"
+		return "if it pushes them with git, " + fetch(refspec) + " brings them; if not, whoever has the database can commit a new `bd export`"
 	}
 	return "whoever has the database can commit a new `bd export`"
 }
@@ -88,7 +83,7 @@ func (c *Checker) ExplainNoExport(ctx context.Context, commit string, err error)
 		return fmt.Errorf("%w; the nearest commit with one is %s (%s)", err, near.Short(), day(near.Time))
 	}
 	if c.store.Repo.Shallow() {
-		return fmt.Errorf("%w, and older commits are not here: %w", err, &gitrepo.MissingError{Shallow: true})
+		return fmt.Errorf("%w, and older commits are not here: %w", err, c.store.Repo.ErrShallow())
 	}
 	return fmt.Errorf("%w or near it; %s", err, c.whereHistoryIs(ctx))
 }

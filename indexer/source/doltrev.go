@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -51,6 +52,10 @@ func (d *Dolt) named(ctx context.Context, name string) (*timeline.Commit, error)
 		return d.beforePull(ctx)
 	}
 	if hash, err := d.db.Branch(name); err == nil {
+		return d.commit(ctx, hash.String())
+	}
+	// To tell that the start of a hash is only one commit's, all must be read. A whole one is as a rule near.
+	if hash, err := dolt.ParseHash(name); err == nil && descends(ctx, d, head.ID, hash.String(), math.MaxInt) {
 		return d.commit(ctx, hash.String())
 	}
 	var tips []string

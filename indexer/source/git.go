@@ -262,11 +262,11 @@ func (g *Git) differ(ctx context.Context, w *snapshot.Writer, fresh []timeline.C
 func (g *Git) gaps(t *timeline.Timeline) (warnings []string) {
 	if i := slices.IndexFunc(t.Commits, func(c timeline.Commit) bool { return c.Cut }); i >= 0 {
 		warnings = append(warnings, fmt.Sprintf(
-			"history is missing before commit %s: this clone is shallow; run `git fetch --unshallow`", t.Commits[i].Short()))
+			"history is missing before commit %s: this clone is shallow; run %s", t.Commits[i].Short(), g.Repo.Advise("fetch", "--unshallow")))
 	}
 	if last, n := t.WithGap(timeline.Missing); n > 0 {
 		warnings = append(warnings, fmt.Sprintf("history is missing in %d of the commits, up to %s, which count as changing nothing: "+
-			"this clone lacks their exports; in a partial clone run `git fetch --refetch --no-filter`, else `git fsck`", n, last.Short()))
+			"this clone lacks their exports; %s", n, last.Short(), g.Repo.AdviseOnMissing()))
 	}
 	if last, n := t.WithGap(timeline.Unreadable); n > 0 {
 		warnings = append(warnings, fmt.Sprintf(
@@ -276,5 +276,5 @@ func (g *Git) gaps(t *timeline.Timeline) (warnings []string) {
 }
 
 func (g *Git) errCut(t time.Time, _ *timeline.Commit) error {
-	return fmt.Errorf("no commit as old as %s: %w", t.Format(time.DateTime), &gitrepo.MissingError{Shallow: true})
+	return fmt.Errorf("no commit as old as %s: %w", t.Format(time.DateTime), g.Repo.ErrShallow())
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -30,27 +29,6 @@ type Export struct {
 	Tree gitrepo.ID
 }
 
-// ExportAt returns the export of a commit, under whichever name it had then.
-// The error is [ErrNoExport] if there is none, and a [*gitrepo.MissingError]
-// if this clone cannot tell.
-func (h History) ExportAt(ctx context.Context, commit gitrepo.ID) (Export, error) {
-	if err := h.RequireRepo(); err != nil {
-		return Export{}, err
-	}
-	c, err := h.store.Repo.Commit(ctx, commit)
-	if err != nil {
-		return Export{}, err
-	}
-	exports, err := h.ExportsAt(ctx, []gitrepo.Commit{c})
-	if err != nil {
-		return Export{}, err
-	}
-	if exports[0].Blob == "" {
-		return exports[0], fmt.Errorf("%w in commit %s", ErrNoExport, commit.Short())
-	}
-	return exports[0], nil
-}
-
 // RequireRepo says that the store has no commits, if it is outside a repository.
 func (h History) RequireRepo() error {
 	if h.store.Repo != nil {
@@ -59,7 +37,7 @@ func (h History) RequireRepo() error {
 	return fmt.Errorf("%s has no history: it is %w", h.store.CacheKey(), gitrepo.ErrNoRepository)
 }
 
-// ExportsAt returns the export of each commit, with no Blob where there is
+// ExportsAt returns the export of each commit, under whichever name it had then, with no Blob where there is
 // none. It descends to the store one level at a time for all commits at once,
 // and reads each distinct tree once.
 func (h History) ExportsAt(ctx context.Context, commits []gitrepo.Commit) ([]Export, error) {
@@ -148,7 +126,7 @@ type lookup func(name string) (gitrepo.Entry, string, error)
 
 func (c *chooser) choose(ctx context.Context, find lookup) (Export, error) {
 	config, err := c.settingsIn(ctx, find)
-	if _, missing := errors.AsType[*gitrepo.MissingError](err); missing {
+	if gitrepo.IsMissing(err) {
 		config, err = c.store.settings(), nil // a partial clone has only today's
 	}
 	if err != nil {

@@ -11,6 +11,22 @@ import (
 	"bd-explore/internal/gitrepo/gittest"
 )
 
+// exportAt returns the export of one commit, with ErrNoExport if it has none.
+func exportAt(t testing.TB, s *Store, id gitrepo.ID) (Export, error) {
+	commit, err := s.Repo.Commit(t.Context(), id)
+	if err != nil {
+		return Export{}, err
+	}
+	exports, err := s.History().ExportsAt(t.Context(), []gitrepo.Commit{commit})
+	if err != nil {
+		return Export{}, err
+	}
+	if exports[0].Blob == "" {
+		err = ErrNoExport
+	}
+	return exports[0], err
+}
+
 // committed returns the content of the export at a revision, or the error.
 func committed(t *testing.T, s *Store, rev string) (string, error) {
 	t.Helper()
@@ -18,7 +34,7 @@ func committed(t *testing.T, s *Store, rev string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	export, err := s.History().ExportAt(t.Context(), id)
+	export, err := exportAt(t, s, id)
 	if err != nil {
 		return "", err
 	}
@@ -93,7 +109,7 @@ func TestWhichFileIsTheExport(t *testing.T) {
 			exports, err := s.History().ExportsAt(t.Context(), commits)
 			g.Check(err)
 			for i, c := range commits {
-				if want, _ := s.History().ExportAt(t.Context(), c.ID); exports[i] != want {
+				if want, _ := exportAt(t, s, c.ID); exports[i] != want {
 					t.Errorf("%s: in bulk %v, alone %v", c.Subject(), exports[i], want)
 				} else if want.Blob != "" && g.Git("rev-parse", string(c.ID)+":"+want.Path) != string(want.Blob) {
 					t.Errorf("%s: %s is not the path of %s", c.Subject(), want.Path, want.Blob)

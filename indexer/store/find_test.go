@@ -213,7 +213,7 @@ func BenchmarkQueryPath(b *testing.B) {
 		g.Check(err)
 		head, err := s.Repo.Head(b.Context())
 		g.Check(err)
-		_, err = s.History().ExportAt(b.Context(), head)
+		_, err = exportAt(b, s, head)
 		g.Check(err)
 		_, _, err = s.WorkingExport()
 		g.Check(err)

@@ -30,7 +30,7 @@ func (h History) ResolveRevision(ctx context.Context, text string) (gitrepo.ID, 
 			return id, nil
 		}
 	}
-	if _, missing := errors.AsType[*gitrepo.MissingError](err); missing {
+	if gitrepo.IsMissing(err) {
 		return "", err
 	}
 	if h.store.Repo.Shallow() {

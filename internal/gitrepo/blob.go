@@ -65,7 +65,7 @@ func (db *Objects) FileAt(ctx context.Context, commit ID, path string) (content 
 // TextAt is FileAt for a file that can be done without. It is "" if there is none, or if the clone lacks it.
 func (db *Objects) TextAt(ctx context.Context, commit ID, path string) (string, error) {
 	content, _, err := db.FileAt(ctx, commit, path)
-	if isMissing(err) {
+	if IsMissing(err) {
 		return "", nil
 	}
 	return string(content), err

@@ -19,6 +19,7 @@ import (
 // catFile is a running `git cat-file --batch`. It has one user at a time. A
 // second user starts a second process, so no one waits and nesting cannot deadlock.
 type catFile struct {
+	program  *program
 	cmd      *exec.Cmd
 	requests io.WriteCloser
 	pipe     *os.File
@@ -39,7 +40,7 @@ func (p *program) startCatFile(options ...string) (*catFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &catFile{cmd: cmd, pipe: pipe, replies: bufio.NewReaderSize(pipe, 64<<10)}
+	c := &catFile{program: p, cmd: cmd, pipe: pipe, replies: bufio.NewReaderSize(pipe, 64<<10)}
 	cmd.Stdout = stdout
 	cmd.Stderr = &c.stderr
 	c.requests, err = cmd.StdinPipe()
@@ -233,7 +234,7 @@ func (p *program) stream(ctx context.Context, ids []ID, v visitor) (int, error) 
 			return done, ctx.Err()
 		}
 		if err != nil { // any other failure has stopped the process
-			err = &MissingError{ID: id}
+			err = &MissingError{id, c.program}
 		}
 		if err := v.visit(id, o, err); err != nil {
 			return done, cmp.Or(ctx.Err(), err)

@@ -14,7 +14,7 @@ func (db *Objects) Files(ctx context.Context, id ID) ([]string, error) {
 		return nil, err
 	}
 	if c.Cut {
-		return nil, &MissingError{Shallow: true}
+		return nil, db.ErrShallow()
 	}
 	var parent Commit
 	if len(c.Parents) > 0 {

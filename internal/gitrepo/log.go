@@ -45,7 +45,7 @@ func (db *Objects) walk(ctx context.Context, tip ID, exclude []ID) (commits []Co
 				continue
 			}
 			c, err := db.Commit(ctx, id)
-			if isMissing(err) && !isWanted {
+			if IsMissing(err) && !isWanted {
 				continue
 			}
 			seen[id] = true

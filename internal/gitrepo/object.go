@@ -47,19 +47,22 @@ func isHex(s string) bool {
 // MissingError reports something that the history refers to and this clone
 // does not hold. It says nothing about whether that thing existed.
 type MissingError struct {
-	ID      ID   // the object; "" when it is the history beyond a shallow clone's edge
-	Shallow bool // the clone is shallow, as opposed to partial or damaged
+	ID ID // the object; "" when it is the history beyond a shallow clone's edge
+	in *program
 }
 
 func (e *MissingError) Error() string {
-	if e.Shallow {
-		return "history is missing from this shallow clone; run `git fetch --unshallow`"
+	if e.ID == "" {
+		return "history is missing from this shallow clone; run " + e.in.advise("fetch", "--unshallow")
 	}
-	return fmt.Sprintf("history is missing from this clone (object %s); "+
-		"in a partial clone run `git fetch --refetch --no-filter`, else `git fsck`", e.ID.Short())
+	return fmt.Sprintf("history is missing from this clone (object %s); %s", e.ID.Short(), e.in.adviseOnMissing())
 }
 
-func isMissing(err error) bool {
+// ErrShallow returns the error for what lies beyond the edge of a shallow clone.
+func (db *Objects) ErrShallow() error { return &MissingError{in: db.program} }
+
+// IsMissing reports whether err is about something that this clone does not hold.
+func IsMissing(err error) bool {
 	_, missing := errors.AsType[*MissingError](err)
 	return missing
 }
@@ -92,7 +95,7 @@ func (db *Objects) open(ctx context.Context, id ID) (*object, error) {
 	o, err := db.openInBackend(ctx, id)
 	switch {
 	case errors.Is(err, errNoObject):
-		return nil, &MissingError{ID: id}
+		return nil, &MissingError{id, db.program}
 	case err != nil:
 		return nil, fmt.Errorf("read object %s: %w", id.Short(), err)
 	}
@@ -123,8 +126,8 @@ func (db *Objects) openInBackend(ctx context.Context, id ID) (*object, error) {
 
 func (db *Objects) openKind(ctx context.Context, id ID, kind plumbing.ObjectType) (*object, error) {
 	o, err := db.open(ctx, id)
-	if missing, ok := errors.AsType[*MissingError](err); ok {
-		missing.Shallow = kind == plumbing.CommitObject && db.Shallow()
+	if IsMissing(err) && kind == plumbing.CommitObject && db.Shallow() {
+		return nil, db.ErrShallow()
 	}
 	if err != nil {
 		return nil, err
@@ -171,7 +174,7 @@ func (db *Objects) readEach(ctx context.Context, ids []ID, kind plumbing.ObjectT
 		}
 		return visit(id, data)
 	}
-	return db.each(ctx, ids, visitor{kind, present, func(id ID) error { return &MissingError{ID: id} }})
+	return db.each(ctx, ids, visitor{kind, present, func(id ID) error { return &MissingError{id, db.program} }})
 }
 
 // A visitor is given the objects of a list, all of one kind.
@@ -183,7 +186,7 @@ type visitor struct {
 
 // visit takes the outcome of opening one object.
 func (v visitor) visit(id ID, o *object, err error) error {
-	if isMissing(err) {
+	if IsMissing(err) {
 		return v.missing(id)
 	}
 	if err != nil {

@@ -263,9 +263,9 @@ func TestPartialClonesFetchNothingAndSayWhatIsMissing(t *testing.T) {
 			}
 
 			r := find(t, g)
-			_, advice, _ := strings.Cut((&MissingError{}).Error(), "`git ")
+			_, advice, _ := strings.Cut(r.AdviseOnMissing(), "`")
 			advice, _, _ = strings.Cut(advice, "`")
-			g.Git(strings.Fields(advice)...)
+			g.In("..").Git("-c", "alias.advised=!"+advice, "advised") // through a shell, outside the clone
 			if got := must(readFile(t, r, must(r.Commit(t.Context(), must(r.Resolve(t.Context(), "HEAD~3")))), "dir/file")); got == "" {
 				t.Error("the advice did not bring the file")
 			}

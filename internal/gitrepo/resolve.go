@@ -62,7 +62,7 @@ func (r *Repo) Resolve(ctx context.Context, rev string) (ID, error) {
 	case id != "":
 		return id, nil
 	case r.Shallow() && (isHex(rev) || !isRefName(rev)):
-		return "", fmt.Errorf("%w %q: %w", ErrUnknownRevision, rev, &MissingError{Shallow: true})
+		return "", fmt.Errorf("%w %q: %w", ErrUnknownRevision, rev, r.ErrShallow())
 	}
 	return "", fmt.Errorf("%w %q", ErrUnknownRevision, rev)
 }
@@ -166,7 +166,7 @@ func CutSteps(rev string) (name string, steps []int, ok bool) {
 func (db *Objects) peel(ctx context.Context, id ID) (ID, error) {
 	for id.valid() {
 		o, err := db.open(ctx, id)
-		if isMissing(err) {
+		if IsMissing(err) {
 			break // any 40 digits parse as a revision
 		}
 		if err != nil {

@@ -182,7 +182,7 @@ func (t *tracer) makeDo(s blame.Stretch, hasOrigins bool, failure error) error {
 	case hasOrigins:
 		t.beads.Store.Warn("earlier changes to the lines may be missing: " + failure.Error())
 	case t.repo.Partial():
-		t.beads.Store.Warn("this partial clone lacks what git blame needs, so the answer is about whole files; run `git fetch --refetch --no-filter`")
+		t.beads.Store.Warn("this partial clone lacks what git blame needs, so the answer is about whole files; run " + t.repo.Advise("fetch", "--refetch", "--no-filter"))
 		t.takeWhole(s.Path)
 	default:
 		return failure

@@ -1,0 +1,25 @@
+package gitrepo
+
+import (
+	"path/filepath"
+
+	"bd-explore/internal/shell"
+)
+
+// Advise returns, in backticks, a command of git's that acts on this repository wherever it is run.
+func (db *Objects) Advise(args ...string) string { return db.program.advise(args...) }
+
+// AdviseOnMissing says, as a clause, what to do about objects that a clone lacks although it is not shallow.
+func (db *Objects) AdviseOnMissing() string { return db.program.adviseOnMissing() }
+
+func (p *program) advise(args ...string) string {
+	line := "git -C " + shell.Quote(filepath.ToSlash(p.dir))
+	for _, arg := range args {
+		line += " " + shell.Quote(arg)
+	}
+	return "`" + line + "`"
+}
+
+func (p *program) adviseOnMissing() string {
+	return "in a partial clone run " + p.advise("fetch", "--refetch", "--no-filter") + ", else " + p.advise("fsck")
+}
