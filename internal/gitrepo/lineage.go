@@ -1,13 +1,12 @@
 package gitrepo
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -74,8 +73,8 @@ func (db *Objects) Shallow() bool { return exists(db.native.commonDir, "shallow"
 // ordinary repository, and always read afresh.
 func (db *Objects) Ancestry() string { return db.readLineage().fingerprint }
 
-// GitGrafted is Git with each of some commits given another for its only parent. That takes the place of the repository's
-// own grafts. It is to be used only for speed, since git is run without if they cannot be written down.
+// GitGrafted is Git with each of some commits given another for its only parent. That takes the place of the
+// repository's own grafts. It is to be used only for speed, since git does without them where there is no /dev/stdin.
 func (r *Repo) GitGrafted(ctx context.Context, parents map[ID]ID, args ...string) (string, error) {
 	if len(parents) == 0 {
 		return r.Git(ctx, args...)
@@ -85,15 +84,9 @@ func (r *Repo) GitGrafted(ctx context.Context, parents map[ID]ID, args ...string
 	for _, commit := range slices.Sorted(maps.Keys(parents)) {
 		grafts = fmt.Appendln(grafts, commit, parents[commit])
 	}
-	file, err := os.CreateTemp("", "bd-explore-grafts-")
-	if err != nil {
-		return r.Git(ctx, args...)
+	feed := func(cmd *exec.Cmd) {
+		cmd.Stdin = bytes.NewReader(grafts)
+		cmd.Env = append(cmd.Env, "GIT_GRAFT_FILE=/dev/stdin")
 	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(grafts)
-	if errors.Join(err, file.Close()) != nil {
-		return r.Git(ctx, args...)
-	}
-	args = append([]string{"-c", "advice.graftFileDeprecated=false"}, args...)
-	return r.program.runWith(ctx, func(cmd *exec.Cmd) { cmd.Env = append(cmd.Env, "GIT_GRAFT_FILE="+file.Name()) }, args...)
+	return r.program.runWith(ctx, feed, append([]string{"-c", "advice.graftFileDeprecated=false"}, args...)...)
 }
