@@ -127,6 +127,11 @@ func TestAServerTellsOfAPullAndOfLaterWrites(t *testing.T) {
 	reader := s.with(noBd)
 	s.bd("comment", "t-b", "Measured with a walrus")
 	reader.wantFound("walrus", "t-b")
+	// What no commit has comes and goes, while the rest is taken from the last reading.
+	s.bd("create", "A passing seal", "--ephemeral", "--id", "t-wisp-1", "--deps", "t-b")
+	wantText(t, reader.text("show", "t-b"), "t-wisp-1")
+	s.bd("delete", "t-wisp-1", "--force")
+	wantEqual(t, "the beads", reader.presentIDs(), "t-a", "t-b")
 	s.bd("delete", "t-b", "--force")
 	wantEqual(t, "a deleted bead", reader.ids("walrus", "--at", "all"), "t-b")
 	s.bd("flatten", "--force")

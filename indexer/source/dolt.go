@@ -43,8 +43,10 @@ type Dolt struct {
 type doltReading struct {
 	Fingerprint string
 	Key         string
-	Commit      string
-	Time        time.Time
+	// Base is the key of the commit's snapshot, if that is kept for the next reading to start from.
+	Base   string
+	Commit string
+	Time   time.Time
 	// Refusal says why there is no Key: the working set has a form that we do not know.
 	Refusal string
 	// Ghosts and CutShort are as in a dolt.DB.
@@ -84,7 +86,7 @@ func (d *Dolt) close() {
 // through a server, so those states have other keys. So have those that we
 // read through it, where a commit stands for its root value.
 func (d *Dolt) keyPrefix() string {
-	if _, isServer := d.place.(*dolt.Server); isServer {
+	if d.isServer() {
 		return "server-"
 	}
 	if d.served {
@@ -197,7 +199,7 @@ func (d *Dolt) readPresent(ctx context.Context, incrementally bool) (doltReading
 	}
 	var base *snapshot.Snapshot
 	if incrementally {
-		base = d.cache.Index.Snapshot(last.Key)
+		reading.Base, base = d.baseFor(ctx, head, last)
 	}
 	err = d.derive(ctx, reading.Key, base)
 	if err == nil {
@@ -210,9 +212,25 @@ func (d *Dolt) readPresent(ctx context.Context, incrementally bool) (doltReading
 		return doltReading{}, err
 	}
 	if !holdsDropped { // else the old note stays, so that a later request purges
-		d.note.Set(d.cache, reading, reading.Key)
+		d.note.Set(d.cache, reading, reading.Key, reading.Base)
 	}
 	return reading, nil
+}
+
+// baseFor returns the snapshot from which to make that of the working set, or nil. A server shows
+// no earlier working set, so there the way leads through the commits, and key is that of head's.
+func (d *Dolt) baseFor(ctx context.Context, head dolt.Commit, last doltReading) (key string, base *snapshot.Snapshot) {
+	if !d.isServer() {
+		return "", d.cache.Index.Snapshot(last.Key)
+	}
+	key = d.key(head.Root)
+	_ = d.derive(ctx, key, d.cache.Index.Snapshot(last.Base)) // without it, the working set is read whole
+	return key, d.cache.Index.Snapshot(key)
+}
+
+func (d *Dolt) isServer() bool {
+	_, is := d.place.(*dolt.Server)
+	return is
 }
 
 // workingSet returns the last commit, and the root value that bd sees.

@@ -28,7 +28,7 @@ func (s *Sources) Forget(ctx context.Context) error {
 		keys = append(keys, exported.lastKey()) // since bd is not run for the sake of this
 	}
 	for _, d := range s.opened {
-		keys = append(keys, d.current.Key)
+		keys = append(keys, d.current.Key, d.current.Base)
 	}
 	return s.cache.Erase(keys...)
 }
