@@ -2,6 +2,7 @@ package gitrepo
 
 import (
 	"path/filepath"
+	"strings"
 
 	"bd-explore/internal/shell"
 )
@@ -13,11 +14,11 @@ func (db *Objects) Advise(args ...string) string { return db.program.advise(args
 func (db *Objects) AdviseOnMissing() string { return db.program.adviseOnMissing() }
 
 func (p *program) advise(args ...string) string {
-	line := "git -C " + shell.Quote(filepath.ToSlash(p.dir))
+	words := []string{"git", "-C", shell.Quote(filepath.ToSlash(p.dir))}
 	for _, arg := range args {
-		line += " " + shell.Quote(arg)
+		words = append(words, shell.Quote(arg))
 	}
-	return "`" + line + "`"
+	return "`" + strings.Join(words, " ") + "`"
 }
 
 func (p *program) adviseOnMissing() string {
