@@ -196,6 +196,7 @@ func TestACloneReadsAFetchedDatabase(t *testing.T) {
 	remote := filepath.Join(s.root, "remote.git")
 	s.git("init", "-q", "--bare", "-b", "main", remote)
 	s.git("remote", "add", "origin", "file://"+remote)
+	nextSecond() // The export is dated back, and so counts as just after bd init's commit.
 	s.bd("create", "Otter", "--id", "t-a", "-d", "The pelican wording")
 	s.bd("export", "-o", exportPath)
 	s.on("2026-02-01").commit(nil, "The last export")
