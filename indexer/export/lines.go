@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -32,12 +31,9 @@ func Lines(r io.Reader, size int64, visit func(number int, line []byte) error) e
 	if size > MaxSize {
 		return &Error{fmt.Sprintf("it is %d MiB, over the limit of 2 GiB", size>>20)}
 	}
-	text, err := asUTF8(r)
-	if err != nil {
-		return err
-	}
-	lines := bufio.NewScanner(text)
-	lines.Buffer(make([]byte, min(size+1, 64<<10)), MaxLine+len("\r\n"))
+	chunk := int(min(size+1, 64<<10))
+	lines := bufio.NewScanner(transform.NewReader(bufio.NewReaderSize(r, chunk), unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(make([]byte, chunk), MaxLine+len("\r\n"))
 	lines.Split(splitLines())
 	number := 1
 	for ; lines.Scan(); number++ {
@@ -56,19 +52,6 @@ func Lines(r io.Reader, size int64, visit func(number int, line []byte) error) e
 		return lineTooLong(number)
 	}
 	return lines.Err()
-}
-
-// asUTF8 obeys a byte order mark. Text that can have none is spared the copying.
-func asUTF8(r io.Reader) (io.Reader, error) {
-	text := bufio.NewReader(r)
-	switch first, err := text.Peek(1); {
-	case errors.Is(err, io.EOF):
-	case err != nil:
-		return nil, err
-	case first[0] >= utf8.RuneSelf:
-		return transform.NewReader(text, unicode.BOMOverride(transform.Nop)), nil
-	}
-	return text, nil
 }
 
 func lineTooLong(number int) error {
