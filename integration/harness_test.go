@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -216,7 +217,17 @@ func (s *sandbox) withBd(variable string) *sandbox {
 func (s *sandbox) write(name string, data []byte) {
 	s.t.Helper()
 	check(s.t, os.MkdirAll(filepath.Dir(s.path(name)), 0o755))
+	// A process that another test starts meanwhile would hold the file open, and then it could not be run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	check(s.t, os.WriteFile(s.path(name), data, 0o644))
+}
+
+// writeScript writes a program for the shell.
+func (s *sandbox) writeScript(name, lines string) {
+	s.t.Helper()
+	s.write(name, []byte("#!/bin/sh\n"+lines+"\n"))
+	check(s.t, os.Chmod(s.path(name), 0o755))
 }
 
 func (s *sandbox) read(name string) string {

@@ -290,7 +290,7 @@ func (s *sandbox) withUnreadableDatabase() {
 // fakeBd puts a shell script on PATH as bd.
 func (s *sandbox) fakeBd(script string) {
 	s.t.Helper()
-	check(s.t, os.WriteFile(filepath.Join(s.bin, "bd"), []byte("#!/bin/sh\n"+script+"\n"), 0o755))
+	s.writeScript(filepath.Join(s.bin, "bd"), script)
 }
 
 const mcpHello = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}`

@@ -254,7 +254,7 @@ func TestAWarmQuestionStartsNoGitThoughAllIsPacked(t *testing.T) {
 	}
 	calls := filepath.Join(s.root, "calls")
 	s.write(calls, nil)
-	check(t, os.WriteFile(filepath.Join(s.bin, "git"), []byte("#!/bin/sh\necho \"$@\" >>\"$CALLS\"\nexit 1\n"), 0o755))
+	s.writeScript(filepath.Join(s.bin, "git"), `echo "$@" >>"$CALLS"; exit 1`)
 	for _, q := range questions {
 		s.with("CALLS=" + calls).text(q...)
 		if got := s.read(calls); got != "" {

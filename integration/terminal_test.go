@@ -1,7 +1,7 @@
 package integration
 
 import (
-	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -22,7 +22,7 @@ const (
 // addProgram puts a shell script on the sandbox's PATH.
 func (s *sandbox) addProgram(name, script string) {
 	s.t.Helper()
-	check(s.t, os.WriteFile(s.bin+"/"+name, []byte("#!/bin/sh\n"+script+"\n"), 0o755))
+	s.writeScript(filepath.Join(s.bin, name), script)
 }
 
 func TestLinesAreWrappedOnAScreen(t *testing.T) {
