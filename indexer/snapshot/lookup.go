@@ -118,13 +118,30 @@ func lowerASCII(text []byte) []byte {
 }
 
 // Titled returns the versions whose title is the given one, but for case and spacing.
-func (s *Snapshot) Titled(title string) (docs []Doc) {
-	key := analysis.TitleKey(title)
-	needle := binary.LittleEndian.AppendUint32(nil, titleHash(title))
+func (s *Snapshot) Titled(title string) []Doc {
+	return slices.DeleteFunc(s.withTitleHash(titleHash(title)), func(doc Doc) bool {
+		return analysis.TitleKey(s.Card(doc).Title) != analysis.TitleKey(title)
+	})
+}
+
+// withTitleHash searches the segments for the first few hashes, and then makes a map of them all.
+func (s *Snapshot) withTitleHash(hash uint32) (docs []Doc) {
+	s.titleSearches++
+	if s.titleSearches == maxSearches {
+		s.byTitleHash = make(map[uint32][]Doc, s.Size())
+		for doc := range s.docs.All() {
+			seg, row := s.rows.at(doc)
+			own := seg.word(colTitleHash, row)
+			s.byTitleHash[own] = append(s.byTitleHash[own], doc)
+		}
+	}
+	if s.byTitleHash != nil {
+		return slices.Clone(s.byTitleHash[hash])
+	}
+	needle := binary.LittleEndian.AppendUint32(nil, hash)
 	for _, seg := range s.ready().segments {
 		for offset := range occurrences(seg.sections[colTitleHash], needle) {
-			doc := seg.base + Doc(offset/4)
-			if offset%4 == 0 && s.present.Test(uint(doc)) && analysis.TitleKey(seg.card(offset/4).Title) == key {
+			if doc := seg.base + Doc(offset/4); offset%4 == 0 && s.present.Test(uint(doc)) {
 				docs = append(docs, doc)
 			}
 		}

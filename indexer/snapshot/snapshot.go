@@ -16,6 +16,9 @@ type Snapshot struct {
 	present  *Set
 	// term is a buffer.
 	term []byte
+	// byTitleHash is nil until there have been maxSearches for a title.
+	byTitleHash   map[uint32][]Doc
+	titleSearches int
 }
 
 func (ix *Index) newSnapshot(key string, m *manifest) *Snapshot {

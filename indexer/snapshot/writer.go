@@ -102,7 +102,7 @@ func (w *Writer) Add(line []byte) Doc {
 	return doc
 }
 
-// maxSearches is about how many searches of the segments take as long as a map of all their lines.
+// maxSearches is about how many searches of the segments take as long as to make a map of a column.
 const maxSearches = 64
 
 // find returns the number of the line with a hash. Most lines follow the same one
