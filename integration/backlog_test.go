@@ -92,6 +92,17 @@ func TestReadyWorkThatHasCommitsIsNoPick(t *testing.T) {
 	}
 }
 
+func TestARevertOnAnotherBranchLeavesHeadsWork(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.commit(jsonl(tasks("a")...), "Plan")
+	s.work("a", "1", "Begin (t-a)")
+	s.onBranch("doubt", func() { s.git("revert", "--no-edit", "HEAD") })
+	wantEqual(t, "on main", s.checks(), "t-a @")
+	s.git("checkout", "-q", "doubt")
+	wantEqual(t, "on the branch", s.checks())
+}
+
 func TestChecksFollowTheBranchesWhateverIsCached(t *testing.T) {
 	t.Parallel()
 	for _, format := range []string{"sha1", "sha256"} {
