@@ -6,7 +6,7 @@ import (
 )
 
 // Files returns the sorted paths that a commit added, changed or removed against
-// its first parent. Unlike Changes it needs no git program. If a shallow or partial
+// its first parent. It needs no git program. If a shallow or partial
 // clone cannot compare the two, the error is a [*MissingError].
 func (db *Objects) Files(ctx context.Context, id ID) ([]string, error) {
 	c, err := db.Commit(ctx, id)
