@@ -350,6 +350,10 @@ func TestEqualsBdOnAServer(t *testing.T) {
 			t.Errorf("a write left the fingerprint of the %T alone", place)
 		}
 	}
+	// A server computes a virtual column for a query, and may not for a difference.
+	d.Dolt("sql", "-q", "ALTER TABLE labels ADD COLUMN size INT AS (LENGTH(label)) VIRTUAL; CALL DOLT_COMMIT('-am', 'A later migration')")
+	d.write("label", "remove", "t-3", "seed")
+	d.write("label", "add", "t-3", "again")
 	d.comparePast()
 
 	d.places = d.places[:1]

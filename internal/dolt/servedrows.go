@@ -55,7 +55,7 @@ func (s *session) table(address Hash) (*Table, error) {
 		if err != nil {
 			return nil, err
 		}
-		if changed != nil {
+		if changed != nil && changed.fit(base.indexes[wholeRow]) {
 			t.schema = base.schema
 			t.hold(changed.applyTo(base.indexes))
 			return &Table{t.schema, t}, nil
@@ -169,6 +169,15 @@ func (t *servedRows) diff(other rows, removed, added rowVisitor) error {
 
 // changes lead from one version of a table to another.
 type changes struct{ removed, added []textRow }
+
+// fit reports whether the rows to remove are among some. They are not if a table has a
+// virtual column, which the server computes for a query and not for a difference.
+func (c *changes) fit(rows *rowIndex) bool {
+	return !slices.ContainsFunc(c.removed, func(row textRow) bool {
+		_, isHeld := rows.Get(entryOf(row, wholeRow))
+		return !isHeld
+	})
+}
 
 func (c *changes) applyTo(indexes map[int]*rowIndex) map[int]*rowIndex {
 	changed := map[int]*rowIndex{}
